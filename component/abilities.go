@@ -1,0 +1,194 @@
+package component
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+)
+
+// This file calls each verb on any Deployer, with the default that holds where it lacks the ability.
+
+const pollInterval = time.Second
+
+var (
+	errOnlyBlocks     = Terminal(errors.New("it can only wait by blocking: implement component.Observer, or use the blocking verbs"))
+	errForeignRestore = Terminal(errors.New("its Migrate or Restore has another signature than component.Migrator's: adapt it"))
+)
+
+// composite is a component made of others, whose abilities are those of its members.
+type composite interface {
+	members() []Deployer
+}
+
+// checkEach runs check on every component within c that is no composite.
+func checkEach(c Deployer, check func(Deployer) error) error {
+	whole, ok := c.(composite)
+	if !ok {
+		return check(c)
+	}
+	for _, member := range whole.members() {
+		if err := checkEach(member, check); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkObservable(c Deployer) error {
+	if funcs, ok := c.(interface{ onlyBlocks() bool }); ok && funcs.onlyBlocks() {
+		return errOnlyBlocks
+	}
+	switch c.(type) {
+	case Observer:
+		return nil
+	case Waiter, MigrateWaiter:
+		return errOnlyBlocks
+	default:
+		return nil
+	}
+}
+
+// checkMigratable refuses to skip a component that plainly has something to migrate, such as Gardener's own.
+func checkMigratable(c Deployer) error {
+	if _, ok := c.(Migrator); ok {
+		return nil
+	}
+	value := reflect.ValueOf(c)
+	if value.MethodByName("Restore").IsValid() || value.MethodByName("Migrate").IsValid() {
+		return errForeignRestore
+	}
+	return nil
+}
+
+func deploy(ctx context.Context, c Deployer) error  { return c.Deploy(ctx) }
+func destroy(ctx context.Context, c Deployer) error { return c.Destroy(ctx) }
+
+func migrate(ctx context.Context, c Deployer) error {
+	if migrator, ok := c.(Migrator); ok {
+		return migrator.Migrate(ctx)
+	}
+	return checkMigratable(c)
+}
+
+func restore(ctx context.Context, c Deployer, state *State) error {
+	if migrator, ok := c.(Migrator); ok {
+		return migrator.Restore(ctx, state)
+	}
+	if err := checkMigratable(c); err != nil {
+		return err
+	}
+	return c.Deploy(ctx)
+}
+
+func observe(ctx context.Context, c Deployer, goal Goal) (Observation, error) {
+	if observer, ok := c.(Observer); ok {
+		return observer.Observe(ctx, goal)
+	}
+	if blockingWait(c, goal) != nil {
+		return Observation{}, errOnlyBlocks
+	}
+	return Observation{Done: true}, nil
+}
+
+func blockingWait(c Deployer, goal Goal) func(context.Context) error {
+	if waiter, ok := c.(Waiter); ok && goal == Ready {
+		return waiter.Wait
+	}
+	if waiter, ok := c.(Waiter); ok && goal == Gone {
+		return waiter.WaitCleanup
+	}
+	if waiter, ok := c.(MigrateWaiter); ok && goal == Migrated {
+		return waiter.WaitMigrate
+	}
+	return nil
+}
+
+// await waits for goal or, where ctx forbids blocking, looks once.
+func await(ctx context.Context, c Deployer, goal Goal) error {
+	if wait := blockingWait(c, goal); wait != nil && MayBlock(ctx) {
+		return wait(ctx)
+	}
+	return poll(ctx, c, goal)
+}
+
+func poll(ctx context.Context, c Deployer, goal Goal) error {
+	return repeatWhilePending(ctx, func() error {
+		seen, err := observe(ctx, c, goal)
+		if err == nil && !seen.Done {
+			return &PendingError{seen}
+		}
+		return err
+	})
+}
+
+func repeatWhilePending(ctx context.Context, try func() error) error {
+	for {
+		err := try()
+		pending, ok := errors.AsType[*PendingError](err)
+		if !ok || !MayBlock(ctx) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return &TimeoutError{Last: pending.Observation, Err: ctx.Err()}
+		case <-time.After(cmp.Or(pending.RetryAfter, pollInterval)):
+		}
+	}
+}
+
+func export(ctx context.Context, c Deployer, state *State) error {
+	if exporter, ok := c.(Exporter); ok {
+		return exporter.Export(ctx, state)
+	}
+	return nil
+}
+
+// checkPassive trusts a component that cannot be observed: its caller has waited for it.
+func checkPassive(ctx context.Context, c Deployer) error {
+	seen, err := observe(ctx, c, Migrated)
+	switch {
+	case errors.Is(err, errOnlyBlocks):
+		return nil
+	case err == nil && !seen.Done:
+		return fmt.Errorf("not passive yet, so call Migrate and WaitMigrate first: %s", seen)
+	default:
+		return err
+	}
+}
+
+func checkRestore(ctx context.Context, c Deployer, state *State) error {
+	if checker, ok := c.(RestoreChecker); ok {
+		return checker.CheckRestore(ctx, state)
+	}
+	return nil
+}
+
+func plan(ctx context.Context, c Deployer) (Plan, error) {
+	if planner, ok := c.(Planner); ok {
+		return planner.Plan(ctx)
+	}
+	return Plan{{Action: Unknown}}, nil
+}
+
+func planDestroy(ctx context.Context, c Deployer) (Plan, error) {
+	if planner, ok := c.(DestroyPlanner); ok {
+		return planner.PlanDestroy(ctx)
+	}
+	return Plan{{Action: Unknown}}, nil
+}
+
+func permissions(ctx context.Context, c Deployer) (Permissions, error) {
+	if lister, ok := c.(PermissionLister); ok {
+		return lister.Permissions(ctx)
+	}
+	return nil, nil
+}
+
+// isNil also sees a nil pointer inside the interface, which is what an optional component usually is.
+func isNil(c Deployer) bool {
+	value := reflect.ValueOf(c)
+	return c == nil || value.Kind() == reflect.Pointer && value.IsNil()
+}

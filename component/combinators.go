@@ -1,0 +1,161 @@
+package component
+
+import (
+	"context"
+	"slices"
+)
+
+// OpWait returns a component whose verbs run on each of the components in turn, and wait for it before
+// going on. All combinators skip nil components, and pass the optional interfaces through.
+func OpWait(components ...Deployer) DeployMigrateWaiter {
+	return &sequence{all: withoutNil(components), waitForEach: true}
+}
+
+// OpDestroy returns a component whose Deploy destroys the components. Its waits return at once.
+func OpDestroy(components ...Deployer) DeployMigrateWaiter {
+	return &sequence{all: withoutNil(components), off: true, neverWait: true}
+}
+
+// OpDestroyAndWait returns a component whose Deploy destroys the components, and whose Wait waits until
+// they are gone.
+func OpDestroyAndWait(components ...Deployer) DeployMigrateWaiter {
+	return &sequence{all: withoutNil(components), off: true}
+}
+
+// NoOp returns a component that does nothing.
+func NoOp() DeployMigrateWaiter { return &sequence{} }
+
+// Complete gives c the verbs that it lacks: waits and Migrate do nothing, and Restore deploys.
+func Complete(c Deployer) DeployMigrateWaiter {
+	return &sequence{all: withoutNil([]Deployer{c})}
+}
+
+// When switches c on or off. Switched off, it is destroyed by every verb, and is ready once it is gone.
+func When(on bool, c Deployer) DeployMigrateWaiter {
+	if on {
+		return Complete(c)
+	}
+	return OpDestroyAndWait(c)
+}
+
+func withoutNil(components []Deployer) []Deployer {
+	return slices.DeleteFunc(slices.Clone(components), isNil)
+}
+
+// sequence runs each verb on its components in turn, and stops at the first error.
+type sequence struct {
+	all                         []Deployer
+	off, waitForEach, neverWait bool
+}
+
+func isOff(c Deployer) bool {
+	s, ok := c.(*sequence)
+	return ok && s.off
+}
+
+func (s *sequence) members() []Deployer { return s.all }
+
+func (s *sequence) Deploy(ctx context.Context) error  { return s.act(ctx, deploying) }
+func (s *sequence) Destroy(ctx context.Context) error { return s.act(ctx, destroying) }
+func (s *sequence) Migrate(ctx context.Context) error { return s.act(ctx, migrating) }
+
+func (s *sequence) Restore(ctx context.Context, state *State) error {
+	if err := s.CheckRestore(ctx, state); err != nil {
+		return err
+	}
+	return s.act(ctx, restoring(state))
+}
+
+func (s *sequence) Wait(ctx context.Context) error        { return s.wait(ctx, Ready) }
+func (s *sequence) WaitCleanup(ctx context.Context) error { return s.wait(ctx, Gone) }
+func (s *sequence) WaitMigrate(ctx context.Context) error { return s.wait(ctx, Migrated) }
+
+func (s *sequence) act(ctx context.Context, op operation) error {
+	if s.off {
+		op = destroying
+	}
+	return s.each(func(c Deployer) error {
+		if err := op.act(ctx, c); err != nil || !s.waitForEach {
+			return err
+		}
+		return await(ctx, c, op.goal)
+	})
+}
+
+func (s *sequence) wait(ctx context.Context, goal Goal) error {
+	if s.neverWait {
+		return nil
+	}
+	return s.each(func(c Deployer) error { return await(ctx, c, s.meaning(goal)) })
+}
+
+func (s *sequence) Observe(ctx context.Context, goal Goal) (Observation, error) {
+	if !s.neverWait {
+		for _, c := range s.all {
+			if seen, err := observe(ctx, c, s.meaning(goal)); err != nil || !seen.Done {
+				return seen, err
+			}
+		}
+	}
+	return Observation{Done: true}, nil
+}
+
+func (s *sequence) meaning(goal Goal) Goal {
+	if s.off {
+		return Gone
+	}
+	return goal
+}
+
+func (s *sequence) Export(ctx context.Context, state *State) error {
+	if s.off {
+		return nil
+	}
+	if err := checkPassive(ctx, s); err != nil {
+		return err
+	}
+	return s.each(func(c Deployer) error { return export(ctx, c, state) })
+}
+
+func (s *sequence) CheckRestore(ctx context.Context, state *State) error {
+	if s.off {
+		return nil
+	}
+	return s.each(func(c Deployer) error { return checkRestore(ctx, c, state) })
+}
+
+func (s *sequence) Plan(ctx context.Context) (Plan, error) {
+	if s.off {
+		return s.PlanDestroy(ctx)
+	}
+	return gather(ctx, s.all, plan)
+}
+
+func (s *sequence) PlanDestroy(ctx context.Context) (Plan, error) {
+	return gather(ctx, s.all, planDestroy)
+}
+
+func (s *sequence) Permissions(ctx context.Context) (Permissions, error) {
+	return gather(ctx, s.all, permissions)
+}
+
+func (s *sequence) each(do func(Deployer) error) error {
+	for _, c := range s.all {
+		if err := do(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func gather[List ~[]E, E any](ctx context.Context, all []Deployer, list func(context.Context, Deployer) (List, error)) (List, error) {
+	var whole List
+	for _, c := range all {
+		part, err := list(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		whole = append(whole, part...)
+	}
+	return whole, nil
+}

@@ -1,0 +1,61 @@
+package component
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+var (
+	// ErrNotOurs says that an object or a field belongs to someone else, and was left alone.
+	ErrNotOurs = errors.New("not ours")
+	// ErrMigrated says that Deploy was called on the source of a migration. Restore is the way back.
+	ErrMigrated = Terminal(errors.New("migrated away: only Restore deploys here again"))
+)
+
+// Terminal marks err as one that retrying cannot help. It returns nil for nil.
+func Terminal(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &terminalError{err}
+}
+
+type terminalError struct{ error }
+
+func (e *terminalError) Terminal() bool { return true }
+func (e *terminalError) Unwrap() error  { return e.error }
+
+// Invalid returns the terminal error for a bad value in the named field.
+func Invalid(field, format string, args ...any) error {
+	return Terminal(fmt.Errorf("%s: %w", field, fmt.Errorf(format, args...)))
+}
+
+// IsTerminal reports whether retrying cannot help. Any error can say so with a method Terminal() bool.
+// Joined errors are terminal only if all of them are, since a retry can still help the others.
+func IsTerminal(err error) bool {
+	switch e := err.(type) { //nolint:errorlint // errors.As would settle for one of several joined errors.
+	case interface{ Terminal() bool }:
+		return e.Terminal()
+	case interface{ Unwrap() error }:
+		return IsTerminal(e.Unwrap())
+	case interface{ Unwrap() []error }:
+		return !slices.ContainsFunc(e.Unwrap(), func(err error) bool { return !IsTerminal(err) })
+	default:
+		return false
+	}
+}
+
+// TimeoutError says that a wait ended before its goal was reached.
+type TimeoutError struct {
+	// Last is the last status seen.
+	Last Observation
+	// Err is the context's error.
+	Err error
+}
+
+func (e *TimeoutError) Error() string {
+	return fmt.Sprintf("stopped waiting (%v); last status: %s", e.Err, e.Last)
+}
+
+func (e *TimeoutError) Unwrap() error { return e.Err }

@@ -1,0 +1,88 @@
+package component
+
+import "context"
+
+// Funcs makes a component of functions. A verb whose function is nil does nothing, except that
+// Restore then deploys, and that the waits poll ObserveFunc, once a second unless it asks otherwise.
+type Funcs struct {
+	DeployFunc, DestroyFunc, MigrateFunc       func(context.Context) error
+	WaitFunc, WaitCleanupFunc, WaitMigrateFunc func(context.Context) error
+	RestoreFunc, ExportFunc                    func(context.Context, *State) error
+	// ObserveFunc is needed for a step if any of the wait functions is set.
+	ObserveFunc func(context.Context, Goal) (Observation, error)
+}
+
+// Deploy calls DeployFunc.
+func (f Funcs) Deploy(ctx context.Context) error { return callIfSet(ctx, f.DeployFunc) }
+
+// Destroy calls DestroyFunc.
+func (f Funcs) Destroy(ctx context.Context) error { return callIfSet(ctx, f.DestroyFunc) }
+
+// Migrate calls MigrateFunc.
+func (f Funcs) Migrate(ctx context.Context) error { return callIfSet(ctx, f.MigrateFunc) }
+
+// Wait calls WaitFunc.
+func (f Funcs) Wait(ctx context.Context) error { return f.wait(ctx, Ready) }
+
+// WaitCleanup calls WaitCleanupFunc.
+func (f Funcs) WaitCleanup(ctx context.Context) error { return f.wait(ctx, Gone) }
+
+// WaitMigrate calls WaitMigrateFunc.
+func (f Funcs) WaitMigrate(ctx context.Context) error { return f.wait(ctx, Migrated) }
+
+// Restore calls RestoreFunc.
+func (f Funcs) Restore(ctx context.Context, state *State) error {
+	if f.RestoreFunc == nil {
+		return f.Deploy(ctx)
+	}
+	return f.RestoreFunc(ctx, state)
+}
+
+// Export calls ExportFunc.
+func (f Funcs) Export(ctx context.Context, state *State) error {
+	if f.ExportFunc == nil {
+		return nil
+	}
+	return f.ExportFunc(ctx, state)
+}
+
+// Observe calls ObserveFunc.
+func (f Funcs) Observe(ctx context.Context, goal Goal) (Observation, error) {
+	switch {
+	case f.ObserveFunc != nil:
+		return f.ObserveFunc(ctx, goal)
+	case f.waitFunc(goal) != nil:
+		return Observation{}, errOnlyBlocks
+	default:
+		return Observation{Done: true}, nil
+	}
+}
+
+func (f Funcs) wait(ctx context.Context, goal Goal) error {
+	if wait := f.waitFunc(goal); wait != nil && MayBlock(ctx) {
+		return wait(ctx)
+	}
+	return poll(ctx, f, goal)
+}
+
+func (f Funcs) waitFunc(goal Goal) func(context.Context) error {
+	switch goal {
+	case Gone:
+		return f.WaitCleanupFunc
+	case Migrated:
+		return f.WaitMigrateFunc
+	default:
+		return f.WaitFunc
+	}
+}
+
+func (f Funcs) onlyBlocks() bool {
+	return f.ObserveFunc == nil && (f.WaitFunc != nil || f.WaitCleanupFunc != nil || f.WaitMigrateFunc != nil)
+}
+
+func callIfSet(ctx context.Context, verb func(context.Context) error) error {
+	if verb == nil {
+		return nil
+	}
+	return verb(ctx)
+}

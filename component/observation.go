@@ -1,0 +1,69 @@
+package component
+
+import (
+	"context"
+	"time"
+)
+
+// Goal is what a verb leads to.
+type Goal string
+
+// The goals of Deploy and Restore, of Destroy, and of Migrate.
+const (
+	Ready    Goal = "ready"
+	Gone     Goal = "gone"
+	Migrated Goal = "migrated"
+)
+
+// Observer looks once whether a goal is reached. Each Wait verb is this, repeated.
+type Observer interface {
+	// Observe does not block. It returns a terminal error if the goal can no longer be reached.
+	Observe(context.Context, Goal) (Observation, error)
+}
+
+// Observation is the result of one look.
+type Observation struct {
+	// Done says that the goal is reached.
+	Done bool
+	// Reason is a CamelCase word, and Message a sentence, on what is still missing.
+	Reason, Message string
+	// RetryAfter asks for another look after this time, because no event may announce the change.
+	RetryAfter time.Duration
+}
+
+func (o Observation) String() string {
+	switch {
+	case o.Reason != "" && o.Message != "":
+		return o.Reason + ": " + o.Message
+	case o.Reason != "" || o.Message != "":
+		return o.Reason + o.Message
+	case o.Done:
+		return "done"
+	default:
+		return "not done"
+	}
+}
+
+// PendingError is returned by a verb that has done all that can be done now, and must be called again.
+// A step reports it as a status, not as a failure; a blocking [Graph] calls again by itself.
+type PendingError struct{ Observation }
+
+func (e *PendingError) Error() string { return "pending: " + e.String() }
+
+// Pending returns a [PendingError].
+func Pending(reason, message string) error {
+	return &PendingError{Observation{Reason: reason, Message: message}}
+}
+
+type nonBlockingKey struct{}
+
+// NonBlocking returns a context under which verbs return a [PendingError] where they would wait.
+// Steps use it. The mode is in the context so that it passes through wrappers that know only the verbs.
+func NonBlocking(ctx context.Context) context.Context {
+	return context.WithValue(ctx, nonBlockingKey{}, true)
+}
+
+// MayBlock reports whether a verb called with ctx may wait. See [NonBlocking].
+func MayBlock(ctx context.Context) bool {
+	return ctx.Value(nonBlockingKey{}) == nil
+}
