@@ -1,0 +1,49 @@
+package health
+
+import "fmt"
+
+// State is a verdict on an object.
+type State string
+
+const (
+	// Healthy means that the object does what its current spec asks for, or has finished doing it.
+	Healthy State = "Healthy"
+	// Progressing means that it is not there yet, and nothing is known to be wrong.
+	Progressing State = "Progressing"
+	// Degraded means that something is wrong, and the object may recover.
+	Degraded State = "Degraded"
+	// Failed means that it will not recover unless someone changes something.
+	Failed State = "Failed"
+	// Suspended means that it was paused on purpose.
+	Suspended State = "Suspended"
+)
+
+// ReasonNoStatus is the Reason of a custom resource that is Progressing because its status is absent or holds only
+// zero values. Some kinds never get a status; the object alone cannot tell.
+const ReasonNoStatus = "NoStatus"
+
+// Status is a verdict with its explanation.
+type Status struct {
+	State State
+	// Reason is one word for programs, such as ImagePullBackOff. Only a Healthy status may lack one.
+	Reason string
+	// Message is for people, and reads well after "Reason: ".
+	Message string
+}
+
+var (
+	healthy    = Status{State: Healthy}
+	unobserved = Status{Progressing, "NotObserved", "the controller has not seen the current spec"}
+)
+
+func progressing(reason, format string, args ...any) Status {
+	return Status{Progressing, reason, fmt.Sprintf(format, args...)}
+}
+
+// explain appends a detail, if there is one, to a message.
+func explain(message, detail string) string {
+	if detail == "" {
+		return message
+	}
+	return message + ": " + detail
+}
