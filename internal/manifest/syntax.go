@@ -1,0 +1,106 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// tooDense bounds the parser's memory before it runs: each of these characters can start a value, and a syntax tree
+// takes a hundred times the space of the shortest text for it.
+func tooDense(text []byte) bool {
+	n := 0
+	for _, indicator := range []byte(",:-?[{") {
+		n += bytes.Count(text, []byte{indicator})
+	}
+	return n > maxValues
+}
+
+// documents yields each document's syntax tree, and stops after an error.
+func documents(text []byte) iter.Seq2[*yaml.Node, error] {
+	return func(yield func(*yaml.Node, error) bool) {
+		// The YAML parser refuses some valid JSON, such as surrogate pairs and objects that simply follow each other.
+		if nodes, ok := jsonDocuments(text); ok {
+			for _, node := range nodes {
+				if !yield(node, nil) {
+					return
+				}
+			}
+			return
+		}
+		decoder := yaml.NewDecoder(bytes.NewReader(text))
+		for {
+			var document yaml.Node
+			switch err := decoder.Decode(&document); {
+			case errors.Is(err, io.EOF):
+				return
+			case err != nil:
+				yield(nil, syntaxError(err))
+				return
+			case !yield(document.Content[0], nil):
+				return
+			}
+		}
+	}
+}
+
+// syntaxError rewords the one message of the parser that quotes its input, as it would for the password *abc.
+func syntaxError(err error) error {
+	if strings.Contains(err.Error(), "unknown anchor") {
+		return errors.New("an alias refers to no anchor: quote values that start with *")
+	}
+	return fmt.Errorf("invalid YAML or JSON: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+}
+
+// jsonDocuments reports false unless all of text is JSON.
+func jsonDocuments(text []byte) ([]*yaml.Node, bool) {
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || !utf8.Valid(text) {
+		return nil, false
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	stream := &yaml.Node{}
+	open := []*yaml.Node{stream}
+	line, offset := 1, int64(0)
+	for count := 0; count <= 2*maxValues; count++ {
+		token, err := decoder.Token()
+		if err != nil {
+			return stream.Content, errors.Is(err, io.EOF) && len(open) == 1 && len(bytes.TrimSpace(text[offset:])) == 0
+		}
+		line += bytes.Count(text[offset:decoder.InputOffset()], []byte("\n"))
+		offset = decoder.InputOffset()
+		if token == json.Delim('}') || token == json.Delim(']') {
+			open = open[:len(open)-1]
+			continue
+		}
+		node, parent := jsonNode(token), open[len(open)-1]
+		node.Line = line
+		parent.Content = append(parent.Content, node)
+		if node.Kind != yaml.ScalarNode {
+			open = append(open, node)
+		}
+	}
+	return nil, false
+}
+
+func jsonNode(token json.Token) *yaml.Node {
+	switch token {
+	case json.Delim('{'):
+		return &yaml.Node{Kind: yaml.MappingNode}
+	case json.Delim('['):
+		return &yaml.Node{Kind: yaml.SequenceNode}
+	case nil:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
+	}
+	if s, ok := token.(string); ok {
+		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: s}
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}
+}
