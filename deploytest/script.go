@@ -1,0 +1,86 @@
+package deploytest
+
+import (
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// Behavior says how a workload or Job fares. With the zero value a workload
+// becomes ready and a Job completes. What it says of a container applies to the
+// first one that is not an init container.
+type Behavior struct {
+	// Running keeps a Job running, and a workload's rollout unfinished.
+	Running bool
+	// Waiting keeps the container from starting, for this reason, such as
+	// "ImagePullBackOff". A Pod that matches the selector shows it.
+	Waiting string
+	// ExitCode, if not zero, fails a Job as if its retries were used up. A workload,
+	// or a Job that is also Running, gets a Pod in CrashLoopBackOff instead.
+	ExitCode int32
+	// Message is the container's termination message, or that of its wait.
+	Message string
+}
+
+// troubled reports whether a Pod would have more to say than that it is slow.
+func (b Behavior) troubled() bool {
+	return b.Waiting != "" || b.ExitCode != 0
+}
+
+// Script sets how the Deployment, StatefulSet, DaemonSet or Job of that name
+// behaves, whether or not it exists yet. One that exists follows shortly after
+// Script returns, except that a finished Job stays finished.
+func (cp *ControlPlane) Script(namespace, name string, b Behavior) {
+	key := types.NamespacedName{Namespace: namespace, Name: name}
+	cp.scripts.set(key, b)
+
+	cp.mu.Lock()
+	defer cp.mu.Unlock()
+	if cp.standIns != nil {
+		cp.standIns.rescripted(key)
+	}
+}
+
+// Runs returns how many distinct Jobs of that name got a Pod, deleted ones included.
+func (cp *ControlPlane) Runs(namespace, name string) int {
+	return cp.scripts.runs(types.NamespacedName{Namespace: namespace, Name: name})
+}
+
+// scripts is the state that the stand-ins keep across a restart.
+type scripts struct {
+	mu        sync.Mutex
+	behaviors map[types.NamespacedName]Behavior
+	started   map[types.NamespacedName]sets.Set[types.UID]
+}
+
+func newScripts() *scripts {
+	return &scripts{
+		behaviors: map[types.NamespacedName]Behavior{},
+		started:   map[types.NamespacedName]sets.Set[types.UID]{},
+	}
+}
+
+func (s *scripts) set(key types.NamespacedName, b Behavior) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.behaviors[key] = b
+}
+
+func (s *scripts) get(key types.NamespacedName) Behavior {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.behaviors[key]
+}
+
+func (s *scripts) recordRun(key types.NamespacedName, job types.UID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.started[key] = s.started[key].Union(sets.New(job))
+}
+
+func (s *scripts) runs(key types.NamespacedName) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.started[key].Len()
+}
