@@ -104,3 +104,20 @@ func guard(ctx context.Context, do func() error) (err error) {
 	}()
 	return do()
 }
+
+// checkTwins refuses a node that stands for the same thing as one in seen, since each would undo the
+// other's work. A component says what it stands for with a method Identity() string.
+func checkTwins(seen map[string]*Node, n *Node) error {
+	return checkEach(n.built(), func(c Deployer) error {
+		identified, ok := c.(interface{ Identity() string })
+		if !ok {
+			return nil
+		}
+		identity := identified.Identity()
+		if twin := seen[identity]; twin != nil && twin != n {
+			return Terminal(fmt.Errorf("it is the same component as node %q: give one of them another name", twin.name))
+		}
+		seen[identity] = n
+		return nil
+	})
+}

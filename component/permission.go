@@ -24,6 +24,14 @@ type Permission struct {
 	rbacv1.PolicyRule
 }
 
+// Allow returns the permission to use verbs on a resource.
+func Allow(namespace, group, resource string, verbs ...string) Permission {
+	return Permission{
+		Namespace:  namespace,
+		PolicyRule: rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs},
+	}
+}
+
 // Permissions is a list of needed rules. It may repeat itself.
 type Permissions []Permission
 

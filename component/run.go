@@ -1,6 +1,7 @@
 package component
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -62,6 +63,7 @@ func (r *run) reverse() bool { return r.op.goal != Ready }
 
 func (r *run) prepare(ctx context.Context) error {
 	var refusals []error
+	twins := map[string]*Node{}
 	for i, n := range r.graph.nodes {
 		t := &r.tasks[i]
 		t.node, t.awaited = n, r.op.awaitAll
@@ -72,7 +74,7 @@ func (r *run) prepare(ctx context.Context) error {
 			t.absent = t.buildErr != nil && r.op.goal == Gone && !n.dependenciesReady(ctx)
 		}
 		if c := n.built(); c != nil {
-			if err := r.op.admit(ctx, c); err != nil {
+			if err := cmp.Or(checkTwins(twins, n), r.op.admit(ctx, c)); err != nil {
 				refusals = append(refusals, n.named(err))
 			}
 		}
