@@ -102,6 +102,7 @@ func TestErrorsNameFileDocumentAndCauseButNoValue(t *testing.T) {
 		{"bad item", "kind: List\nitems: [hunter2]", "items[0]: not an object"},
 		{"misspelt items", "kind: List\nitem: [hunter2]", "a List needs"},
 		{"open quote", header + `k: "hunter2`, "invalid YAML or JSON: line"},
+		{"indented with a tab", header + "k:\n\ta: hunter2", "invalid YAML or JSON: line 9: found character that cannot start any token (look for a tab"},
 		{"looks like an alias", header + "k: *hunter2", "an alias refers to no anchor"},
 		{"looks like a tag", header + "k: !hunter2", "line 8: unknown tag"},
 		{"wrong tag", header + "k: !!int hunter2", "line 8: the value does not fit"},

@@ -51,12 +51,20 @@ func documents(text []byte) iter.Seq2[*yaml.Node, error] {
 	}
 }
 
-// syntaxError rewords the one message of the parser that quotes its input, as it would for the password *abc.
+// syntaxError rewords the one message of the parser that quotes its input, as it would for the password *abc,
+// and adds the usual causes to two that do not name theirs.
 func syntaxError(err error) error {
 	if strings.Contains(err.Error(), "unknown anchor") {
 		return errors.New("an alias refers to no anchor: quote values that start with *")
 	}
-	return fmt.Errorf("invalid YAML or JSON: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	switch {
+	case strings.Contains(message, "cannot start any token"):
+		message += " (look for a tab in the indentation, or an unquoted `, @ or %)"
+	case strings.Contains(message, "mapping values are not allowed"):
+		message += " (look for an unquoted colon or, just above, a wrong indent, a no-break space or a // comment)"
+	}
+	return fmt.Errorf("invalid YAML or JSON: %s", message)
 }
 
 // jsonDocuments reports false unless all of text is JSON.
