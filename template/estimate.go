@@ -9,6 +9,7 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // estimate bounds the bytes that a function will produce or read, where that can be far more than the size of its
@@ -87,11 +88,6 @@ func seq(params []int) float64 {
 	}
 }
 
-var (
-	verbFlags = regexp.MustCompile(`%[^A-Za-z%]*`)
-	widths    = regexp.MustCompile(`[0-9]+|\*`)
-)
-
 // maxWidth is above the largest width that fmt accepts.
 const maxWidth = 1e7
 
@@ -109,18 +105,20 @@ func formatting(format string, operands reflect.Value, size float64) float64 {
 			elements = size
 		}
 	}
-	// Scanning the format is slow enough to count.
-	total := float64(len(format)) * elementSize
-	for _, flags := range verbFlags.FindAllString(format, -1) {
+	var total float64
+	_, directives, _ := strings.Cut(format, "%")
+	for directive := range strings.SplitSeq(directives, "%") {
+		flags := directive
+		if verb := strings.IndexFunc(directive, unicode.IsLetter); verb >= 0 {
+			flags = directive[:verb]
+		}
 		if strings.Contains(flags, "[") {
 			// An explicit index can print the same operand again.
 			total += size
 		}
-		for _, text := range widths.FindAllString(flags, -1) {
-			width, _ := strconv.ParseFloat(text, 64)
-			if text == "*" {
-				width = star
-			}
+		total += float64(strings.Count(flags, "*")) * min(star, maxWidth) * elements
+		for digits := range strings.FieldsFuncSeq(flags, func(r rune) bool { return r < '0' || r > '9' }) {
+			width, _ := strconv.ParseFloat(digits, 64)
 			total += min(width, maxWidth) * elements
 		}
 	}
