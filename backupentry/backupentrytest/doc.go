@@ -1,0 +1,10 @@
+// Package backupentrytest stands in for Gardener in tests. It has CRDs for the
+// core and extension kinds of BackupEntry and BackupBucket, and a [Controller]
+// that answers requests on them as a gardenlet and a provider extension would.
+//
+// Gardener serves the core kinds from its own API server, which a CRD only
+// approximates. Here an annotation does not raise the generation, it is the
+// controller that removes "reconcile", and only the schema is validated. The kinds
+// are independent too: a core entry gets no extension entry, and no entry needs
+// its bucket or writes a Secret.
+package backupentrytest
