@@ -1,0 +1,156 @@
+version: "2"
+
+run:
+  # Two checkouts on one machine may lint at once.
+  allow-parallel-runners: true
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes:
+        - github.com/deploykit/deploykit
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - revive
+    - testifylint
+    - unconvert
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  exclusions:
+    presets:
+      - std-error-handling
+
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments:
+            - allowTypesBefore: "*testing.T,testing.TB"
+        - name: error-return
+        - name: error-strings
+        - name: exported
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: unexported-return
+        - name: unreachable-code
+        - name: var-naming
+
+    testifylint:
+      disable:
+        # Whether a test can go on after an error is its author's call.
+        - require-error
+
+    depguard:
+      rules:
+        # The layers, from the top. Imports point down or along a layer, never up:
+        # each rule keeps one layer from the packages below it.
+        below-examples:
+          files:
+            - "${config-path}/{deploytest,reconciler,app,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector,internal}/**"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/examples, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/test, desc: it is in a higher layer }
+        below-deploytest:
+          files:
+            - "${config-path}/{reconciler,app,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector}/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/deploytest, desc: only tests may import it }
+        below-reconciler:
+          files:
+            - "${config-path}/{app,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector}/**"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/reconciler, desc: it is in a higher layer }
+        below-app:
+          files:
+            - "${config-path}/{gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector}/**"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/app, desc: it is in a higher layer }
+        below-gardener:
+          files:
+            - "${config-path}/{backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector}/**"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/gardener, desc: it is in a higher layer }
+        below-components:
+          files:
+            - "${config-path}/{resources,kube,component,health,template,imagevector}/**"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/backupentry, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/sidecar, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/cronjob, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/job, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/rbac, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/secret, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/volume, desc: it is in a higher layer }
+        below-resources:
+          files:
+            - "${config-path}/{kube,component,health,template,imagevector}/**"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/resources, desc: it is in a higher layer }
+        below-kube:
+          files:
+            - "${config-path}/{component,health,template,imagevector}/**"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/kube, desc: it is in a higher layer }
+        below-component:
+          files:
+            - "${config-path}/{health,template,imagevector}/**"
+          deny:
+            - { pkg: github.com/deploykit/deploykit/component, desc: it is in a higher layer }
+
+        no-client:
+          files:
+            - "${config-path}/{component,health,template,imagevector}/**"
+            - "!$test"
+          deny:
+            - { pkg: k8s.io/client-go, desc: talk with the API server belongs in kube }
+            - { pkg: sigs.k8s.io/controller-runtime, desc: talk with the API server belongs in kube }
+
+        # Only the users of these packages should have to link these modules.
+        # test and examples/operators are modules of their own.
+        gardener-types:
+          files:
+            - $all
+            - "!${config-path}/{backupentry,gardener,test,examples/operators}/**"
+          deny:
+            - { pkg: github.com/gardener/, desc: only backupentry and gardener may import it }
+        semver:
+          files:
+            - $all
+            - "!${config-path}/{imagevector,test,examples/operators}/**"
+          deny:
+            - { pkg: github.com/Masterminds/semver, desc: only imagevector may import it }
+        containerregistry:
+          files:
+            - $all
+            - "!${config-path}/{app/oci,test,examples/operators}/**"
+          deny:
+            - { pkg: github.com/google/go-containerregistry, desc: only app/oci may import it }

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Lints every Go module in the repository, and reports all findings before it fails.
+set -euo pipefail
+source "$(dirname "$0")/lib.sh"
+
+version=2.12.2
+
+tool=$cache/golangci-lint-$version
+if [[ ! -x $tool/bin/golangci-lint ]]; then
+	if has_conda; then
+		conda_install "$tool" "golangci-lint=$version"
+	else
+		go_install "$tool" "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+	fi
+fi
+
+status=0
+cd "$root"
+while IFS= read -r module; do
+	echo "Linting $module"
+	cd "$root/$(dirname "$module")"
+	"$tool/bin/golangci-lint" run --config "$root/.golangci.yml" ./... || status=1
+	go vet ./... || status=1
+	go mod tidy -diff || status=1
+done < <(find . \( -name '.?*' -o -name testdata \) -prune -o -name go.mod -print | sort)
+exit "$status"
