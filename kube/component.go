@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/deploykit/deploykit/component"
@@ -19,7 +20,8 @@ type Component struct {
 	scope      *Scope
 	definition Definition
 
-	items atomic.Pointer[[]item]
+	loaded sync.Once
+	items  atomic.Pointer[[]item]
 	// destroyed says that Destroy was the last verb, and removed that it has succeeded.
 	destroyed, removed atomic.Bool
 }
@@ -57,6 +59,9 @@ func (c *Component) PlanDestroy(ctx context.Context) (component.Plan, error) {
 	return c.plan(ctx, func(ctx context.Context, h *Handle) error { return h.destroy(ctx) })
 }
 
+// Do runs a hook outside the verbs, for a component's own methods.
+func (c *Component) Do(ctx context.Context, hook Hook) error { return c.named(c.attempt(ctx, hook)) }
+
 // perform runs a verb that writes.
 func (c *Component) perform(ctx context.Context, verb Hook) error {
 	c.scope.enlist(c)
@@ -65,6 +70,7 @@ func (c *Component) perform(ctx context.Context, verb Hook) error {
 
 // attempt runs do once, or again from the start while objects change under it.
 func (c *Component) attempt(ctx context.Context, do Hook) error {
+	c.load()
 	var err error
 	for range maxAttempts {
 		if err = do(ctx, &Handle{scope: c.scope, component: c}); !errors.Is(err, errOutdated) {

@@ -25,6 +25,8 @@ type Definition struct {
 	Name string
 	// Objects are recorded together with those of the scope's other components, in one write.
 	Objects []Desired
+	// Load returns further Objects, when they are first needed. It is for those that take I/O to get.
+	Load func() ([]Desired, error)
 	// Workloads are other people's, which the component adds to with [Handle.Inject].
 	Workloads []client.Object
 	// Err is what is wrong with the component's values. Deploy, Restore and Wait return it; Destroy and Migrate go on.
@@ -49,7 +51,8 @@ type Definition struct {
 	// Ready is by default the health of all objects. Gone is asked once the objects are gone.
 	Ready, Gone, Migrated Hook
 
-	// Export returns what a Restore needs beside the notes, which travel by themselves.
+	// Export returns what a Restore needs beside the notes, which travel by themselves. If it returns
+	// nothing, the component counts as gone, and an earlier export of it stays as it is.
 	Export func(context.Context, *Handle) (Data, error)
 	// CheckRestore may refuse the exported data before anything is written.
 	CheckRestore func(context.Context, *Handle, Data) error
@@ -99,12 +102,23 @@ func (s *Scope) declaredComponent(name string) *Component {
 	return nil
 }
 
+func (c *Component) load() {
+	c.loaded.Do(func() {
+		if d := &c.definition; d.Load != nil && d.Err == nil {
+			var more []Desired
+			more, d.Err = d.Load()
+			d.Objects = slices.Concat(d.Objects, more)
+		}
+	})
+}
+
 // declared returns the record's items for the definition. It leaves out objects that cannot exist: those
 // without a valid name, or of a kind that the server lacks.
 func (c *Component) declared() ([]item, error) {
 	if known := c.items.Load(); known != nil {
 		return *known, nil
 	}
+	c.load()
 	total := len(c.definition.Objects) + len(c.definition.Workloads)
 	items := make([]item, 0, total)
 	add := func(obj client.Object, itemFor func(watch.Ref) item) error {

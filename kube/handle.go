@@ -57,6 +57,24 @@ func (h *Handle) Get(ctx context.Context, obj client.Object) (Presence, error) {
 	}
 }
 
+// Fetch reads the object that obj names with one request, and starts no watch. It is for what is seldom
+// needed, or may be read but not watched.
+func (h *Handle) Fetch(ctx context.Context, obj client.Object) error {
+	ref, err := h.scope.refOf(obj)
+	if err != nil {
+		return named(ref, err)
+	}
+	live, err := h.scope.cluster.cache.Fetch(ctx, ref)
+	if err == nil && live == nil {
+		err = h.scope.notFound(ref)
+	}
+	if err != nil {
+		return named(ref, err)
+	}
+	h.scope.noteSecret(ref, live.Unstructured)
+	return decode(live, obj)
+}
+
 // Patch sends what change does to obj, which Get has filled, as a merge patch. It sends nothing if that is
 // nothing. It is for one-off changes that are not desired state, and does not check whose the object is.
 func (h *Handle) Patch(ctx context.Context, obj client.Object, change func()) error {

@@ -51,7 +51,7 @@ func observeMigrated(ctx context.Context, h *Handle) error {
 
 // Export adds the component's notes and data to state. It fails unless the component is passive.
 func (c *Component) Export(ctx context.Context, state *component.State) error {
-	return c.named(c.attempt(ctx, func(ctx context.Context, h *Handle) error {
+	return c.Do(ctx, func(ctx context.Context, h *Handle) error {
 		seen, err := asObservation(observeMigrated(ctx, h))
 		if err != nil {
 			return err
@@ -65,7 +65,7 @@ func (c *Component) Export(ctx context.Context, state *component.State) error {
 		}
 		part := statePart{Notes: e.Notes}
 		if c.definition.Export != nil {
-			if part.Data, err = c.definition.Export(ctx, h); err != nil {
+			if part.Data, err = c.definition.Export(ctx, h); err != nil || len(part.Data) == 0 {
 				return err
 			}
 		}
@@ -73,18 +73,18 @@ func (c *Component) Export(ctx context.Context, state *component.State) error {
 			return nil
 		}
 		return state.Set(c.Name(), part)
-	}))
+	})
 }
 
 // CheckRestore returns the error for which Restore would refuse state. It writes nothing.
 func (c *Component) CheckRestore(ctx context.Context, state *component.State) error {
-	if c.definition.Err != nil {
+	if c.load(); c.definition.Err != nil {
 		return nil // Bad values stop only this component, not the whole graph.
 	}
-	return c.named(c.attempt(ctx, func(ctx context.Context, h *Handle) error {
+	return c.Do(ctx, func(ctx context.Context, h *Handle) error {
 		_, _, err := h.admitState(ctx, state)
 		return err
-	}))
+	})
 }
 
 // Restore deploys with the notes and data in state. Once that has succeeded, repeating it is a Deploy.

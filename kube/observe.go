@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -68,6 +69,9 @@ func (h *Handle) allHealthy(ctx context.Context, items []item) error {
 			continue // Stale, and on its way out.
 		case live != nil && it.Removal != byWithdrawing && !h.isOurs(live):
 			live = nil
+		case live != nil && it.Removal == byWithdrawing && h.reverted(live):
+			pending = cmp.Or(pending, component.Pending("Reverted", ref.String()+" has lost what was added to it"))
+			continue
 		}
 		if err := h.healthy(ctx, ref, live); isPending(err) && pending == nil {
 			pending, h.explaining = err, false

@@ -24,6 +24,9 @@ var (
 // Permissions lists the rules that the component needs, and those for what its scope has read so far.
 func (c *Component) Permissions(context.Context) (component.Permissions, error) {
 	s := c.scope
+	if c.load(); c.definition.Err != nil {
+		return nil, c.named(c.definition.Err)
+	}
 	needs := slices.Clone(c.definition.Permissions)
 	if !s.recordless {
 		needs = append(needs, s.permission(s.recordAt(), ownVerbs))

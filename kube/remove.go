@@ -29,8 +29,19 @@ func (h *Handle) Delete(ctx context.Context, d Desired) error {
 	return named(ref, err)
 }
 
-// Forget takes the component's objects out of the record, so that neither pruning nor teardown removes them.
+// Forget lets go of the component's objects, so that neither pruning, teardown nor the garbage collector
+// removes them.
 func (h *Handle) Forget(ctx context.Context) error {
+	e, err := h.entry(ctx)
+	if err != nil {
+		return err
+	}
+	for _, it := range e.Objects {
+		it.Removal = byKeeping
+		if _, err := h.remove(ctx, it, e); err != nil {
+			return named(it.ref(), err)
+		}
+	}
 	return h.updateEntry(ctx, func(e *entry) { e.Objects = nil })
 }
 

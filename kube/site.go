@@ -28,8 +28,7 @@ type site struct {
 }
 
 func (h *Handle) survey(ref watch.Ref, live *watch.Snapshot) *site {
-	content, _, _ := unstructured.NestedFieldNoCopy(live.Object, "spec", "template")
-	template, _ := content.(fields.Map)
+	template := templateOf(live)
 	us := fields.AppliedBy(h.holderManager())
 	others := live.Managers.Without(us)
 	s := &site{
@@ -63,16 +62,32 @@ func (h *Handle) survey(ref watch.Ref, live *watch.Snapshot) *site {
 	return s
 }
 
-// stillThere returns a marker's additions, except those that are gone or where something else stands by now.
-func (s *site) stillThere(markerText string, owned *fieldpath.Set) overlay.Overlay {
+// reverted reports whether one of the component's additions has been taken out of a workload.
+func (h *Handle) reverted(live *watch.Snapshot) bool {
+	template := templateOf(live)
+	return slices.ContainsFunc(markedIn(live.Annotation(injectionPrefix+h.ID())), func(a overlay.Addition) bool {
+		return a.Path.Get(template) == nil
+	})
+}
+
+func templateOf(workload *watch.Snapshot) fields.Map {
+	content, _, _ := unstructured.NestedFieldNoCopy(workload.Object, "spec", "template")
+	template, _ := content.(fields.Map)
+	return template
+}
+
+// markedIn returns the additions that a marker lists. A damaged one lists none.
+func markedIn(markerText string) overlay.Overlay {
 	var marker injectionMarker
 	if utiljson.Unmarshal([]byte(markerText), &marker) != nil {
 		return nil
 	}
-	return slices.DeleteFunc(marker.Added, func(a overlay.Addition) bool {
-		if len(a.Path) == 0 {
-			return true
-		}
+	return slices.DeleteFunc(marker.Added, func(a overlay.Addition) bool { return len(a.Path) == 0 })
+}
+
+// stillThere returns a marker's additions, except those that are gone or where something else stands by now.
+func (s *site) stillThere(markerText string, owned *fieldpath.Set) overlay.Overlay {
+	return slices.DeleteFunc(markedIn(markerText), func(a overlay.Addition) bool {
 		current := a.Path.Get(s.template)
 		return current == nil || !owned.Has(a.Path.InWorkload()) && !fields.Contains(current, a.Value)
 	})

@@ -15,7 +15,7 @@ func (s *Scope) Prune(ctx context.Context) (component.Observation, error) {
 		if s.declaredComponent(c.Name()) != nil {
 			return nil
 		}
-		return c.named(c.attempt(ctx, removeRecorded))
+		return c.Do(ctx, removeRecorded)
 	})
 	if err == nil {
 		s.releaseUnread()
@@ -45,10 +45,10 @@ func (s *Scope) Destroy(ctx context.Context) (component.Observation, error) {
 		s.cluster.cache.Doubt(s.recordAt())
 	}
 	err := s.eachRecorded(ctx, func(c *Component) error {
-		return c.named(c.attempt(ctx, func(ctx context.Context, h *Handle) error {
+		return c.Do(ctx, func(ctx context.Context, h *Handle) error {
 			h.wholeScope = true
 			return removeRecorded(ctx, h)
-		}))
+		})
 	})
 	if err == nil {
 		// A crash can leave a record that has been emptied.

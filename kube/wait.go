@@ -37,7 +37,7 @@ func (c *Component) Observe(ctx context.Context, goal component.Goal) (component
 		look = observeMigrated
 	case component.Ready:
 	}
-	return asObservation(c.named(c.attempt(ctx, explained(look))))
+	return asObservation(c.Do(ctx, explained(look)))
 }
 
 func explained(look Hook) Hook {
@@ -58,7 +58,7 @@ func asObservation(err error) (component.Observation, error) {
 // A wait, unlike a verb that writes, also rides out an outage.
 func (c *Component) repeat(ctx context.Context, do Hook, isWait bool) error {
 	if !component.MayBlock(ctx) {
-		return c.named(c.attempt(ctx, explained(do)))
+		return c.Do(ctx, explained(do))
 	}
 	changed := make(chan struct{}, 1)
 	defer c.scope.cluster.wakers.listen(c.scope.key, func(scopeKey) {

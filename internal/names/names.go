@@ -39,3 +39,12 @@ func Unique(stem, suffix string, limit int) string {
 	stem = stem[:min(len(stem), limit-len(suffix)-1)]
 	return strings.TrimRight(stem, "-") + "-" + suffix
 }
+
+// Component returns the name of a built-in component. The scope's own namespace is left out, so that the
+// name is the same after a migration to another.
+func Component(kind, scopeNamespace, namespace, name string) string {
+	if namespace == "" || namespace == scopeNamespace {
+		return kind + "/" + name
+	}
+	return kind + "/" + namespace + "/" + name
+}

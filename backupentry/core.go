@@ -1,0 +1,219 @@
+package backupentry
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube"
+)
+
+const bucketKey = "bucketName"
+
+// CoreValues describes a BackupEntry of core.gardener.cloud.
+type CoreValues struct {
+	// Namespace is by default the scope's.
+	Name, Namespace string
+	// BucketName is the bucket of a new entry. An existing or restored one keeps its own.
+	BucketName string
+	// SwitchBucket makes Restore move the entry to BucketName.
+	SwitchBucket bool
+	// SeedName is the seed of a new entry, and the one that Restore moves it to. Deploy keeps an existing
+	// entry's. Exactly one of SeedName and ShootRef is set.
+	SeedName string
+	ShootRef *corev1.ObjectReference
+	// MigrateTo is the seed that Migrate hands the entry to. The default is SeedName, as in Gardener.
+	MigrateTo string
+	Purpose   v1beta1.ShootPurpose
+	// OwnerReference asks for the entry, and so the backups, to be deleted with that owner.
+	OwnerReference *metav1.OwnerReference
+	Options
+}
+
+// CoreDeployer is [Core] as an interface, for code that is tested with a fake. Its further methods have
+// the names that they have in Gardener.
+type CoreDeployer interface {
+	component.DeployMigrateWaiter
+	Get(context.Context) (*v1beta1.BackupEntry, error)
+	GetActualBucketName() string
+	SetBucketName(string)
+	SetForceDeletionAnnotation(context.Context) error
+}
+
+// Core drives a BackupEntry in the garden cluster. After Migrate, Destroy leaves the entry to its new seed.
+type Core struct {
+	protocol[*v1beta1.BackupEntry]
+	values CoreValues
+	// bucket and actualBucket are guarded by mu.
+	bucket, actualBucket string
+}
+
+// NewCore returns the component.
+func NewCore(s *kube.Scope, v CoreValues) *Core {
+	c := &Core{values: v, bucket: v.BucketName}
+	c.scope, c.options, c.seed = s, v.Options, v.SeedName
+	c.blank = func() *v1beta1.BackupEntry {
+		return &v1beta1.BackupEntry{
+			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupEntry"},
+			ObjectMeta: metav1.ObjectMeta{Namespace: v.Namespace, Name: v.Name},
+		}
+	}
+	c.report = func(e *v1beta1.BackupEntry) report {
+		return report{e.Status.LastOperation, e.Status.LastError, e.Status.ObservedGeneration}
+	}
+	c.declare(kube.Definition{
+		Name:     names.Component("backupentry/core", s.Namespace(), v.Namespace, v.Name),
+		Err:      v.check(),
+		Deploy:   c.deploy,
+		Migrate:  c.migrate,
+		Migrated: c.migrated,
+		Export:   c.export,
+		Restore:  c.restore,
+	})
+	return c
+}
+
+func (v *CoreValues) check() error {
+	if (v.SeedName == "") == (v.ShootRef == nil) {
+		return component.Invalid("SeedName", "exactly one of it and ShootRef must be set")
+	}
+	switch v.Purpose {
+	case "", v1beta1.ShootPurposeEvaluation, v1beta1.ShootPurposeTesting, v1beta1.ShootPurposeDevelopment,
+		v1beta1.ShootPurposeProduction, v1beta1.ShootPurposeInfrastructure:
+		return check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength)
+	default:
+		return component.Invalid("Purpose", "%q is not one of Gardener's", v.Purpose)
+	}
+}
+
+// Get returns the entry, or a NotFound error.
+func (c *Core) Get(ctx context.Context) (entry *v1beta1.BackupEntry, err error) {
+	err = c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		live, exists, err := c.get(ctx, h)
+		if err == nil && !exists {
+			err = apierrors.NewNotFound(v1beta1.Resource("backupentries"), c.values.Name)
+		}
+		if err == nil {
+			entry = live
+			c.sawBucket(live.Spec.BucketName)
+		}
+		return err
+	})
+	return entry, err
+}
+
+// GetActualBucketName returns the bucket that the entry had at the last Deploy, Restore or Get.
+func (c *Core) GetActualBucketName() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.actualBucket
+}
+
+// SetBucketName replaces BucketName, for a bucket that is known only after the component was built.
+func (c *Core) SetBucketName(name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.bucket = name
+}
+
+// SetForceDeletionAnnotation lets the entry's deletion skip the grace period. An absent entry is no error.
+func (c *Core) SetForceDeletionAnnotation(ctx context.Context) error {
+	return c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		live, exists, err := c.get(ctx, h)
+		if err != nil || !exists {
+			return err
+		}
+		return h.Patch(ctx, live, func() { annotate(live, v1beta1.BackupEntryForceDeletion, "true") })
+	})
+}
+
+func (c *Core) sawBucket(name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.actualBucket = name
+}
+
+// object returns the entry as desired. With no bucket in use, it takes the one from the values.
+func (c *Core) object(bucketInUse string) (*v1beta1.BackupEntry, error) {
+	v, object := &c.values, c.blank()
+	c.mu.Lock()
+	object.Spec = v1beta1.BackupEntrySpec{BucketName: cmp.Or(bucketInUse, c.bucket), ShootRef: v.ShootRef}
+	c.mu.Unlock()
+	if v.SeedName != "" {
+		object.Spec.SeedName = new(v.SeedName)
+	}
+	if v.Purpose != "" {
+		annotate(object, constants.ShootPurpose, string(v.Purpose))
+	}
+	if v.OwnerReference != nil {
+		object.OwnerReferences = []metav1.OwnerReference{*v.OwnerReference}
+	}
+	return object, check.Required("BucketName", object.Spec.BucketName)
+}
+
+func (c *Core) deploy(ctx context.Context, h *kube.Handle) error {
+	live, _, err := c.get(ctx, h)
+	if err != nil {
+		return err
+	}
+	object, err := c.object(live.Spec.BucketName)
+	if err != nil {
+		return err
+	}
+	if live.Spec.SeedName != nil {
+		object.Spec.SeedName, object.Spec.ShootRef = live.Spec.SeedName, nil
+	}
+	c.sawBucket(object.Spec.BucketName)
+	return c.reconcile(ctx, h, object, live)
+}
+
+func (c *Core) migrate(ctx context.Context, h *kube.Handle) error {
+	destination := cmp.Or(c.values.MigrateTo, c.values.SeedName)
+	checkMove := func(live *v1beta1.BackupEntry) error {
+		staying := ptr.Deref(live.Spec.SeedName, "") == destination && ptr.Deref(live.Status.SeedName, destination) == destination
+		if live.Spec.SeedName == nil || destination == "" || staying && !c.letGo(live) {
+			return component.Invalid("MigrateTo", "must name another seed than the one that the entry is on")
+		}
+		return nil
+	}
+	return c.handOver(ctx, h, checkMove, func(live *v1beta1.BackupEntry) { live.Spec.SeedName = &destination })
+}
+
+func (c *Core) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
+	live, exists, err := c.get(ctx, h)
+	if !exists {
+		return nil, err
+	}
+	return kube.Data{bucketKey: []byte(live.Spec.BucketName)}, err
+}
+
+func (c *Core) restore(ctx context.Context, h *kube.Handle, saved kube.Data) error {
+	live, _, err := c.get(ctx, h)
+	if err != nil {
+		return err
+	}
+	if live.Annotations[restoredAnnotation] == c.restoration(h) {
+		return c.deploy(ctx, h)
+	}
+	bucketInUse := cmp.Or(live.Spec.BucketName, string(saved[bucketKey]))
+	if c.values.SwitchBucket {
+		bucketInUse = ""
+	}
+	object, err := c.object(bucketInUse)
+	if err != nil {
+		return err
+	}
+	c.sawBucket(object.Spec.BucketName)
+	signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationRestore, restoredAnnotation: c.restoration(h)}
+	return c.request(ctx, h, object, live, signals, true)
+}

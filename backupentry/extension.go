@@ -1,0 +1,157 @@
+package backupentry
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/kube"
+)
+
+const statusKey = "status"
+
+// ExtensionValues describes a BackupEntry of extensions.gardener.cloud, which is cluster-scoped.
+type ExtensionValues struct {
+	Name string
+	// Type names the provider's controller. It cannot change.
+	Type   string
+	Class  v1alpha1.ExtensionClass
+	Region string
+	// BucketName is the bucket of a new entry. An existing or restored one keeps its own.
+	BucketName string
+	// SwitchBucket makes Restore move the entry to BucketName.
+	SwitchBucket bool
+	// SecretRef names the provider's credentials.
+	SecretRef                                  corev1.SecretReference
+	ProviderConfig, BackupBucketProviderStatus *runtime.RawExtension
+	Options
+}
+
+// Extension drives a BackupEntry in a seed. After Migrate, Destroy deletes the entry but not the backups.
+type Extension struct {
+	protocol[*v1alpha1.BackupEntry]
+	values ExtensionValues
+}
+
+// savedStatus is what a provider's controller keeps in the status, and needs back after a migration.
+type savedStatus struct {
+	State     *runtime.RawExtension            `json:"state,omitempty"`
+	Resources []v1beta1.NamedResourceReference `json:"resources,omitempty"`
+}
+
+// NewExtension returns the component.
+func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
+	e := &Extension{values: v}
+	e.scope, e.options, e.husk = s, v.Options, true
+	e.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
+	e.blank = func() *v1alpha1.BackupEntry {
+		return &v1alpha1.BackupEntry{
+			TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: v1alpha1.BackupEntryResource},
+			ObjectMeta: metav1.ObjectMeta{Name: v.Name},
+		}
+	}
+	e.report = func(entry *v1alpha1.BackupEntry) report {
+		return report{entry.Status.LastOperation, entry.Status.LastError, entry.Status.ObservedGeneration}
+	}
+	e.declare(kube.Definition{
+		Name: "backupentry/extension/" + v.Name,
+		Err: cmp.Or(
+			check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength),
+			check.Required("Type", v.Type),
+			check.Required("BucketName", v.BucketName),
+			check.Required("SecretRef.Name", v.SecretRef.Name),
+		),
+		Permissions: component.Permissions{component.Allow("", v1alpha1.SchemeGroupVersion.Group, "backupentries/status", "patch")},
+		Deploy:      e.deploy,
+		Migrate:     e.migrate,
+		Migrated:    e.migrated,
+		Export:      e.export,
+		Restore:     e.restore,
+	})
+	return e
+}
+
+func (e *Extension) object(bucketInUse string) *v1alpha1.BackupEntry {
+	v, object := &e.values, e.blank()
+	object.Spec = v1alpha1.BackupEntrySpec{
+		DefaultSpec: v1alpha1.DefaultSpec{Type: v.Type, ProviderConfig: v.ProviderConfig},
+		Region:      v.Region, BucketName: cmp.Or(bucketInUse, v.BucketName), SecretRef: v.SecretRef,
+		BackupBucketProviderStatus: v.BackupBucketProviderStatus,
+	}
+	if v.Class != "" {
+		object.Spec.Class = new(v.Class)
+	}
+	return object
+}
+
+func (e *Extension) deploy(ctx context.Context, h *kube.Handle) error {
+	live, _, err := e.get(ctx, h)
+	if err != nil {
+		return err
+	}
+	return e.reconcile(ctx, h, e.object(live.Spec.BucketName), live)
+}
+
+func (e *Extension) migrate(ctx context.Context, h *kube.Handle) error {
+	anyEntry := func(*v1alpha1.BackupEntry) error { return nil }
+	return e.handOver(ctx, h, anyEntry, func(live *v1alpha1.BackupEntry) {
+		annotate(live, constants.GardenerOperation, constants.GardenerOperationMigrate)
+		annotate(live, constants.GardenerTimestamp, e.timestamp())
+	})
+}
+
+func (e *Extension) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
+	live, exists, err := e.get(ctx, h)
+	if err != nil || !exists {
+		return nil, err
+	}
+	status, err := json.Marshal(savedStatus{State: live.Status.State, Resources: live.Status.Resources})
+	return kube.Data{bucketKey: []byte(live.Spec.BucketName), statusKey: status}, err
+}
+
+// restore has the controller wait until the status is back, which cannot be written along with the spec.
+func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data) error {
+	live, _, err := e.get(ctx, h)
+	if err != nil {
+		return err
+	}
+	if live.Annotations[restoredAnnotation] == e.restoration(h) {
+		return e.deploy(ctx, h)
+	}
+	var status savedStatus
+	if saved[statusKey] != nil && json.Unmarshal(saved[statusKey], &status) != nil {
+		return component.Terminal(errors.New("the entry's status in the state is damaged"))
+	}
+	bucketInUse := cmp.Or(live.Spec.BucketName, string(saved[bucketKey]))
+	if e.values.SwitchBucket {
+		bucketInUse = ""
+	}
+
+	signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationWaitForState}
+	if err := e.request(ctx, h, e.object(bucketInUse), live, signals, true); err != nil {
+		return err
+	}
+	if live, _, err = e.get(ctx, h); err != nil {
+		return err
+	}
+	if saved[statusKey] != nil {
+		if err := h.PatchStatus(ctx, live, func() { live.Status.State, live.Status.Resources = status.State, status.Resources }); err != nil {
+			return err
+		}
+	}
+	return h.Patch(ctx, live, func() {
+		annotate(live, constants.GardenerOperation, constants.GardenerOperationRestore)
+		annotate(live, restoredAnnotation, e.restoration(h))
+	})
+}

@@ -1,0 +1,207 @@
+// Package backupentry drives Gardener's BackupEntries: [Core] in the garden cluster, [Extension] in a seed.
+//
+// Deleting an entry deletes its backups. A direct Destroy does that, as in Gardener. Pruning, teardown and
+// the garbage collector do it only under [kube.KeepNever], and nothing does it at the source of a migration.
+//
+// An entry that exists already is taken over. On a scope made [kube.WithoutRecord], rights on BackupEntries
+// are all that is needed: what must be remembered is on the entry itself.
+package backupentry
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
+)
+
+const (
+	tokenAnnotation   = "deploykit.io/reconcile-token"
+	retriesAnnotation = "deploykit.io/retries"
+
+	firstBackOff = 5 * time.Second
+	maxBackOff   = 10 * time.Minute
+)
+
+// Options are the values that all kinds have.
+type Options struct {
+	// ReconcileToken asks for one reconcile whenever it changes to a value that is not empty.
+	ReconcileToken string
+	// Timeout limits each wait. The default is the context's deadline, or else the cluster's WaitTimeout.
+	Timeout time.Duration
+	// Interval makes a wait look that often, as well as on every event.
+	Interval time.Duration
+	// Clock gives the timestamps of requests. The default is the cluster's.
+	Clock clock.PassiveClock
+	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	Policy kube.Policy
+}
+
+// report is the status that all kinds have.
+type report struct {
+	operation  *v1beta1.LastOperation
+	err        *v1beta1.LastError
+	generation int64
+}
+
+// protocol is what all kinds have in common: operations are requested by annotation, and answered in the status.
+type protocol[T client.Object] struct {
+	*kube.Component
+	scope   *kube.Scope
+	options Options
+	blank   func() T
+	report  func(T) report
+	// seed tells apart the two ends of a migration that use one scope on one entry.
+	seed         string
+	beforeDelete map[string]string
+	// husk says that after a migration the source's entry is no longer the way to the backups.
+	husk bool
+
+	mu sync.Mutex
+	// requested is the timestamp that we wrote last.
+	requested string
+	lastError *v1beta1.LastError
+}
+
+// declare completes a definition with what all kinds have.
+func (p *protocol[T]) declare(definition kube.Definition) {
+	// Declared as kept, so that only the Destroy hook, which knows about migrations, ever deletes it.
+	definition.Objects = kube.Policy{Keep: kube.KeepAlways}.For(p.blank())
+	definition.Timeout, definition.Interval = p.options.Timeout, p.options.Interval
+	definition.Ready, definition.Destroy, definition.Gone = p.ready, p.destroy, p.gone
+	p.Component = p.scope.Declare(definition)
+}
+
+// get returns the entry, or a blank one and false.
+func (p *protocol[T]) get(ctx context.Context, h *kube.Handle) (T, bool, error) {
+	live := p.blank()
+	presence, err := h.Get(ctx, live)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lastError = p.report(live).err
+	return live, presence != kube.Absent, err
+}
+
+func (p *protocol[T]) now() time.Time {
+	if p.options.Clock != nil {
+		return p.options.Clock.Now()
+	}
+	return p.scope.Now()
+}
+
+func (p *protocol[T]) timestamp() string { return p.now().UTC().Format(time.RFC3339Nano) }
+
+func (p *protocol[T]) desired(object T) kube.Desired {
+	policy := kube.Policy{Adopt: kube.AdoptAlways, Keep: p.options.Policy.Keep}
+	return kube.Desired{Object: object, Policy: policy, HoldsData: true, BeforeDelete: p.beforeDelete}
+}
+
+// reconcile applies object, which asks for an operation only if something differs or a retry is due.
+func (p *protocol[T]) reconcile(ctx context.Context, h *kube.Handle, object, live T) error {
+	if p.hasLeft(h, live) {
+		return component.ErrMigrated
+	}
+	annotations, last := live.GetAnnotations(), p.report(live).operation
+	operation := cmp.Or(annotations[constants.GardenerOperation], constants.GardenerOperationReconcile)
+	signals := map[string]string{}
+
+	_, badTimestamp := requestedAt(live)
+	resend := badTimestamp != nil
+	if wait, failed := p.untilRetry(live); failed && wait <= 0 {
+		resend, signals[retriesAnnotation] = true, strconv.Itoa(retries(live)+1)
+		if last.Type == v1beta1.LastOperationTypeRestore {
+			operation = constants.GardenerOperationRestore
+		}
+	}
+	if token := p.options.ReconcileToken; token != "" && token != annotations[tokenAnnotation] {
+		if err := p.awaitNextSecond(last); err != nil {
+			return err
+		}
+	}
+	signals[constants.GardenerOperation] = operation
+	return p.request(ctx, h, object, live, signals, resend)
+}
+
+func (p *protocol[T]) request(ctx context.Context, h *kube.Handle, object, live T, signals map[string]string, resend bool) error {
+	if token := cmp.Or(p.options.ReconcileToken, live.GetAnnotations()[tokenAnnotation]); token != "" {
+		annotate(object, tokenAnnotation, token)
+	}
+	if restored := cmp.Or(signals[restoredAnnotation], live.GetAnnotations()[restoredAnnotation]); restored != "" {
+		signals[restoredAnnotation] = restored
+	}
+	signals[constants.GardenerTimestamp] = p.timestamp()
+	desired := p.desired(object)
+	desired.Signals, desired.Resend = signals, resend
+	if err := h.Apply(ctx, desired); err != nil {
+		return err
+	}
+	written, _, err := p.get(ctx, h)
+	if timestamp := written.GetAnnotations()[constants.GardenerTimestamp]; timestamp == signals[constants.GardenerTimestamp] {
+		p.remember(timestamp)
+	} else {
+		p.remember("")
+	}
+	return err
+}
+
+func (p *protocol[T]) remember(timestamp string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.requested = timestamp
+}
+
+// awaitNextSecond holds back a request that changes no generation. A status has whole seconds, so the
+// answer to the request before it, in the same second, would pass for its own.
+func (p *protocol[T]) awaitNextSecond(last *v1beta1.LastOperation) error {
+	// The real clock as well, since a test's may stand still.
+	if last == nil || p.now().Unix() != last.LastUpdateTime.Unix() || time.Now().Unix() != last.LastUpdateTime.Unix() {
+		return nil
+	}
+	return &component.PendingError{Observation: component.Observation{
+		Reason: "JustReconciled", Message: "the last operation ended in this second",
+		RetryAfter: max(time.Until(last.LastUpdateTime.Add(time.Second)), time.Millisecond),
+	}}
+}
+
+// untilRetry reports whether the latest request has failed, and how long it is until the next is due.
+func (p *protocol[T]) untilRetry(live T) (wait time.Duration, failed bool) {
+	last := p.report(live).operation
+	requested, _ := requestedAt(live)
+	if last == nil || last.LastUpdateTime.Unix() < requested.Unix() {
+		return 0, false
+	}
+	failed = last.State == v1beta1.LastOperationStateError || last.State == v1beta1.LastOperationStateFailed ||
+		last.State == v1beta1.LastOperationStateAborted
+	return requested.Add(min(firstBackOff<<min(retries(live), 8), maxBackOff)).Sub(p.now()), failed
+}
+
+func retries(live client.Object) int {
+	count, _ := strconv.Atoi(live.GetAnnotations()[retriesAnnotation])
+	return max(count, 0)
+}
+
+// requestedAt fails on the format that Gardener wrote before 2023, and no longer accepts.
+func requestedAt(live client.Object) (time.Time, error) {
+	timestamp, isSet := live.GetAnnotations()[constants.GardenerTimestamp]
+	if !isSet {
+		return time.Time{}, nil
+	}
+	return time.Parse(time.RFC3339Nano, timestamp)
+}
+
+func annotate(object client.Object, name, value string) {
+	annotations := object.GetAnnotations()
+	if annotations == nil {
+		annotations = map[string]string{}
+	}
+	annotations[name] = value
+	object.SetAnnotations(annotations)
+}

@@ -1,0 +1,118 @@
+// Package job is the component "this pod has run, once".
+package job
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/jobspec"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/template"
+)
+
+// Values describes a Job.
+type Values struct {
+	// Name has at most 63 characters. Namespace is by default the scope's.
+	Name, Namespace string
+	// RunKey asks for another run when it changes, after the one before has ended. The last 50 keys are remembered.
+	RunKey string
+
+	// Pod is what runs. Its restart policy is by default Never.
+	Pod corev1.PodTemplateSpec
+	// Helpers are containers that never exit, such as a proxy. They run as native sidecars.
+	Helpers []corev1.Container
+	// Data or References, if not nil, make the strings of Pod and Helpers Go templates. References are read
+	// only when a run is about to start, and each is in the data under its key.
+	Data            map[string]any
+	References      map[string]Reference
+	TemplateOptions []template.Option
+
+	// Retries is how often a failed pod is tried again.
+	Retries int32
+	// Deadline limits a run with all its retries. The default is no limit.
+	Deadline time.Duration
+	// TTL has the Job deleted that long after it has ended and its outcome is recorded. By default it stays.
+	TTL *time.Duration
+
+	Labels, Annotations map[string]string
+	// Policy.Replace stops a run that is still going when Pod or RunKey changes, and starts anew.
+	Policy kube.Policy
+}
+
+// Job runs a pod once per name and run key. The outcome is in the scope's record, so deleting the Job,
+// restarting the operator or migrating does not run it again. Only Destroy, or pruning, forgets it.
+//
+// It is ready when the run has succeeded; Wait returns a [*Failure] if it has not. Migrate lets a run finish.
+type Job struct {
+	*kube.Component
+	scope  *kube.Scope
+	values Values
+	// key stands for RunKey, which may be long, in the record and on the Job.
+	key string
+}
+
+// New returns the component.
+func New(s *kube.Scope, v Values) *Job {
+	j := &Job{scope: s, values: v, key: names.Digest(v.RunKey)[:16]}
+	j.Component = s.Declare(kube.Definition{
+		Name:     names.Component("job", s.Namespace(), v.Namespace, v.Name),
+		Objects:  v.Policy.For(j.blank()),
+		Err:      v.check(),
+		Deploy:   j.deploy,
+		Ready:    j.ready,
+		Migrate:  func(ctx context.Context, h *kube.Handle) error { _, _, err := j.catchUp(ctx, h); return err },
+		Migrated: j.passive,
+	})
+	return j
+}
+
+func (v *Values) templated() bool { return v.Data != nil || v.References != nil }
+
+func (v *Values) check() error {
+	if v.Policy.Shared {
+		return component.Invalid("Policy.Shared", "a Job's outcome is in one owner's record, so it cannot be shared")
+	}
+	err := cmp.Or(check.Name("Name", v.Name, validation.DNS1123LabelMaxLength), check.NotNegative("TTL", ptr.Deref(v.TTL, 0)))
+	if err == nil && !v.templated() {
+		_, err = jobspec.New(jobspec.Pod(&v.Pod, v.Helpers), v.Retries, v.Deadline)
+	}
+	return err
+}
+
+func (j *Job) blank() *batchv1.Job {
+	return &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: j.values.Namespace, Name: j.values.Name}}
+}
+
+// marked returns the Job's metadata for this run.
+func (j *Job) marked() *batchv1.Job {
+	object := j.blank()
+	object.Labels, object.Annotations = j.values.Labels, maps.Clone(j.values.Annotations)
+	metav1.SetMetaDataAnnotation(&object.ObjectMeta, runAnnotation, j.key)
+	return object
+}
+
+func (j *Job) spec(ctx context.Context) (batchv1.JobSpec, error) {
+	v := &j.values
+	pod := jobspec.Pod(&v.Pod, v.Helpers)
+	if v.templated() {
+		data, err := j.data(ctx)
+		if err != nil {
+			return batchv1.JobSpec{}, err
+		}
+		if pod, err = template.Render(pod, data, v.TemplateOptions...); err != nil {
+			return batchv1.JobSpec{}, component.Invalid("Pod", "%w", err)
+		}
+	}
+	return jobspec.New(pod, v.Retries, v.Deadline)
+}

@@ -1,0 +1,201 @@
+// Package secret is the component "these values were generated, once".
+package secret
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube"
+)
+
+const (
+	// generatedAnnotation lists the generated keys, which stay when their generator is dropped.
+	generatedAnnotation = "deploykit.io/generated"
+	// generatedNote lists them in the record, which tells a lost value from one that is yet to be made.
+	generatedNote = "generated"
+)
+
+// Values describes a Secret.
+type Values struct {
+	// Namespace is by default the scope's.
+	Name, Namespace string
+	// Generate makes the values that the Secret lacks.
+	Generate []Generator
+	// Data are plain values beside them, such as a user name. They follow every change.
+	Data map[string][]byte
+	// Type is by default Opaque.
+	Type                corev1.SecretType
+	Labels, Annotations map[string]string
+	// Policy keeps the Secret by default, and each generated value in it. An adopted Secret's values are used.
+	Policy kube.Policy
+}
+
+// Secret keeps generated values, and carries them through a migration. It never generates one twice: if
+// one is lost, Deploy fails until it is put back, or until Destroy says that a new one will do.
+type Secret struct {
+	*kube.Component
+	values Values
+}
+
+// New returns the component.
+func New(s *kube.Scope, v Values) *Secret {
+	c := &Secret{values: v}
+	c.Component = s.Declare(kube.Definition{
+		Name:         names.Component("secret", s.Namespace(), v.Namespace, v.Name),
+		Objects:      []kube.Desired{c.desired(c.blank())},
+		Err:          v.check(),
+		Deploy:       func(ctx context.Context, h *kube.Handle) error { return c.deploy(ctx, h, nil) },
+		Export:       c.export,
+		CheckRestore: c.checkRestore,
+		Restore:      c.deploy,
+	})
+	return c
+}
+
+// Value returns what the deployed Secret holds under key.
+func (c *Secret) Value(ctx context.Context, key string) (value []byte, err error) {
+	err = c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		live := c.blank()
+		presence, err := h.Get(ctx, live)
+		var found bool
+		if value, found = live.Data[key]; err == nil && (presence != kube.Ours || !found) {
+			value, err = nil, fmt.Errorf("key %q has not been deployed", key)
+		}
+		return err
+	})
+	return value, err
+}
+
+func (v *Values) keys() []string {
+	var keys []string
+	for _, generator := range v.Generate {
+		if generator != nil {
+			keys = append(keys, generator.Keys()...)
+		}
+	}
+	return keys
+}
+
+func (v *Values) check() error {
+	if slices.Contains(v.Generate, nil) {
+		return component.Invalid("Generate", "has a nil generator")
+	}
+	seen := map[string]bool{}
+	for _, key := range slices.AppendSeq(v.keys(), maps.Keys(v.Data)) {
+		if err := check.Problems("key in Generate or Data", key, validation.IsConfigMapKey(key)); err != nil {
+			return err
+		}
+		if seen[key] {
+			return component.Invalid("Generate", "key %q is there twice, or in Data too", key)
+		}
+		seen[key] = true
+	}
+	return check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength)
+}
+
+func (c *Secret) blank() *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.values.Name}}
+}
+
+func (c *Secret) desired(object *corev1.Secret) kube.Desired {
+	return kube.Desired{Object: object, Policy: c.values.Policy, HoldsData: true}
+}
+
+// generatedIn returns the values of a Secret that count as generated.
+func (c *Secret) generatedIn(live *corev1.Secret) kube.Data {
+	keys := c.values.keys()
+	if c.values.Policy.Keep != kube.KeepNever {
+		keys = append(keys, strings.Fields(live.Annotations[generatedAnnotation])...)
+	}
+	values := kube.Data{}
+	for _, key := range keys {
+		if _, plain := c.values.Data[key]; !plain && len(live.Data[key]) > 0 {
+			values[key] = live.Data[key]
+		}
+	}
+	return values
+}
+
+func (c *Secret) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) error {
+	live := c.blank()
+	if _, err := h.Get(ctx, live); err != nil {
+		return err
+	}
+	generated := c.generatedIn(live)
+	maps.Copy(generated, restored)
+	if err := c.fill(ctx, h, generated); err != nil {
+		return err
+	}
+
+	v, keys := &c.values, strings.Join(slices.Sorted(maps.Keys(generated)), " ")
+	object := c.blank()
+	object.Type, object.Labels, object.Annotations, object.Data = v.Type, v.Labels, maps.Clone(v.Annotations), generated
+	metav1.SetMetaDataAnnotation(&object.ObjectMeta, generatedAnnotation, keys)
+	maps.Copy(object.Data, v.Data)
+	if err := h.Apply(ctx, c.desired(object)); err != nil || !h.Recording() {
+		return err
+	}
+	return h.SetNote(ctx, generatedNote, keys)
+}
+
+// fill generates the values that have never existed.
+func (c *Secret) fill(ctx context.Context, h *kube.Handle, values kube.Data) error {
+	note, err := h.Note(ctx, generatedNote)
+	if err != nil {
+		return err
+	}
+	for i, generator := range c.values.Generate {
+		keys := generator.Keys()
+		missing := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return values[key] != nil })
+		if len(missing) == 0 {
+			continue
+		}
+		if len(missing) < len(keys) || slices.Contains(strings.Fields(note), missing[0]) {
+			return component.Terminal(fmt.Errorf(
+				"Secret %s has lost the key %q, and a new value would not open what the old one protects: "+
+					"put it back, or destroy the component to start over", c.values.Name, missing[0]))
+		}
+		fresh, err := generator.Generate()
+		if err != nil {
+			return fmt.Errorf("Generate[%d]: %w", i, err)
+		}
+		for _, key := range keys {
+			if values[key] = fresh[key]; len(fresh[key]) == 0 {
+				return component.Invalid(fmt.Sprintf("Generate[%d]", i), "made no value for its key %q", key)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Secret) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
+	live := c.blank()
+	if presence, err := h.Get(ctx, live); presence != kube.Ours {
+		return nil, err
+	}
+	return c.generatedIn(live), nil
+}
+
+func (c *Secret) checkRestore(ctx context.Context, h *kube.Handle, restored kube.Data) error {
+	live := c.blank()
+	_, err := h.Get(ctx, live)
+	for _, key := range slices.Sorted(maps.Keys(restored)) {
+		if current := live.Data[key]; len(current) > 0 && !bytes.Equal(current, restored[key]) {
+			err = cmp.Or(err, component.Terminal(fmt.Errorf(
+				"Secret %s has a different value for %q than the state: delete it if nothing depends on it", c.values.Name, key)))
+		}
+	}
+	return err
+}

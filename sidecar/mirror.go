@@ -1,0 +1,79 @@
+package sidecar
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+)
+
+// Mirror is an [Ensurer] that gives one container the mounts of another, at the same paths.
+// Chain it after the ensurer that adds the container.
+type Mirror struct {
+	// From is the application's container, by default the pod's first. Into is the sidecar.
+	From, Into string
+	// Paths choose the mounts: those that a path lies on, and those below it. The default is all.
+	Paths []string
+	// Writable is for a container that restores files. By default the mounts are read-only.
+	Writable bool
+}
+
+// Ensure adds the mounts. A path that is on no volume is an error, since its files could not be seen.
+func (m Mirror) Ensure(_ context.Context, _ Workload, pod *corev1.PodTemplateSpec) error {
+	if err := check.Required("Into", m.Into); err != nil {
+		return err
+	}
+	from, err := findContainer(&pod.Spec, "From", m.From)
+	if err != nil {
+		return err
+	}
+	into, err := findContainer(&pod.Spec, "Into", m.Into)
+	if err != nil {
+		return err
+	}
+	if from == into {
+		return component.Invalid("From", "must be another container than Into")
+	}
+
+	chosen := map[string]bool{}
+	for _, wanted := range m.Paths {
+		holder := ""
+		for _, mount := range from.VolumeMounts {
+			if within(wanted, mount.MountPath) && len(mount.MountPath) > len(holder) {
+				holder = mount.MountPath
+			}
+			chosen[mount.MountPath] = chosen[mount.MountPath] || within(mount.MountPath, wanted)
+		}
+		if holder == "" {
+			return component.Invalid("Paths", "%q is on no volume of container %s", wanted, from.Name)
+		}
+		chosen[holder] = true
+	}
+	for _, mount := range from.VolumeMounts {
+		if len(m.Paths) == 0 || chosen[mount.MountPath] {
+			putMount(into, corev1.VolumeMount{
+				Name: mount.Name, MountPath: mount.MountPath, SubPath: mount.SubPath, SubPathExpr: mount.SubPathExpr,
+				ReadOnly: mount.ReadOnly || !m.Writable,
+			})
+			copyVariables(from, into, mount.SubPathExpr)
+		}
+	}
+	return nil
+}
+
+// copyVariables gives into the variables of from that a subPathExpr uses, without which its pod cannot start.
+func copyVariables(from, into *corev1.Container, expression string) {
+	for _, variable := range from.Env {
+		if strings.Contains(expression, "$("+variable.Name+")") {
+			put(&into.Env, *variable.DeepCopy(), func(v corev1.EnvVar) string { return v.Name })
+		}
+	}
+}
+
+func within(file, directory string) bool {
+	return strings.HasPrefix(path.Clean(file)+"/", strings.TrimSuffix(path.Clean(directory), "/")+"/")
+}

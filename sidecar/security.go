@@ -1,0 +1,59 @@
+package sidecar
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/pod-security-admission/api"
+	"k8s.io/pod-security-admission/policy"
+
+	"github.com/deploykit/deploykit/kube"
+)
+
+// Restricted returns a security context with which a container passes Pod Security's restricted level.
+// It runs as the pod's user or else as the image's, which must be numeric and not root.
+func Restricted() *corev1.SecurityContext {
+	return &corev1.SecurityContext{
+		AllowPrivilegeEscalation: new(false),
+		RunAsNonRoot:             new(true),
+		Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+		SeccompProfile:           &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+	}
+}
+
+var podSecurity = sync.OnceValues(func() (policy.Evaluator, error) { return policy.NewEvaluator(policy.DefaultChecks(), nil) })
+
+// checkPodSecurity refuses a template whose pods the namespace would reject. The server accepts such a
+// workload with a mere warning, and its pods are then missing after the next restart.
+func checkPodSecurity(ctx context.Context, h *kube.Handle, namespace string, before, after *corev1.PodTemplateSpec) error {
+	evaluator, err := podSecurity()
+	if err != nil {
+		return err
+	}
+	evaluate := func(level api.LevelVersion, pod *corev1.PodTemplateSpec) policy.AggregateCheckResult {
+		return policy.AggregateCheckResults(evaluator.EvaluatePod(level, &pod.ObjectMeta, &pod.Spec))
+	}
+	// The namespace is read only if the change costs the pod a level, so most callers need no right to.
+	if !slices.ContainsFunc([]api.Level{api.LevelRestricted, api.LevelBaseline}, func(level api.Level) bool {
+		latest := api.LevelVersion{Level: level, Version: api.LatestVersion()}
+		return evaluate(latest, before).Allowed && !evaluate(latest, after).Allowed
+	}) {
+		return nil
+	}
+
+	object := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
+	if err := h.Fetch(ctx, object); err != nil && !apierrors.IsNotFound(err) {
+		return fmt.Errorf("the change lowers the pod's security level, and what its namespace enforces is unknown: %w", err)
+	}
+	open := api.LevelVersion{Level: api.LevelPrivileged, Version: api.LatestVersion()}
+	enforced, _ := api.PolicyToEvaluate(object.Labels, api.Policy{Enforce: open, Audit: open, Warn: open}) // A bad label counts as restricted.
+	if result := evaluate(enforced.Enforce, after); !result.Allowed {
+		return fmt.Errorf("namespace %s enforces Pod Security %s, which the pods would violate: %s", namespace, enforced.Enforce, result.ForbiddenDetail())
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package sidecar
+
+import (
+	"cmp"
+	"context"
+	"path"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube"
+)
+
+// Values says what to add to which workload.
+type Values struct {
+	// Name is needed only to tell apart several components of one scope on one target.
+	Name   string
+	Target Workload
+	// Ensurer gets the target's pod template without what any deploykit component has added.
+	// It may only add: a container or volume of the same name that is someone else's is [component.ErrNotOurs].
+	Ensurer Ensurer
+	// Policy.AdoptFrom names the field managers from which what the ensurer would add is taken over.
+	// Additions are always withdrawn, so KeepAlways is refused; the other fields do not apply.
+	Policy kube.Policy
+}
+
+// Sidecar keeps an ensurer's additions in a workload. It is ready when the workload has rolled out with
+// them. Migrate withdraws them, and it is passive once no pod has them any more.
+type Sidecar struct {
+	*kube.Component
+	scope  *kube.Scope
+	values Values
+}
+
+// New returns the component.
+func New(s *kube.Scope, v Values) *Sidecar {
+	v.Target.Namespace = cmp.Or(v.Target.Namespace, s.Namespace())
+	c := &Sidecar{scope: s, values: v}
+	definition := kube.Definition{
+		Name:        names.Component(path.Join("sidecar", v.Name, v.Target.Kind), s.Namespace(), v.Target.Namespace, v.Target.Name),
+		Err:         v.check(),
+		Permissions: component.Permissions{component.Allow(v.Target.Namespace, "", "namespaces", "get")},
+		Deploy:      c.inject,
+	}
+	if target := v.Target.object(); target != nil && v.Target.Name != "" {
+		definition.Workloads = []client.Object{target}
+		definition.Migrate = func(ctx context.Context, h *kube.Handle) error { return h.Withdraw(ctx, target) }
+		definition.Migrated = c.passive
+	}
+	c.Component = s.Declare(definition)
+	return c
+}
+
+// object returns nil for a kind that the component does not serve.
+func (w Workload) object() client.Object {
+	metadata := metav1.ObjectMeta{Namespace: w.Namespace, Name: w.Name}
+	switch w.Kind {
+	case "Deployment":
+		return &appsv1.Deployment{ObjectMeta: metadata}
+	case "StatefulSet":
+		return &appsv1.StatefulSet{ObjectMeta: metadata}
+	case "DaemonSet":
+		return &appsv1.DaemonSet{ObjectMeta: metadata}
+	default:
+		return nil
+	}
+}
+
+func (v *Values) check() error {
+	switch {
+	case v.Target.object() == nil:
+		return component.Invalid("Target.Kind", "%q is not Deployment, StatefulSet or DaemonSet", v.Target.Kind)
+	case v.Ensurer == nil:
+		return component.Invalid("Ensurer", "must not be nil")
+	case v.Policy.Keep == kube.KeepAlways:
+		return component.Invalid("Policy.Keep", "additions to someone else's workload cannot be kept")
+	default:
+		return check.Required("Target.Name", v.Target.Name)
+	}
+}
+
+func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {
+	v := &c.values
+	return h.Inject(ctx, kube.Injection{
+		Workload:  v.Target.object(),
+		AdoptFrom: v.Policy.AdoptFrom,
+		Ensure:    func(pod *corev1.PodTemplateSpec) error { return v.Ensurer.Ensure(ctx, v.Target, pod) },
+		Check: func(before, after *corev1.PodTemplateSpec) error {
+			return checkPodSecurity(ctx, h, v.Target.Namespace, before, after)
+		},
+	})
+}
+
+// passive does not ask for healthy pods: only that none of an older template is left.
+func (c *Sidecar) passive(ctx context.Context, _ *kube.Handle) error {
+	target := c.values.Target
+	workload := target.object()
+	if err := c.scope.Get(ctx, client.ObjectKeyFromObject(workload), workload); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	var observed int64
+	var old int32
+	switch w := workload.(type) {
+	case *appsv1.Deployment:
+		observed, old = w.Status.ObservedGeneration, w.Status.Replicas-w.Status.UpdatedReplicas+ptr.Deref(w.Status.TerminatingReplicas, 0)
+	case *appsv1.StatefulSet:
+		observed, old = w.Status.ObservedGeneration, w.Status.Replicas-w.Status.UpdatedReplicas
+	case *appsv1.DaemonSet:
+		observed, old = w.Status.ObservedGeneration, w.Status.CurrentNumberScheduled-w.Status.UpdatedNumberScheduled
+	}
+	if observed < workload.GetGeneration() || old > 0 {
+		return component.Pending("RollingOut", target.Kind+" "+target.Name+" still has pods from before the sidecar was withdrawn")
+	}
+	return nil
+}
