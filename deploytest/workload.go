@@ -85,9 +85,9 @@ func (s *standIns) syncStatefulSet(ctx context.Context, key types.NamespacedName
 func firstReplica(set *appsv1.StatefulSet) *corev1.PodTemplateSpec {
 	template := set.Spec.Template.DeepCopy()
 	for _, claim := range set.Spec.VolumeClaimTemplates {
-		volumes := slices.DeleteFunc(template.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == claim.Name })
+		template.Spec.Volumes = slices.DeleteFunc(template.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == claim.Name })
 		source := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim.Name + "-" + set.Name + "-0"}
-		template.Spec.Volumes = append(volumes, corev1.Volume{Name: claim.Name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
+		template.Spec.Volumes = append(template.Spec.Volumes, corev1.Volume{Name: claim.Name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
 	}
 	return template
 }
