@@ -23,6 +23,7 @@ type Tap struct {
 	writes   int            // since NewTap
 	faults   map[int]*fault // by the value of writes at which they strike
 	crashed  bool
+	dead     chan struct{} // closed when crashed is set
 	watches  map[*watchBody]struct{}
 	holds    int
 	released chan struct{} // closed when holds drops to zero
@@ -30,7 +31,7 @@ type Tap struct {
 
 // NewTap returns a tap on the way to the server of cfg, which it does not modify.
 func NewTap(cfg *rest.Config) *Tap {
-	t := &Tap{config: rest.CopyConfig(cfg), faults: map[int]*fault{}, watches: map[*watchBody]struct{}{}}
+	t := &Tap{config: rest.CopyConfig(cfg), dead: make(chan struct{}), faults: map[int]*fault{}, watches: map[*watchBody]struct{}{}}
 	t.config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return &tapTransport{tap: t, next: next}
 	})
@@ -80,6 +81,7 @@ func (t *Tap) admit(r Request) (fault, error) {
 	// Crashing here, not after the reply, keeps parallel writes from slipping past.
 	if f.crash != noCrash {
 		t.crashed = true
+		close(t.dead)
 		t.endWatches(errCrashed)
 	}
 	if f.crash == crashBefore {

@@ -55,6 +55,10 @@ func (t *Tap) Crashed() bool {
 	return t.crashed
 }
 
+// Dead is closed when an armed crash happens. Cancel the client's context then: a wait
+// cannot tell its own death from an outage, and would go on until its timeout.
+func (t *Tap) Dead() <-chan struct{} { return t.dead }
+
 // LoseReply lets the nth write reach the server, and gives the client an error
 // that wraps io.ErrUnexpectedEOF in place of the reply.
 func (t *Tap) LoseReply(n int) {

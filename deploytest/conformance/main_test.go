@@ -1,0 +1,15 @@
+package conformance_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/deploykit/deploykit/backupentry/backupentrytest"
+	"github.com/deploykit/deploykit/deploytest"
+)
+
+var cp *deploytest.ControlPlane
+
+func TestMain(m *testing.M) {
+	os.Exit(deploytest.Main(m, &cp, deploytest.Options{CRDs: backupentrytest.CRDs()}))
+}
