@@ -9,6 +9,9 @@ import (
 var (
 	// ErrNotOurs says that an object or a field belongs to someone else, and was left alone.
 	ErrNotOurs = errors.New("not ours")
+	// ErrNotBuilt says that Destroy could not build a lazy node, or met one that stands for an error.
+	// What it may have deployed is left for the teardown of its scope.
+	ErrNotBuilt = errors.New("cannot be built, and so cannot be destroyed")
 	// ErrMigrated says that Deploy was called on the source of a migration. Restore is the way back.
 	ErrMigrated = Terminal(errors.New("migrated away: only Restore deploys here again"))
 )

@@ -15,7 +15,7 @@ const defaultConcurrency = 8
 // A graph is itself a component, so graphs nest. Add all nodes before calling a verb.
 type Graph struct {
 	nodes       []*Node
-	names       map[string]bool
+	byName      map[string]*Node
 	mistakes    []error
 	concurrency int
 
@@ -39,7 +39,7 @@ func WithProgress(report func(NodeStatus)) GraphOption {
 
 // NewGraph returns an empty graph.
 func NewGraph(opts ...GraphOption) *Graph {
-	g := &Graph{names: map[string]bool{}, concurrency: defaultConcurrency}
+	g := &Graph{byName: map[string]*Node{}, concurrency: defaultConcurrency}
 	for _, opt := range opts {
 		opt(g)
 	}
@@ -76,7 +76,7 @@ func (g *Graph) AddError(name string, err error, after ...Dependency) *Node {
 }
 
 func (g *Graph) add(n *Node, after []Dependency) *Node {
-	if n.name == "" || g.names[n.name] {
+	if n.name == "" || g.byName[n.name] != nil {
 		g.mistakes = append(g.mistakes, fmt.Errorf("node name %q is empty or taken", n.name))
 	}
 	n.graph, n.index = g, len(g.nodes)
@@ -93,9 +93,17 @@ func (g *Graph) add(n *Node, after []Dependency) *Node {
 			n.after = append(n.after, e)
 		}
 	}
-	g.names[n.name] = true
+	g.byName[n.name] = n
 	g.nodes = append(g.nodes, n)
 	return n
+}
+
+// Component returns the named node's component, or nil if there is none or it has not been built.
+func (g *Graph) Component(name string) Deployer {
+	if g == nil || g.byName[name] == nil {
+		return nil
+	}
+	return g.byName[name].built()
 }
 
 func (g *Graph) members() []Deployer {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 )
 
@@ -69,9 +70,12 @@ func (r *run) prepare(ctx context.Context) error {
 		t.node, t.awaited = n, r.op.awaitAll
 		t.acted.decided, t.reached.decided = make(chan struct{}), make(chan struct{})
 		if r.reverse() {
-			// Dependencies go after their dependants, so without them there is nothing left of this node.
 			_, t.buildErr = n.ensureBuilt(ctx)
-			t.absent = t.buildErr != nil && r.op.goal == Gone && !n.dependenciesReady(ctx)
+			if t.buildErr != nil && r.op.goal == Gone {
+				// Dependencies go after their dependants, so without them there is nothing left of this node.
+				t.absent = !n.dependenciesReady(ctx)
+				t.buildErr = fmt.Errorf("%w: %v", ErrNotBuilt, t.buildErr) //nolint:errorlint // If pending, it would be for ever.
+			}
 		}
 		if c := n.built(); c != nil {
 			if err := cmp.Or(checkTwins(twins, n), r.op.admit(ctx, c)); err != nil {
@@ -109,7 +113,7 @@ func (r *run) perform(ctx context.Context, t *task) {
 	}
 	if !t.absent {
 		if err := guard(ctx, func() error { return r.advance(ctx, t) }); err != nil {
-			r.update(t, statusOf(err))
+			r.update(t, StatusOf(err))
 			return
 		}
 	}

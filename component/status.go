@@ -44,9 +44,9 @@ func (s NodeStatus) String() string {
 	return text
 }
 
-// statusOf turns a verb's error into a status. An error may have the methods Reason() string and
-// RetryAfter() time.Duration to fill those fields.
-func statusOf(err error) NodeStatus {
+// StatusOf returns the status of a node whose verb has returned err, which must not be nil. An error may
+// have the methods Reason() string and RetryAfter() time.Duration to fill those fields.
+func StatusOf(err error) NodeStatus {
 	if pending, ok := errors.AsType[*PendingError](err); ok {
 		return NodeStatus{Phase: Waiting, Reason: pending.Reason, Message: pending.Message, RetryAfter: pending.RetryAfter}
 	}

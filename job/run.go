@@ -85,16 +85,12 @@ func (j *Job) create(ctx context.Context, h *kube.Handle, object *batchv1.Job) e
 	if err != nil {
 		return err
 	}
-	policy := j.values.Policy
+	desired := kube.Desired{Object: object, Policy: j.values.Policy}
 	if presence == kube.Foreign {
-		// It is this run, if the policy adopts it. Its spec cannot change, so its managers keep that.
-		object = j.marked()
-		if len(policy.AdoptFrom) > 0 && policy.Adopt == kube.AdoptNever {
-			policy.Adopt = kube.AdoptUnowned
-		}
-		policy.AdoptFrom = nil
+		// It is this run, if the policy adopts it.
+		desired.Object, desired.Partial = j.marked(), true
 	}
-	return h.Apply(ctx, policy.For(object)...)
+	return h.Apply(ctx, desired)
 }
 
 func (j *Job) replace(ctx context.Context, h *kube.Handle, runs history, object *batchv1.Job) error {

@@ -15,6 +15,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -109,6 +110,15 @@ func FromClient(c client.Client, opts Options) (*Cluster, error) {
 	}
 	cluster.cache = watch.Direct[scopeKey](c)
 	return cluster, nil
+}
+
+// Name returns the operator's name.
+func (c *Cluster) Name() string { return c.options.Name }
+
+// Resource returns the name by which RBAC rules know obj's kind.
+func (c *Cluster) Resource(obj runtime.Object) (schema.GroupResource, error) {
+	kind, err := c.kinds.of(obj)
+	return c.kinds.resource(kind), err
 }
 
 func connect(ctx context.Context, cfg *rest.Config, httpClient *http.Client, mapper meta.RESTMapper, opts Options) (*Cluster, error) {

@@ -77,7 +77,7 @@ func (c *Component) attempt(ctx context.Context, do Hook) error {
 			break
 		}
 	}
-	return c.scope.redactError(err)
+	return c.scope.RedactError(err)
 }
 
 func (c *Component) named(err error) error {
@@ -147,8 +147,11 @@ func (h *Handle) destroy(ctx context.Context) error {
 		return err
 	}
 	lingering, err := h.removeAll(ctx, items)
-	if err != nil || len(lingering) > 0 {
+	if err != nil {
 		return err
+	}
+	if len(lingering) > 0 {
+		return h.updateEntry(ctx, func(e *entry) { e.External = false })
 	}
 	return h.dropEntry(ctx)
 }

@@ -102,7 +102,7 @@ func (h *Handle) injected(site *site, added overlay.Overlay) bool {
 		return len(site.ours) == 0 && site.live.Annotation(injectionPrefix+h.ID()) == ""
 	}
 	return site.live.Verified(h.markerFingerprint(added)) ||
-		h.inPlace(site.live, h.holderManager(), h.injectionBody(site.ref, added), Policy{})
+		h.inPlace(site.live, h.holderManager(), h.injectionBody(site.ref, added), nil)
 }
 
 func (h *Handle) writeInjection(ctx context.Context, site *site, added, adopted overlay.Overlay, result fields.Map) error {

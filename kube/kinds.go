@@ -88,6 +88,15 @@ func (k *kinds) mapping(kind schema.GroupVersionKind) (*meta.RESTMapping, error)
 	return mapping, nil
 }
 
+// resource guesses the plural of a kind that the server does not serve yet.
+func (k *kinds) resource(kind schema.GroupVersionKind) schema.GroupResource {
+	if mapping, err := k.mapping(kind); err == nil {
+		return mapping.Resource.GroupResource()
+	}
+	guess, _ := meta.UnsafeGuessKindToResource(kind)
+	return guess.GroupResource()
+}
+
 // reportsStatus is false only for a kind that is known to have no status subresource.
 func (k *kinds) reportsStatus(kind schema.GroupVersionKind) (bool, error) {
 	if known, ok := k.hasStatus.Load(kind); ok || k.discovery == nil {

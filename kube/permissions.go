@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -64,11 +63,7 @@ func (c *Component) Permissions(context.Context) (component.Permissions, error) 
 }
 
 func (s *Scope) permission(ref watch.Ref, verbs []string) component.Permission {
-	resource, _ := meta.UnsafeGuessKindToResource(ref.GroupVersionKind)
-	if mapping, err := s.cluster.kinds.mapping(ref.GroupVersionKind); err == nil {
-		resource = mapping.Resource
-	}
-	return component.Allow(ref.Namespace, ref.Group, resource.Resource, verbs...)
+	return component.Allow(ref.Namespace, ref.Group, s.cluster.kinds.resource(ref.GroupVersionKind).Resource, verbs...)
 }
 
 // implied returns what an object needs beyond the rights on its own kind.

@@ -58,6 +58,9 @@ type Desired struct {
 	Policy Policy
 	// HoldsData makes [KeepData] keep an object of any kind.
 	HoldsData bool
+	// Partial says that Object gives only some fields of one that exists, as the rest cannot change.
+	// Policy.AdoptFrom then adopts the object, but leaves the fields of those managers alone.
+	Partial bool
 	// Signals are annotations that go with every write but are never compared, because they change each
 	// time or another controller consumes them.
 	Signals map[string]string
@@ -74,6 +77,14 @@ func (p Policy) For(objects ...client.Object) []Desired {
 		desired[i] = Desired{Object: obj, Policy: p}
 	}
 	return desired
+}
+
+// predecessors returns the managers whose fields become ours.
+func (d *Desired) predecessors() []string {
+	if d.Partial {
+		return nil
+	}
+	return d.Policy.AdoptFrom
 }
 
 func (d *Desired) kept(kind schema.GroupKind) bool {

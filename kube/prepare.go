@@ -68,7 +68,7 @@ func (h *Handle) prepare(ctx context.Context, d *Desired) (watch.Ref, *write, er
 	if err := h.stamp(w); err != nil {
 		return ref, nil, err
 	}
-	if !d.Resend && h.inPlace(w.live, w.manager, w.body.Object, d.Policy) {
+	if !d.Resend && h.inPlace(w.live, w.manager, w.body.Object, d.predecessors()) {
 		live.Verify(fingerprint)
 		return ref, nil, nil
 	}
@@ -92,7 +92,7 @@ func (h *Handle) fingerprint(d *Desired) (uint64, error) {
 	maphash.WriteComparable(&hash, [...]string{
 		h.scope.stamp, h.component.definition.Name, string(d.Policy.Adopt), string(d.Policy.Keep), strings.Join(d.Policy.AdoptFrom, "\x00"),
 	})
-	maphash.WriteComparable(&hash, [...]bool{d.Policy.Shared, d.HoldsData})
+	maphash.WriteComparable(&hash, [...]bool{d.Policy.Shared, d.HoldsData, d.Partial})
 	if owner := h.scope.ownerReference; owner != nil {
 		maphash.WriteComparable(&hash, owner.UID)
 	}
@@ -180,12 +180,12 @@ func (h *Handle) stamp(w *write) error {
 
 // inPlace reports whether applying body would change nothing. The digest in body shows a dropped field,
 // the values show an edit, and ownership shows an addition to something atomic.
-func (h *Handle) inPlace(live *watch.Snapshot, manager string, body fields.Map, policy Policy) bool {
+func (h *Handle) inPlace(live *watch.Snapshot, manager string, body fields.Map, predecessors []string) bool {
 	if live == nil || live.Terminating() || !fields.Contains(live.Object, body) {
 		return false
 	}
 	return h.hidesManagers(live) ||
-		live.Managers.Cover(manager, body) && !slices.ContainsFunc(live.Managers, fields.Named(policy.AdoptFrom...))
+		live.Managers.Cover(manager, body) && !slices.ContainsFunc(live.Managers, fields.Named(predecessors...))
 }
 
 // hidesManagers reports whether live came through a client that does not show who owns what, as the fake does.

@@ -111,7 +111,8 @@ func (s *Scope) redactStatus(status *metav1.Status) {
 	}
 }
 
-func (s *Scope) redactError(err error) error {
+// RedactError is Redact for an error. The result still answers [errors.Is] and [errors.As].
+func (s *Scope) RedactError(err error) error {
 	if err == nil {
 		return nil
 	}

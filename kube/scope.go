@@ -133,6 +133,9 @@ func (s *Scope) init(c *Cluster, opts []ScopeOption) *Scope {
 // Namespace returns where objects without a namespace go. It is empty for a cluster-scoped owner.
 func (s *Scope) Namespace() string { return s.key.Namespace }
 
+// RecordNamespace returns where the scope's record is kept.
+func (s *Scope) RecordNamespace() string { return s.recordNamespace }
+
 // Name derives "<owner>-<suffix>" as a name that is valid for any kind, label value or container.
 // One that would be too long or invalid ends in a digest. It is the same in every namespace, so it
 // survives a migration.

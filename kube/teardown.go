@@ -39,12 +39,18 @@ func (s *Scope) PlanPrune(ctx context.Context) (component.Plan, error) {
 
 // Destroy tears the scope down from its record alone, last component first, and the record with the last
 // of them. It does not block: call it again until the observation is done.
+// Only a component with effects outside Kubernetes must have been declared, to be destroyed by its own hook.
 func (s *Scope) Destroy(ctx context.Context) (component.Observation, error) {
 	if s.invalid == nil && !s.recordless {
 		// The watch would miss a record that has lost its label.
 		s.cluster.cache.Doubt(s.recordAt())
 	}
 	err := s.eachRecorded(ctx, func(c *Component) error {
+		if built := s.declaredComponent(c.Name()); built != nil && built.definition.External && !s.abandonExternal {
+			if err := built.Destroy(component.NonBlocking(ctx)); err != nil {
+				return err
+			}
+		}
 		return c.Do(ctx, func(ctx context.Context, h *Handle) error {
 			h.wholeScope = true
 			return removeRecorded(ctx, h)

@@ -80,7 +80,7 @@ func (h *Handle) claimFor(w *write) (fields.Managers, error) {
 	if h.hidesManagers(w.live) {
 		return nil, nil
 	}
-	predecessors := fields.Named(w.desired.Policy.AdoptFrom...)
+	predecessors := fields.Named(w.desired.predecessors()...)
 	// An object that changes hands, or between shared and not, was applied under another of our managers.
 	sole, holder := fields.AppliedBy(managerPrefix+w.live.Label(operatorLabel)), fields.AppliedBy(h.holderManager())
 	inherit := func(e metav1.ManagedFieldsEntry) bool {

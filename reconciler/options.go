@@ -1,0 +1,99 @@
+// Package reconciler runs a graph for each object of your own custom resource.
+//
+// Given a function that builds the graph, it does the rest: the finalizer, one non-blocking step per
+// reconcile, pruning, teardown, status, events, metrics, pausing and migration.
+package reconciler
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
+)
+
+// Annotations by which people steer an owner.
+const (
+	// PausedAnnotation, while "true", stops all work on the owner, its teardown too.
+	PausedAnnotation = "deploykit.io/paused"
+	// OperationAnnotation asks for "migrate", and stays; or for "restore", and is removed when that is done.
+	OperationAnnotation = "deploykit.io/operation"
+	// StateAnnotation names the Secret that a migration saves its state in, and restores it from.
+	// The default is the scope's Name for "<kind in lower case>-state".
+	StateAnnotation = "deploykit.io/state-secret"
+	// AbandonAnnotation, if "true", lets pruning and teardown pass over effects outside Kubernetes.
+	AbandonAnnotation = "deploykit.io/abandon-external"
+)
+
+// Options describes a controller for the owners of type T. For, Build and Conditions are required.
+type Options[T client.Object] struct {
+	// For is an empty object of the owners' kind, which must have a status subresource.
+	For T
+	// Build returns the owner's graph. It is called on every reconcile, also during teardown, and must not
+	// write. What it reads through the scope wakes the owner. It may return [component.Pending].
+	Build func(ctx context.Context, scope *kube.Scope, owner T) (*component.Graph, error)
+	// Conditions points to the owner's conditions, in which Ready is kept.
+	Conditions func(T) *[]metav1.Condition
+	// Nodes, if set, points to where the status of each node is kept.
+	Nodes func(T) *[]NodeStatus
+	// UpdateStatus, if set, fills in your own status fields after each step.
+	UpdateStatus func(ctx context.Context, owner T, result Result) error
+
+	// Handles, if set, chooses the owners that this controller serves. The rest get no finalizer and no status.
+	Handles func(T) bool
+	// Finished, if set, says that an owner needs no more steps. What it has deployed stays until it is deleted.
+	Finished func(T) bool
+
+	// Finalizer is by default "deploykit.io/<operator>".
+	Finalizer string
+	// LegacyFinalizers are an earlier operator's. They are replaced with Finalizer.
+	LegacyFinalizers []string
+
+	// Name names the controller in logs and metrics. The default is the kind in lower case.
+	Name string
+	// Scope options are given to every scope.
+	Scope []kube.ScopeOption
+	// Controller sets the number of workers and more. By default a failure is retried within two minutes.
+	Controller controller.Options
+	// Customize, if set, may add watches or predicates.
+	Customize func(*builder.Builder)
+}
+
+// Operation is what a step was for.
+type Operation string
+
+// The operations.
+const (
+	Deploy  Operation = "deploy"
+	Migrate Operation = "migrate"
+	Restore Operation = "restore"
+	Destroy Operation = "destroy"
+)
+
+// Result is what a step has come to.
+type Result struct {
+	Operation Operation
+	// Graph is nil if it could not be built. Its method Component leads to the components.
+	Graph *component.Graph
+	// Report is done if the whole operation is, pruning and the saving of state included.
+	component.Report
+	Err error
+}
+
+// NodeStatus is one node's status, as a field for your custom resource.
+type NodeStatus struct {
+	// Name is the node's name in the graph.
+	Name string `json:"name"`
+	// Phase is Blocked, Waiting, Done or Failed.
+	Phase string `json:"phase"`
+	// Reason is a word on why the node is not done.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+	// Message is a sentence on why the node is not done.
+	// +optional
+	Message string `json:"message,omitempty"`
+}

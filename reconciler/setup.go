@@ -1,0 +1,76 @@
+package reconciler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
+)
+
+const (
+	firstRetry = 50 * time.Millisecond
+	maxRetry   = 2 * time.Minute
+)
+
+// Setup adds a controller to the manager. Cluster is where the graphs are deployed.
+func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Options[T]) error {
+	if opts.Build == nil || opts.Conditions == nil || reflect.ValueOf(&opts.For).Elem().IsZero() {
+		return errors.New("reconciler: Options.For, Build and Conditions must be set")
+	}
+	kind, err := mgr.GetClient().GroupVersionKindFor(opts.For)
+	if err != nil {
+		return fmt.Errorf("reconciler: Options.For: %w", err)
+	}
+	opts.Name = cmp.Or(opts.Name, strings.ToLower(kind.Kind))
+	opts.Finalizer = cmp.Or(opts.Finalizer, "deploykit.io/"+cluster.Name())
+	if opts.Controller.RateLimiter == nil {
+		opts.Controller.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, maxRetry)
+	}
+	if err := registerMetrics(); err != nil {
+		return fmt.Errorf("reconciler: %w", err)
+	}
+
+	b := builder.ControllerManagedBy(mgr).Named(opts.Name).For(opts.For).WatchesRawSource(cluster.Source(opts.For)).WithOptions(opts.Controller)
+	if opts.Customize != nil {
+		opts.Customize(b)
+	}
+	return b.Complete(&reconciler[T]{
+		Options: opts, client: mgr.GetClient(), cluster: cluster, events: mgr.GetEventRecorder(cluster.Name()),
+		stateSuffix: strings.ToLower(kind.Kind) + "-state", owners: newOwners(opts.Name),
+	})
+}
+
+// Permissions lists the RBAC rules that the controller needs for owners like sample: for the owner, its
+// events and its state, and for the graph that Build makes of it. It writes nothing, and a cluster on a
+// fake client will do. Leader election is not included.
+func Permissions[T client.Object](ctx context.Context, cluster *kube.Cluster, opts Options[T], sample T) (component.Permissions, error) {
+	resource, err := cluster.Resource(sample)
+	if err != nil {
+		return nil, err
+	}
+	graph, err := build(ctx, &opts, cluster.ScopeFor(sample, opts.Scope...), sample)
+	if err != nil {
+		return nil, err
+	}
+	needs, err := graph.Permissions(ctx)
+	namespace := sample.GetNamespace()
+	return append(needs,
+		component.Allow(namespace, resource.Group, resource.Resource, "get", "list", "watch", "patch"),
+		component.Allow(namespace, resource.Group, resource.Resource+"/status", "patch"),
+		component.Allow(namespace, "events.k8s.io", "events", "create", "patch"),
+		component.Allow(namespace, "", "configmaps", "get", "list", "watch", "create", "patch", "delete"),
+		component.Allow(namespace, "", "secrets", "get", "list", "watch", "create", "patch"),
+	), err
+}

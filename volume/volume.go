@@ -1,0 +1,115 @@
+// Package volume is the component "this claim exists, and is at least that large".
+package volume
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube"
+)
+
+// Values describes a PersistentVolumeClaim.
+type Values struct {
+	// Namespace is by default the scope's.
+	Name, Namespace string
+	// Size is the least size. A smaller claim grows, if its StorageClass allows that; a larger one stays.
+	Size resource.Quantity
+	// StorageClass, AccessModes and VolumeMode describe a new claim; an existing one cannot change them.
+	// The defaults are the cluster's default class, ReadWriteOnce and Filesystem.
+	StorageClass *string
+	AccessModes  []corev1.PersistentVolumeAccessMode
+	VolumeMode   corev1.PersistentVolumeMode
+	// Validate, if set, is asked about a claim of that name that is not ours yet. If it returns nil, the
+	// claim is adopted as under [kube.AdoptUnowned].
+	Validate            func(*corev1.PersistentVolumeClaim) error
+	Labels, Annotations map[string]string
+	// Policy keeps the claim by default.
+	Policy kube.Policy
+}
+
+// Volume keeps a claim. It is ready when the claim is bound, or waits for its first consumer.
+// A migration leaves it at the source, and makes an empty one at the destination.
+type Volume struct {
+	*kube.Component
+	values Values
+}
+
+// New returns the component.
+func New(s *kube.Scope, v Values) *Volume {
+	if v.Validate != nil {
+		v.Policy.Adopt = cmp.Or(v.Policy.Adopt, kube.AdoptUnowned)
+	}
+	c := &Volume{values: v}
+	c.Component = s.Declare(kube.Definition{
+		Name:    names.Component("volume", s.Namespace(), v.Namespace, v.Name),
+		Objects: v.Policy.For(c.blank()),
+		Err:     v.check(),
+		Deploy:  c.deploy,
+	})
+	return c
+}
+
+func (v *Values) check() error {
+	if v.Size.Sign() <= 0 {
+		return component.Invalid("Size", "must be above zero")
+	}
+	return check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength)
+}
+
+func (c *Volume) blank() *corev1.PersistentVolumeClaim {
+	return &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.values.Name}}
+}
+
+func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
+	v, live := &c.values, c.blank()
+	presence, err := h.Get(ctx, live)
+	if err != nil {
+		return err
+	}
+	if presence == kube.Foreign && v.Validate != nil {
+		if err := v.Validate(live.DeepCopy()); err != nil {
+			// Not terminal, whatever err is: mending the claim helps.
+			return fmt.Errorf("claim %s exists, and is %w to use: %w", v.Name, component.ErrNotOurs, err)
+		}
+	}
+	if presence == kube.Absent {
+		live.Spec = corev1.PersistentVolumeClaimSpec{
+			StorageClassName: v.StorageClass, AccessModes: v.AccessModes, VolumeMode: new(cmp.Or(v.VolumeMode, corev1.PersistentVolumeFilesystem)),
+		}
+		if len(v.AccessModes) == 0 {
+			live.Spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+		}
+		if err := c.apply(ctx, h, live); err != nil {
+			return err
+		}
+		// The server may have filled in its default class, and the next pass should find nothing to do.
+		if presence, err = h.Get(ctx, live); presence == kube.Absent {
+			return err
+		}
+	}
+	return c.apply(ctx, h, live)
+}
+
+// apply repeats what cannot change from like, since leaving out a field that we have set would unset it.
+func (c *Volume) apply(ctx context.Context, h *kube.Handle, like *corev1.PersistentVolumeClaim) error {
+	v, claim := &c.values, c.blank()
+	size := v.Size
+	if current := like.Spec.Resources.Requests.Storage(); current.Cmp(size) > 0 {
+		size = *current
+	}
+	claim.Labels, claim.Annotations = v.Labels, v.Annotations
+	claim.Spec = corev1.PersistentVolumeClaimSpec{
+		StorageClassName: like.Spec.StorageClassName, AccessModes: like.Spec.AccessModes, VolumeMode: like.Spec.VolumeMode,
+		Resources: corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: size}},
+	}
+	return h.Apply(ctx, kube.Desired{Object: claim, Policy: v.Policy, Partial: true})
+}
