@@ -103,8 +103,8 @@ func (h *Handle) deploy(ctx context.Context, hook Hook) error {
 		h.component.destroyed.Store(false)
 		h.component.removed.Store(false)
 	}
-	if definition.External && !e.External {
-		if err := h.updateEntry(ctx, func(e *entry) { e.External = true }); err != nil {
+	if definition.External {
+		if err := h.MarkExternal(ctx); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -75,6 +76,24 @@ func (h *Handle) Fetch(ctx context.Context, obj client.Object) error {
 	return decode(live, obj)
 }
 
+// List reads objects into list with one request, and starts no watch.
+func (h *Handle) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+	kind, err := h.scope.cluster.kinds.of(list)
+	if err != nil {
+		return err
+	}
+	// Unstructured, since a manager's client would start an informer for a typed list.
+	found := &unstructured.UnstructuredList{}
+	found.SetGroupVersionKind(kind)
+	if err := h.scope.cluster.client.List(ctx, found, opts...); err != nil {
+		return err
+	}
+	for i := range found.Items {
+		h.scope.noteSecret(watch.Ref{GroupVersionKind: found.Items[i].GroupVersionKind()}, &found.Items[i])
+	}
+	return decodeContent(found.UnstructuredContent(), list)
+}
+
 // Patch sends what change does to obj, which Get has filled, as a merge patch. It sends nothing if that is
 // nothing. It is for one-off changes that are not desired state, and does not check whose the object is.
 func (h *Handle) Patch(ctx context.Context, obj client.Object, change func()) error {
@@ -106,6 +125,18 @@ func (h *Handle) patch(ctx context.Context, obj client.Object, change func(), st
 	}
 	h.pin(ref, live)
 	return decode(live, obj)
+}
+
+// Planning reports whether the hook runs for a plan, in which it must have no effects of its own.
+func (h *Handle) Planning() bool { return h.planning }
+
+// MarkExternal has the record say that the component is about to have effects outside Kubernetes.
+// It is for one that has them only at times; see [Definition.External].
+func (h *Handle) MarkExternal(ctx context.Context) error {
+	if e, err := h.entry(ctx); err != nil || e.External {
+		return err
+	}
+	return h.updateEntry(ctx, func(e *entry) { e.External = true })
 }
 
 // TearingDown reports whether the scope was made [ForTeardown].

@@ -90,35 +90,20 @@ func (h *Handle) pods(ctx context.Context, workload *watch.Snapshot) ([]corev1.P
 	if err != nil {
 		return nil, err
 	}
-	pods, err := list[corev1.Pod](ctx, h.scope, "PodList", client.InNamespace(workload.GetNamespace()), client.MatchingLabelsSelector{Selector: selector})
-	slices.SortStableFunc(pods, func(a, b corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
-	return pods, err
+	var pods corev1.PodList
+	err = h.List(ctx, &pods, client.InNamespace(workload.GetNamespace()), client.MatchingLabelsSelector{Selector: selector}, client.Limit(maxListed))
+	slices.SortStableFunc(pods.Items, func(a, b corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
+	return pods.Items, err
 }
 
 func (h *Handle) latestEvent(ctx context.Context, about *watch.Snapshot, reasons ...string) (*corev1.Event, error) {
-	events, err := list[corev1.Event](ctx, h.scope, "EventList",
-		client.InNamespace(about.GetNamespace()), client.MatchingFields{"involvedObject.uid": string(about.GetUID())})
-	events = slices.DeleteFunc(events, func(e corev1.Event) bool { return !slices.Contains(reasons, e.Reason) })
+	var all corev1.EventList
+	err := h.List(ctx, &all, client.InNamespace(about.GetNamespace()), client.MatchingFields{"involvedObject.uid": string(about.GetUID())}, client.Limit(maxListed))
+	events := slices.DeleteFunc(all.Items, func(e corev1.Event) bool { return !slices.Contains(reasons, e.Reason) })
 	if len(events) == 0 {
 		return nil, err
 	}
 	return new(slices.MaxFunc(events, func(a, b corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) })), nil
-}
-
-// list asks for unstructured objects, since a manager's client would start an informer for typed ones.
-func list[T any](ctx context.Context, s *Scope, kind string, opts ...client.ListOption) ([]T, error) {
-	found := &unstructured.UnstructuredList{}
-	found.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind(kind))
-	if err := s.cluster.client.List(ctx, found, append(opts, client.Limit(maxListed))...); err != nil {
-		return nil, err
-	}
-	typed := make([]T, len(found.Items))
-	for i := range found.Items {
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(found.Items[i].Object, &typed[i]); err != nil {
-			return nil, err
-		}
-	}
-	return typed, nil
 }
 
 // investigateClaim counts a claim that waits for its first consumer as ready, as that may come later in the graph.

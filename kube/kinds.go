@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
+	clientscheme "k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/deploykit/deploykit/component"
@@ -61,6 +62,10 @@ func newKinds(scheme *runtime.Scheme, mapper meta.RESTMapper) *kinds {
 func (k *kinds) of(obj runtime.Object) (schema.GroupVersionKind, error) {
 	kind, err := apiutil.GVKForObject(obj, k.scheme)
 	if err == nil {
+		return kind, nil
+	}
+	// The operator's scheme need not list the built-in kinds that components make.
+	if kind, err := apiutil.GVKForObject(obj, clientscheme.Scheme); err == nil {
 		return kind, nil
 	}
 	if stated := obj.GetObjectKind().GroupVersionKind(); stated.Kind != "" && stated.Version != "" {

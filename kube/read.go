@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/watch"
 )
 
@@ -127,14 +128,16 @@ func (s *Scope) notFound(ref watch.Ref) error {
 	return apierrors.NewNotFound(mapping.Resource.GroupResource(), ref.Name)
 }
 
-func decode(live *watch.Snapshot, into client.Object) error {
+func decode(live *watch.Snapshot, into client.Object) error { return decodeContent(live.Object, into) }
+
+func decodeContent(content fields.Map, into runtime.Object) error {
 	if u, ok := into.(runtime.Unstructured); ok {
-		u.SetUnstructuredContent(live.DeepCopy().Object)
+		u.SetUnstructuredContent(runtime.DeepCopyJSON(content))
 		return nil
 	}
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, into) != nil {
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(content, into) != nil {
 		// The converter's message could quote a secret.
-		return fmt.Errorf("%s %s does not decode as %T", live.GetKind(), live.GetName(), into)
+		return fmt.Errorf("the server's %v does not decode as %T", content["kind"], into)
 	}
 	return nil
 }

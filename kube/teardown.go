@@ -11,7 +11,7 @@ import (
 // once every node of the graph is ready: until then, a component may merely not have been built.
 // It does not block; the observation is done when all of them are gone.
 func (s *Scope) Prune(ctx context.Context) (component.Observation, error) {
-	err := s.eachRecorded(ctx, func(c *Component) error {
+	err := s.eachRecorded(ctx, func(c *Component, _ *entry) error {
 		if s.declaredComponent(c.Name()) != nil {
 			return nil
 		}
@@ -26,7 +26,7 @@ func (s *Scope) Prune(ctx context.Context) (component.Observation, error) {
 // PlanPrune returns what Prune would change. It writes nothing.
 func (s *Scope) PlanPrune(ctx context.Context) (component.Plan, error) {
 	var whole component.Plan
-	err := s.eachRecorded(ctx, func(c *Component) error {
+	err := s.eachRecorded(ctx, func(c *Component, _ *entry) error {
 		if s.declaredComponent(c.Name()) != nil {
 			return nil
 		}
@@ -45,8 +45,8 @@ func (s *Scope) Destroy(ctx context.Context) (component.Observation, error) {
 		// The watch would miss a record that has lost its label.
 		s.cluster.cache.Doubt(s.recordAt())
 	}
-	err := s.eachRecorded(ctx, func(c *Component) error {
-		if built := s.declaredComponent(c.Name()); built != nil && built.definition.External && !s.abandonExternal {
+	err := s.eachRecorded(ctx, func(c *Component, e *entry) error {
+		if built := s.declaredComponent(c.Name()); built != nil && e.External && !s.abandonExternal {
 			if err := built.Destroy(component.NonBlocking(ctx)); err != nil {
 				return err
 			}
@@ -67,13 +67,13 @@ func (s *Scope) Destroy(ctx context.Context) (component.Observation, error) {
 }
 
 // eachRecorded calls do with a stand-in for each entry of the record, last first, until one returns an error.
-func (s *Scope) eachRecorded(ctx context.Context, do func(*Component) error) error {
+func (s *Scope) eachRecorded(ctx context.Context, do func(*Component, *entry) error) error {
 	r, err := s.record(ctx)
 	if err != nil {
 		return err
 	}
 	for _, e := range slices.Backward(r.Components) {
-		if err := do(&Component{scope: s, definition: Definition{Name: e.Name}}); err != nil {
+		if err := do(&Component{scope: s, definition: Definition{Name: e.Name}}, e); err != nil {
 			return err
 		}
 	}

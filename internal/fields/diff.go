@@ -68,12 +68,25 @@ func Merge(live, desired Map) Map {
 	merged := Map{}
 	maps.Copy(merged, live)
 	for name, value := range desired {
-		child, isMap := value.(Map)
-		liveChild, _ := live[name].(Map)
-		if isMap {
-			merged[name] = Merge(liveChild, child)
-		} else if !Contains(live[name], value) {
-			merged[name] = value
+		merged[name] = mergeValue(name, live[name], value)
+	}
+	return merged
+}
+
+func mergeValue(name string, live, desired any) any {
+	if child, isMap := desired.(Map); isMap {
+		liveChild, _ := live.(Map)
+		return Merge(liveChild, child)
+	}
+	items, isList := desired.([]any)
+	if !isList || !IsKeyed(name) {
+		return desired
+	}
+	liveItems, _ := live.([]any)
+	merged := slices.Clone(items)
+	for i, item := range items {
+		if j := Index(liveItems, KeyOf(name, item)); j >= 0 {
+			merged[i] = mergeValue("", liveItems[j], item)
 		}
 	}
 	return merged
