@@ -7,7 +7,6 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
@@ -33,6 +32,7 @@ type CoreValues struct {
 	SeedName string
 	ShootRef *corev1.ObjectReference
 	// MigrateTo is the seed that Migrate hands the entry to. The default is SeedName, as in Gardener.
+	// Set it if source and destination have the same scope: their SeedName is then all that tells them apart.
 	MigrateTo string
 	Purpose   v1beta1.ShootPurpose
 	// OwnerReference asks for the entry, and so the backups, to be deleted with that owner.
@@ -69,7 +69,11 @@ func NewCore(s *kube.Scope, v CoreValues) *Core {
 		}
 	}
 	c.report = func(e *v1beta1.BackupEntry) report {
-		return report{e.Status.LastOperation, e.Status.LastError, e.Status.ObservedGeneration}
+		settled := e.Status.SeedName != nil && ptr.Equal(e.Status.SeedName, e.Spec.SeedName)
+		return report{e.Status.LastOperation, e.Status.LastError, e.Status.ObservedGeneration, settled}
+	}
+	if v.OwnerReference != nil {
+		c.chosenOwner = v.OwnerReference.UID
 	}
 	c.declare(kube.Definition{
 		Name:     names.Component("backupentry/core", s.Namespace(), v.Namespace, v.Name),
@@ -84,8 +88,8 @@ func NewCore(s *kube.Scope, v CoreValues) *Core {
 }
 
 func (v *CoreValues) check() error {
-	if (v.SeedName == "") == (v.ShootRef == nil) {
-		return component.Invalid("SeedName", "exactly one of it and ShootRef must be set")
+	if err := checkPlace(v.SeedName, v.ShootRef); err != nil {
+		return err
 	}
 	switch v.Purpose {
 	case "", v1beta1.ShootPurposeEvaluation, v1beta1.ShootPurposeTesting, v1beta1.ShootPurposeDevelopment,
@@ -96,19 +100,19 @@ func (v *CoreValues) check() error {
 	}
 }
 
+func checkPlace(seedName string, shootRef *corev1.ObjectReference) error {
+	if (seedName == "") == (shootRef == nil) {
+		return component.Invalid("SeedName", "exactly one of it and ShootRef must be set")
+	}
+	return nil
+}
+
 // Get returns the entry, or a NotFound error.
-func (c *Core) Get(ctx context.Context) (entry *v1beta1.BackupEntry, err error) {
-	err = c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
-		live, exists, err := c.get(ctx, h)
-		if err == nil && !exists {
-			err = apierrors.NewNotFound(v1beta1.Resource("backupentries"), c.values.Name)
-		}
-		if err == nil {
-			entry = live
-			c.sawBucket(live.Spec.BucketName)
-		}
-		return err
-	})
+func (c *Core) Get(ctx context.Context) (*v1beta1.BackupEntry, error) {
+	entry, err := c.fetch(ctx)
+	if err == nil {
+		c.sawBucket(entry.Spec.BucketName)
+	}
 	return entry, err
 }
 
@@ -170,8 +174,8 @@ func (c *Core) deploy(ctx context.Context, h *kube.Handle) error {
 	if err != nil {
 		return err
 	}
-	if live.Spec.SeedName != nil {
-		object.Spec.SeedName, object.Spec.ShootRef = live.Spec.SeedName, nil
+	if live.Spec.SeedName != nil || live.Spec.ShootRef != nil {
+		object.Spec.SeedName, object.Spec.ShootRef = live.Spec.SeedName, live.Spec.ShootRef
 	}
 	c.sawBucket(object.Spec.BucketName)
 	return c.reconcile(ctx, h, object, live)
@@ -186,7 +190,14 @@ func (c *Core) migrate(ctx context.Context, h *kube.Handle) error {
 		}
 		return nil
 	}
-	return c.handOver(ctx, h, checkMove, func(live *v1beta1.BackupEntry) { live.Spec.SeedName = &destination })
+	return c.handOver(ctx, h, checkMove, func(live *v1beta1.BackupEntry) {
+		if c.hasLeft(h, live) {
+			// A repeated request changes no spec, so it takes this to raise the generation.
+			annotate(live, constants.GardenerOperation, constants.GardenerOperationReconcile)
+		}
+		live.Spec.SeedName = &destination
+		annotate(live, constants.GardenerTimestamp, c.timestamp())
+	})
 }
 
 func (c *Core) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {

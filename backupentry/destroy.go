@@ -1,36 +1,54 @@
 package backupentry
 
 import (
+	"cmp"
 	"context"
+	"strings"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 
 	"github.com/deploykit/deploykit/kube"
 )
 
-// spared reports whether Destroy must leave the entry.
-func (p *protocol[T]) spared(h *kube.Handle, live T) bool {
+// doomed returns the entry and true if it exists and is Destroy's to delete.
+func (p *protocol[T]) doomed(ctx context.Context, h *kube.Handle) (T, bool, error) {
+	live, exists, err := p.get(ctx, h)
+	if err != nil || !exists {
+		return live, false, err
+	}
+	restored := live.GetAnnotations()[restoredAnnotation]
 	if p.hasLeft(h, live) {
-		return !p.husk || live.GetAnnotations()[restoredAnnotation] != ""
+		return live, p.husk && restored == "", nil
+	}
+	// An entry that a destination has created anew does not say who has left it.
+	if restored != "" && !strings.HasPrefix(restored, p.restorer(h)) {
+		if presence, err := h.Get(ctx, p.blank()); err != nil || presence == kube.Foreign || strings.HasPrefix(restored, h.ID()+"/") {
+			return live, false, err
+		}
 	}
 	keep := p.options.Policy.Keep
-	return keep == kube.KeepAlways || h.TearingDown() && keep != kube.KeepNever
+	return live, keep == kube.KeepNever || keep == kube.KeepData && !h.TearingDown(), nil
 }
 
 func (p *protocol[T]) destroy(ctx context.Context, h *kube.Handle) error {
-	live, exists, err := p.get(ctx, h)
+	live, doomed, err := p.doomed(ctx, h)
 	switch {
-	case err != nil || !exists || p.spared(h, live):
+	case !doomed:
 		return err
 	case p.hasLeft(h, live) && !p.letGo(live):
-		return p.report(live).underWay("Migrating", "deleting the entry before its migration has succeeded could delete the backups")
+		return cmp.Or(
+			p.hopeless(live, v1beta1.LastOperationTypeMigrate),
+			p.report(live).underWay("Migrating", "deleting the entry before its migration has succeeded could delete the backups"),
+		)
 	default:
 		return h.Delete(ctx, p.desired(live))
 	}
 }
 
 func (p *protocol[T]) gone(ctx context.Context, h *kube.Handle) error {
-	live, exists, err := p.get(ctx, h)
-	if err != nil || !exists || p.spared(h, live) {
+	live, doomed, err := p.doomed(ctx, h)
+	if !doomed {
 		return err
 	}
-	return p.report(live).underWay("Deleting", "the entry still exists")
+	return cmp.Or(p.hopeless(live, v1beta1.LastOperationTypeDelete), p.report(live).underWay("Deleting", "it still exists"))
 }

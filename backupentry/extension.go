@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync/atomic"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
@@ -42,6 +43,8 @@ type ExtensionValues struct {
 type Extension struct {
 	protocol[*v1alpha1.BackupEntry]
 	values ExtensionValues
+	// inShootState is the status that Gardener has saved, if Restore was given one.
+	inShootState atomic.Pointer[savedStatus]
 }
 
 // savedStatus is what a provider's controller keeps in the status, and needs back after a migration.
@@ -62,7 +65,7 @@ func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
 		}
 	}
 	e.report = func(entry *v1alpha1.BackupEntry) report {
-		return report{entry.Status.LastOperation, entry.Status.LastError, entry.Status.ObservedGeneration}
+		return extensionReport(&entry.Status.DefaultStatus)
 	}
 	e.declare(kube.Definition{
 		Name: "backupentry/extension/" + v.Name,
@@ -81,6 +84,13 @@ func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
 	})
 	return e
 }
+
+func extensionReport(status *v1alpha1.DefaultStatus) report {
+	return report{operation: status.LastOperation, err: status.LastError, generation: status.ObservedGeneration}
+}
+
+// Get returns the entry, or a NotFound error.
+func (e *Extension) Get(ctx context.Context) (*v1alpha1.BackupEntry, error) { return e.fetch(ctx) }
 
 func (e *Extension) object(bucketInUse string) *v1alpha1.BackupEntry {
 	v, object := &e.values, e.blank()
@@ -104,8 +114,7 @@ func (e *Extension) deploy(ctx context.Context, h *kube.Handle) error {
 }
 
 func (e *Extension) migrate(ctx context.Context, h *kube.Handle) error {
-	anyEntry := func(*v1alpha1.BackupEntry) error { return nil }
-	return e.handOver(ctx, h, anyEntry, func(live *v1alpha1.BackupEntry) {
+	return e.handOver(ctx, h, nil, func(live *v1alpha1.BackupEntry) {
 		annotate(live, constants.GardenerOperation, constants.GardenerOperationMigrate)
 		annotate(live, constants.GardenerTimestamp, e.timestamp())
 	})
@@ -129,9 +138,11 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 	if live.Annotations[restoredAnnotation] == e.restoration(h) {
 		return e.deploy(ctx, h)
 	}
-	var status savedStatus
-	if saved[statusKey] != nil && json.Unmarshal(saved[statusKey], &status) != nil {
-		return component.Terminal(errors.New("the entry's status in the state is damaged"))
+	status := e.inShootState.Load()
+	if saved[statusKey] != nil {
+		if status = new(savedStatus); json.Unmarshal(saved[statusKey], status) != nil {
+			return component.Terminal(errors.New("the entry's status in the state is damaged"))
+		}
 	}
 	bucketInUse := cmp.Or(live.Spec.BucketName, string(saved[bucketKey]))
 	if e.values.SwitchBucket {
@@ -145,7 +156,7 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 	if live, _, err = e.get(ctx, h); err != nil {
 		return err
 	}
-	if saved[statusKey] != nil {
+	if status != nil {
 		if err := h.PatchStatus(ctx, live, func() { live.Status.State, live.Status.Resources = status.State, status.Resources }); err != nil {
 			return err
 		}

@@ -2,12 +2,15 @@ package backupentry
 
 import (
 	"context"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
-	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -31,36 +34,68 @@ func (p *protocol[T]) hasLeft(h *kube.Handle, live T) bool {
 	return annotations[leftPrefix+h.ID()] != "" && !strings.HasPrefix(annotations[restoredAnnotation], p.restorer(h))
 }
 
-// handOver marks the entry as left, in the same write as change, which starts the migration.
+// passive also knows a seed's entry that someone else has migrated. Its controller ignores all but a restore.
+func (p *protocol[T]) passive(h *kube.Handle, live T) bool {
+	return p.hasLeft(h, live) || p.husk && p.letGo(live)
+}
+
+// handOver marks the entry as left, in the same write as change, which starts the migration or, after a
+// failure, asks for it again. Check may be nil.
 func (p *protocol[T]) handOver(ctx context.Context, h *kube.Handle, check func(T) error, change func(T)) error {
 	if err := h.Forget(ctx); err != nil {
 		return err
 	}
 	live, exists, err := p.get(ctx, h)
-	if err != nil || !exists || p.hasLeft(h, live) {
+	if err != nil || !exists {
 		return err
 	}
-	if err := check(live); err != nil {
-		return err
+	attempts := 0
+	if p.hasLeft(h, live) {
+		if wait, failed := p.untilRetry(live); !failed || wait > 0 || p.report(live).operation.Type != v1beta1.LastOperationTypeMigrate || p.movedOn(h, live) {
+			return nil
+		}
+		attempts = retries(live) + 1
+	}
+	if check != nil {
+		if err := check(live); err != nil {
+			return err
+		}
 	}
 	p.remember("")
 	return h.Patch(ctx, live, func() {
 		change(live)
+		p.disown(live)
 		annotate(live, leftPrefix+h.ID(), "true")
+		if delete(live.GetAnnotations(), retriesAnnotation); attempts > 0 {
+			annotate(live, retriesAnnotation, strconv.Itoa(attempts))
+		}
 		delete(live.GetAnnotations(), restoredAnnotation)
 	})
 }
 
+// disown drops the reference to the scope's owner, which Forget finds only through a record.
+func (p *protocol[T]) disown(live T) {
+	if p.options.Policy.Keep == kube.KeepNever {
+		live.SetOwnerReferences(slices.DeleteFunc(live.GetOwnerReferences(), func(r metav1.OwnerReference) bool {
+			return ptr.Deref(r.Controller, false) && r.UID != p.chosenOwner
+		}))
+	}
+}
+
+// movedOn reports whether the destination has the entry already. Its status then no longer shows the migration.
+func (p *protocol[T]) movedOn(h *kube.Handle, live T) bool {
+	return p.hasLeft(h, live) && (live.GetAnnotations()[restoredAnnotation] != "" || p.report(live).settled)
+}
+
 func (p *protocol[T]) migrated(ctx context.Context, h *kube.Handle) error {
 	live, exists, err := p.get(ctx, h)
-	movedOn := p.hasLeft(h, live) && live.GetAnnotations()[restoredAnnotation] != ""
-	if err != nil || !exists || movedOn || p.letGo(live) {
+	if err != nil || !exists || p.movedOn(h, live) || p.letGo(live) {
 		return err
 	}
-	if err := h.Healthy(ctx, live); component.IsTerminal(err) {
+	if err := p.hopeless(live, v1beta1.LastOperationTypeMigrate); err != nil {
 		return err
 	}
-	return p.report(live).underWay("Migrating", "the entry has not been migrated yet")
+	return p.untilRetried(live, p.report(live).underWay("Migrating", "the entry has not been migrated yet"))
 }
 
 // letGo reports whether the source's controller has finished migrating the entry.

@@ -1,4 +1,6 @@
 // Package backupentry drives Gardener's BackupEntries: [Core] in the garden cluster, [Extension] in a seed.
+// [CoreBucket] and [ExtensionBucket] do the same for BackupBuckets. Package provider is the other end, which
+// carries the requests out.
 //
 // Deleting an entry deletes its backups. A direct Destroy does that, as in Gardener. Pruning, teardown and
 // the garbage collector do it only under [kube.KeepNever], and nothing does it at the source of a migration.
@@ -16,6 +18,9 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -50,6 +55,8 @@ type report struct {
 	operation  *v1beta1.LastOperation
 	err        *v1beta1.LastError
 	generation int64
+	// settled says that a core entry is served by the seed in its spec.
+	settled bool
 }
 
 // protocol is what all kinds have in common: operations are requested by annotation, and answered in the status.
@@ -64,6 +71,8 @@ type protocol[T client.Object] struct {
 	beforeDelete map[string]string
 	// husk says that after a migration the source's entry is no longer the way to the backups.
 	husk bool
+	// chosenOwner is the caller's own owner reference, which a migration leaves in place.
+	chosenOwner types.UID
 
 	mu sync.Mutex
 	// requested is the timestamp that we wrote last.
@@ -90,6 +99,22 @@ func (p *protocol[T]) get(ctx context.Context, h *kube.Handle) (T, bool, error) 
 	return live, presence != kube.Absent, err
 }
 
+// fetch is get for callers outside a verb. An absent object is a NotFound error.
+func (p *protocol[T]) fetch(ctx context.Context) (found T, err error) {
+	err = p.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		live, exists, err := p.get(ctx, h)
+		if err == nil && !exists {
+			resource, _ := meta.UnsafeGuessKindToResource(live.GetObjectKind().GroupVersionKind())
+			err = apierrors.NewNotFound(resource.GroupResource(), live.GetName())
+		}
+		if err == nil {
+			found = live
+		}
+		return err
+	})
+	return found, err
+}
+
 func (p *protocol[T]) now() time.Time {
 	if p.options.Clock != nil {
 		return p.options.Clock.Now()
@@ -106,7 +131,7 @@ func (p *protocol[T]) desired(object T) kube.Desired {
 
 // reconcile applies object, which asks for an operation only if something differs or a retry is due.
 func (p *protocol[T]) reconcile(ctx context.Context, h *kube.Handle, object, live T) error {
-	if p.hasLeft(h, live) {
+	if p.passive(h, live) {
 		return component.ErrMigrated
 	}
 	annotations, last := live.GetAnnotations(), p.report(live).operation

@@ -3,26 +3,17 @@ package backupentry
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/kube"
 )
-
-// Error is a wait's error together with the codes in the entry's lastError.
-type Error struct {
-	err   error
-	codes []v1beta1.ErrorCode
-}
-
-func (e *Error) Error() string { return e.err.Error() }
-func (e *Error) Unwrap() error { return e.err }
-
-// Codes returns the error codes. Gardener's helper.ExtractErrorCodes finds them through this method.
-func (e *Error) Codes() []v1beta1.ErrorCode { return e.codes }
 
 // Wait blocks until the latest request has succeeded. A failure with a code that retrying cannot help ends it at once.
 func (p *protocol[T]) Wait(ctx context.Context) error { return p.withCodes(p.Component.Wait(ctx)) }
@@ -46,10 +37,10 @@ func (p *protocol[T]) Observe(ctx context.Context, goal component.Goal) (compone
 func (p *protocol[T]) withCodes(err error) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if err == nil || p.lastError == nil || len(p.lastError.Codes) == 0 {
+	if p.lastError == nil || len(p.lastError.Codes) == 0 {
 		return err
 	}
-	return &Error{err: err, codes: p.lastError.Codes}
+	return WithCodes(err, p.lastError.Codes...)
 }
 
 func (p *protocol[T]) ready(ctx context.Context, h *kube.Handle) error {
@@ -61,18 +52,43 @@ func (p *protocol[T]) ready(ctx context.Context, h *kube.Handle) error {
 	requested := p.requested
 	p.mu.Unlock()
 	switch {
-	case p.hasLeft(h, live):
+	case p.passive(h, live):
 		return component.ErrMigrated
 	case exists && requested != "" && live.GetAnnotations()[constants.GardenerTimestamp] != requested:
 		return component.Pending("OtherRequest", "the entry's timestamp is not the one of our request")
 	}
-	err = h.Healthy(ctx, live)
+	if err := p.hopeless(live, v1beta1.LastOperationTypeRestore); err != nil {
+		return err
+	}
+	return p.untilRetried(live, h.Healthy(ctx, live))
+}
+
+// untilRetried has a pending status after a failure ask for another pass when the retry is due.
+func (p *protocol[T]) untilRetried(live T, err error) error {
 	if pending, ok := errors.AsType[*component.PendingError](err); ok {
 		if wait, failed := p.untilRetry(live); failed {
 			pending.RetryAfter = max(wait, time.Second)
 		}
 	}
 	return err
+}
+
+// hopeless returns a terminal error if the operation has failed with a code that retrying cannot help.
+// The request for a restore, migration or deletion stays on the object until it succeeds, which makes a
+// health check read "in progress", so the check gets a copy without it.
+func (p *protocol[T]) hopeless(live T, operation v1beta1.LastOperationType) error {
+	last := p.report(live).operation
+	requested := live.GetAnnotations()[constants.GardenerOperation]
+	if last == nil || last.Type != operation || requested != "" && !strings.EqualFold(requested, string(operation)) {
+		return nil
+	}
+	answered, _ := live.DeepCopyObject().(T)
+	answered.SetDeletionTimestamp(nil)
+	delete(answered.GetAnnotations(), constants.GardenerOperation)
+	if status := health.Check(answered); status.State == health.Failed {
+		return component.Terminal(fmt.Errorf("operation %s has failed: %s: %s", operation, status.Reason, status.Message))
+	}
+	return nil
 }
 
 // underWay returns the status of an operation that has not succeeded yet.

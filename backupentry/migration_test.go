@@ -1,0 +1,204 @@
+package backupentry_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	testingclock "k8s.io/utils/clock/testing"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/backupentry"
+	"github.com/deploykit/deploykit/backupentry/backupentrytest"
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
+)
+
+func (l *lab) west(switchBucket bool, options ...kube.ScopeOption) *backupentry.Core {
+	return backupentry.NewCore(l.scope(options...), backupentry.CoreValues{Name: l.name, BucketName: "new", SeedName: "west", SwitchBucket: switchBucket})
+}
+
+func TestSourceNeverDeletesBackups(t *testing.T) {
+	each(t, allKinds, func(t *testing.T, l *lab) {
+		o := backupentry.Options{Policy: kube.Policy{Keep: kube.KeepNever}}
+		l.deploy(l.with(o))
+		l.migrate(l.with(o))
+		assert.ErrorIs(t, l.with(o).Deploy(l.ctx), component.ErrMigrated)
+		for range 2 {
+			l.restart(cp.Config())
+			l.destroy(l.with(o))
+		}
+		if l.kind.name != extension.name {
+			l.requireKept()
+			return
+		}
+		_, err := l.get()
+		assert.True(t, apierrors.IsNotFound(err))
+		assert.Equal(t, "Reconcile Migrate", l.operations())
+	})
+}
+
+func TestRestoreIsTheWayBack(t *testing.T) {
+	each(t, allKinds, func(t *testing.T, l *lab) {
+		l.deploy(l.build())
+		state := l.migrate(l.build())
+		l.restore(l.build(), state)
+
+		l.restart(cp.Config())
+		l.restore(l.build(), state)
+		l.deploy(l.build())
+		assert.Empty(t, l.tap.Writes())
+		l.destroy(l.build())
+		assert.Contains(t, l.operations(), "Delete")
+	})
+}
+
+func TestOnlyDestinationDeletesMovedCoreEntry(t *testing.T) {
+	for name, destination := range map[string][]kube.ScopeOption{"same scope": nil, "other scope": {kube.WithName("west")}} {
+		for how, recreated := range map[string]bool{"moved": false, "created anew": true} {
+			t.Run(name+" "+how, func(t *testing.T) {
+				each(t, []kind{core}, func(t *testing.T, l *lab) {
+					l.deploy(l.build())
+					state := l.migrate(l.build())
+					if recreated {
+						noFinalizers := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
+						require.NoError(t, cp.Client().Patch(l.ctx, l.live(), noFinalizers))
+						require.NoError(t, cp.Client().Delete(l.ctx, l.live()))
+						l.restart(cp.Config())
+					}
+					l.restore(l.west(false, destination...), state)
+					assert.Equal(t, v1beta1.BackupEntrySpec{BucketName: "old", SeedName: new("west")}, l.live().(*v1beta1.BackupEntry).Spec)
+
+					for range 2 {
+						l.restart(cp.Config())
+						l.destroy(l.build())
+					}
+					l.requireKept()
+					l.destroy(l.west(false, destination...))
+					assert.Equal(t, "Reconcile Migrate Restore Delete", l.operations())
+				})
+			})
+		}
+	}
+}
+
+func TestRestoreSwitchesBucketWhenTold(t *testing.T) {
+	l := newLab(t, core)
+	l.deploy(l.build())
+	destination := l.west(true)
+	l.restore(destination, l.migrate(l.build()))
+	assert.Equal(t, "new", destination.GetActualBucketName())
+	assert.Equal(t, "new", l.live().(*v1beta1.BackupEntry).Spec.BucketName)
+}
+
+func TestSourceStaysMigratedOnceNewSeedHasReconciled(t *testing.T) {
+	l := newLab(t, core, kube.WithoutRecord())
+	l.deploy(l.build())
+	l.migrate(l.build())
+	l.deploy(l.west(false, kube.WithName("west")))
+	require.Equal(t, "Reconcile Migrate Reconcile", l.operations())
+	assert.NoError(t, l.build().WaitMigrate(l.ctx))
+}
+
+func TestNothingIsHandedOutOrDeletedDuringMigration(t *testing.T) {
+	each(t, entryKinds, func(t *testing.T, l *lab) {
+		l.deploy(l.build())
+		l.script(backupentrytest.Behavior{Hold: true})
+		require.NoError(t, l.build().Migrate(l.ctx))
+		assert.ErrorContains(t, l.build().Export(l.ctx, new(component.State)), "not passive")
+		if err := l.build().Destroy(component.NonBlocking(l.ctx)); l.kind.name == extension.name {
+			assert.ErrorAs(t, err, new(*component.PendingError))
+		}
+		l.requireKept()
+	})
+}
+
+func TestFailedMigrationIsAskedForAgain(t *testing.T) {
+	each(t, entryKinds, func(t *testing.T, l *lab) {
+		clock := testingclock.NewFakePassiveClock(time.Now().Add(-time.Hour))
+		o := backupentry.Options{Clock: clock}
+		l.deploy(l.with(o))
+		l.script(backupentrytest.Behavior{Error: "busy"})
+		require.NoError(t, l.with(o).Migrate(l.ctx))
+		l.awaitStatus(l.with(o), component.Migrated, "busy")
+
+		l.script(backupentrytest.Behavior{})
+		l.tap.Reset()
+		require.NoError(t, l.with(o).Migrate(l.ctx))
+		assert.Empty(t, l.tap.Writes(), "before the back-off has passed")
+		clock.SetTime(clock.Now().Add(time.Minute))
+		l.migrate(l.with(o))
+		assert.Equal(t, "Reconcile Migrate", l.operations())
+	})
+}
+
+func TestAbsentEntryMigratesWithoutBeingCreated(t *testing.T) {
+	each(t, entryKinds, func(t *testing.T, l *lab) {
+		assert.Empty(t, l.migrate(l.build()).Names())
+		_, err := l.get()
+		assert.True(t, apierrors.IsNotFound(err))
+	})
+}
+
+func TestEntryMigratedByOthersRefusesDeploy(t *testing.T) {
+	l := newLab(t, extension, kube.WithoutRecord())
+	other := extension.build(l.scope(kube.WithName("other")), l.name, backupentry.Options{})
+	l.deploy(other)
+	l.migrate(other)
+	assert.ErrorIs(t, l.build().Deploy(l.ctx), component.ErrMigrated)
+}
+
+func TestProviderStateAndBucketSurviveMigrationAndAnyCrash(t *testing.T) {
+	each(t, []kind{extension}, func(t *testing.T, l *lab) {
+		l.deploy(l.build())
+		status := `{"status":{"state":{"upload":7},"resources":[{"name":"key","resourceRef":{"kind":"Secret","name":"key"}}]}}`
+		require.NoError(t, cp.Client().Status().Patch(l.ctx, l.live(), client.RawPatch(types.MergePatchType, []byte(status))))
+		values := extensionValues(l.name)
+		values.BucketName = "new"
+		state := new(component.State)
+
+		for write, crashed := 1, true; crashed; write++ {
+			require.NoError(t, state.Merge(l.migrate(l.build())))
+			l.destroy(l.build())
+			require.NoError(t, state.Merge(l.migrate(l.build())), "a source that is gone adds nothing")
+
+			l.tap.CrashAfter(write)
+			err := backupentry.NewExtension(l.scope(), values).Restore(l.ctx, state)
+			crashed = l.tap.Crashed()
+			require.Equal(t, crashed, err != nil, "%v", err)
+			l.restart(cp.Config())
+			l.restore(backupentry.NewExtension(l.scope(), values), state)
+
+			entry := l.live().(*v1alpha1.BackupEntry)
+			require.JSONEq(t, `{"upload":7}`, string(entry.Status.State.Raw), "write %d", write)
+			require.Len(t, entry.Status.Resources, 1)
+			require.Equal(t, "old", entry.Spec.BucketName)
+		}
+		assert.NotContains(t, l.operations(), "Delete")
+	})
+}
+
+func TestExtensionRestoresItsPartOfShootState(t *testing.T) {
+	l := newLab(t, extension)
+	raw := func(text string) *runtime.RawExtension { return &runtime.RawExtension{Raw: []byte(text)} }
+	state := new(component.State)
+	require.NoError(t, backupentry.ImportShootState(state, &v1beta1.ShootState{Spec: v1beta1.ShootStateSpec{
+		Extensions: []v1beta1.ExtensionResourceState{
+			{Kind: "BackupEntry", Name: &l.name, State: raw(`{"ours":true}`)},
+			{Kind: "BackupEntry", Name: new("other"), State: raw(`{"ours":false}`)},
+			{Kind: "BackupEntry"},
+			{Kind: "Worker", Name: &l.name, State: raw(`{"ours":false}`)},
+		},
+	}}))
+	graph := component.NewGraph()
+	graph.Add("entry", l.build())
+	l.restore(graph, state)
+	assert.JSONEq(t, `{"ours":true}`, string(l.live().(*v1alpha1.BackupEntry).Status.State.Raw))
+	assert.Equal(t, "Restore", l.operations())
+}
