@@ -1,0 +1,63 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+)
+
+// secret returns the metadata of the entry's credentials.
+func (r *reconciler) secret(ctx context.Context, entry *v1alpha1.BackupEntry) (*metav1.PartialObjectMetadata, error) {
+	secret := &metav1.PartialObjectMetadata{}
+	secret.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Secret"))
+	key := client.ObjectKey{Namespace: entry.Spec.SecretRef.Namespace, Name: entry.Spec.SecretRef.Name}
+	if key.Namespace == "" || key.Name == "" {
+		return nil, fmt.Errorf("spec.secretRef %s needs a namespace and a name: %w", key, apierrors.NewNotFound(corev1.Resource("secrets"), key.Name))
+	}
+	if err := r.live.Get(ctx, key, secret); err != nil {
+		return nil, fmt.Errorf("spec.secretRef %s: %w", key, err)
+	}
+	return secret, nil
+}
+
+// holdSecret keeps the credentials for as long as they may be needed to delete the backups.
+func (r *reconciler) holdSecret(ctx context.Context, entry *v1alpha1.BackupEntry) error {
+	r.secrets.Lock()
+	defer r.secrets.Unlock()
+	secret, err := r.secret(ctx, entry)
+	if err != nil || secret.DeletionTimestamp != nil {
+		return err
+	}
+	return r.patch(ctx, secret, func() { controllerutil.AddFinalizer(secret, finalizer) })
+}
+
+// releaseSecret lets the credentials go, unless another entry still needs them.
+func (r *reconciler) releaseSecret(ctx context.Context, entry *v1alpha1.BackupEntry) error {
+	r.secrets.Lock()
+	defer r.secrets.Unlock()
+	secret, err := r.secret(ctx, entry)
+	if err != nil || !controllerutil.ContainsFinalizer(secret, finalizer) {
+		return client.IgnoreNotFound(err)
+	}
+	var all v1alpha1.BackupEntryList
+	if err := r.live.List(ctx, &all); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(all.Items, func(other v1alpha1.BackupEntry) bool {
+		// Going by the status, the later of two that leave at once finds itself the last.
+		last := lastOperation(&other)
+		done := releases(last.Type) && last.State == v1beta1.LastOperationStateSucceeded
+		return other.Spec.SecretRef == entry.Spec.SecretRef && controllerutil.ContainsFinalizer(&other, finalizer) && !done
+	}) {
+		return nil
+	}
+	return client.IgnoreNotFound(r.patch(ctx, secret, func() { controllerutil.RemoveFinalizer(secret, finalizer) }))
+}
