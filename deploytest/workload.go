@@ -35,7 +35,7 @@ func (s *standIns) syncDeployment(ctx context.Context, key types.NamespacedName)
 	return errors.Join(podErr, setStatus(ctx, s.client, d, &d.Status, appsv1.DeploymentStatus{
 		ObservedGeneration:  d.Generation,
 		Replicas:            replicas,
-		UpdatedReplicas:     replicas,
+		UpdatedReplicas:     s.updated(d, replicas),
 		ReadyReplicas:       ready,
 		AvailableReplicas:   ready,
 		UnavailableReplicas: replicas - ready,
@@ -66,7 +66,7 @@ func (s *standIns) syncStatefulSet(ctx context.Context, key types.NamespacedName
 	status := appsv1.StatefulSetStatus{
 		ObservedGeneration: set.Generation,
 		Replicas:           replicas,
-		UpdatedReplicas:    replicas,
+		UpdatedReplicas:    s.updated(set, replicas),
 		ReadyReplicas:      ready,
 		AvailableReplicas:  ready,
 		CurrentRevision:    set.Status.CurrentRevision,
@@ -103,11 +103,19 @@ func (s *standIns) syncDaemonSet(ctx context.Context, key types.NamespacedName) 
 		ObservedGeneration:     set.Generation,
 		DesiredNumberScheduled: nodes,
 		CurrentNumberScheduled: nodes,
-		UpdatedNumberScheduled: nodes,
+		UpdatedNumberScheduled: s.updated(set, nodes),
 		NumberReady:            ready,
 		NumberAvailable:        ready,
 		NumberUnavailable:      nodes - ready,
 	}))
+}
+
+// updated returns how many replicas have the current template: none, while a rollout is scripted not to finish.
+func (s *standIns) updated(workload client.Object, replicas int32) int32 {
+	if s.scripts.get(client.ObjectKeyFromObject(workload)).Running {
+		return 0
+	}
+	return replicas
 }
 
 // rollOut gives a troubled workload a Pod that shows why, and returns how many

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -103,7 +104,10 @@ func (h *Handle) latestEvent(ctx context.Context, about *watch.Snapshot, reasons
 	if len(events) == 0 {
 		return nil, err
 	}
-	return new(slices.MaxFunc(events, func(a, b corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) })), nil
+	return new(slices.MaxFunc(events, func(a, b corev1.Event) int {
+		order, _ := resourceversion.CompareResourceVersion(a.ResourceVersion, b.ResourceVersion) // Their times have only whole seconds.
+		return order
+	})), nil
 }
 
 // investigateClaim counts a claim that waits for its first consumer as ready, as that may come later in the graph.

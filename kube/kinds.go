@@ -82,7 +82,7 @@ func (k *kinds) mapping(kind schema.GroupVersionKind) (*meta.RESTMapping, error)
 	versions := slices.DeleteFunc([]string{kind.Version}, func(v string) bool { return v == "" })
 	mapping, err := k.mapper.RESTMapping(kind.GroupKind(), versions...)
 	if meta.IsNoMatchError(err) && k.guesser != nil {
-		mapping, err = k.guesser.RESTMapping(kind.GroupKind(), versions...)
+		mapping, err = k.guess(kind, versions)
 	}
 	if meta.IsNoMatchError(err) {
 		return nil, fmt.Errorf("%w: %w", watch.ErrKindGone, err)
@@ -91,6 +91,27 @@ func (k *kinds) mapping(kind schema.GroupVersionKind) (*meta.RESTMapping, error)
 	}
 	k.mappings.Store(kind, mapping)
 	return mapping, nil
+}
+
+// clusterScoped are the kinds that components make, and whose scope the guesser would get wrong.
+var clusterScoped = []schema.GroupKind{
+	definitionKind,
+	{Group: "core.gardener.cloud", Kind: "BackupBucket"},
+	{Group: "extensions.gardener.cloud", Kind: "BackupBucket"},
+	{Group: "extensions.gardener.cloud", Kind: "BackupEntry"},
+}
+
+// guess takes a kind that it knows nothing of to be namespaced.
+func (k *kinds) guess(kind schema.GroupVersionKind, versions []string) (*meta.RESTMapping, error) {
+	mapping, err := k.guesser.RESTMapping(kind.GroupKind(), versions...)
+	if err != nil && kind.Version != "" {
+		resource, _ := meta.UnsafeGuessKindToResource(kind)
+		mapping, err = &meta.RESTMapping{Resource: resource, GroupVersionKind: kind, Scope: meta.RESTScopeNamespace}, nil
+	}
+	if err == nil && slices.Contains(clusterScoped, kind.GroupKind()) {
+		mapping.Scope = meta.RESTScopeRoot
+	}
+	return mapping, err
 }
 
 // resource guesses the plural of a kind that the server does not serve yet.

@@ -23,6 +23,7 @@ import (
 	"github.com/deploykit/deploykit/resources"
 	"github.com/deploykit/deploykit/secret"
 	"github.com/deploykit/deploykit/sidecar"
+	"github.com/deploykit/deploykit/volume"
 )
 
 // build returns a builder for a constructor and its values.
@@ -51,10 +52,7 @@ var (
 )
 
 func TestResourcesConform(t *testing.T) {
-	claim := &corev1.PersistentVolumeClaim{ObjectMeta: fixture.Meta("", "data"), Spec: corev1.PersistentVolumeClaimSpec{
-		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{"storage": resource.MustParse("1Gi")}},
-	}}
+	claim := fixture.Claim("data")
 	service := &corev1.Service{ObjectMeta: fixture.Meta("", "web"), Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: 80}}}}
 	values := func(objects ...client.Object) resources.Values {
 		return resources.Values{Name: "web", Objects: objects}
@@ -101,6 +99,13 @@ func TestSecretConforms(t *testing.T) {
 		Build:   build(secret.New, secret.Values{Name: "keys", Generate: generate, Data: map[string][]byte{"user": []byte("the-backup-user")}}),
 		Changed: build(secret.New, secret.Values{Name: "keys", Generate: generate}),
 		Invalid: build(secret.New, secret.Values{Name: "keys", Generate: []secret.Generator{secret.Password{Length: 3}}}), InvalidField: "Length",
+	})
+}
+
+func TestVolumeConforms(t *testing.T) {
+	run(t, conformance.Subject{
+		Build:   build(volume.New, volume.Values{Name: "data", Size: resource.MustParse("1Gi")}),
+		Invalid: build(volume.New, volume.Values{Name: "data"}), InvalidField: "Size",
 	})
 }
 
