@@ -117,10 +117,17 @@ func (c *Cache[R]) read(ctx context.Context, reader R, from selection, ref Ref) 
 
 // Fetch asks the server for an object, and returns nil if it is absent.
 func (c *Cache[R]) Fetch(ctx context.Context, ref Ref) (*Snapshot, error) {
+	before := map[*feed]*Snapshot{}
+	for _, f := range c.feedsOf(ref) {
+		before[f], _ = f.get(ref.NamespacedName)
+	}
 	u := ref.Empty()
 	switch err := c.client.Get(ctx, ref.NamespacedName, u); {
 	case apierrors.IsNotFound(err):
-		return c.Learn(ref, nil), nil
+		for f, stored := range before {
+			f.bury(ref.NamespacedName, stored)
+		}
+		return nil, nil
 	case err != nil:
 		return nil, err
 	default:
@@ -128,11 +135,11 @@ func (c *Cache[R]) Fetch(ctx context.Context, ref Ref) (*Snapshot, error) {
 	}
 }
 
-// Learn takes in the reply to a request, where nil is "not found", and returns the snapshot to go on with.
+// Learn takes in the reply to a request, and returns the snapshot to go on with.
 func (c *Cache[R]) Learn(ref Ref, reply *Snapshot) *Snapshot {
 	result := reply
 	for _, f := range c.feedsOf(ref) {
-		if reply != nil && f.selection.name == "" && !c.hasLabel(reply) {
+		if f.selection.name == "" && !c.hasLabel(reply) {
 			f.doubt(ref.NamespacedName) // This feed will never hear of the object.
 		} else {
 			result = f.learn(ref.NamespacedName, reply)

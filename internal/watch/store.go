@@ -52,28 +52,39 @@ func (s *store) dropDoubtIfAbsent(name types.NamespacedName) {
 	}
 }
 
-// learn takes in a reply, where nil is "not found". It returns the stored snapshot of the same version, if any.
+// learn takes in a reply. It returns the stored snapshot of the same version, if there is one.
 func (s *store) learn(name types.NamespacedName, reply *Snapshot) *Snapshot {
 	s.mu.Lock()
 	delete(s.doubted, name)
-	before := s.objects[name]
-	switch {
-	case reply == nil && before != nil:
-		s.gone[name] = before
-		delete(s.objects, name)
-	case reply != nil && !notAfter(reply.GetResourceVersion(), s.watched):
-		s.put(name, reply)
-	}
-	after := s.objects[name]
+	taken := !notAfter(reply.GetResourceVersion(), s.watched) && s.put(name, reply)
+	stored := s.objects[name]
 	s.mu.Unlock()
 
-	if after != before {
+	if taken {
 		s.changed(name)
 	}
-	if reply != nil && after != nil && after.GetResourceVersion() == reply.GetResourceVersion() {
-		return after
+	if stored != nil && stored.GetResourceVersion() == reply.GetResourceVersion() {
+		return stored
 	}
 	return reply
+}
+
+// bury takes in a "not found". That has no version, so it counts only against what was stored before the
+// request was sent: anything else may have been created since.
+func (s *store) bury(name types.NamespacedName, before *Snapshot) {
+	s.mu.Lock()
+	delete(s.doubted, name)
+	stored := s.objects[name]
+	dead := stored != nil && before != nil && stored.GetUID() == before.GetUID()
+	if dead {
+		s.gone[name] = stored
+		delete(s.objects, name)
+	}
+	s.mu.Unlock()
+
+	if dead {
+		s.changed(name)
+	}
 }
 
 func (s *store) put(name types.NamespacedName, next *Snapshot) bool {
@@ -145,7 +156,7 @@ func (s *store) Replace(items []any, version string) error {
 	first := s.watched == ""
 	s.watched = version
 	for name, dead := range s.gone {
-		if listed[name] == nil && notAfter(dead.GetResourceVersion(), version) {
+		if still := listed[name]; (still == nil || still.GetUID() != dead.GetUID()) && notAfter(dead.GetResourceVersion(), version) {
 			delete(s.gone, name)
 		}
 	}
