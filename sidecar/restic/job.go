@@ -1,0 +1,49 @@
+package restic
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/deploykit/deploykit/component"
+)
+
+// Job describes a pod that runs the container once, for the job or the cronjob component.
+type Job struct {
+	Container
+	// Claim, if set, is a PersistentVolumeClaim to mount at MountPath, read-only unless it is restored.
+	Claim string
+	// MountPath is by default "/data". It is part of the paths in a snapshot.
+	MountPath string
+	// RestoreSnapshot, an id or "latest", makes the pod restore the claim. Args are then further flags of
+	// "restic restore".
+	RestoreSnapshot string
+}
+
+// Pod returns the pod's template, or what is wrong with the values.
+func (j Job) Pod() (corev1.PodTemplateSpec, error) {
+	directory, restores := cmp.Or(j.MountPath, "/data"), j.RestoreSnapshot != ""
+	container, volumes, err := j.build("restic")
+	if err := cmp.Or(err, checkAbsolute("MountPath", directory)); err != nil {
+		return corev1.PodTemplateSpec{}, err
+	}
+	if restores {
+		if j.Claim == "" {
+			return corev1.PodTemplateSpec{}, component.Invalid("Claim", "must be set to restore a snapshot")
+		}
+		if err := checkSnapshot("RestoreSnapshot", j.RestoreSnapshot); err != nil {
+			return corev1.PodTemplateSpec{}, err
+		}
+		container.Args = slices.Concat(restoreArgs(j.RestoreSnapshot, directory), j.Args)
+	}
+	if j.Claim != "" {
+		// Only the mount is read-only: some drivers cannot attach a volume so while another pod writes to it.
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: j.Claim}}
+		volumes = append(volumes, mount(&container, "data", directory, source))
+		container.VolumeMounts[len(container.VolumeMounts)-1].ReadOnly = !restores
+	}
+	return corev1.PodTemplateSpec{Spec: corev1.PodSpec{
+		RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{container}, Volumes: volumes,
+	}}, nil
+}

@@ -1,0 +1,171 @@
+package restic_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/pod-security-admission/api"
+	"k8s.io/pod-security-admission/policy"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/sidecar"
+	"github.com/deploykit/deploykit/sidecar/restic"
+)
+
+func bucket() restic.Repository {
+	return restic.Repository{Password: restic.SecretKey{Name: "repo", Key: "password"}, S3: &restic.S3{
+		Endpoint: "s3.example.com", Bucket: "backups",
+		AccessKeyID: restic.SecretKey{Name: "repo", Key: "id"}, SecretAccessKey: restic.SecretKey{Name: "repo", Key: "key"},
+	}}
+}
+
+func container(args ...string) restic.Container {
+	c := restic.Container{Image: "restic:1", Repository: bucket(), Args: args}
+	c.Repository.Path = "SHOP-web"
+	return c
+}
+
+// ensured returns an application's pod after the ensurers, which a second call must leave as it is.
+func ensured(t *testing.T, ensurers ...sidecar.Ensurer) *corev1.PodTemplateSpec {
+	t.Helper()
+	pod := &fixture.Deployment("", "web").Spec.Template
+	pod.Spec.Containers[0].SecurityContext = sidecar.Restricted()
+	require.NoError(t, sidecar.Chain(ensurers...).Ensure(t.Context(), sidecar.Workload{}, pod))
+	again := pod.DeepCopy()
+	require.NoError(t, sidecar.Chain(ensurers...).Ensure(t.Context(), sidecar.Workload{}, again))
+	require.Equal(t, pod, again)
+	return pod
+}
+
+func podOf(t *testing.T, j restic.Job) *corev1.PodTemplateSpec {
+	t.Helper()
+	pod, err := j.Pod()
+	require.NoError(t, err)
+	return &pod
+}
+
+func envOf(c corev1.Container) map[string]string {
+	env := map[string]string{}
+	for _, variable := range c.Env {
+		env[variable.Name] = variable.Value
+		if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
+			env[variable.Name] = "Secret " + from.SecretKeyRef.Name + "/" + from.SecretKeyRef.Key
+		}
+	}
+	return env
+}
+
+func TestBucketIsDescribedInTheEnvironmentWithCredentialsByReference(t *testing.T) {
+	c := container()
+	c.Repository.S3.Scheme, c.Repository.S3.Endpoint, c.Repository.S3.Prefix, c.Repository.S3.Region = "http", "[fd00::1]:9000", "/team a/#1/", "north"
+	assert.Subset(t, envOf(podOf(t, restic.Job{Container: c}).Spec.Containers[0]), map[string]string{
+		"RESTIC_REPOSITORY":     "s3:http://[fd00::1]:9000/backups/team%20a/%231/SHOP-web",
+		"RESTIC_PASSWORD":       "Secret repo/password",
+		"AWS_ACCESS_KEY_ID":     "Secret repo/id",
+		"AWS_SECRET_ACCESS_KEY": "Secret repo/key",
+		"AWS_DEFAULT_REGION":    "north",
+	})
+
+	c.Repository.S3.AccessKeyID, c.Repository.S3.SecretAccessKey = restic.SecretKey{}, restic.SecretKey{}
+	assert.NotContains(t, envOf(podOf(t, restic.Job{Container: c}).Spec.Containers[0]), "AWS_ACCESS_KEY_ID")
+}
+
+func TestVolumeIsMountedAndItsPathIsNotExpanded(t *testing.T) {
+	c := container()
+	c.Repository.S3, c.Repository.Path = nil, "$(RESTIC_PASSWORD)"
+	c.Repository.Volume = &corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "backups"}}
+	pod := podOf(t, restic.Job{Container: c}).Spec
+	assert.Equal(t, "/run/restic/repository/$$(RESTIC_PASSWORD)", envOf(pod.Containers[0])["RESTIC_REPOSITORY"])
+	assert.Contains(t, pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: "restic-repository", MountPath: "/run/restic/repository"})
+	assert.Contains(t, pod.Volumes, corev1.Volume{Name: "restic-repository", VolumeSource: *c.Repository.Volume})
+}
+
+func TestRestoreHasAWritingInitContainerForEachPath(t *testing.T) {
+	restore := restic.Restore{Container: container("--delete"), Snapshot: "latest", Paths: []string{"/data/a b/", "/data/$(x)"}}
+	containers := ensured(t, restore).Spec.InitContainers
+	require.Len(t, containers, 2)
+	assert.Equal(t, []string{"restic"}, containers[0].Command)
+	assert.Equal(t, []string{"restore", "latest:/data/a b", "--target=/data/a b", "--delete"}, containers[0].Args)
+	assert.Equal(t, []string{"restore", "latest:/data/$$(x)", "--target=/data/$$(x)", "--delete"}, containers[1].Args)
+	assert.Contains(t, containers[1].VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: "/data"})
+}
+
+func TestJobMayWriteToItsClaimOnlyToRestoreIt(t *testing.T) {
+	backup := podOf(t, restic.Job{Container: container("backup", "/data"), Claim: "uploads"}).Spec.Containers[0]
+	assert.Contains(t, backup.VolumeMounts, corev1.VolumeMount{Name: "restic-data", MountPath: "/data", ReadOnly: true})
+
+	restore := podOf(t, restic.Job{Container: container(), Claim: "uploads", MountPath: "/srv", RestoreSnapshot: "0123abcd"}).Spec.Containers[0]
+	assert.Contains(t, restore.VolumeMounts, corev1.VolumeMount{Name: "restic-data", MountPath: "/srv"})
+	assert.Equal(t, []string{"restore", "0123abcd:/srv", "--target=/srv"}, restore.Args)
+}
+
+func TestPodsAreRestrictedByDefault(t *testing.T) {
+	evaluator, err := policy.NewEvaluator(policy.DefaultChecks(), nil)
+	require.NoError(t, err)
+	for _, pod := range []*corev1.PodTemplateSpec{
+		podOf(t, restic.Job{Container: container("check"), Claim: "uploads"}),
+		ensured(t,
+			restic.Sidecar{Container: container("serve"), ShareProcessNamespace: true},
+			restic.Restore{Container: container(), Snapshot: "latest", Paths: []string{"/data"}},
+		),
+	} {
+		results := evaluator.EvaluatePod(api.LevelVersion{Level: api.LevelRestricted, Version: api.LatestVersion()}, &pod.ObjectMeta, &pod.Spec)
+		assert.Empty(t, policy.AggregateCheckResults(results).ForbiddenDetails)
+	}
+}
+
+func requireInvalid(t *testing.T, err error, field string) {
+	t.Helper()
+	require.ErrorContains(t, err, field)
+	require.True(t, component.IsTerminal(err), "%v is terminal", err)
+}
+
+func TestBadJobIsRefusedNamingTheField(t *testing.T) {
+	for field, spoil := range map[string]func(*restic.Job){
+		"Name":                          func(j *restic.Job) { j.Name = "Restic" },
+		"Image":                         func(j *restic.Job) { j.Image = "" },
+		"Env[0]":                        func(j *restic.Job) { j.Env = []corev1.EnvVar{{Name: "RESTIC_PASSWORD", Value: "hunter2"}} },
+		"either S3 or Volume":           func(j *restic.Job) { j.Repository.S3 = nil },
+		"Repository.Volume":             func(j *restic.Job) { j.Repository.S3, j.Repository.Volume = nil, &corev1.VolumeSource{} },
+		"Repository.Path":               func(j *restic.Job) { j.Repository.Path = "" },
+		"Repository.Password.Key":       func(j *restic.Job) { j.Repository.Password.Key = "" },
+		"Repository.S3.Scheme":          func(j *restic.Job) { j.Repository.S3.Scheme = "ftp" },
+		"Repository.S3.Endpoint":        func(j *restic.Job) { j.Repository.S3.Endpoint = "me:hunter2@s3.example.com" },
+		"with no scheme":                func(j *restic.Job) { j.Repository.S3.Endpoint = "https://s3.example.com" },
+		"Repository.S3.Bucket":          func(j *restic.Job) { j.Repository.S3.Bucket = "backups/team" },
+		"Repository.S3.Prefix":          func(j *restic.Job) { j.Repository.S3.Prefix = "../other" },
+		"Repository.S3.SecretAccessKey": func(j *restic.Job) { j.Repository.S3.SecretAccessKey = restic.SecretKey{} },
+		"MountPath":                     func(j *restic.Job) { j.MountPath = "data" },
+		"Claim":                         func(j *restic.Job) { j.RestoreSnapshot = "latest" },
+		"RestoreSnapshot":               func(j *restic.Job) { j.Claim, j.RestoreSnapshot = "uploads", "--delete" },
+	} {
+		j := restic.Job{Container: container()}
+		spoil(&j)
+		_, err := j.Pod()
+		requireInvalid(t, err, field)
+		assert.NotContains(t, err.Error(), "hunter2")
+	}
+}
+
+func TestBadEnsurerIsRefusedNamingTheField(t *testing.T) {
+	for field, ensurer := range map[string]sidecar.Ensurer{
+		"Command":          restic.Sidecar{Container: container()},
+		"not an absolute":  restic.Sidecar{Container: container("serve"), Paths: []string{"data"}},
+		"is on no volume":  restic.Sidecar{Container: container("serve"), Paths: []string{"/etc"}},
+		"has no container": restic.Sidecar{Container: container("serve"), From: "other"},
+		"Snapshot":         restic.Restore{Container: container(), Paths: []string{"/data"}},
+		"Paths":            restic.Restore{Container: container(), Snapshot: "latest"},
+	} {
+		requireInvalid(t, ensurer.Ensure(t.Context(), sidecar.Workload{}, ensured(t)), field)
+	}
+}
+
+func TestKeepThatIsEmptyOrNegativeIsRefused(t *testing.T) {
+	_, err := restic.Keep{}.ForgetArgs()
+	requireInvalid(t, err, "Keep")
+	_, err = restic.Keep{Last: 1, Daily: -1}.ForgetArgs()
+	requireInvalid(t, err, "Keep.Daily")
+}

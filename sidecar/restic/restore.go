@@ -1,0 +1,72 @@
+package restic
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/sidecar"
+)
+
+// Restore is a [sidecar.Ensurer] for init containers that restore a snapshot before the application starts.
+// They run whenever a pod starts, so withdraw them once the workload has rolled out, unless each new pod
+// should start from the snapshot.
+//
+// Args are further flags of "restic restore", such as --host or --delete.
+type Restore struct {
+	Container
+	// Snapshot is an id, or "latest".
+	Snapshot string
+	// From is the application's container, by default the pod's first.
+	From string
+	// Paths are the directories to restore, each to where it was backed up from. Each must be on a volume.
+	Paths []string
+}
+
+// Ensure adds an init container for each path, after the pod's own.
+func (r Restore) Ensure(ctx context.Context, workload sidecar.Workload, pod *corev1.PodTemplateSpec) error {
+	base, volumes, err := r.build("restic-restore")
+	if err := cmp.Or(err, checkAbsolute("Paths", r.Paths...), checkSnapshot("Snapshot", r.Snapshot)); err != nil {
+		return err
+	}
+	if len(r.Paths) == 0 {
+		return component.Invalid("Paths", "must not be empty")
+	}
+	ensurers := []sidecar.Ensurer{sidecar.Additions{Volumes: volumes}}
+	for i, directory := range r.Paths {
+		container := *base.DeepCopy()
+		if i > 0 {
+			container.Name = names.Label(base.Name+"-"+strconv.Itoa(i+1), validation.DNS1123LabelMaxLength)
+		}
+		container.Args = slices.Concat(restoreArgs(r.Snapshot, directory), r.Args)
+		ensurers = append(ensurers,
+			sidecar.Additions{InitContainers: []corev1.Container{container}},
+			sidecar.Mirror{From: r.From, Into: container.Name, Paths: []string{directory}, Writable: true},
+		)
+	}
+	return sidecar.Chain(ensurers...).Ensure(ctx, workload, pod)
+}
+
+// restoreArgs restores what is in the directory. Restoring to "/" would also set the times and the mode of
+// the mount point and its parents, which only their owner may do.
+func restoreArgs(snapshot, directory string) []string {
+	directory = literal(path.Clean(directory))
+	return []string{"restore", snapshot + ":" + directory, "--target=" + directory}
+}
+
+var snapshotName = regexp.MustCompile(`^(latest|[0-9a-f]{8,64})$`)
+
+func checkSnapshot(field, snapshot string) error {
+	if !snapshotName.MatchString(snapshot) {
+		return component.Invalid(field, `%q is neither "latest" nor an id of 8 to 64 hexadecimal digits`, snapshot)
+	}
+	return nil
+}
