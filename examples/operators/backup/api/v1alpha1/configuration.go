@@ -1,0 +1,97 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// BackupConfiguration says what to back up, when, and where to.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Schedule,type=string,JSONPath=`.spec.schedule`
+// +kubebuilder:printcolumn:name=Status,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+type BackupConfiguration struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec BackupConfigurationSpec `json:"spec"`
+	// +optional
+	Status BackupConfigurationStatus `json:"status,omitzero"`
+}
+
+// BackupConfigurationSpec is what the user asks for.
+type BackupConfigurationSpec struct {
+	// Repository names a Repo.
+	// +kubebuilder:validation:MinLength=1
+	Repository string `json:"repository"`
+	// Schedule is a CronJob's.
+	Schedule string `json:"schedule"`
+	// +optional
+	TimeZone string `json:"timeZone,omitempty"`
+	// Suspend stops scheduled backups.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+	// +listType=map
+	// +listMapKey=kind
+	// +listMapKey=name
+	// +kubebuilder:validation:MinItems=1
+	Targets []Target `json:"targets"`
+	// Keep is applied after each successful session. Without it all snapshots stay.
+	// +optional
+	Keep Keep `json:"keep,omitzero"`
+	// RunAsUser is the user that restic runs as: the owner of the files. The default is the pod's, or the image's.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	RunAsUser *int64 `json:"runAsUser,omitempty"`
+}
+
+// TargetRef names what is backed up.
+type TargetRef struct {
+	// Kind is Deployment, StatefulSet or PersistentVolumeClaim.
+	Kind string `json:"kind"`
+	// +kubebuilder:validation:MinLength=1
+	Name string `json:"name"`
+}
+
+// Target is a workload's directories, or a whole claim.
+type Target struct {
+	TargetRef `json:",inline"`
+	// Container is the workload's container that has the directories, by default its first.
+	// +optional
+	Container string `json:"container,omitempty"`
+	// Paths are directories on that container's volumes.
+	// +optional
+	Paths []string `json:"paths,omitempty"`
+}
+
+// Keep says how many snapshots to keep, as the options of "restic forget" do.
+type Keep struct {
+	// +kubebuilder:validation:Minimum=0
+	Last int32 `json:"last,omitempty"`
+	// +kubebuilder:validation:Minimum=0
+	Hourly int32 `json:"hourly,omitempty"`
+	// +kubebuilder:validation:Minimum=0
+	Daily int32 `json:"daily,omitempty"`
+	// +kubebuilder:validation:Minimum=0
+	Weekly int32 `json:"weekly,omitempty"`
+	// +kubebuilder:validation:Minimum=0
+	Monthly int32 `json:"monthly,omitempty"`
+	// +kubebuilder:validation:Minimum=0
+	Yearly int32 `json:"yearly,omitempty"`
+}
+
+// BackupConfigurationStatus is how the configuration stands.
+type BackupConfigurationStatus struct {
+	Progress `json:",inline"`
+	// RepositoryPath is the repository's directory in the Repo, once restic has opened it.
+	// +optional
+	RepositoryPath string `json:"repositoryPath,omitempty"`
+}
+
+// BackupConfigurationList is a list of configurations.
+//
+// +kubebuilder:object:root=true
+type BackupConfigurationList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []BackupConfiguration `json:"items"`
+}

@@ -1,0 +1,135 @@
+package controller
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/cronjob"
+	"github.com/deploykit/deploykit/examples/operators/backup/api/v1alpha1"
+	"github.com/deploykit/deploykit/job"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/rbac"
+	"github.com/deploykit/deploykit/reconciler"
+	"github.com/deploykit/deploykit/sidecar"
+	"github.com/deploykit/deploykit/sidecar/restic"
+)
+
+// retryAnnotation has the repository opened again whenever its value changes.
+const retryAnnotation = "backup.examples.deploykit.io/retry"
+
+var (
+	agentRules = component.Permissions{
+		component.Allow("", v1alpha1.GroupVersion.Group, "backupsessions", "get", "watch"),
+		component.Allow("", v1alpha1.GroupVersion.Group, "backupsessions/status", "update"),
+	}.Rules()
+	triggerRules = component.Permissions{component.Allow("", v1alpha1.GroupVersion.Group, "backupsessions", "create", "get")}.Rules()
+)
+
+func (o Operator) configurations() reconciler.Options[*v1alpha1.BackupConfiguration] {
+	return reconciler.Options[*v1alpha1.BackupConfiguration]{
+		For: &v1alpha1.BackupConfiguration{}, Build: o.buildConfiguration, UpdateStatus: publishPath,
+		Conditions: func(c *v1alpha1.BackupConfiguration) *[]metav1.Condition { return &c.Status.Conditions },
+		Nodes:      func(c *v1alpha1.BackupConfiguration) *[]reconciler.NodeStatus { return &c.Status.Nodes },
+	}
+}
+
+func (o Operator) buildConfiguration(ctx context.Context, s *kube.Scope, cfg *v1alpha1.BackupConfiguration) (*component.Graph, error) {
+	description, err := describe(ctx, s, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return o.configurationGraph(ctx, s, cfg, description), nil
+}
+
+func (o Operator) configurationGraph(ctx context.Context, s *kube.Scope, cfg *v1alpha1.BackupConfiguration, description restic.Repository) *component.Graph {
+	g, policy := component.NewGraph(), kube.Policy{AdoptFrom: o.AdoptFrom}
+	storage := restic.New(s, restic.Values{Name: cfg.Name, Repository: description})
+	settled := g.Add("repository", storage)
+	// After a migration, the path is known only once that node has been restored.
+	addWithPath := func(name string, build func(restic.Repository) (component.Deployer, error), after ...component.Dependency) {
+		g.AddLazy(name, func(ctx context.Context) (component.Deployer, error) {
+			repository, err := storage.Repository(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return build(repository)
+		}, append(after, settled)...)
+	}
+
+	addWithPath("init", func(repository restic.Repository) (component.Deployer, error) {
+		key := strings.Join([]string{cfg.Spec.Repository, repository.Location(), cfg.Annotations[retryAnnotation]}, " ")
+		return once(s, restic.Job{Container: o.container(cfg, repository, program, "init")}, job.Values{Name: s.Name("init"), RunKey: key, Retries: 3})
+	})
+
+	for _, target := range cfg.Spec.Targets {
+		name := nameOf(target.TargetRef)
+		found, err := inspect(ctx, s, target)
+		// Unlike an error node, this holds up only a deployment: a bad target must not stop a migration.
+		checked := g.Add("check/"+name, component.Funcs{DeployFunc: func(context.Context) error { return err }})
+		if target.Kind != deployment && target.Kind != statefulSet {
+			continue
+		}
+		access := g.Add("access/"+name, rbac.New(s, rbac.Values{
+			Name: s.Name(name), AccountName: found.account, ExistingAccount: true, Rules: agentRules, Policy: policy,
+		}), checked)
+		addWithPath(name, func(repository restic.Repository) (component.Deployer, error) {
+			return sidecar.New(s, sidecar.Values{
+				Target: sidecar.Workload{Kind: target.Kind, Name: target.Name}, Ensurer: o.agent(cfg, repository, target), Policy: policy,
+			}), nil
+		}, access)
+	}
+
+	trigger := rbac.New(s, rbac.Values{Name: s.Name("backup"), Rules: triggerRules, Policy: policy})
+	g.Add("schedule", cronjob.New(s, cronjob.Values{
+		Name: s.Name("backup"), Schedule: cfg.Spec.Schedule, TimeZone: cfg.Spec.TimeZone, Suspend: cfg.Spec.Suspend,
+		Pod: o.trigger(cfg, trigger.AccountName()), Policy: policy,
+	}), g.Add("access/schedule", trigger))
+	return g
+}
+
+func (o Operator) agent(cfg *v1alpha1.BackupConfiguration, repository restic.Repository, target v1alpha1.Target) restic.Sidecar {
+	container := o.container(cfg, repository, program, "agent", "--configuration="+cfg.Name, hostFlag(target.TargetRef), "--")
+	container.Name = "backup"
+	for _, path := range target.Paths {
+		container.Args = append(container.Args, strings.ReplaceAll(path, "$", "$$")) // The kubelet expands $(NAME).
+	}
+	return restic.Sidecar{Container: container, From: target.Container, Paths: target.Paths, ShareProcessNamespace: true}
+}
+
+func (o Operator) trigger(cfg *v1alpha1.BackupConfiguration, account string) corev1.PodTemplateSpec {
+	label := func(variable, key string) corev1.EnvVar {
+		return corev1.EnvVar{Name: variable, ValueFrom: &corev1.EnvVarSource{
+			FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "metadata.labels['" + key + "']"},
+		}}
+	}
+	security := sidecar.Restricted()
+	security.RunAsUser = new(int64(65532))
+	return corev1.PodTemplateSpec{Spec: corev1.PodSpec{ServiceAccountName: account, Containers: []corev1.Container{{
+		Name: "trigger", Image: o.Image, Command: []string{program}, SecurityContext: security,
+		Args: []string{"trigger", "--configuration=" + cfg.Name, "--namespace=" + cfg.Namespace, "--job=$(JOB_NAME)", "--job-uid=$(JOB_UID)"},
+		Env:  []corev1.EnvVar{label("JOB_NAME", batchv1.JobNameLabel), label("JOB_UID", batchv1.ControllerUidLabel)},
+	}}}}
+}
+
+// publishPath tells sessions where the repository is, for as long as it is known to open.
+func publishPath(ctx context.Context, cfg *v1alpha1.BackupConfiguration, result reconciler.Result) error {
+	if result.Operation == reconciler.Migrate {
+		return nil
+	}
+	cfg.Status.RepositoryPath = ""
+	opened := slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return n.Name == "init" && n.Phase == component.Done })
+	if !opened || result.Operation == reconciler.Destroy {
+		return nil
+	}
+	repository, err := result.Graph.Component("repository").(*restic.Restic).Repository(ctx)
+	if err == nil {
+		cfg.Status.RepositoryPath = repository.Path
+	}
+	return err
+}
