@@ -77,6 +77,8 @@ func decode(text []byte) (vectorFile, error) {
 		switch err := decoder.Decode(&file); {
 		case errors.Is(err, io.EOF):
 			return ptr.Deref(found, vectorFile{}), nil
+		case err != nil && found == nil && (file == nil || file.Images == nil):
+			return vectorFile{}, fmt.Errorf("not YAML or JSON with a list called images (look for tabs, no-break spaces, ``` or // comments): %w", err)
 		case err != nil:
 			return vectorFile{}, err
 		case file == nil:

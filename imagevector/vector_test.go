@@ -115,21 +115,22 @@ func TestBadFileIsRefusedWithItsCause(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d {<<: [%s]}\n", i+1, i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
 	}
 	for cause, text := range map[string]string{
-		"images[1] is empty":        "images: [{name: a, ref: r}, null]",
-		"name must not be empty":    "images: [{ref: r}]",
-		"(a): needs ref":            "images: [{name: a, tag: v1}]",
-		"ref excludes":              "images: [{name: a, ref: r, tag: v1}]",
-		"tag must not be empty":     `images: [{name: a, repository: r, tag: ""}]`,
-		`"v1\u00a0" has a space`:    "images: [{name: a, repository: r, tag: v1\u00a0}]",
-		`runtimeVersion "new"`:      "images: [{name: a, ref: r, runtimeVersion: new}]",
-		`spelt "targetVersion"`:     "images: [{name: a, ref: r, targetversion: 1.x}]",
-		`"tag" already defined`:     "images: [{name: a, repository: r, tag: a, tag: b}]",
-		`only the keys ["image"]`:   "image: [{name: a, ref: r}]",
-		"more than one document":    plain + "---\n" + plain,
-		"line 2":                    "images:\n\t- name: a",
-		"cannot unmarshal !!seq":    "- {name: a, ref: r}",
-		"limit of 1 MiB":            plain + strings.Repeat("#", 1<<20),
-		"contains excessive aliasi": bomb + "images: [*a12]",
+		"images[1] is empty":      "images: [{name: a, ref: r}, null]",
+		"name must not be empty":  "images: [{ref: r}]",
+		"(a): needs ref":          "images: [{name: a, tag: v1}]",
+		"ref excludes":            "images: [{name: a, ref: r, tag: v1}]",
+		"tag must not be empty":   `images: [{name: a, repository: r, tag: ""}]`,
+		`"v1\u00a0" has a space`:  "images: [{name: a, repository: r, tag: v1\u00a0}]",
+		`runtimeVersion "new"`:    "images: [{name: a, ref: r, runtimeVersion: new}]",
+		`spelt "targetVersion"`:   "images: [{name: a, ref: r, targetversion: 1.x}]",
+		`"tag" already defined`:   "images: [{name: a, repository: r, tag: a, tag: b}]",
+		`only the keys ["image"]`: "image: [{name: a, ref: r}]",
+		"more than one document":  plain + "---\n" + plain,
+		"``` or //":               "```yaml\n" + plain + "```",
+		"line 2":                  "images:\n\t- name: a",
+		"cannot unmarshal !!seq":  "- {name: a, ref: r}",
+		"limit of 1 MiB":          plain + strings.Repeat("#", 1<<20),
+		"excessive aliasing":      bomb + "images: [*a12]",
 	} {
 		_, err := imagevector.Parse([]byte(text))
 		assert.ErrorContains(t, err, cause)
