@@ -1,0 +1,44 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: provider-s3
+  labels:
+    pod-security.kubernetes.io/enforce: restricted
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: provider-s3, namespace: provider-s3}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: provider-s3}
+rules:
+- {apiGroups: [extensions.gardener.cloud], resources: [backupentries], verbs: [get, list, watch, patch]}
+- {apiGroups: [extensions.gardener.cloud], resources: [backupentries/status], verbs: [patch]}
+- {apiGroups: [extensions.gardener.cloud], resources: [clusters], verbs: [get]}
+- {apiGroups: [""], resources: [namespaces], verbs: [get]}
+# To read an entry's credentials, and hold them with a finalizer.
+- {apiGroups: [""], resources: [secrets], verbs: [get, patch]}
+# A server-side apply names its object, so even create can be limited.
+- {apiGroups: [""], resources: [secrets], resourceNames: [etcd-backup, source-etcd-backup], verbs: [create, delete]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: provider-s3}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: provider-s3}
+subjects:
+- {kind: ServiceAccount, name: provider-s3, namespace: provider-s3}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: leader-election, namespace: provider-s3}
+rules:
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+- {apiGroups: [""], resources: [events], verbs: [create, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: leader-election, namespace: provider-s3}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: leader-election}
+subjects:
+- {kind: ServiceAccount, name: provider-s3, namespace: provider-s3}

@@ -1,0 +1,20 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: provider-s3
+  annotations:
+    cert-manager.io/inject-ca-from: provider-s3/webhook
+webhooks:
+- name: etcd.provider-s3.deploykit.io
+  admissionReviewVersions: [v1]
+  sideEffects: None
+  failurePolicy: Fail
+  clientConfig:
+    service: {namespace: provider-s3, name: provider-s3, path: /etcd}
+  namespaceSelector:
+    matchLabels: {backup.gardener.cloud/provider: s3}
+  rules:
+  - {apiGroups: [apps], apiVersions: [v1], resources: [statefulsets], operations: [CREATE, UPDATE]}
+  # Other StatefulSets can then be written while the provider is down.
+  matchConditions:
+  - {name: etcd, expression: "object.metadata.?name.orValue('') in ['etcd-main', 'etcd-events']"}

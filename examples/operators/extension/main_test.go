@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/deploykit/deploykit/backupentry/backupentrytest"
+	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/resources"
+)
+
+const (
+	patience = time.Minute
+	schedule = "15 3 * * *"
+)
+
+var (
+	cp *deploytest.ControlPlane
+	// gardenlet is the other end, with an administrator's rights.
+	gardenlet *kube.Cluster
+)
+
+func TestMain(m *testing.M) {
+	if err := withProvider(m.Run); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// withProvider runs the provider as the service account in config, from the manifests there.
+func withProvider(run func() int) (err error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	ctrllog.SetLogger(logr.Discard())
+	scheme := runtime.NewScheme()
+	if err := backupentrytest.AddToScheme(scheme); err != nil {
+		return err
+	}
+	if cp, err = deploytest.Start(context.Background(), deploytest.Options{Scheme: scheme, CRDs: backupentrytest.CRDs(), CRDPaths: []string{"testdata/clusters.yaml"}}); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, cp.Stop()) }()
+	if gardenlet, err = kube.FromConfig(ctx, cp.Config(), kube.Options{Name: "gardenlet", Scheme: cp.Client().Scheme(), WaitTimeout: patience}); err != nil {
+		return err
+	}
+	for _, file := range []string{"config/rbac.yaml", "config/deployment.yaml"} {
+		if err := apply(ctx, file); err != nil {
+			return err
+		}
+	}
+	// This points the configuration to a port on loopback, and makes a certificate for it.
+	hook := envtest.WebhookInstallOptions{Paths: []string{"config/webhook.yaml"}, LocalServingHost: "127.0.0.1"}
+	if err := hook.Install(cp.Config()); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, hook.Cleanup()) }()
+
+	if err := os.Setenv("IMAGEVECTOR_OVERWRITE", "testdata/overwrite.yaml"); err != nil {
+		return err
+	}
+	cfg := cp.Config()
+	cfg.Impersonate.UserName = "system:serviceaccount:provider-s3:provider-s3"
+	mgr, err := newManager(cfg, settings{schedule: schedule, leaseNamespace: "provider-s3", probeAddress: "0", webhook: webhook.Options{
+		Host: hook.LocalServingHost, Port: hook.LocalServingPort, CertDir: hook.LocalServingCertDir,
+	}})
+	if err != nil {
+		return err
+	}
+	stopped := make(chan error, 1)
+	go func() { stopped <- mgr.Start(ctx) }()
+	select {
+	case <-mgr.Elected():
+	case err := <-stopped:
+		return err
+	case <-time.After(patience):
+		return errors.New("the provider was not elected")
+	}
+	run() // The test binary exits with its result.
+	cancel()
+	return <-stopped
+}
+
+func apply(ctx context.Context, file string) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return resources.New(gardenlet.Scope(name, "install", kube.WithoutRecord()), resources.Values{Name: "config", YAML: data}).Deploy(ctx)
+}
+
+// serveS3 serves a new directory, whose subdirectories are buckets, until the test ends.
+func serveS3(t *testing.T) (dir, endpoint string) {
+	rclone, err := exec.LookPath(cmp.Or(os.Getenv("RCLONE"), "rclone"))
+	require.NoError(t, err, "set RCLONE to what hack/rclone.sh prints")
+	dir = t.TempDir()
+	server := exec.CommandContext(t.Context(), rclone, "serve", "s3", dir, "--addr=127.0.0.1:0", "--auth-key=operator,password", "--config=")
+	logs, err := server.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, server.Start())
+	t.Cleanup(func() { _ = server.Wait() }) // It has been killed, which is an error.
+
+	address := regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
+	for lines := bufio.NewScanner(logs); endpoint == "" && lines.Scan(); {
+		endpoint = address.FindString(lines.Text())
+	}
+	require.NotEmpty(t, endpoint, "rclone did not start")
+	go func() { _, _ = io.Copy(io.Discard, logs) }()
+	return dir, endpoint
+}
