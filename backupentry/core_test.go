@@ -72,5 +72,8 @@ func TestMigrateNeedsAnotherSeed(t *testing.T) {
 	l := newLab(t, core)
 	c := backupentry.NewCore(l.scope(), backupentry.CoreValues{Name: l.name, BucketName: "old", SeedName: "east"})
 	l.deploy(c)
+	l.tap.Reset()
 	assert.ErrorContains(t, c.Migrate(l.ctx), "MigrateTo")
+	assert.NoError(t, c.Deploy(l.ctx))
+	assert.Empty(t, l.tap.Writes())
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -39,27 +41,38 @@ func (p *protocol[T]) passive(h *kube.Handle, live T) bool {
 	return p.hasLeft(h, live) || p.husk && p.letGo(live)
 }
 
+// Migrate hands the object over, and has Deploy refused until a Restore.
+func (p *protocol[T]) Migrate(ctx context.Context) error {
+	// The object is marked before the record is. Destroy goes by the object, and would otherwise delete the
+	// backups of a source that has crashed in between. The engine copes with a record whose namespace is gone.
+	err := p.Do(ctx, p.leave)
+	if err != nil && !apierrors.IsNotFound(err) && !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		return err
+	}
+	return p.Component.Migrate(ctx)
+}
+
 // handOver marks the entry as left, in the same write as change, which starts the migration or, after a
 // failure, asks for it again. Check may be nil.
 func (p *protocol[T]) handOver(ctx context.Context, h *kube.Handle, check func(T) error, change func(T)) error {
-	if err := h.Forget(ctx); err != nil {
+	live, exists, err := p.get(ctx, h)
+	left := p.hasLeft(h, live)
+	if err == nil && exists && !left && check != nil {
+		err = check(live)
+	}
+	if err == nil {
+		err = h.Forget(ctx)
+	}
+	if err != nil || !exists || left && !p.migrationIsDueAgain(h, live) {
 		return err
 	}
-	live, exists, err := p.get(ctx, h)
-	if err != nil || !exists {
+	// Forget may have changed the entry.
+	if live, _, err = p.get(ctx, h); err != nil {
 		return err
 	}
 	attempts := 0
-	if p.hasLeft(h, live) {
-		if wait, failed := p.untilRetry(live); !failed || wait > 0 || p.report(live).operation.Type != v1beta1.LastOperationTypeMigrate || p.movedOn(h, live) {
-			return nil
-		}
+	if left {
 		attempts = retries(live) + 1
-	}
-	if check != nil {
-		if err := check(live); err != nil {
-			return err
-		}
 	}
 	p.remember("")
 	return h.Patch(ctx, live, func() {
@@ -71,6 +84,11 @@ func (p *protocol[T]) handOver(ctx context.Context, h *kube.Handle, check func(T
 		}
 		delete(live.GetAnnotations(), restoredAnnotation)
 	})
+}
+
+func (p *protocol[T]) migrationIsDueAgain(h *kube.Handle, live T) bool {
+	wait, failed := p.untilRetry(live)
+	return failed && wait <= 0 && p.report(live).operation.Type == v1beta1.LastOperationTypeMigrate && !p.movedOn(h, live)
 }
 
 // disown drops the reference to the scope's owner, which Forget finds only through a record.

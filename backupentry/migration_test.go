@@ -1,6 +1,8 @@
 package backupentry_test
 
 import (
+	"errors"
+	"fmt"
 	"testing"
 	"time"
 
@@ -42,6 +44,36 @@ func TestSourceNeverDeletesBackups(t *testing.T) {
 		assert.True(t, apierrors.IsNotFound(err))
 		assert.Equal(t, "Reconcile Migrate", l.operations())
 	})
+}
+
+func TestSourceThatCrashedInMigrateIsEitherActiveOrSparesBackups(t *testing.T) {
+	for write := 1; write <= 4; write++ {
+		t.Run(fmt.Sprint("after write ", write), func(t *testing.T) {
+			each(t, entryKinds, func(t *testing.T, l *lab) {
+				o := backupentry.Options{Policy: kube.Policy{Keep: kube.KeepNever}}
+				l.deploy(l.with(o))
+				l.tap.CrashAfter(write)
+				err := l.with(o).Migrate(l.ctx)
+				require.Equal(t, l.tap.Crashed(), err != nil, "%v", err)
+
+				l.restart(cp.Config())
+				if err := l.with(o).Deploy(l.ctx); !errors.Is(err, component.ErrMigrated) {
+					require.NoError(t, err)
+					l.migrate(l.with(o))
+				}
+				l.destroy(l.with(o))
+				assert.NotContains(t, l.operations(), "Delete")
+			})
+		})
+	}
+}
+
+func TestMigrateGoesOnWithoutTheRecordsNamespace(t *testing.T) {
+	l := newLab(t, extension, kube.WithoutRecord())
+	l.deploy(l.build())
+	l.options = []kube.ScopeOption{kube.WithRecordNamespace("gone")}
+	l.migrate(l.build())
+	assert.Equal(t, "Reconcile Migrate", l.operations())
 }
 
 func TestRestoreIsTheWayBack(t *testing.T) {

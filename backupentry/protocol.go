@@ -66,6 +66,7 @@ type protocol[T client.Object] struct {
 	options Options
 	blank   func() T
 	report  func(T) report
+	leave   kube.Hook
 	// seed tells apart the two ends of a migration that use one scope on one entry.
 	seed         string
 	beforeDelete map[string]string
@@ -86,6 +87,7 @@ func (p *protocol[T]) declare(definition kube.Definition) {
 	definition.Objects = kube.Policy{Keep: kube.KeepAlways}.For(p.blank())
 	definition.Timeout, definition.Interval = p.options.Timeout, p.options.Interval
 	definition.Ready, definition.Destroy, definition.Gone = p.ready, p.destroy, p.gone
+	p.leave = definition.Migrate
 	p.Component = p.scope.Declare(definition)
 }
 
