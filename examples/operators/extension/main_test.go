@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -106,8 +106,11 @@ func apply(ctx context.Context, file string) error {
 
 // serveS3 serves a new directory, whose subdirectories are buckets, until the test ends.
 func serveS3(t *testing.T) (dir, endpoint string) {
-	rclone, err := exec.LookPath(cmp.Or(os.Getenv("RCLONE"), "rclone"))
-	require.NoError(t, err, "set RCLONE to what hack/rclone.sh prints")
+	find := exec.CommandContext(t.Context(), "../../../hack/rclone.sh")
+	find.Stderr = os.Stderr
+	found, err := find.Output()
+	require.NoError(t, err)
+	rclone := strings.TrimSpace(string(found))
 	dir = t.TempDir()
 	server := exec.CommandContext(t.Context(), rclone, "serve", "s3", dir, "--addr=127.0.0.1:0", "--auth-key=operator,password", "--config=")
 	logs, err := server.StderrPipe()
