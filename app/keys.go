@@ -1,0 +1,50 @@
+package app
+
+import (
+	"context"
+	"crypto"
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/secret"
+)
+
+const (
+	privateKeyEntry = "private.pem"
+	publicKeyEntry  = "public.pem"
+)
+
+func (a *App) keysName() string { return a.name + "-private" }
+
+// declareKeys stores only the private key. The public one is derived from it, so that the two cannot
+// differ, and an adopted Secret need not have it.
+func (a *App) declareKeys() *secret.Secret {
+	generate := func() ([]byte, error) {
+		pair, err := secret.KeyPair{PrivateKey: privateKeyEntry, Algorithm: a.values.KeyAlgorithm}.Generate()
+		return pair[privateKeyEntry], err
+	}
+	return secret.New(a.scope, secret.Values{
+		Name: a.keysName(), Generate: []secret.Generator{secret.Func(privateKeyEntry, generate)}, Labels: a.labels(), Policy: a.values.Policy,
+	})
+}
+
+func (a *App) publicKey(ctx context.Context) ([]byte, error) {
+	text, err := a.keys.Value(ctx, privateKeyEntry)
+	if err != nil {
+		return nil, err
+	}
+	var key any
+	if block, _ := pem.Decode(text); block != nil && block.Type == "RSA PRIVATE KEY" {
+		key, err = x509.ParsePKCS1PrivateKey(block.Bytes)
+	} else if block != nil {
+		key, err = x509.ParsePKCS8PrivateKey(block.Bytes)
+	}
+	signer, ok := key.(crypto.Signer)
+	if err != nil || !ok {
+		return nil, component.Terminal(fmt.Errorf("%s in Secret %s is not a private key in PKCS #1 or #8", privateKeyEntry, a.keysName()))
+	}
+	public, err := x509.MarshalPKIXPublicKey(signer.Public())
+	return pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), err
+}

@@ -1,0 +1,146 @@
+package app
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/manifest"
+)
+
+const (
+	descriptorFile     = "dogu.json"
+	maxDescriptorBytes = 256 << 10
+)
+
+// descriptorJSON overrides the fields that are written differently from how they are held.
+type descriptorJSON struct {
+	Descriptor
+	Version                            string
+	Dependencies, OptionalDependencies []json.RawMessage
+	// HealthCheck is how old files give their one check.
+	HealthCheck *HealthCheck
+}
+
+// ParseDescriptor reads and checks a dogu.json of up to 256 KiB. Keys may be in any case, and unknown ones
+// are ignored. Its errors are terminal, and name the field or the line.
+func ParseDescriptor(data []byte) (*Descriptor, error) { return parseDescriptor(descriptorFile, data) }
+
+// parseDescriptor names origin in its errors.
+func parseDescriptor(origin string, data []byte) (*Descriptor, error) {
+	if len(data) > maxDescriptorBytes {
+		return nil, component.Invalid(origin, "larger than the limit of %d KiB", maxDescriptorBytes>>10)
+	}
+	text, err := manifest.Text(origin, data)
+	if err != nil {
+		return nil, err
+	}
+	// A ConfigMap holds only UTF-8, and a stray byte in a description is no reason to refuse.
+	d, err := decodeDescriptor(bytes.ToValidUTF8(text, []byte("?")))
+	if err != nil {
+		return nil, component.Invalid(origin, "%w", err)
+	}
+	return d, nil
+}
+
+func decodeDescriptor(text []byte) (*Descriptor, error) {
+	if len(text) > maxDescriptorBytes {
+		return nil, fmt.Errorf("larger than the limit of %d KiB once it is in UTF-8", maxDescriptorBytes>>10)
+	}
+	var file descriptorJSON
+	if err := json.Unmarshal(text, &file); err != nil {
+		return nil, explainJSON(text, err)
+	}
+	d := &file.Descriptor
+	d.text = text
+	if err := checkName("Name", d.Name); err != nil {
+		return nil, err
+	}
+	var err error
+	if d.Version, err = ParseVersion(file.Version); err != nil {
+		return nil, component.Invalid("Version", "%w", err)
+	}
+	if d.Dependencies, err = decodeDependencies("Dependencies", file.Dependencies); err != nil {
+		return nil, err
+	}
+	if d.OptionalDependencies, err = decodeDependencies("OptionalDependencies", file.OptionalDependencies); err != nil {
+		return nil, err
+	}
+	if file.HealthCheck != nil && file.HealthCheck.Type != "" {
+		d.HealthChecks = append(d.HealthChecks, *file.HealthCheck)
+	}
+	d.fillDefaults()
+	return d, d.check()
+}
+
+func decodeDependencies(field string, list []json.RawMessage) ([]Dependency, error) {
+	var dependencies []Dependency
+	for i, raw := range list {
+		at := fmt.Sprintf("%s[%d]", field, i)
+		var given struct{ Type, Name, Version string }
+		// Old files have bare names.
+		if json.Unmarshal(raw, &given.Name) != nil {
+			if err := json.Unmarshal(raw, &given); err != nil {
+				return nil, component.Invalid(at, "%w", explainJSON(raw, err))
+			}
+		}
+		d := Dependency{Type: cmp.Or(DependencyType(strings.ToLower(given.Type)), DependencyApp), Name: given.Name}
+		if !slices.Contains([]DependencyType{DependencyApp, DependencyClient, DependencyPackage}, d.Type) {
+			return nil, component.Invalid(at+".Type", "%q is not dogu, client or package", given.Type)
+		}
+		var err error
+		if d.Version, err = ParseConstraint(given.Version); d.Type == DependencyPackage {
+			d.Version = Constraint{}
+		} else if err != nil {
+			return nil, component.Invalid(at+".Version", "%w", err)
+		}
+		if d.Type == DependencyApp {
+			_, d.Name = path.Split(d.Name)
+			if err := checkSimpleName(at+".Name", d.Name); err != nil {
+				return nil, err
+			}
+		}
+		dependencies = append(dependencies, d)
+	}
+	return dependencies, nil
+}
+
+func (d *Descriptor) fillDefaults() {
+	for i, port := range d.ExposedPorts {
+		d.ExposedPorts[i].Type = cmp.Or(strings.ToLower(port.Type), "tcp")
+	}
+	for i, account := range d.ServiceAccounts {
+		d.ServiceAccounts[i].Kind = cmp.Or(strings.ToLower(account.Kind), appAccount)
+	}
+	for i := range d.HealthChecks {
+		c := &d.HealthChecks[i]
+		if c.Type = strings.ToLower(c.Type); c.Type == "http" {
+			c.Port = cmp.Or(c.Port, 80)
+		}
+	}
+}
+
+// explainJSON puts an error in the file's terms instead of Go's.
+func explainJSON(text []byte, err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: not JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	}
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return err
+	}
+	wanted := map[reflect.Kind]string{
+		reflect.String: "a string", reflect.Bool: "true or false", reflect.Int32: "a port number", reflect.Slice: "a list", reflect.Struct: "an object",
+	}[mismatch.Type.Kind()]
+	if mismatch.Field == "" {
+		return fmt.Errorf("expected %s, found %s", wanted, mismatch.Value)
+	}
+	return component.Invalid(strings.TrimPrefix(mismatch.Field, "Descriptor."), "expected %s, found %s", wanted, mismatch.Value)
+}

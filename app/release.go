@@ -1,0 +1,122 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
+)
+
+// release is the version to install: its descriptor and what its image holds, all checked.
+type release struct {
+	*Descriptor
+	// manifests are the image's objects, less its Deployment. That is overlay, which is never nil.
+	manifests []client.Object
+	overlay   *appsv1.Deployment
+	services  []*corev1.Service
+	// preUpgrade is the script's content, or nil if the image has none.
+	preUpgrade []byte
+}
+
+// resolve reads the release once for all parts, so that they agree even if the override changes meanwhile.
+func (a *App) resolve(ctx context.Context, h *kube.Handle, restored kube.Data) (*release, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.release != nil {
+		return a.release, nil
+	}
+	if err := a.values.check(a.scope.Namespace()); err != nil {
+		return nil, err
+	}
+	d, err := a.findDescriptor(ctx, h, restored)
+	if err != nil {
+		return nil, err
+	}
+	for i, account := range d.ServiceAccounts {
+		if account.Kind != appAccount && account.Kind != kubernetesAccount {
+			return nil, component.Invalid(descriptorFile, "ServiceAccounts[%d].Kind: %q is not supported: only dogu and k8s are", i, account.Kind)
+		}
+	}
+	installed, err := a.installed(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.checkSuccession(installed, d); err != nil {
+		return nil, err
+	}
+	image, err := a.readImage(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	r, err := a.unpack(d, image)
+	if script := preUpgradeScript(d); err == nil && isUpgrade(installed, d) && script != "" && r.preUpgrade == nil {
+		err = fmt.Errorf("it lacks the pre-upgrade script %s", script)
+	}
+	if err != nil {
+		return nil, component.Invalid("image "+a.values.reference(d), "%w", err)
+	}
+	a.release = r
+	return r, nil
+}
+
+func (a *App) unpack(d *Descriptor, image *Image) (*release, error) {
+	r := &release{Descriptor: d, preUpgrade: image.Files[preUpgradeScript(d)]}
+	var err error
+	if r.services, err = a.services(d, image); err != nil {
+		return nil, err
+	}
+	if err := a.readManifests(r, image); err != nil {
+		return nil, err
+	}
+	// A trial, so that a Deployment that does not merge is refused before the first write.
+	_, err = a.deployment(r, nil, corev1.ResourceRequirements{})
+	return r, err
+}
+
+// installed returns the registered descriptor, or nil. A damaged one is an error, since taking it for
+// none would skip an upgrade's hooks.
+func (a *App) installed(ctx context.Context, h *kube.Handle) (*Descriptor, error) {
+	return a.section(SectionRegistration).descriptor(ctx, h)
+}
+
+// holds returns the release once the section has its descriptor, and is pending until then.
+func (a *App) holds(ctx context.Context, h *kube.Handle, kind Section) (*release, error) {
+	if err := h.Ready(ctx); err != nil {
+		return nil, err
+	}
+	r, err := a.resolve(ctx, h, nil)
+	if err != nil {
+		return nil, err
+	}
+	stored, _, err := a.section(kind).read(ctx, h)
+	if err == nil && !bytes.Equal(stored[descriptorFile], r.text) {
+		err = component.Pending("NotDeployed", fmt.Sprintf("%s does not have the descriptor of version %s yet", a.section(kind), r.Version))
+	}
+	return r, err
+}
+
+// declareRegistration returns the last part of an install, which tells the other applications of it.
+func (a *App) declareRegistration() *kube.Component {
+	registration := a.section(SectionRegistration)
+	return a.scope.Declare(kube.Definition{
+		Name:    a.partName("registration"),
+		Objects: []kube.Desired{registration.desired(nil)},
+		Deploy: func(ctx context.Context, h *kube.Handle) error {
+			r, err := a.resolve(ctx, h, nil)
+			if err != nil {
+				return err
+			}
+			return registration.write(ctx, h, entries{descriptorFile: r.text})
+		},
+		Ready: func(ctx context.Context, h *kube.Handle) error {
+			_, err := a.holds(ctx, h, SectionRegistration)
+			return err
+		},
+	})
+}

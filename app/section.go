@@ -1,0 +1,152 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
+)
+
+// descriptorLabel is on requests and registrations, with the application's simple name.
+const descriptorLabel = "deploykit.io/app"
+
+// entries are a section's values, by path.
+type entries = map[string][]byte
+
+// section reads and writes one section of one application.
+type section struct {
+	Section
+	app    string
+	values *Values
+}
+
+func (a *App) section(kind Section) section { return a.sectionOf(a.name, kind) }
+
+func (a *App) sectionOf(app string, kind Section) section {
+	return section{Section: kind, app: app, values: &a.values}
+}
+
+func (s section) name() string { return s.values.Store.Name(s.app, s.Section) }
+
+func (s section) isSecret() bool { return s.Section == SectionSetup || s.Section == SectionAccounts }
+
+func (s section) String() string {
+	if s.isSecret() {
+		return "Secret " + s.name()
+	}
+	return "ConfigMap " + s.name()
+}
+
+func (s section) object(data kube.Data) client.Object {
+	meta := metav1.ObjectMeta{Name: s.name(), Labels: map[string]string{appLabel: s.app}}
+	if s.isSecret() {
+		return &corev1.Secret{ObjectMeta: meta, Data: data}
+	}
+	if s.Section != SectionConfig {
+		meta.Labels[descriptorLabel] = s.app
+	}
+	object := &corev1.ConfigMap{ObjectMeta: meta}
+	setData(object, data)
+	return object
+}
+
+func (s section) desired(data kube.Data) kube.Desired {
+	// What a set-up tool has handed over exists nowhere else.
+	return kube.Desired{Object: s.object(data), Policy: s.values.Policy, HoldsData: s.Section == SectionSetup}
+}
+
+// data returns the object's content as it is, which is empty if there is no object.
+func (s section) data(ctx context.Context, h *kube.Handle) (kube.Data, kube.Presence, error) {
+	live := s.object(nil)
+	presence, err := h.Get(ctx, live)
+	return dataOf(live), presence, err
+}
+
+// read returns the entries, whoever's the object is.
+func (s section) read(ctx context.Context, h *kube.Handle) (entries, kube.Presence, error) {
+	data, presence, err := s.data(ctx, h)
+	if err != nil || presence == kube.Absent {
+		return entries{}, presence, err
+	}
+	decoded, err := s.values.Store.Decode(s.Section, data)
+	if err != nil {
+		return nil, presence, fmt.Errorf("%s: %w", s, err)
+	}
+	all := entries{}
+	maps.Copy(all, decoded)
+	return all, presence, nil
+}
+
+func (s section) write(ctx context.Context, h *kube.Handle, all entries) error {
+	data, err := s.values.Store.Encode(s.Section, all)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s, err)
+	}
+	return h.Apply(ctx, s.desired(data))
+}
+
+// descriptor returns the one that a request or registration holds, or nil.
+func (s section) descriptor(ctx context.Context, h *kube.Handle) (*Descriptor, error) {
+	all, _, err := s.read(ctx, h)
+	if err != nil || all[descriptorFile] == nil {
+		return nil, err
+	}
+	return parseDescriptor(s.String()+": "+descriptorFile, all[descriptorFile])
+}
+
+// version returns that of the descriptor, if there is one and it is ours.
+func (s section) version(ctx context.Context, h *kube.Handle) (Version, error) {
+	if _, presence, err := s.data(ctx, h); presence != kube.Ours {
+		return Version{}, err
+	}
+	d, err := s.descriptor(ctx, h)
+	if d == nil {
+		return Version{}, err
+	}
+	return d.Version, nil
+}
+
+// checkRestore refuses to overwrite a secret value with another.
+func (s section) checkRestore(ctx context.Context, h *kube.Handle, restored entries) error {
+	current, _, err := s.read(ctx, h)
+	for _, path := range slices.Sorted(maps.Keys(restored)) {
+		if value, found := current[path]; found && !bytes.Equal(value, restored[path]) {
+			return component.Terminal(fmt.Errorf("%s has a different value for %q than the state: delete it if nothing depends on it", s, path))
+		}
+	}
+	return err
+}
+
+func dataOf(object client.Object) kube.Data {
+	data := kube.Data{}
+	switch object := object.(type) {
+	case *corev1.Secret:
+		maps.Copy(data, object.Data)
+	case *corev1.ConfigMap:
+		maps.Copy(data, object.BinaryData)
+		for key, value := range object.Data {
+			data[key] = []byte(value)
+		}
+	}
+	return data
+}
+
+func setData(object *corev1.ConfigMap, data kube.Data) {
+	object.Data, object.BinaryData = map[string]string{}, map[string][]byte{}
+	for key, value := range data {
+		if utf8.Valid(value) {
+			object.Data[key] = string(value)
+		} else {
+			object.BinaryData[key] = value
+		}
+	}
+}

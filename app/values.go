@@ -1,0 +1,130 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/secret"
+)
+
+// Values says which application to install in the scope's namespace, and how.
+type Values struct {
+	// Name is the descriptor's, such as "official/redmine".
+	Name string
+	// Version is by default the latest at the time of the first install, and then stays.
+	Version string
+
+	// Source serves the descriptor, unless the ConfigMap "<simple name>-descriptor" has one under the key
+	// dogu.json. It is asked only for a version that is not registered yet.
+	Source Source
+	// Images and Executor are required. Make them once, and share them.
+	Images   ImageReader
+	Executor Executor
+	// Store is by default [FlatStore].
+	Store Store
+	// Client is this operator, for dependencies of the type client. Those on other clients do not count.
+	Client Client
+
+	// Config is the application's configuration, by paths such as "container_config/memory_limit".
+	// A path has no dots. Values are not secret.
+	Config map[string]string
+	// PullSecrets name the Secrets with which the image is read and pulled.
+	PullSecrets []string
+	// Mirrors maps a registry's host, such as "docker.io", to a host and optional path that stands in for it.
+	Mirrors map[string]string
+	// Filter may refuse an object of the image's manifests, and with it the install. Without one, an image
+	// may create whatever the operator may. A namespace that the manifest leaves out is empty here.
+	Filter func(*unstructured.Unstructured) error
+	// Claim describes the claim of an application that has volumes.
+	Claim Claim
+	// KeyAlgorithm is by default [secret.RSA2048].
+	KeyAlgorithm secret.Algorithm
+
+	// ForceUpgrade allows a downgrade, and an upgrade whose pre-upgrade script has no old pod to run in.
+	ForceUpgrade bool
+	// ForceUninstall lets Destroy go on although others depend on the application, or its accounts cannot
+	// be removed.
+	ForceUninstall bool
+	// Policy keeps the claim, the private key and the set-up secrets by default.
+	Policy kube.Policy
+}
+
+// Client is a program that installs applications.
+type Client struct {
+	Name    string
+	Version Version
+}
+
+func (v *Values) check(namespace string) error {
+	if err := checkName("Name", v.Name); err != nil {
+		return err
+	}
+	if _, err := ParseVersion(v.Version); err != nil && v.Version != "" {
+		return component.Invalid("Version", "%w", err)
+	}
+	switch {
+	case namespace == "":
+		return component.Invalid("scope", "an application needs one with a namespace")
+	case v.Images == nil:
+		return component.Invalid("Images", "must be set")
+	case v.Executor == nil:
+		return component.Invalid("Executor", "must be set")
+	case v.Claim.Size.Sign() < 0:
+		return component.Invalid("Claim.Size", "must not be negative")
+	case !slices.Contains([]secret.Algorithm{secret.Ed25519, secret.ECDSAP256, secret.RSA2048, secret.RSA4096}, v.KeyAlgorithm):
+		return component.Invalid("KeyAlgorithm", "%q is not one of the constants", v.KeyAlgorithm)
+	}
+	for i, name := range v.PullSecrets {
+		if err := check.Name(fmt.Sprintf("PullSecrets[%d]", i), name, validation.DNS1123SubdomainMaxLength); err != nil {
+			return err
+		}
+	}
+	for _, registry := range slices.Sorted(maps.Keys(v.Mirrors)) {
+		if mirror := v.Mirrors[registry]; !validImage.MatchString(mirror + "/image") {
+			return component.Invalid("Mirrors["+registry+"]", "%q is not a host with an optional path", mirror)
+		}
+	}
+	return v.checkConfig()
+}
+
+func (v *Values) checkConfig() error {
+	paths := slices.Sorted(maps.Keys(v.Config))
+	for _, path := range paths {
+		if strings.Contains(path, ".") || validation.IsConfigMapKey(strings.ReplaceAll(path, "/", ".")) != nil {
+			return component.Invalid("Config", "%q is not a path of letters, digits, - and _", path)
+		}
+	}
+	_, err := resourcesFrom(v.config())
+	if err = cmp.Or(checkFiles(paths), err); err != nil {
+		return component.Invalid("Config", "%w", err)
+	}
+	return nil
+}
+
+func (v *Values) config() entries {
+	config := entries{}
+	for path, value := range v.Config {
+		config[path] = []byte(value)
+	}
+	return config
+}
+
+// asksFor reports whether d is the application and version that the values name.
+func (v *Values) asksFor(d *Descriptor) bool {
+	version := v.version()
+	return d != nil && d.Name == v.Name && (version.IsZero() || version.Compare(d.Version) == 0)
+}
+
+func (v *Values) version() Version {
+	version, _ := ParseVersion(v.Version) // Either empty, or refused by check.
+	return version
+}
