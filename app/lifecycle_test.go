@@ -1,0 +1,273 @@
+package app_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+
+	"github.com/deploykit/deploykit/app"
+	"github.com/deploykit/deploykit/app/apptest"
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/kube"
+)
+
+func TestConsumerWaitsForItsProviderAndGetsCredentials(t *testing.T) {
+	s := newSite(t, descriptor("db", "1", provides), descriptor("wiki", "1", consumes))
+	s.exec.Run = func(app.Command) ([]byte, error) {
+		return []byte("creating the user\r\npassword: a:b: c\r\ndb.name:wiki"), nil
+	}
+	done := make(chan error)
+	go func() { done <- s.app("wiki").Deploy(t.Context()) }()
+	s.Eventually("the request is stored", func() bool { return s.Exists("wiki-request", &corev1.ConfigMap{}) })
+	assert.False(t, s.Exists("wiki", &appsv1.Deployment{}))
+
+	s.Deploy(s.app("db"))
+	require.NoError(t, <-done)
+	s.Deploy(s.app("wiki"))
+	assert.Equal(t, []string{"db: /create|rw|a b; c|wiki"}, s.commands())
+	assert.Equal(t, map[string][]byte{"sa-db.password": []byte("a:b: c"), "sa-db.db.name": []byte("wiki")}, s.secret("wiki-accounts"))
+	assert.ElementsMatch(t, []string{"sa-db/password", "sa-db/db.name", "public.pem"}, s.mounted("wiki"))
+}
+
+func TestOptionalProviderGivesItsAccountOnceInstalled(t *testing.T) {
+	s := newSite(t, descriptor("db", "1", provides), descriptor("wiki", "1", consumes, `"OptionalDependencies": ["db"]`))
+	s.Deploy(s.app("wiki"))
+	assert.Empty(t, s.commands())
+	s.Deploy(s.app("db"))
+	s.Deploy(s.app("wiki"))
+	assert.Contains(t, s.mounted("wiki"), "sa-db/password")
+}
+
+func TestAllUnmetDependenciesAreInOneError(t *testing.T) {
+	s := newSite(t, descriptor("db", "1.9"), descriptor("ldap", "3"), descriptor("wiki", "1",
+		`"Dependencies": [{"name": "db", "version": ">=1.10"}, "mail", "nginx", {"type": "client", "name": "us", "version": "<0.0.0"},
+			{"type": "client", "name": "them", "version": "<0.0.0"}, {"type": "package", "name": "libc", "version": "2:1~rc"}]`,
+		`"OptionalDependencies": [{"name": "ldap", "version": "<3"}, "absent"]`))
+	s.Deploy(s.app("db"))
+	s.Deploy(s.app("ldap"))
+	s.refuses(s.app("wiki", func(v *app.Values) { v.Client.Name = "us" }),
+		"unmet dependencies: the client us is forbidden; db is at 1.9, but must be >=1.10; ldap is at 3, but must be <3; mail is not installed")
+}
+
+func TestCycleIsNamed(t *testing.T) {
+	s := newSite(t, descriptor("a", "1", `"Dependencies": ["b"]`), descriptor("b", "1", `"Dependencies": ["c"]`), descriptor("c", "1", `"Dependencies": ["a"]`))
+	require.ErrorContains(t, s.step(s.app("a")), "b is not installed")
+	require.ErrorContains(t, s.step(s.app("b")), "c is not installed")
+	s.refuses(s.app("c"), "cycle: c -> a -> b -> c")
+}
+
+func TestRegisteredCopyServesOnceTheOverrideIsGone(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "2"))
+	s.Create(fixture.ConfigMap("wiki-descriptor", "dogu.json", descriptor("wiki", "1")))
+	s.refuses(s.app("wiki", at("2")), "ConfigMap wiki-descriptor", "test/wiki 2 is asked for")
+	s.Deploy(s.app("wiki"))
+	s.Delete("wiki-descriptor", &corev1.ConfigMap{})
+	s.Restart()
+	s.Deploy(s.app("wiki"))
+	assert.Empty(t, s.Tap.Writes())
+	assert.Equal(t, "images.test/wiki:1", s.pod("wiki").Containers[0].Image)
+}
+
+func TestNotRegisteredUntilReady(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "1"))
+	cp.Script(s.Namespace, "wiki", deploytest.Behavior{Running: true})
+	var pending *component.PendingError
+	require.ErrorAs(t, s.step(s.app("wiki")), &pending)
+	installed, requested, err := s.app("wiki").Versions(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []string{"", "1"}, []string{installed.String(), requested.String()})
+}
+
+func TestSetupSecretsSurviveACrashAtAnyWrite(t *testing.T) {
+	t.Parallel()
+	for n, crashed := 1, true; crashed; n++ {
+		s := &site{Env: fixture.NewSerial(t, cp), t: t, source: apptest.Source{descriptor("wiki", "1")}, exec: &apptest.Executor{}}
+		s.Create(&corev1.Secret{ObjectMeta: fixture.Meta("", "wiki-secrets"), StringData: map[string]string{"admin.password": "from-setup"}})
+		s.Tap.CrashAfter(n)
+		_ = s.step(s.app("wiki"))
+		crashed = s.Tap.Crashed()
+		s.Restart()
+		s.Deploy(s.app("wiki"))
+		assert.Equal(t, "from-setup", string(s.secret("wiki-setup")["admin.password"]))
+		assert.Contains(t, s.mounted("wiki"), "admin/password")
+		assert.False(t, s.Exists("wiki-secrets", &corev1.Secret{}))
+	}
+}
+
+func upgradable(t *testing.T) *site {
+	t.Helper()
+	s := newSite(t, descriptor("wiki", "1"), descriptor("wiki", "2", hooks), descriptor("wiki", "3", hooks))
+	s.images["images.test/wiki:2"] = files("/pre", "new script")
+	s.Deploy(s.app("wiki", at("1")))
+	return s
+}
+
+func TestUpgradeRunsEachHookOnceInItsPod(t *testing.T) {
+	s := upgradable(t)
+	_, err := s.app("wiki", at("2")).Plan(t.Context())
+	require.NoError(t, err)
+	require.Empty(t, s.commands(), "a plan runs nothing")
+
+	cp.Script(s.Namespace, "wiki", deploytest.Behavior{Running: true})
+	s.Eventually("the hooks have run", func() bool { return s.step(s.app("wiki", at("2"))) != nil && len(s.commands()) >= 4 })
+	require.ErrorContains(t, s.app("wiki", at("2")).Migrate(t.Context()), "being upgraded from 1 to 2")
+	s.Restart()
+	cp.Script(s.Namespace, "wiki", deploytest.Behavior{})
+	s.Deploy(s.app("wiki", at("2")))
+	const script = "/tmp/deploykit-pre-upgrade"
+	assert.Equal(t, []string{"wiki1: dd|of=" + script, "wiki1: chmod|700|" + script, "wiki1: " + script + "|1|2", "wiki2: /post|1|2"}, s.commands())
+	assert.Equal(t, "new script", string(s.exec.Commands()[0].Stdin))
+}
+
+func TestFailedPreUpgradeLeavesTheOldVersionRunning(t *testing.T) {
+	s := upgradable(t)
+	s.exec.Run = func(app.Command) ([]byte, error) { return nil, errors.New("exit code 1") }
+	require.ErrorContains(t, s.app("wiki", at("2")).Deploy(t.Context()), "pre-upgrade from 1 to 2: exit code 1")
+	assert.Equal(t, "images.test/wiki:1", s.pod("wiki").Containers[0].Image)
+}
+
+func TestUnsoundUpgradesAreRefused(t *testing.T) {
+	s := upgradable(t)
+	s.refuses(s.app("wiki", at("3")), "lacks the pre-upgrade script /pre")
+	s.source = append(s.source, `{"Name": "other/wiki", "Version": "4", "Image": "wiki"}`)
+	s.refuses(s.app("wiki", func(v *app.Values) { v.Name = "other/wiki" }), "another application")
+	s.Deploy(s.app("wiki", at("2")))
+	s.refuses(s.app("wiki", at("1")), "downgrade from 2")
+	s.Deploy(s.app("wiki", at("1"), func(v *app.Values) { v.ForceUpgrade = true }))
+	assert.Equal(t, "images.test/wiki:1", s.pod("wiki").Containers[0].Image)
+}
+
+func withConsumer(t *testing.T) *site {
+	t.Helper()
+	s := newSite(t, descriptor("db", "1", provides), descriptor("wiki", "1", consumes, stores))
+	s.Deploy(s.app("db"))
+	s.Deploy(s.app("wiki"))
+	return s
+}
+
+func TestUninstallNeedsNoRegistryAndKeepsData(t *testing.T) {
+	s := withConsumer(t)
+	s.source = nil
+	require.ErrorIs(t, s.app("db").Destroy(t.Context()), app.ErrRequired)
+	s.Destroy(s.app("wiki"))
+	s.Destroy(s.app("db"))
+	assert.Equal(t, []string{"db: /create|rw|a b; c|wiki", "db: /remove|rw|a b; c|wiki"}, s.commands())
+	assert.True(t, s.Exists("wiki", &corev1.PersistentVolumeClaim{}))
+	assert.False(t, s.Exists("wiki-accounts", &corev1.Secret{}))
+
+	s.Destroy(s.app("wiki", func(v *app.Values) { v.Policy.Keep = kube.KeepNever }))
+	assert.False(t, s.Exists("wiki", &corev1.PersistentVolumeClaim{}))
+	assert.False(t, s.Exists("wiki-private", &corev1.Secret{}))
+}
+
+func TestForcePassesOverDependantsAndFailedRemovals(t *testing.T) {
+	force := func(v *app.Values) { v.ForceUninstall = true }
+	s := withConsumer(t)
+	s.exec.Run = func(app.Command) ([]byte, error) { return nil, errors.New("exit code 1") }
+	require.ErrorContains(t, s.app("wiki").Destroy(t.Context()), "removing the account at db")
+	s.Destroy(s.app("wiki", force))
+	s.exec.Run = nil
+	s.Deploy(s.app("wiki"))
+	s.Destroy(s.app("db", force))
+	assert.False(t, s.Exists("db", &appsv1.Deployment{}))
+}
+
+func TestMigrationCarriesKeysCredentialsAndConfiguration(t *testing.T) {
+	from := withConsumer(t)
+	fixture.Edit(from.Env, "wiki-config", &corev1.ConfigMap{}, func(c *corev1.ConfigMap) { c.Data["mail.host"] = "by-hand" })
+	var state component.State
+	source := from.app("wiki")
+	require.NoError(t, source.Migrate(t.Context()))
+	require.NoError(t, source.WaitMigrate(t.Context()))
+	require.NoError(t, source.Export(t.Context(), &state))
+	assert.Zero(t, *fixture.Get(from.Env, "wiki", &appsv1.Deployment{}).Spec.Replicas)
+
+	to := &site{Env: fixture.NewSerial(t, cp), t: t, source: apptest.Source{descriptor("db", "1", provides)}, exec: from.exec}
+	to.Deploy(to.app("db"))
+	require.ErrorContains(t, to.app("wiki", at("2")).Restore(t.Context(), &state), "test/wiki 2 is asked for")
+	require.NoError(t, to.app("wiki").Restore(t.Context(), &state))
+	to.Deploy(to.app("wiki"))
+	assert.Equal(t, from.secret("wiki-private"), to.secret("wiki-private"))
+	assert.Equal(t, from.secret("wiki-accounts"), to.secret("wiki-accounts"))
+	assert.Contains(t, to.mounted("wiki"), "mail/host")
+
+	require.NoError(t, from.app("wiki").Restore(t.Context(), &state), "the way back")
+	assert.Equal(t, int32(1), *fixture.Get(from.Env, "wiki", &appsv1.Deployment{}).Spec.Replicas)
+	require.NoError(t, from.app("wiki").Migrate(t.Context()))
+	from.Destroy(from.app("wiki"))
+	assert.Len(t, from.commands(), 1, "the account is neither made again nor removed")
+}
+
+func TestExistingClaimIsAdoptedOnlyIfValid(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "1", stores))
+	claim := &corev1.PersistentVolumeClaim{ObjectMeta: fixture.Meta("", "wiki"), Spec: corev1.PersistentVolumeClaimSpec{
+		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{"storage": resource.MustParse("9Gi")}},
+	}}
+	s.Create(claim)
+	err := s.app("wiki", func(v *app.Values) { v.Claim.Validate = app.ValidateLonghorn }).Deploy(t.Context())
+	require.ErrorIs(t, err, component.ErrNotOurs)
+	require.ErrorContains(t, err, "no storage class")
+
+	s.Deploy(s.app("wiki", func(v *app.Values) { v.Claim.Validate = func(*corev1.PersistentVolumeClaim) error { return nil } }))
+	s.Destroy(s.app("wiki"))
+	assert.Equal(t, claim.UID, fixture.Get(s.Env, "wiki", &corev1.PersistentVolumeClaim{}).UID)
+
+	claim.Spec.StorageClassName, claim.Labels = new("longhorn"), map[string]string{"dogu": "wiki"}
+	claim.Annotations = map[string]string{
+		"volume.kubernetes.io/storage-provisioner": "driver.longhorn.io", "volume.beta.kubernetes.io/storage-provisioner": "driver.longhorn.io",
+	}
+	assert.NoError(t, app.ValidateLonghorn(claim))
+}
+
+func TestDeploysIdlesAndIsDestroyedOnTheFakeClient(t *testing.T) {
+	c := fake.NewClientBuilder().Build()
+	cluster, err := kube.FromClient(c, kube.Options{Name: "test", Health: alwaysHealthy("Deployment.apps", "PersistentVolumeClaim")})
+	require.NoError(t, err)
+	s := &site{
+		Env: &fixture.Env{Cluster: cluster, Namespace: "apps"}, t: t, exec: &apptest.Executor{},
+		source: apptest.Source{descriptor("db", "1", provides), descriptor("wiki", "1", consumes, stores)},
+	}
+	objects := func() (versions []string) {
+		for _, list := range []client.ObjectList{&corev1.ConfigMapList{}, &appsv1.DeploymentList{}, &corev1.SecretList{}} {
+			require.NoError(t, c.List(t.Context(), list))
+			require.NoError(t, meta.EachListItem(list, func(item runtime.Object) error {
+				versions = append(versions, item.(client.Object).GetName()+"@"+item.(client.Object).GetResourceVersion())
+				return nil
+			}))
+		}
+		return versions
+	}
+	require.NoError(t, s.step(s.app("db")))
+	require.NoError(t, s.step(s.app("wiki")))
+	before := objects()
+	require.NoError(t, s.step(s.app("wiki")))
+	assert.Equal(t, before, objects())
+
+	require.ErrorIs(t, s.app("db").Destroy(t.Context()), app.ErrRequired)
+	require.NoError(t, s.app("wiki").Destroy(t.Context()))
+	require.NoError(t, s.app("db").Destroy(t.Context()))
+	assert.Len(t, objects(), 2, "only the two private keys stay")
+}
+
+func alwaysHealthy(kinds ...string) health.Checks {
+	checks := health.Checks{}
+	for _, kind := range kinds {
+		checks[schema.ParseGroupKind(kind)] = func(*unstructured.Unstructured) health.Status { return health.Status{State: health.Healthy} }
+	}
+	return checks
+}
