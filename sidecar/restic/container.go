@@ -2,6 +2,7 @@ package restic
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
@@ -40,8 +41,8 @@ type Container struct {
 	Resources       corev1.ResourceRequirements
 }
 
-// build returns the container and the volumes that it mounts.
-func (c *Container) build(defaultName string) (corev1.Container, []corev1.Volume, error) {
+// build returns the container, and the volumes to add to those that the pod has.
+func (c *Container) build(defaultName string, has []corev1.Volume) (corev1.Container, []corev1.Volume, error) {
 	name := cmp.Or(c.Name, defaultName)
 	if err := cmp.Or(
 		check.Problems("Name", name, validation.IsDNS1123Label(name)),
@@ -76,9 +77,32 @@ func (c *Container) build(defaultName string) (corev1.Container, []corev1.Volume
 
 	volumes := []corev1.Volume{mount(&container, "scratch", scratchDirectory, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})}
 	if c.Repository.Volume != nil {
-		volumes = append(volumes, mount(&container, "repository", repositoryDirectory, *c.Repository.Volume.DeepCopy()))
+		volumes = append(volumes, mountRepository(&container, c.Repository.Volume, has)...)
 	}
 	return *container.DeepCopy(), volumes, nil
+}
+
+// mountRepository shares one volume among all containers that use it, whoever adds them: a pod that has the
+// same claim under two names never starts.
+func mountRepository(container *corev1.Container, source *corev1.VolumeSource, has []corev1.Volume) []corev1.Volume {
+	identity, _ := json.Marshal(source) // An API type always encodes.
+	name := "restic-repository-" + names.Digest(string(identity))[:8]
+	added := []corev1.Volume{{Name: name, VolumeSource: *source.DeepCopy()}}
+	for i := range has {
+		if claim := claimOf(source); claim != "" && claim == claimOf(&has[i].VolumeSource) && has[i].Name != name {
+			name, added = has[i].Name, nil
+			break
+		}
+	}
+	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: repositoryDirectory})
+	return added
+}
+
+func claimOf(source *corev1.VolumeSource) string {
+	if source == nil || source.PersistentVolumeClaim == nil {
+		return ""
+	}
+	return source.PersistentVolumeClaim.ClaimName
 }
 
 func podField(variable, field string) corev1.EnvVar {

@@ -24,7 +24,7 @@ type Job struct {
 // Pod returns the pod's template, or what is wrong with the values.
 func (j Job) Pod() (corev1.PodTemplateSpec, error) {
 	directory, restores := cmp.Or(j.MountPath, "/data"), j.RestoreSnapshot != ""
-	container, volumes, err := j.build("restic")
+	container, volumes, err := j.build("restic", nil)
 	if err := cmp.Or(err, checkAbsolute("MountPath", directory)); err != nil {
 		return corev1.PodTemplateSpec{}, err
 	}
@@ -38,6 +38,9 @@ func (j Job) Pod() (corev1.PodTemplateSpec, error) {
 		container.Args = slices.Concat(restoreArgs(j.RestoreSnapshot, directory), j.Args)
 	}
 	if j.Claim != "" {
+		if j.Claim == claimOf(j.Repository.Volume) {
+			return corev1.PodTemplateSpec{}, component.Invalid("Claim", "%s holds the repository itself", j.Claim)
+		}
 		// Only the mount is read-only: some drivers cannot attach a volume so while another pod writes to it.
 		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: j.Claim}}
 		volumes = append(volumes, mount(&container, "data", directory, source))

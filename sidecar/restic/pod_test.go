@@ -73,14 +73,28 @@ func TestBucketIsDescribedInTheEnvironmentWithCredentialsByReference(t *testing.
 	assert.NotContains(t, envOf(podOf(t, restic.Job{Container: c}).Spec.Containers[0]), "AWS_ACCESS_KEY_ID")
 }
 
-func TestVolumeIsMountedAndItsPathIsNotExpanded(t *testing.T) {
-	c := container()
-	c.Repository.S3, c.Repository.Path = nil, "$(RESTIC_PASSWORD)"
+// onClaim is container with its repository on the claim "backups".
+func onClaim(args ...string) restic.Container {
+	c := container(args...)
+	c.Repository.S3 = nil
 	c.Repository.Volume = &corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "backups"}}
+	return c
+}
+
+func TestClaimThatThePodHasAlreadyIsNotAddedAgain(t *testing.T) {
+	own := sidecar.Additions{Volumes: []corev1.Volume{{Name: "own", VolumeSource: *onClaim().Repository.Volume}}}
+	pod := ensured(t, own, restic.Sidecar{Container: onClaim("serve")}).Spec
+	assert.Contains(t, pod.Containers[1].VolumeMounts, corev1.VolumeMount{Name: "own", MountPath: "/run/restic/repository"})
+	assert.Len(t, pod.Volumes, 3, "data, own and scratch")
+}
+
+func TestVolumeIsMountedAndItsPathIsNotExpanded(t *testing.T) {
+	c := onClaim()
+	c.Repository.Path = "$(RESTIC_PASSWORD)"
 	pod := podOf(t, restic.Job{Container: c}).Spec
 	assert.Equal(t, "/run/restic/repository/$$(RESTIC_PASSWORD)", envOf(pod.Containers[0])["RESTIC_REPOSITORY"])
-	assert.Contains(t, pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: "restic-repository", MountPath: "/run/restic/repository"})
-	assert.Contains(t, pod.Volumes, corev1.Volume{Name: "restic-repository", VolumeSource: *c.Repository.Volume})
+	assert.Contains(t, pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: pod.Volumes[1].Name, MountPath: "/run/restic/repository"})
+	assert.Equal(t, *c.Repository.Volume, pod.Volumes[1].VolumeSource)
 }
 
 func TestRestoreHasAWritingInitContainerForEachPath(t *testing.T) {
@@ -138,6 +152,7 @@ func TestBadJobIsRefusedNamingTheField(t *testing.T) {
 		"Repository.S3.Bucket":          func(j *restic.Job) { j.Repository.S3.Bucket = "backups/team" },
 		"Repository.S3.Prefix":          func(j *restic.Job) { j.Repository.S3.Prefix = "../other" },
 		"Repository.S3.SecretAccessKey": func(j *restic.Job) { j.Repository.S3.SecretAccessKey = restic.SecretKey{} },
+		"the repository itself":         func(j *restic.Job) { j.Container, j.Claim = onClaim(), "backups" },
 		"MountPath":                     func(j *restic.Job) { j.MountPath = "data" },
 		"Claim":                         func(j *restic.Job) { j.RestoreSnapshot = "latest" },
 		"RestoreSnapshot":               func(j *restic.Job) { j.Claim, j.RestoreSnapshot = "uploads", "--delete" },

@@ -3,11 +3,13 @@ package restic_test
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -86,6 +88,26 @@ func TestIsReadyOnlyOnceEachSecretHasItsKeyAndNeedsNoMoreThanItLists(t *testing.
 
 	fixture.Edit(e, "repo", &corev1.Secret{}, func(s *corev1.Secret) { s.Data["key"] = []byte("the-secret-key") })
 	assert.NoError(t, use(e, "").Wait(t.Context()))
+}
+
+func TestSidecarAndRestoreOfTwoOwnersShareTheRepositorysVolume(t *testing.T) {
+	e := fixture.New(t, cp)
+	e.Create(fixture.Deployment("", "web"))
+	inject := func(owner string, ensurer sidecar.Ensurer) *sidecar.Sidecar {
+		return sidecar.New(e.Cluster.Scope(e.Namespace, owner), sidecar.Values{Target: sidecar.Workload{Kind: "Deployment", Name: "web"}, Ensurer: ensurer})
+	}
+	claims := func() int {
+		volumes := fixture.Get(e, "web", &appsv1.Deployment{}).Spec.Template.Spec.Volumes
+		return len(slices.DeleteFunc(volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim == nil }))
+	}
+	agent, restore := restic.Sidecar{Container: onClaim("serve")}, restic.Restore{Container: onClaim(), Snapshot: "latest", Paths: []string{"/data"}}
+	e.Deploy(inject("configuration", agent))
+	e.Deploy(inject("session", restore))
+	assert.Equal(t, 1, claims())
+	e.Deploy(inject("session", sidecar.Additions{}))
+	assert.Equal(t, 1, claims())
+	e.Destroy(inject("configuration", agent))
+	assert.Zero(t, claims())
 }
 
 func TestRepositoryWithASidecarConforms(t *testing.T) {

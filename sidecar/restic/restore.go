@@ -33,7 +33,7 @@ type Restore struct {
 
 // Ensure adds an init container for each path, after the pod's own.
 func (r Restore) Ensure(ctx context.Context, workload sidecar.Workload, pod *corev1.PodTemplateSpec) error {
-	base, volumes, err := r.build("restic-restore")
+	base, volumes, err := r.build("restic-restore", pod.Spec.Volumes)
 	if err := cmp.Or(err, checkAbsolute("Paths", r.Paths...), checkSnapshot("Snapshot", r.Snapshot)); err != nil {
 		return err
 	}

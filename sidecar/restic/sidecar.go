@@ -24,7 +24,7 @@ type Sidecar struct {
 
 // Ensure adds the container and its volumes.
 func (s Sidecar) Ensure(ctx context.Context, workload sidecar.Workload, pod *corev1.PodTemplateSpec) error {
-	container, volumes, err := s.build("restic")
+	container, volumes, err := s.build("restic", pod.Spec.Volumes)
 	if err := cmp.Or(err, checkAbsolute("Paths", s.Paths...)); err != nil {
 		return err
 	}
