@@ -95,7 +95,9 @@ func (c *Cluster) describe(t testing.TB, namespace string) {
 func (c *Cluster) Create(t testing.TB, obj client.Object) {
 	t.Helper()
 	require.NoError(t, c.Client.Create(t.Context(), obj))
-	t.Cleanup(func() { assert.NoError(t, client.IgnoreNotFound(c.Client.Delete(context.WithoutCancel(t.Context()), obj))) })
+	t.Cleanup(func() {
+		assert.NoError(t, client.IgnoreNotFound(c.Client.Delete(context.WithoutCancel(t.Context()), obj)))
+	})
 }
 
 // Kubectl runs kubectl and returns its output. It fails the test if kubectl fails.

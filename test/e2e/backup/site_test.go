@@ -1,0 +1,196 @@
+package backup_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"text/template"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/deploykit/deploykit/test/e2e/harness"
+)
+
+const (
+	source  = "../../../examples/operators/backup"
+	group   = "apiVersion: backup.examples.deploykit.io/v1alpha1\n"
+	config  = "backupconfiguration/shop"
+	reason  = "{.status.conditions[0].reason}"
+	webData = "/srv/my $(POD_NAME)"
+
+	webTarget     = `{kind: Deployment, name: web, paths: ["` + webData + `"]}`
+	uploadsTarget = `{kind: PersistentVolumeClaim, name: uploads}`
+	never         = `schedule: "@yearly"`
+)
+
+// lab is a cluster with the CRDs, an image that has every program, and an S3 server.
+type lab struct {
+	*harness.Cluster
+	binary, image, storeNamespace string
+}
+
+func newLab(t *testing.T) *lab {
+	t.Helper()
+	l := &lab{Cluster: harness.Connect(t), binary: harness.Build(t, source)}
+	l.image = l.Image(t, l.binary, "restic", "rclone", "sh", "sleep", "head", "mkdir", "rm", "find", "sha256sum")
+	l.InstallCRDs(t, source+"/config/crds")
+	l.storeNamespace = l.Namespace(t)
+	store := &site{T: t, lab: l, namespace: l.storeNamespace}
+	store.apply(store.render("s3.yaml"))
+	store.await("pod/s3", "{.status.containerStatuses[0].ready}", "true")
+	return l
+}
+
+// site is one test's namespace.
+type site struct {
+	*testing.T
+	lab       *lab
+	namespace string
+}
+
+// site returns a namespace with a Repo, and a volume for each claim.
+func (l *lab) site(t *testing.T, claims ...string) *site {
+	t.Helper()
+	s := &site{T: t, lab: l, namespace: l.Namespace(t)}
+	t.Cleanup(func() {
+		ctx, kinds := context.WithoutCancel(t.Context()), "backupconfigurations,backupsessions,restoresessions"
+		if t.Failed() {
+			t.Log(l.Try(ctx, "", "--namespace", s.namespace, "get", kinds, "--output=jsonpath={range .items[*]}{.metadata.name} {.status}{'\\n'}{end}"))
+			return
+		}
+		// While the operator is still there to release them.
+		_, err := l.Try(ctx, "", "--namespace", s.namespace, "delete", kinds, "--all")
+		assert.NoError(t, err)
+	})
+	s.apply(s.render("repo.yaml"))
+	if len(claims) > 0 {
+		l.Volumes(t, s.namespace, claims...)
+	}
+	for _, claim := range claims {
+		s.apply(fmt.Sprintf(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s},
+  spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1Gi}}}}`, claim))
+	}
+	return s
+}
+
+// webSite returns a site with web.yaml running.
+func (l *lab) webSite(t *testing.T) *site {
+	t.Helper()
+	s := l.site(t, "data", "uploads")
+	s.apply(s.render("web.yaml"))
+	s.kubectl("rollout", "status", "deployment/web")
+	return s
+}
+
+func (s *site) path() string { return strings.ToUpper(s.namespace) + "-shop" }
+
+func (s *site) render(file string) string {
+	s.Helper()
+	var text strings.Builder
+	require.NoError(s, template.Must(template.ParseFiles("testdata/"+file)).Execute(&text, map[string]string{
+		"Image": s.lab.image, "Endpoint": "s3." + s.lab.storeNamespace + ".svc:9000", "Path": s.path(),
+		"Restricted": "{runAsUser: 1000, runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}",
+	}))
+	return text.String()
+}
+
+func (s *site) apply(manifest string) {
+	s.Helper()
+	// kubectl takes input that starts with a brace for JSON.
+	s.lab.Apply(s, s.namespace, "---\n"+manifest)
+}
+
+func (s *site) kubectl(args ...string) string {
+	s.Helper()
+	return s.lab.Kubectl(s, append([]string{"--namespace", s.namespace}, args...)...)
+}
+
+func (s *site) field(object, path string) string {
+	s.Helper()
+	return s.lab.Field(s, s.namespace, object, path)
+}
+
+func (s *site) await(object, path, want string) {
+	s.Helper()
+	s.lab.AwaitField(s, s.namespace, object, path, want)
+}
+
+// configuration returns the manifest of the configuration "shop", with further fields of its spec.
+func configuration(operation, fields string, targets ...string) string {
+	annotations := "{}"
+	if operation != "" {
+		annotations = "{deploykit.io/operation: " + operation + "}"
+	}
+	return fmt.Sprintf(group+"kind: BackupConfiguration\nmetadata: {name: shop, annotations: %s}\nspec: {repository: offsite, runAsUser: 1000, %s, targets: [%s]}",
+		annotations, fields, strings.Join(targets, ", "))
+}
+
+func (s *site) configure(fields string, targets ...string) {
+	s.Helper()
+	s.apply(configuration("", fields, targets...))
+	s.await(config, reason, "Ready")
+}
+
+// finish waits for a session's end, and requires its phase.
+func (s *site) finish(session, phase string) {
+	s.Helper()
+	harness.Eventually(s, func(c *assert.CollectT) {
+		got, _ := s.lab.Try(s.Context(), "", "--namespace", s.namespace, "get", session, "--output=jsonpath={.status.phase}")
+		assert.Contains(c, []string{"Succeeded", "Failed"}, got)
+	})
+	require.Equal(s, phase, s.field(session, "{.status.phase}"), s.field(session, "{.status}"))
+}
+
+// backUp returns the session, which has ended in the phase.
+func (s *site) backUp(name, phase string) string {
+	s.Helper()
+	s.apply(group + "kind: BackupSession\nmetadata: {name: " + name + "}\nspec: {configuration: shop}")
+	s.finish("backupsession/"+name, phase)
+	return "backupsession/" + name
+}
+
+func (s *site) snapshotOf(session, host string) string {
+	s.Helper()
+	return s.field(session, `{.status.snapshots[?(@.host=="`+host+`")].id}`)
+}
+
+func (s *site) restore(name, kind, target, snapshot, phase string) {
+	s.Helper()
+	s.apply(fmt.Sprintf(group+"kind: RestoreSession\nmetadata: {name: %s}\nspec: {configuration: shop, target: {kind: %s, name: %s}, snapshot: %q}", name, kind, target, snapshot))
+	s.finish("restoresession/"+name, phase)
+}
+
+// inDirectory runs a script in a directory of the application's container.
+func (s *site) inDirectory(pod, directory, script string) string {
+	s.Helper()
+	return s.kubectl("exec", pod, "--container=app", "--", "sh", "-ec", `cd "$1"; `+script, "sh", directory)
+}
+
+// fill writes random files, and returns their checksums.
+func (s *site) fill(pod, directory string) []string {
+	s.Helper()
+	s.inDirectory(pod, directory, `mkdir -p a/b; head -c 3000000 /dev/urandom >large; head -c 99 /dev/urandom >"a/b/with space"; : >a/empty`)
+	sums := s.checksums(pod, directory)
+	require.Len(s, sums, 3)
+	return sums
+}
+
+func (s *site) wipe(pod, directory string) {
+	s.Helper()
+	s.inDirectory(pod, directory, "rm -r ./*")
+	require.Empty(s, s.checksums(pod, directory))
+}
+
+func (s *site) checksums(pod, directory string) []string {
+	s.Helper()
+	return strings.FieldsFunc(s.inDirectory(pod, directory, "find . -type f -exec sha256sum {} +"), func(r rune) bool { return r == '\n' })
+}
+
+// storedSnapshots lists the snapshot files of the site's default path, on the S3 server's own disk.
+func (s *site) storedSnapshots() []string {
+	s.Helper()
+	return strings.Fields(s.lab.Kubectl(s, "--namespace", s.lab.storeNamespace, "exec", "s3", "--",
+		"find", "/store/backups/team/"+s.path(), "-path", "*/snapshots/*", "-type", "f", "-printf", "%f "))
+}
