@@ -20,10 +20,14 @@ const (
 	// exitNoRepository is restic's exit code for a repository that does not exist.
 	exitNoRepository = 10
 	maxMessageBytes  = 512
+	// initTimeout is there because restic retries a missing bucket or a wrong endpoint for a quarter of an hour.
+	initTimeout = time.Minute
 )
 
 // Init creates the repository unless it exists, and fails if it cannot be opened.
 func Init(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, initTimeout)
+	defer cancel()
 	_, err := restic(ctx, "cat", "config", "--no-lock")
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == exitNoRepository {
 		_, err = restic(ctx, "init")

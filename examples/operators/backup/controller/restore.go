@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deploykit/deploykit/component"
@@ -115,6 +116,8 @@ func advanceRestore(_ context.Context, session *v1alpha1.RestoreSession, result 
 		status.Phase = v1alpha1.Succeeded
 	case result.Done:
 		status.Phase = v1alpha1.CleaningUp
+		ready := meta.FindStatusCondition(status.Conditions, reconciler.ConditionReady)
+		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, string(status.Phase), "the files are restored"
 	case jobFailed, status.Phase == v1alpha1.Pending && result.Graph == nil && component.IsTerminal(result.Err):
 		status.Phase = v1alpha1.Failed
 	case status.Phase == v1alpha1.Pending && result.Graph != nil:
