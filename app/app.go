@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/secret"
 )
@@ -41,7 +42,8 @@ func New(s *kube.Scope, v Values) *App {
 		v.Store = FlatStore{}
 	}
 	v.KeyAlgorithm = cmp.Or(v.KeyAlgorithm, secret.RSA2048)
-	a := &App{scope: s, values: v, name: path.Base(v.Name)}
+	// A bad name is refused by Deploy, but must not trip up the record or Destroy.
+	a := &App{scope: s, values: v, name: names.Label(path.Base(v.Name), maxNameLength)}
 
 	// The reverse of an uninstall, which is also how the record tears down.
 	a.keys = a.declareKeys()

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -270,4 +271,59 @@ func alwaysHealthy(kinds ...string) health.Checks {
 		checks[schema.ParseGroupKind(kind)] = func(*unstructured.Unstructured) health.Status { return health.Status{State: health.Healthy} }
 	}
 	return checks
+}
+
+func TestBadNameIsRefusedAndCanBeDestroyed(t *testing.T) {
+	s := newSite(t)
+	for _, name := range []string{"", "wiki", "test/..", "test/a%b", "a/b/c"} {
+		named := func(v *app.Values) { v.Name = name }
+		s.refuses(s.app("wiki", named), "Name: ")
+		s.Destroy(s.app("wiki", named))
+	}
+}
+
+func TestUpgradeThatIsStuckCanBeCalledOffOrForcedOn(t *testing.T) {
+	s := upgradable(t)
+	s.images["images.test/wiki:3"] = files("/pre", "newer script")
+	s.exec.Run = func(c app.Command) ([]byte, error) {
+		if c.Labels["app.kubernetes.io/version"] == "2" {
+			return nil, errors.New("exit code 1")
+		}
+		return nil, nil
+	}
+	require.ErrorContains(t, s.app("wiki", at("2")).Deploy(t.Context()), "post-upgrade from 1 to 2")
+	s.Deploy(s.app("wiki", at("1")))
+	require.Error(t, s.app("wiki", at("2")).Deploy(t.Context()))
+	assert.Len(t, s.commands(), 8, "both hooks run anew")
+
+	require.ErrorContains(t, s.app("wiki", at("3")).Deploy(t.Context()), "no longer runs the old version")
+	s.Deploy(s.app("wiki", at("3"), func(v *app.Values) { v.ForceUpgrade = true }))
+	assert.Equal(t, []string{"wiki3: /post|1|3"}, s.commands()[8:])
+}
+
+func TestAccountIsMadeAgainOnlyIfItsCredentialsWereNotStored(t *testing.T) {
+	s := newSite(t, descriptor("db", "1", provides), descriptor("wiki", "1", consumes))
+	s.Deploy(s.app("db"))
+	for _, crash := range []func(*deploytest.Tap, int){(*deploytest.Tap).CrashBefore, (*deploytest.Tap).CrashAfter} {
+		s.exec.Run = func(app.Command) ([]byte, error) {
+			crash(s.Tap, 1)
+			return fmt.Appendf(nil, "password: attempt-%d", len(s.commands())), nil
+		}
+		s.Eventually("it has crashed", func() bool { return s.step(s.app("wiki")) != nil && s.Tap.Crashed() })
+		s.Restart()
+	}
+	s.Deploy(s.app("wiki"))
+	assert.Len(t, s.commands(), 2)
+	assert.Equal(t, "attempt-2", string(s.secret("wiki-accounts")["sa-db.password"]))
+}
+
+func TestPlanIsEmptyOnceInstalledAndRunsNoCommand(t *testing.T) {
+	s := withConsumer(t)
+	plan, err := s.app("wiki").Plan(t.Context())
+	require.NoError(t, err)
+	assert.Empty(t, plan)
+	plan, err = s.app("wiki").PlanDestroy(t.Context())
+	require.NoError(t, err)
+	assert.Contains(t, plan.String(), "the account at db would be removed")
+	assert.Len(t, s.commands(), 1)
 }
