@@ -1,6 +1,6 @@
 # Tools and servers are fetched on first use, into ${XDG_CACHE_HOME:-~/.cache}/deploykit.
 
-.PHONY: test demo lint soak generate
+.PHONY: test demo lint soak outside apidiff generate
 
 # The assignment stands alone so that a failed fetch stops the recipe.
 with-assets = assets=$$(hack/test-assets.sh) && KUBEBUILDER_ASSETS="$$assets"
@@ -23,8 +23,17 @@ SEED ?= 0
 soak:
 	$(with-assets) go test ./internal/model -count=1 -v -timeout=0 -rapid.checks=$(SEQUENCES) -rapid.steps=25 -rapid.seed=$(SEED)
 
-# The CRDs of backupentrytest. Run it after upgrading Gardener's API types.
+# A module outside the checkout gets the last commit from a git URL and from a module zip, and uses it.
+outside:
+	$(with-assets) hack/outside.sh
+
+# What has changed in the exported API since the commit BASE. It fails on an incompatible change.
+apidiff:
+	hack/apidiff.sh $(BASE)
+
+# The CRDs of backupentrytest, and the examples' CRDs, deep copies and roles.
 generate:
 	hack/generate-crds.sh
+	hack/generate-examples.sh
 
 include $(wildcard hack/*.mk)

@@ -66,7 +66,8 @@ func (g *Graph) AddLazy(name string, build func(context.Context) (Deployer, erro
 }
 
 // AddError adds a node that fails with err, in place of a component that could not be built.
-// The rest of the graph goes on, but it is never ready, so nothing is pruned.
+// The rest of the graph goes on, but it is never ready, so nothing is pruned. Nor is it ever passive or
+// gone, as the component may be active. To hold up only Deploy, use [Funcs] whose DeployFunc returns err.
 func (g *Graph) AddError(name string, err error, after ...Dependency) *Node {
 	if err == nil {
 		g.mistakes = append(g.mistakes, fmt.Errorf("node %q stands for a nil error", name))

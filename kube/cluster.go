@@ -7,10 +7,8 @@ package kube
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -25,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/watch"
 )
 
@@ -35,7 +34,7 @@ const (
 
 // Options configures a [Cluster].
 type Options struct {
-	// Name is the operator's name, a DNS label. It is part of every stamp: under another name, the
+	// Name is the operator's name, a valid label value. It is part of every stamp: under another name, the
 	// objects deployed so far are not ours.
 	Name string
 	// Scheme knows the Go types of owners and objects. The default is the manager's, the client's or client-go's.
@@ -140,8 +139,8 @@ func connect(ctx context.Context, cfg *rest.Config, httpClient *http.Client, map
 }
 
 func newCluster(c client.Client, opts Options) (*Cluster, error) {
-	if problems := validation.IsDNS1123Label(opts.Name); len(problems) > 0 {
-		return nil, errors.New("kube: Options.Name: " + strings.Join(problems, "; "))
+	if err := cmp.Or(check.Required("Options.Name", opts.Name), check.Problems("Options.Name", opts.Name, validation.IsValidLabelValue(opts.Name))); err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
 	}
 	opts.WaitTimeout = cmp.Or(opts.WaitTimeout, defaultWaitTimeout)
 	opts.PollInterval = cmp.Or(opts.PollInterval, defaultPollInterval)

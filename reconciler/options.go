@@ -6,6 +6,7 @@ package reconciler
 
 import (
 	"context"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -40,13 +41,17 @@ type Options[T client.Object] struct {
 	Conditions func(T) *[]metav1.Condition
 	// Nodes, if set, points to where the status of each node is kept.
 	Nodes func(T) *[]NodeStatus
-	// UpdateStatus, if set, fills in your own status fields after each step.
+	// UpdateStatus, if set, fills in your own status fields after each step. What it reads from a component
+	// can be newer than result, so take a final phase from result.
 	UpdateStatus func(ctx context.Context, owner T, result Result) error
 
 	// Handles, if set, chooses the owners that this controller serves. The rest get no finalizer and no status.
 	Handles func(T) bool
 	// Finished, if set, says that an owner needs no more steps. What it has deployed stays until it is deleted.
 	Finished func(T) bool
+
+	// WithoutMigration refuses OperationAnnotation, and so needs no rights on Secrets.
+	WithoutMigration bool
 
 	// Finalizer is by default "deploykit.io/<operator>".
 	Finalizer string
@@ -82,6 +87,11 @@ type Result struct {
 	// Report is done if the whole operation is, pruning and the saving of state included.
 	component.Report
 	Err error
+}
+
+// Failed reports whether the operation cannot succeed as it is: every failure is terminal, and no node is still at work.
+func (r Result) Failed() bool {
+	return component.IsTerminal(r.Err) && !slices.ContainsFunc(r.Nodes, func(n component.NodeStatus) bool { return n.Phase == component.Waiting })
 }
 
 // NodeStatus is one node's status, as a field for your custom resource.

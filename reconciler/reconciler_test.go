@@ -296,3 +296,15 @@ func TestACrashAtAnyWriteOfTeardownConverges(t *testing.T) {
 		require.False(t, op.Exists("o-a", &corev1.ConfigMap{}), "crash after write %d", n)
 	}
 }
+
+func TestWithoutMigrationNoRightOnSecretsIsNeeded(t *testing.T) {
+	op := startOperator(t, options{Build: configMaps, WithoutMigration: true, UpdateStatus: func(_ context.Context, o *owner, r reconciler.Result) error {
+		o.Status.Phase = fmt.Sprint("failed: ", r.Failed())
+		return nil
+	}})
+	needs, err := reconciler.Permissions(t.Context(), op.Cluster, op.opts, &owner{ObjectMeta: fixture.Meta(op.Namespace, "sample")})
+	require.NoError(t, err)
+	assert.NotContains(t, fmt.Sprint(needs), "secrets")
+	op.create("o", nil, reconciler.OperationAnnotation, "migrate")
+	assert.Equal(t, "failed: true", op.await("o", "does not migrate").Status.Phase)
+}

@@ -66,11 +66,13 @@ func Permissions[T client.Object](ctx context.Context, cluster *kube.Cluster, op
 	}
 	needs, err := graph.Permissions(ctx)
 	namespace := sample.GetNamespace()
+	if !opts.WithoutMigration {
+		needs = append(needs, component.Allow(namespace, "", "secrets", "get", "list", "watch", "create", "patch"))
+	}
 	return append(needs,
 		component.Allow(namespace, resource.Group, resource.Resource, "get", "list", "watch", "patch"),
 		component.Allow(namespace, resource.Group, resource.Resource+"/status", "patch"),
 		component.Allow(namespace, "events.k8s.io", "events", "create", "patch"),
 		component.Allow(namespace, "", "configmaps", "get", "list", "watch", "create", "patch", "delete"),
-		component.Allow(namespace, "", "secrets", "get", "list", "watch", "create", "patch"),
 	), err
 }

@@ -19,6 +19,9 @@ func (r *reconciler[T]) step(ctx context.Context, owner T, asked Operation) Resu
 	if asked != "" && asked != Migrate && asked != Restore {
 		return Result{Operation: Deploy}.after(component.Invalid("annotation "+OperationAnnotation, "%q is neither migrate nor restore", asked))
 	}
+	if asked != "" && r.WithoutMigration {
+		return Result{Operation: Deploy}.after(component.Invalid("annotation "+OperationAnnotation, "this kind does not migrate"))
+	}
 	operation := cmp.Or(asked, Deploy)
 	return r.timed(operation, func() Result {
 		scope := r.scope(owner)

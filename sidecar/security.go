@@ -3,7 +3,6 @@ package sidecar
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -38,17 +37,20 @@ func checkPodSecurity(ctx context.Context, h *kube.Handle, namespace string, bef
 	evaluate := func(level api.LevelVersion, pod *corev1.PodTemplateSpec) policy.AggregateCheckResult {
 		return policy.AggregateCheckResults(evaluator.EvaluatePod(level, &pod.ObjectMeta, &pod.Spec))
 	}
-	// The namespace is read only if the change costs the pod a level, so most callers need no right to.
-	if !slices.ContainsFunc([]api.Level{api.LevelRestricted, api.LevelBaseline}, func(level api.Level) bool {
-		latest := api.LevelVersion{Level: level, Version: api.LatestVersion()}
-		return evaluate(latest, before).Allowed && !evaluate(latest, after).Allowed
-	}) {
+	passes := func(level api.Level, pod *corev1.PodTemplateSpec) bool {
+		return evaluate(api.LevelVersion{Level: level, Version: api.LatestVersion()}, pod).Allowed
+	}
+	if passes(api.LevelRestricted, after) {
 		return nil
 	}
 
 	object := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
-	if err := h.Fetch(ctx, object); err != nil && !apierrors.IsNotFound(err) {
-		return fmt.Errorf("the change lowers the pod's security level, and what its namespace enforces is unknown: %w", err)
+	lowered := passes(api.LevelRestricted, before) || passes(api.LevelBaseline, before) && !passes(api.LevelBaseline, after)
+	switch err := h.Fetch(ctx, object); {
+	case apierrors.IsForbidden(err) && !lowered:
+		return nil
+	case err != nil && !apierrors.IsNotFound(err):
+		return fmt.Errorf("cannot tell which Pod Security level the namespace enforces: %w", err)
 	}
 	open := api.LevelVersion{Level: api.LevelPrivileged, Version: api.LatestVersion()}
 	enforced, _ := api.PolicyToEvaluate(object.Labels, api.Policy{Enforce: open, Audit: open, Warn: open}) // A bad label counts as restricted.

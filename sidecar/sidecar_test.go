@@ -241,6 +241,19 @@ func TestASidecarThatWouldBreakPodSecurityIsRefused(t *testing.T) {
 	e.Deploy(inject(e.Scope(), backup("backup:1")))
 }
 
+func TestPodsThatCouldNotComeBackAreNotRestarted(t *testing.T) {
+	e, _ := withApp(t)
+	fixture.Edit(e, e.Namespace, &corev1.Namespace{}, func(n *corev1.Namespace) { n.Labels["pod-security.kubernetes.io/enforce"] = "restricted" })
+	compliant := sidecar.Additions{Containers: []corev1.Container{{Name: "backup", Image: "backup:1", SecurityContext: sidecar.Restricted()}}}
+	assert.ErrorContains(t, inject(e.Scope(), compliant).Deploy(t.Context()), `container "app"`)
+
+	// Without the right to read the namespace, only a change that lowers the level is refused.
+	e.RestartAs(cp.User(t, e.Namespace, fixture.Rule("apps", "*", "*"), fixture.Rule("", "configmaps", "*")))
+	privileged := sidecar.Additions{Containers: []corev1.Container{{Name: "backup", Image: "x", SecurityContext: &corev1.SecurityContext{Privileged: new(true)}}}}
+	assert.ErrorContains(t, inject(e.Scope(), privileged).Deploy(t.Context()), `cannot get resource "namespaces"`)
+	assert.NoError(t, inject(e.Scope(), compliant).Deploy(t.Context()))
+}
+
 func TestAChangeThatKeepsBeingRevertedBacksOffAsContested(t *testing.T) {
 	e, original := withApp(t)
 	clock := clocktesting.NewFakeClock(time.Now())

@@ -35,8 +35,10 @@ type Subject struct {
 	InvalidField string
 	// Given returns what exists before the component and is not its own, such as a sidecar's target.
 	Given func(namespace string) []client.Object
-	// External lists what the component has made outside Kubernetes for a namespace, so that leaks show.
-	External func(namespace string) []string
+	// External lists what the component has made outside Kubernetes, so that leaks show.
+	// ClearExternal removes it all, and is called before each trial.
+	External      func() []string
+	ClearExternal func()
 	// Volatile matches text that differs from one first Deploy to the next, such as a generated name.
 	// UIDs, times, digests and the values of Secrets need no mention.
 	Volatile *regexp.Regexp

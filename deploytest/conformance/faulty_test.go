@@ -82,12 +82,11 @@ func TestEachPromiseCatchesAComponentThatBreaksIt(t *testing.T) {
 		}, settings)}, "settings"},
 		// It names its bucket only after making it, so a crash in between leaks one.
 		conformance.CrashConverges: {conformance.Subject{
-			Volatile: regexp.MustCompile(`bucket-\w+`),
-			External: func(namespace string) (names []string) {
-				for name, in := range buckets.Range {
-					if in == namespace {
-						names = append(names, name.(string))
-					}
+			Volatile:      regexp.MustCompile(`bucket-\w+`),
+			ClearExternal: buckets.Clear,
+			External: func() (names []string) {
+				for name := range buckets.Range {
+					names = append(names, name.(string))
 				}
 				return names
 			},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -36,9 +37,7 @@ type lab struct {
 	// step says what the current trial is doing, for a violation's detail.
 	step      string
 	processes []*process
-	// external is what the subject had outside Kubernetes when the trial began.
-	external []string
-	faults   int
+	faults    int
 
 	mu sync.Mutex
 	// said is every error, log line, status and plan of the current trial.
@@ -93,7 +92,9 @@ func (l *lab) begin(step string, args ...any) {
 	l.mu.Lock()
 	l.said = nil
 	l.mu.Unlock()
-	l.external = l.externalNow()
+	if l.subject.ClearExternal != nil {
+		l.subject.ClearExternal()
+	}
 	if l.subject.Given == nil {
 		return
 	}
@@ -116,7 +117,7 @@ func (l *lab) externalNow() []string {
 	if l.subject.External == nil {
 		return nil
 	}
-	return append(l.subject.External(l.source.Namespace), l.subject.External(l.destination.Namespace)...)
+	return slices.Sorted(slices.Values(l.subject.External()))
 }
 
 func (l *lab) say(text string) {

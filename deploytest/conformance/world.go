@@ -92,7 +92,7 @@ func (l *lab) look() world {
 			}
 		}
 	}
-	for i, name := range slices.DeleteFunc(l.externalNow(), func(name string) bool { return slices.Contains(l.external, name) }) {
+	for i, name := range l.externalNow() {
 		w[fmt.Sprintf("external resource %d, %s", i+1, l.steady(name))] = object{Unstructured: &unstructured.Unstructured{Object: fields.Map{}}}
 	}
 	return w

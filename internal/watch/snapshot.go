@@ -74,7 +74,9 @@ func (s *Snapshot) Terminating() bool { return s.GetDeletionTimestamp() != nil }
 func (s *Snapshot) Verify(fingerprint uint64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.verified = append(s.verified, fingerprint)
+	if !slices.Contains(s.verified, fingerprint) {
+		s.verified = append(s.verified, fingerprint)
+	}
 }
 
 // Verified reports whether Verify was called with fingerprint.

@@ -1,0 +1,10 @@
+.PHONY: bench bench-counts
+
+# deploykit beside its peers. BENCH passes flags, such as BENCH='-only deploy -rounds 3'.
+bench:
+	cd test/bench && export KUBEBUILDER_ASSETS && KUBEBUILDER_ASSETS=$$(../../hack/test-assets.sh) && go run . $(BENCH)
+	go test ./template -run '^$$' -bench PodTemplate -benchmem -count 7
+
+# What of the benchmark can be asserted: the counts of requests and modules.
+bench-counts:
+	$(with-assets) go test -C test/bench -v ./...
