@@ -28,6 +28,8 @@ type CoreBucketValues struct {
 	// Exactly one of SeedName and ShootRef is set. An existing bucket keeps its own.
 	SeedName string
 	ShootRef *corev1.ObjectReference
+	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	Policy kube.Policy
 	Options
 }
 
@@ -40,7 +42,7 @@ type CoreBucket struct {
 // NewCoreBucket returns the component.
 func NewCoreBucket(s *kube.Scope, v CoreBucketValues) *CoreBucket {
 	b := &CoreBucket{}
-	b.scope, b.options, b.seed = s, v.Options, v.SeedName
+	b.scope, b.options, b.keep, b.seed = s, v.Options, v.Policy.Keep, v.SeedName
 	b.blank = func() *v1beta1.BackupBucket {
 		return &v1beta1.BackupBucket{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupBucket"},
@@ -80,6 +82,8 @@ type ExtensionBucketValues struct {
 	ProviderConfig *runtime.RawExtension
 	// SecretRef names the provider's credentials.
 	SecretRef corev1.SecretReference
+	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	Policy kube.Policy
 	Options
 }
 
@@ -91,7 +95,7 @@ type ExtensionBucket struct {
 // NewExtensionBucket returns the component.
 func NewExtensionBucket(s *kube.Scope, v ExtensionBucketValues) *ExtensionBucket {
 	b := &ExtensionBucket{}
-	b.scope, b.options = s, v.Options
+	b.scope, b.options, b.keep = s, v.Options, v.Policy.Keep
 	b.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
 	b.blank = func() *v1alpha1.BackupBucket {
 		return &v1alpha1.BackupBucket{

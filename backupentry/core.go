@@ -19,6 +19,9 @@ import (
 
 const bucketKey = "bucketName"
 
+// CoreEntry is Gardener's type, for code that implements [CoreDeployer] without importing Gardener.
+type CoreEntry = v1beta1.BackupEntry
+
 // CoreValues describes a BackupEntry of core.gardener.cloud.
 type CoreValues struct {
 	// Namespace is by default the scope's.
@@ -37,6 +40,8 @@ type CoreValues struct {
 	Purpose   v1beta1.ShootPurpose
 	// OwnerReference asks for the entry, and so the backups, to be deleted with that owner.
 	OwnerReference *metav1.OwnerReference
+	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	Policy kube.Policy
 	Options
 }
 
@@ -61,7 +66,7 @@ type Core struct {
 // NewCore returns the component.
 func NewCore(s *kube.Scope, v CoreValues) *Core {
 	c := &Core{values: v, bucket: v.BucketName}
-	c.scope, c.options, c.seed = s, v.Options, v.SeedName
+	c.scope, c.options, c.keep, c.seed = s, v.Options, v.Policy.Keep, v.SeedName
 	c.blank = func() *v1beta1.BackupEntry {
 		return &v1beta1.BackupEntry{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupEntry"},

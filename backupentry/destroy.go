@@ -26,7 +26,7 @@ func (p *protocol[T]) doomed(ctx context.Context, h *kube.Handle) (T, bool, erro
 			return live, false, err
 		}
 	}
-	keep := p.options.Policy.Keep
+	keep := p.keep
 	return live, keep == kube.KeepNever || keep == kube.KeepData && !h.TearingDown(), nil
 }
 

@@ -36,6 +36,8 @@ type ExtensionValues struct {
 	// SecretRef names the provider's credentials.
 	SecretRef                                  corev1.SecretReference
 	ProviderConfig, BackupBucketProviderStatus *runtime.RawExtension
+	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	Policy kube.Policy
 	Options
 }
 
@@ -56,7 +58,7 @@ type savedStatus struct {
 // NewExtension returns the component.
 func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
 	e := &Extension{values: v}
-	e.scope, e.options, e.husk = s, v.Options, true
+	e.scope, e.options, e.keep, e.husk = s, v.Options, v.Policy.Keep, true
 	e.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
 	e.blank = func() *v1alpha1.BackupEntry {
 		return &v1alpha1.BackupEntry{

@@ -93,7 +93,7 @@ func (p *protocol[T]) migrationIsDueAgain(h *kube.Handle, live T) bool {
 
 // disown drops the reference to the scope's owner, which Forget finds only through a record.
 func (p *protocol[T]) disown(live T) {
-	if p.options.Policy.Keep == kube.KeepNever {
+	if p.keep == kube.KeepNever {
 		live.SetOwnerReferences(slices.DeleteFunc(live.GetOwnerReferences(), func(r metav1.OwnerReference) bool {
 			return ptr.Deref(r.Controller, false) && r.UID != p.chosenOwner
 		}))

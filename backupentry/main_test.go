@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/backupentry"
@@ -59,27 +60,27 @@ type deployer interface {
 // kind builds one of the four components, for the tests that hold for several.
 type kind struct {
 	name  string
-	build func(s *kube.Scope, name string, o backupentry.Options) deployer
+	build func(s *kube.Scope, name string, o options) deployer
 	blank func() client.Object
 }
 
 var (
-	core = kind{"core", func(s *kube.Scope, name string, o backupentry.Options) deployer {
-		return backupentry.NewCore(s, backupentry.CoreValues{Name: name, BucketName: "old", SeedName: "east", MigrateTo: "west", Options: o})
+	core = kind{"core", func(s *kube.Scope, name string, o options) deployer {
+		return backupentry.NewCore(s, backupentry.CoreValues{Name: name, BucketName: "old", SeedName: "east", MigrateTo: "west", Options: o.common(), Policy: o.Policy})
 	}, func() client.Object { return &v1beta1.BackupEntry{} }}
-	extension = kind{"extension", func(s *kube.Scope, name string, o backupentry.Options) deployer {
+	extension = kind{"extension", func(s *kube.Scope, name string, o options) deployer {
 		v := extensionValues(name)
-		v.Options = o
+		v.Options, v.Policy = o.common(), o.Policy
 		return backupentry.NewExtension(s, v)
 	}, func() client.Object { return &v1alpha1.BackupEntry{} }}
-	coreBucket = kind{"core bucket", func(s *kube.Scope, name string, o backupentry.Options) deployer {
+	coreBucket = kind{"core bucket", func(s *kube.Scope, name string, o options) deployer {
 		return backupentry.NewCoreBucket(s, backupentry.CoreBucketValues{
-			Name: name, Type: "s3", Region: "eu", SeedName: "east", CredentialsRef: corev1.ObjectReference{Name: "keys"}, Options: o,
+			Name: name, Type: "s3", Region: "eu", SeedName: "east", CredentialsRef: corev1.ObjectReference{Name: "keys"}, Options: o.common(), Policy: o.Policy,
 		})
 	}, func() client.Object { return &v1beta1.BackupBucket{} }}
-	extensionBucket = kind{"extension bucket", func(s *kube.Scope, name string, o backupentry.Options) deployer {
+	extensionBucket = kind{"extension bucket", func(s *kube.Scope, name string, o options) deployer {
 		return backupentry.NewExtensionBucket(s, backupentry.ExtensionBucketValues{
-			Name: name, Type: "s3", Region: "eu", SecretRef: corev1.SecretReference{Name: "keys"}, Options: o,
+			Name: name, Type: "s3", Region: "eu", SecretRef: corev1.SecretReference{Name: "keys"}, Options: o.common(), Policy: o.Policy,
 		})
 	}, func() client.Object { return &v1alpha1.BackupBucket{} }}
 
@@ -93,20 +94,20 @@ func extensionValues(name string) backupentry.ExtensionValues {
 
 // lab is one test's namespace, and its one object, which has the namespace's name.
 type lab struct {
-	t       *testing.T
-	ctx     context.Context
-	kind    kind
-	name    string
-	owner   *corev1.ConfigMap
-	options []kube.ScopeOption
-	tap     *deploytest.Tap
-	cluster *kube.Cluster
+	t            *testing.T
+	ctx          context.Context
+	kind         kind
+	name         string
+	owner        *corev1.ConfigMap
+	scopeOptions []kube.ScopeOption
+	tap          *deploytest.Tap
+	cluster      *kube.Cluster
 }
 
-func newLab(t *testing.T, k kind, options ...kube.ScopeOption) *lab {
+func newLab(t *testing.T, k kind, scopeOptions ...kube.ScopeOption) *lab {
 	t.Parallel()
 	standIn()
-	l := &lab{t: t, ctx: t.Context(), kind: k, name: cp.Namespace(t), options: options}
+	l := &lab{t: t, ctx: t.Context(), kind: k, name: cp.Namespace(t), scopeOptions: scopeOptions}
 	l.owner = &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: l.name, Name: "owner"}}
 	require.NoError(t, cp.Client().Create(l.ctx, l.owner))
 	l.restart(cp.Config())
@@ -130,12 +131,12 @@ func (l *lab) restart(cfg *rest.Config) {
 	require.NoError(l.t, err)
 }
 
-func (l *lab) scope(options ...kube.ScopeOption) *kube.Scope {
-	return l.cluster.ScopeFor(l.owner, append(options, l.options...)...)
+func (l *lab) scope(scopeOptions ...kube.ScopeOption) *kube.Scope {
+	return l.cluster.ScopeFor(l.owner, append(scopeOptions, l.scopeOptions...)...)
 }
 
-func (l *lab) with(o backupentry.Options) deployer { return l.kind.build(l.scope(), l.name, o) }
-func (l *lab) build() deployer                     { return l.with(backupentry.Options{}) }
+func (l *lab) with(o options) deployer { return l.kind.build(l.scope(), l.name, o) }
+func (l *lab) build() deployer         { return l.with(options{}) }
 
 func (l *lab) deploy(c component.Deployer) {
 	l.t.Helper()
@@ -190,4 +191,16 @@ func (l *lab) requireKept() {
 	require.Nil(l.t, l.live().GetDeletionTimestamp())
 	require.Empty(l.t, l.live().GetOwnerReferences())
 	require.NotContains(l.t, l.operations(), "Delete")
+}
+
+// options are the values that a test sets on any kind.
+type options struct {
+	ReconcileToken    string
+	Timeout, Interval time.Duration
+	Clock             clock.PassiveClock
+	Policy            kube.Policy
+}
+
+func (o options) common() backupentry.Options {
+	return backupentry.Options{ReconcileToken: o.ReconcileToken, Timeout: o.Timeout, Interval: o.Interval, Clock: o.Clock}
 }

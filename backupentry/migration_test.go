@@ -22,13 +22,13 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-func (l *lab) west(switchBucket bool, options ...kube.ScopeOption) *backupentry.Core {
-	return backupentry.NewCore(l.scope(options...), backupentry.CoreValues{Name: l.name, BucketName: "new", SeedName: "west", SwitchBucket: switchBucket})
+func (l *lab) west(switchBucket bool, scopeOptions ...kube.ScopeOption) *backupentry.Core {
+	return backupentry.NewCore(l.scope(scopeOptions...), backupentry.CoreValues{Name: l.name, BucketName: "new", SeedName: "west", SwitchBucket: switchBucket})
 }
 
 func TestSourceNeverDeletesBackups(t *testing.T) {
 	each(t, allKinds, func(t *testing.T, l *lab) {
-		o := backupentry.Options{Policy: kube.Policy{Keep: kube.KeepNever}}
+		o := options{Policy: kube.Policy{Keep: kube.KeepNever}}
 		l.deploy(l.with(o))
 		l.migrate(l.with(o))
 		assert.ErrorIs(t, l.with(o).Deploy(l.ctx), component.ErrMigrated)
@@ -50,7 +50,7 @@ func TestSourceThatCrashedInMigrateIsEitherActiveOrSparesBackups(t *testing.T) {
 	for write := 1; write <= 4; write++ {
 		t.Run(fmt.Sprint("after write ", write), func(t *testing.T) {
 			each(t, entryKinds, func(t *testing.T, l *lab) {
-				o := backupentry.Options{Policy: kube.Policy{Keep: kube.KeepNever}}
+				o := options{Policy: kube.Policy{Keep: kube.KeepNever}}
 				l.deploy(l.with(o))
 				l.tap.CrashAfter(write)
 				err := l.with(o).Migrate(l.ctx)
@@ -71,7 +71,7 @@ func TestSourceThatCrashedInMigrateIsEitherActiveOrSparesBackups(t *testing.T) {
 func TestMigrateGoesOnWithoutTheRecordsNamespace(t *testing.T) {
 	l := newLab(t, extension, kube.WithoutRecord())
 	l.deploy(l.build())
-	l.options = []kube.ScopeOption{kube.WithRecordNamespace("gone")}
+	l.scopeOptions = []kube.ScopeOption{kube.WithRecordNamespace("gone")}
 	l.migrate(l.build())
 	assert.Equal(t, "Reconcile Migrate", l.operations())
 }
@@ -154,7 +154,7 @@ func TestNothingIsHandedOutOrDeletedDuringMigration(t *testing.T) {
 func TestFailedMigrationIsAskedForAgain(t *testing.T) {
 	each(t, entryKinds, func(t *testing.T, l *lab) {
 		clock := testingclock.NewFakePassiveClock(time.Now().Add(-time.Hour))
-		o := backupentry.Options{Clock: clock}
+		o := options{Clock: clock}
 		l.deploy(l.with(o))
 		l.script(backupentrytest.Behavior{Error: "busy"})
 		require.NoError(t, l.with(o).Migrate(l.ctx))
@@ -180,7 +180,7 @@ func TestAbsentEntryMigratesWithoutBeingCreated(t *testing.T) {
 
 func TestEntryMigratedByOthersRefusesDeploy(t *testing.T) {
 	l := newLab(t, extension, kube.WithoutRecord())
-	other := extension.build(l.scope(kube.WithName("other")), l.name, backupentry.Options{})
+	other := extension.build(l.scope(kube.WithName("other")), l.name, options{})
 	l.deploy(other)
 	l.migrate(other)
 	assert.ErrorIs(t, l.build().Deploy(l.ctx), component.ErrMigrated)

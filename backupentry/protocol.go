@@ -46,8 +46,6 @@ type Options struct {
 	Interval time.Duration
 	// Clock gives the timestamps of requests. The default is the cluster's.
 	Clock clock.PassiveClock
-	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
-	Policy kube.Policy
 }
 
 // report is the status that all kinds have.
@@ -64,6 +62,7 @@ type protocol[T client.Object] struct {
 	*kube.Component
 	scope   *kube.Scope
 	options Options
+	keep    kube.Keep
 	blank   func() T
 	report  func(T) report
 	leave   kube.Hook
@@ -127,7 +126,7 @@ func (p *protocol[T]) now() time.Time {
 func (p *protocol[T]) timestamp() string { return p.now().UTC().Format(time.RFC3339Nano) }
 
 func (p *protocol[T]) desired(object T) kube.Desired {
-	policy := kube.Policy{Adopt: kube.AdoptAlways, Keep: p.options.Policy.Keep}
+	policy := kube.Policy{Adopt: kube.AdoptAlways, Keep: p.keep}
 	return kube.Desired{Object: object, Policy: policy, HoldsData: true, BeforeDelete: p.beforeDelete}
 }
 

@@ -34,7 +34,7 @@ func requireDenied(t *testing.T, err error) {
 func TestIdleDeploySendsNothing(t *testing.T) {
 	each(t, allKinds, func(t *testing.T, l *lab) {
 		for _, keep := range []kube.Keep{kube.KeepData, kube.KeepNever} {
-			o := backupentry.Options{Policy: kube.Policy{Keep: keep}}
+			o := options{Policy: kube.Policy{Keep: keep}}
 			l.deploy(l.with(o))
 			l.restart(cp.Config())
 			l.deploy(l.with(o))
@@ -51,7 +51,7 @@ func TestIdleDeploySendsNothing(t *testing.T) {
 func TestEachTokenAsksForOneReconcile(t *testing.T) {
 	each(t, entryKinds, func(t *testing.T, l *lab) {
 		for _, token := range []string{"", "a", "a", "", "b"} {
-			l.deploy(l.with(backupentry.Options{ReconcileToken: token}))
+			l.deploy(l.with(options{ReconcileToken: token}))
 		}
 		assert.Equal(t, "Reconcile Reconcile Reconcile", l.operations())
 	})
@@ -60,7 +60,7 @@ func TestEachTokenAsksForOneReconcile(t *testing.T) {
 func TestFailureIsRetriedWithBackOff(t *testing.T) {
 	each(t, entryKinds, func(t *testing.T, l *lab) {
 		clock := testingclock.NewFakePassiveClock(time.Now().Add(-time.Hour))
-		o := backupentry.Options{Clock: clock}
+		o := options{Clock: clock}
 		requestsAfter := func(d time.Duration) bool {
 			clock.SetTime(clock.Now().Add(d))
 			l.tap.Reset()
@@ -90,7 +90,7 @@ func TestWaitIgnoresEarlierSuccessWhileReadsLag(t *testing.T) {
 		l.deploy(l.build())
 		l.script(backupentrytest.Behavior{Hold: true})
 		release := l.tap.HoldWatches()
-		again := backupentry.Options{ReconcileToken: "again"}
+		again := options{ReconcileToken: "again"}
 		c := l.with(again)
 		require.NoError(t, c.Deploy(l.ctx))
 		for _, observer := range []deployer{c, l.with(again)} {
@@ -133,7 +133,7 @@ func TestTimeoutCarriesLastErrorAndCodes(t *testing.T) {
 	require.NoError(t, l.build().Deploy(l.ctx))
 	l.awaitStatus(l.build(), component.Ready, "no capacity")
 
-	err := l.with(backupentry.Options{Timeout: 100 * time.Millisecond}).Wait(l.ctx)
+	err := l.with(options{Timeout: 100 * time.Millisecond}).Wait(l.ctx)
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
 	assert.ErrorContains(t, err, "no capacity")
 	var coded *backupentry.Error
@@ -146,7 +146,7 @@ func TestIntervalOverridesPollingOfPlainClient(t *testing.T) {
 	var err error
 	l.cluster, err = kube.FromClient(cp.Client(), kube.Options{Name: "test", PollInterval: time.Hour, WaitTimeout: patience})
 	require.NoError(t, err)
-	l.deploy(l.with(backupentry.Options{Interval: 10 * time.Millisecond}))
+	l.deploy(l.with(options{Interval: 10 * time.Millisecond}))
 	assert.Equal(t, "Reconcile", l.operations())
 }
 
@@ -196,7 +196,7 @@ func TestBadValuesAreRefusedBeforeAnyWrite(t *testing.T) {
 		"Type":                backupentry.NewExtension(l.scope(), backupentry.ExtensionValues{Name: "a"}),
 		"Region":              backupentry.NewExtensionBucket(l.scope(), backupentry.ExtensionBucketValues{Name: "a", Type: "s3"}),
 		"CredentialsRef.Name": backupentry.NewCoreBucket(l.scope(), backupentry.CoreBucketValues{Name: "a", Type: "s3", Region: "eu"}),
-		"Policy.Keep":         l.with(backupentry.Options{Policy: kube.Policy{Keep: "Sometimes"}}),
+		"Policy.Keep":         l.with(options{Policy: kube.Policy{Keep: "Sometimes"}}),
 	} {
 		err := c.Deploy(l.ctx)
 		assert.ErrorContains(t, err, field)
@@ -225,18 +225,18 @@ func TestPruningAndTeardownDeleteBackupsOnlyWhenAsked(t *testing.T) {
 			assert.True(t, seen.Done, "%s", seen)
 		}, patience, 10*time.Millisecond)
 	}
-	removals := map[string]func(*lab, backupentry.Options){
-		"prune":    func(l *lab, _ backupentry.Options) { untilDone(l, (*kube.Scope).Prune) },
-		"record":   func(l *lab, _ backupentry.Options) { untilDone(l, (*kube.Scope).Destroy) },
-		"teardown": func(l *lab, o backupentry.Options) { l.destroy(l.kind.build(l.scope(kube.ForTeardown()), l.name, o)) },
+	removals := map[string]func(*lab, options){
+		"prune":    func(l *lab, _ options) { untilDone(l, (*kube.Scope).Prune) },
+		"record":   func(l *lab, _ options) { untilDone(l, (*kube.Scope).Destroy) },
+		"teardown": func(l *lab, o options) { l.destroy(l.kind.build(l.scope(kube.ForTeardown()), l.name, o)) },
 	}
-	asked := backupentry.Options{Policy: kube.Policy{Keep: kube.KeepNever}}
+	asked := options{Policy: kube.Policy{Keep: kube.KeepNever}}
 	for _, k := range allKinds {
 		for how, remove := range removals {
 			t.Run(k.name+" "+how+" by default", func(t *testing.T) {
 				l := newLab(t, k)
 				l.deploy(l.build())
-				remove(l, backupentry.Options{})
+				remove(l, options{})
 				l.requireKept()
 			})
 			t.Run(k.name+" "+how+" when asked", func(t *testing.T) {
@@ -261,7 +261,7 @@ func TestPruningAndTeardownDeleteBackupsOnlyWhenAsked(t *testing.T) {
 
 func TestKeepAlwaysSurvivesDirectDestroy(t *testing.T) {
 	each(t, entryKinds, func(_ *testing.T, l *lab) {
-		o := backupentry.Options{Policy: kube.Policy{Keep: kube.KeepAlways}}
+		o := options{Policy: kube.Policy{Keep: kube.KeepAlways}}
 		l.deploy(l.with(o))
 		l.destroy(l.with(o))
 		l.requireKept()

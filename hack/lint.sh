@@ -19,7 +19,9 @@ cd "$root"
 while IFS= read -r module; do
 	echo "Linting $module"
 	cd "$root/$(dirname "$module")"
-	"$tool/bin/golangci-lint" run --config "$root/.golangci.yml" ./... || status=1
+	# The slow linters would analyse all of Gardener from source, which takes longer than the rest together.
+	[[ $module == ./test/interop/go.mod ]] && only=(--fast-only) || only=()
+	"$tool/bin/golangci-lint" run --config "$root/.golangci.yml" ${only[@]+"${only[@]}"} ./... || status=1
 	go vet ./... || status=1
 	go mod tidy -diff || status=1
 done < <(find . \( -name '.?*' -o -name testdata \) -prune -o -name go.mod -print | sort)

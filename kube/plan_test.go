@@ -116,3 +116,10 @@ func TestASecretThatWasOnlyReadIsHiddenToo(t *testing.T) {
 	assert.ErrorIs(t, err, cause)
 	assertHidden(t, err.Error())
 }
+
+func TestTheOwnersNameStaysReadableAlthoughASecretHoldsIt(t *testing.T) {
+	e := fixture.New(t, cp)
+	s := e.Cluster.Scope(e.Namespace, "redmine")
+	e.Deploy(set(s, &corev1.Secret{ObjectMeta: fixture.Meta("", "login"), StringData: map[string]string{"user": "redmine", "password": marker, "pin": "42"}}))
+	assert.Equal(t, `redmine has (hidden) and (hidden), in 42 s`, s.Redact(`redmine has `+marker+` and "42", in 42 s`))
+}

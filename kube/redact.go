@@ -51,7 +51,10 @@ func (s *Scope) Redact(text string) string {
 	var forms []string
 	for _, secret := range secrets {
 		for _, value := range secretValues(secret) {
-			forms = append(forms, spellings(value)...)
+			// A user name is often the owner's. That is public, and a gap in its place would tell as much.
+			if value != s.key.Name && value != s.key.Namespace {
+				forms = append(forms, spellings(value)...)
+			}
 		}
 	}
 	if len(forms) == 0 {
