@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -24,6 +25,7 @@ import (
 	"github.com/deploykit/deploykit/examples/operators/app/api/v1alpha1"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
+	"github.com/deploykit/deploykit/resources"
 )
 
 var cp *deploytest.ControlPlane
@@ -134,4 +136,23 @@ func TestImageMayNotWriteToAnotherNamespace(t *testing.T) {
 	greedy := newApp(start(t), "greedy")
 	require.NoError(t, cp.Client().Create(t.Context(), greedy))
 	await(t, greedy, v1alpha1.Installing, "", "/k8s/all.yaml: ConfigMap x: an image may bring only")
+}
+
+func TestManifestsAreAcceptedAndTheSampleInstalls(t *testing.T) {
+	namespace := start(t)
+	cluster, err := kube.FromConfig(t.Context(), cp.Config(), kube.Options{Name: "installer"})
+	require.NoError(t, err)
+	require.NoError(t, resources.New(cluster.Scope(namespace, "all"), resources.Values{Name: "all", FS: withoutCRDs(t)}).Deploy(t.Context()))
+	await(t, newApp(namespace, "web"), v1alpha1.Installed, "2.4", "")
+}
+
+func withoutCRDs(t *testing.T) fstest.MapFS {
+	t.Helper()
+	files := fstest.MapFS{}
+	for _, name := range []string{"operator.yaml", "role.yaml", "sample.yaml"} {
+		content, err := os.ReadFile("config/" + name)
+		require.NoError(t, err)
+		files[name] = &fstest.MapFile{Data: content}
+	}
+	return files
 }
