@@ -23,11 +23,12 @@ import (
 const jobNode = "job"
 
 var backupJobs = reconciler.Options[*v1alpha1.BackupJob]{
-	For:          &v1alpha1.BackupJob{},
-	Build:        build,
-	UpdateStatus: followJob,
-	Conditions:   func(b *v1alpha1.BackupJob) *[]metav1.Condition { return &b.Status.Conditions },
-	Nodes:        func(b *v1alpha1.BackupJob) *[]reconciler.NodeStatus { return &b.Status.Nodes },
+	For:              &v1alpha1.BackupJob{},
+	Build:            build,
+	UpdateStatus:     followJob,
+	WithoutMigration: true,
+	Conditions:       func(b *v1alpha1.BackupJob) *[]metav1.Condition { return &b.Status.Conditions },
+	Nodes:            func(b *v1alpha1.BackupJob) *[]reconciler.NodeStatus { return &b.Status.Nodes },
 	Handles: func(b *v1alpha1.BackupJob) bool {
 		return ptr.Deref(b.Spec.StrategyRef.APIGroup, "") == v1alpha1.GroupVersion.Group && b.Spec.StrategyRef.Kind == "Strategy"
 	},
@@ -110,7 +111,7 @@ func followJob(ctx context.Context, backup *v1alpha1.BackupJob, result reconcile
 	if err != nil {
 		return err
 	}
-	if !result.Done && !component.IsTerminal(result.Err) && outcome.Phase != job.NotStarted {
+	if !result.Done && !result.Failed() && outcome.Phase != job.NotStarted {
 		// It may have ended since the step. A final phase now would leave the condition behind for good.
 		outcome = job.Outcome{Phase: job.Running}
 	}

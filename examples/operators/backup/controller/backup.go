@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,7 +28,7 @@ var errMigrating = component.Terminal(errors.New("the configuration is migrating
 
 func (o Operator) backups() reconciler.Options[*v1alpha1.BackupSession] {
 	return reconciler.Options[*v1alpha1.BackupSession]{
-		For: &v1alpha1.BackupSession{}, Build: o.buildBackup, UpdateStatus: collectSnapshots,
+		For: &v1alpha1.BackupSession{}, Build: o.buildBackup, UpdateStatus: collectSnapshots, WithoutMigration: true,
 		Conditions: func(b *v1alpha1.BackupSession) *[]metav1.Condition { return &b.Status.Conditions },
 		Nodes:      func(b *v1alpha1.BackupSession) *[]reconciler.NodeStatus { return &b.Status.Nodes },
 		Finished:   func(b *v1alpha1.BackupSession) bool { return b.Status.Phase.Final() },
@@ -130,10 +129,9 @@ func collectSnapshots(ctx context.Context, session *v1alpha1.BackupSession, resu
 			return err
 		}
 	}
-	waiting := slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return n.Phase == component.Waiting })
 	if result.Done {
 		status.Phase = v1alpha1.Succeeded
-	} else if component.IsTerminal(result.Err) && !waiting {
+	} else if result.Failed() {
 		status.Phase = v1alpha1.Failed
 	}
 	return nil

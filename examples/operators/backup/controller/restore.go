@@ -29,7 +29,7 @@ const (
 
 func (o Operator) restores() reconciler.Options[*v1alpha1.RestoreSession] {
 	return reconciler.Options[*v1alpha1.RestoreSession]{
-		For: &v1alpha1.RestoreSession{}, Build: o.buildRestore, UpdateStatus: advanceRestore,
+		For: &v1alpha1.RestoreSession{}, Build: o.buildRestore, UpdateStatus: advanceRestore, WithoutMigration: true,
 		Conditions: func(r *v1alpha1.RestoreSession) *[]metav1.Condition { return &r.Status.Conditions },
 		Nodes:      func(r *v1alpha1.RestoreSession) *[]reconciler.NodeStatus { return &r.Status.Nodes },
 		Finished:   func(r *v1alpha1.RestoreSession) bool { return r.Status.Phase.Final() },

@@ -27,16 +27,6 @@ rules:
   verbs:
   - list
 - apiGroups:
-  - ""
-  resources:
-  - secrets
-  verbs:
-  - create
-  - get
-  - list
-  - patch
-  - watch
-- apiGroups:
   - batch
   resources:
   - jobs
