@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -20,7 +21,13 @@ import (
 
 var cp *deploytest.ControlPlane
 
-func TestMain(m *testing.M) { os.Exit(deploytest.Main(m, &cp, deploytest.Options{})) }
+func TestMain(m *testing.M) {
+	// A fuzz worker's servers would inherit its pipes, and keep the fuzzer from ending.
+	if flag.Parse(); flag.Lookup("test.fuzzworker").Value.String() == "true" {
+		os.Exit(m.Run())
+	}
+	os.Exit(deploytest.Main(m, &cp, deploytest.Options{}))
+}
 
 const (
 	provides = `"ExposedCommands": [{"Name": "service-account-create", "Command": "/create"}, {"Name": "service-account-remove", "Command": "/remove"}]`
