@@ -140,6 +140,8 @@ linters:
           files:
             - $all
             - "!${config-path}/{backupentry,gardener,test,examples/operators}/**"
+            # It checks the rules against the real types, and no user links a test.
+            - "!${config-path}/health/*_test.go"
           deny:
             - { pkg: github.com/gardener/, desc: only backupentry and gardener may import it }
         semver:

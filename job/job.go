@@ -53,7 +53,7 @@ type Values struct {
 // Job runs a pod once per name and run key. The outcome is in the scope's record, so deleting the Job,
 // restarting the operator or migrating does not run it again. Only Destroy, or pruning, forgets it.
 //
-// It is ready when the run has succeeded; Wait returns a [*Failure] if it has not. Migrate lets a run finish.
+// It is ready when the run has succeeded; Wait returns a [*RunError] if it has not. Migrate lets a run finish.
 type Job struct {
 	*kube.Component
 	scope  *kube.Scope

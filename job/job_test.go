@@ -73,7 +73,7 @@ func TestAFinishedJobDoesNotRunAgainAfterItsTTL(t *testing.T) {
 	j = job.New(e.Scope(), v)
 	require.NoError(t, j.Deploy(t.Context()))
 	for _, err := range []error{first, j.Wait(t.Context())} {
-		var failure *job.Failure
+		var failure *job.RunError
 		require.ErrorAs(t, err, &failure)
 		assert.Equal(t, job.Outcome{Phase: job.Failed, Reason: "BackoffLimitExceeded", Container: "app", ExitCode: 7, Message: "disk full"}, failure.Outcome)
 		assert.True(t, component.IsTerminal(err))
@@ -145,7 +145,7 @@ func TestADeadlineFailsTheRun(t *testing.T) {
 	v.Deadline, v.Retries = time.Millisecond, 4
 	j := job.New(e.Scope(), v)
 	require.NoError(t, j.Deploy(t.Context()))
-	var failure *job.Failure
+	var failure *job.RunError
 	require.ErrorAs(t, j.Wait(t.Context()), &failure)
 	assert.Equal(t, "DeadlineExceeded", failure.Reason)
 	assert.EqualValues(t, 4, *live(e).Spec.BackoffLimit)

@@ -41,26 +41,26 @@ type Outcome struct {
 	Message   string `json:"message,omitempty"`
 }
 
-// Failure is the terminal error for a run that has failed, or whose outcome is unknown.
-type Failure struct {
+// RunError is the terminal error for a run that has failed, or whose outcome is unknown.
+type RunError struct {
 	Job string
 	Outcome
 }
 
-func (f *Failure) Error() string {
+func (e *RunError) Error() string {
 	switch {
-	case f.Phase == Unknown:
-		return fmt.Sprintf("Job %s: outcome unknown: %s", f.Job, f.Message)
-	case f.Container == "":
-		return fmt.Sprintf("Job %s has failed: %s: %s", f.Job, f.Reason, f.Message)
+	case e.Phase == Unknown:
+		return fmt.Sprintf("Job %s: outcome unknown: %s", e.Job, e.Message)
+	case e.Container == "":
+		return fmt.Sprintf("Job %s has failed: %s: %s", e.Job, e.Reason, e.Message)
 	default:
-		text := fmt.Sprintf("Job %s has failed: container %s ended with exit code %d: %s", f.Job, f.Container, f.ExitCode, f.Message)
+		text := fmt.Sprintf("Job %s has failed: container %s ended with exit code %d: %s", e.Job, e.Container, e.ExitCode, e.Message)
 		return strings.TrimSuffix(text, ": ")
 	}
 }
 
 // Terminal says that retrying cannot help.
-func (f *Failure) Terminal() bool { return true }
+func (e *RunError) Terminal() bool { return true }
 
 // ended returns the condition with which the Job has ended, or nil.
 func ended(live *batchv1.Job) *batchv1.JobCondition {

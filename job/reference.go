@@ -56,7 +56,7 @@ func (j *Job) data(ctx context.Context) (map[string]any, error) {
 	for _, key := range slices.Sorted(maps.Keys(j.values.References)) {
 		resolved, err := Resolve(ctx, j.scope, j.values.References[key])
 		if err != nil {
-			return nil, fmt.Errorf("References[%s]: %w", key, err)
+			return nil, fmt.Errorf("resolve References[%s]: %w", key, err)
 		}
 		data[key] = resolved
 	}

@@ -136,7 +136,7 @@ func (j *Job) catchUp(ctx context.Context, h *kube.Handle) (*batchv1.Job, histor
 		return live, runs, err
 	}
 	// Only now: with its TTL from the start, the Job could be gone before anyone has seen how it ended.
-	ttl := int32(min(jobspec.Seconds(*j.values.TTL), math.MaxInt32)) //nolint:gosec // It is capped.
+	ttl := int32(min(jobspec.Seconds(*j.values.TTL), math.MaxInt32)) // It is capped.
 	return live, runs, h.Patch(ctx, live, func() { live.Spec.TTLSecondsAfterFinished = &ttl })
 }
 
@@ -175,7 +175,7 @@ func (j *Job) ready(ctx context.Context, h *kube.Handle) error {
 	case outcome.Phase == Running:
 		return stillRunning(ctx, h, live)
 	default:
-		return &Failure{Job: j.values.Name, Outcome: outcome}
+		return &RunError{Job: j.values.Name, Outcome: outcome}
 	}
 }
 

@@ -183,7 +183,7 @@ type injectionMarker struct {
 }
 
 func (h *Handle) marker(added overlay.Overlay) string {
-	data, _ := json.Marshal(injectionMarker{h.scope.stamp, h.component.Name(), added}) //nolint:errchkjson // It was decoded from JSON.
+	data, _ := json.Marshal(injectionMarker{h.scope.stamp, h.component.Name(), added}) // It was decoded from JSON.
 	return string(data)
 }
 

@@ -77,7 +77,7 @@ func (k *kinds) of(obj runtime.Object) (schema.GroupVersionKind, error) {
 // mapping takes the server's preferred version if kind has none.
 func (k *kinds) mapping(kind schema.GroupVersionKind) (*meta.RESTMapping, error) {
 	if known, ok := k.mappings.Load(kind); ok {
-		return known.(*meta.RESTMapping), nil //nolint:forcetypeassert // Nothing else is stored.
+		return known.(*meta.RESTMapping), nil // Nothing else is stored.
 	}
 	versions := slices.DeleteFunc([]string{kind.Version}, func(v string) bool { return v == "" })
 	mapping, err := k.mapper.RESTMapping(kind.GroupKind(), versions...)

@@ -92,7 +92,7 @@ func secretValues(secret runtime.Object) []string {
 
 // spellings returns the ways in which a message may quote value.
 func spellings(value string) []string {
-	asJSON, _ := json.Marshal(value) //nolint:errchkjson // A string always encodes.
+	asJSON, _ := json.Marshal(value) // A string always encodes.
 	quoted := []string{strconv.Quote(value), string(asJSON), `"` + base64.StdEncoding.EncodeToString([]byte(value)) + `"`}
 	trimmed := strings.TrimSpace(value)
 	if len(trimmed) < minBareSecretLength {

@@ -146,7 +146,7 @@ func (op *operator) awaitGone(name string) {
 }
 
 // metric returns the sum of a metric over the controller's series that have the label value.
-func (op *operator) metric(name, value string) (sum float64) {
+func (op *operator) metric(name, value string) (sum int) {
 	families, err := metrics.Registry.Gather()
 	require.NoError(op.t, err)
 	for _, family := range families {
@@ -156,7 +156,7 @@ func (op *operator) metric(name, value string) (sum float64) {
 				values = append(values, label.GetValue())
 			}
 			if family.GetName() == name && slices.Contains(values, op.opts.Name) && slices.Contains(values, value) {
-				sum += m.GetGauge().GetValue() + m.GetCounter().GetValue() + float64(m.GetHistogram().GetSampleCount())
+				sum += int(m.GetGauge().GetValue() + m.GetCounter().GetValue() + float64(m.GetHistogram().GetSampleCount()))
 			}
 		}
 	}

@@ -47,7 +47,7 @@ func TestAnOwnersWholeLifeUnderTheGeneratedRules(t *testing.T) {
 	assert.Equal(t, []string{finalizer}, o.Finalizers)
 	assert.Equal(t, []reconciler.NodeStatus{{Name: "a", Phase: "Done"}, {Name: "b", Phase: "Done"}}, o.Status.Nodes)
 	assert.Equal(t, "deploy true", o.Status.Phase)
-	assert.EqualValues(t, 1, op.metric("deploykit_owners", "True"))
+	assert.Equal(t, 1, op.metric("deploykit_owners", "True"))
 	assert.Positive(t, op.metric("deploykit_step_duration_seconds", "deploy"))
 	op.Eventually("there is an event", func() bool {
 		var events eventsv1.EventList
@@ -124,7 +124,7 @@ func TestOnlyAFailureThatMayPassIsRetriedAndOnlyANodeThatAsksGetsATimer(t *testi
 	}})
 	op.create("o", nil)
 	op.ready("o")
-	assert.EqualValues(t, 5, op.metric("deploykit_node_failures_total", "Error"))
+	assert.Equal(t, 5, op.metric("deploykit_node_failures_total", "Error"))
 }
 
 func TestANodeInTroubleStopsPruningButNotTheOthers(t *testing.T) {

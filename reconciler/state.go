@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	stateType corev1.SecretType = "deploykit.io/state"
-	stateKey                    = "state.json"
+	stateType = "deploykit.io/state"
+	stateKey  = "state.json"
 )
 
 // stateScope has no record, so that nothing ever prunes the state or tears it down.

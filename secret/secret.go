@@ -169,7 +169,7 @@ func (c *Secret) fill(ctx context.Context, h *kube.Handle, values kube.Data) err
 		}
 		fresh, err := generator.Generate()
 		if err != nil {
-			return fmt.Errorf("Generate[%d]: %w", i, err)
+			return fmt.Errorf("run Generate[%d]: %w", i, err)
 		}
 		for _, key := range keys {
 			if values[key] = fresh[key]; len(fresh[key]) == 0 {

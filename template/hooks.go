@@ -115,13 +115,13 @@ func (r *renderer) loop(s *site, v any) (any, error) {
 	var rounds uint64
 	switch value := indirect(v); {
 	case !value.IsValid():
-		return nil, nil //nolint:nilnil // A missing list is an empty one.
+		return nil, nil // A missing list is an empty one.
 	case value.CanInt():
 		rounds = uint64(max(value.Int(), 0))
 	case value.CanUint():
 		rounds = value.Uint()
 	case value.Kind() == reflect.Slice || value.Kind() == reflect.Array:
-		rounds = uint64(value.Len()) //nolint:gosec // A length is not negative.
+		rounds = uint64(value.Len()) // A length is not negative.
 	case value.Kind() == reflect.Map:
 		// The keys get sorted.
 		keys := value.MapKeys()
@@ -132,10 +132,10 @@ func (r *renderer) loop(s *site, v any) (any, error) {
 	default:
 		return nil, fmt.Errorf("cannot range over %s, which is a %s", s.expression, value.Kind())
 	}
-	if rounds > uint64(maxSteps/max(s.steps, 1)) { //nolint:gosec // Both are positive.
+	if rounds > uint64(maxSteps/max(s.steps, 1)) { // Both are positive.
 		return nil, errTooManySteps
 	}
-	return v, r.spendSteps(int(rounds) * s.steps) //nolint:gosec // Checked above.
+	return v, r.spendSteps(int(rounds) * s.steps) // Checked above.
 }
 
 func (r *renderer) enter(s *site, v any) (any, error) {

@@ -51,11 +51,11 @@ func sharedFile(t *testing.T, name string) []byte {
 }
 
 func TestMisspeltKeyIsAnErrorWithTheFieldsPath(t *testing.T) {
-	typed := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{Env: []corev1.EnvVar{{}, {Value: "{{ .App.Nmae }}"}}}}}}
+	typed := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{Env: []corev1.EnvVar{{}, {Value: "{{ .App.Nome }}"}}}}}}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	require.NoError(t, err)
 	data := values{"App": values{"Name": "shop"}}
-	const want = "template in spec.containers[0].env[1].value: line 1: .App.Nmae has no value"
+	const want = "template in spec.containers[0].env[1].value: line 1: .App.Nome has no value"
 
 	_, err = template.Render(typed, data)
 	requireTerminal(t, err, want)

@@ -22,7 +22,7 @@ import (
 
 // lab runs the trials of one subject. They all use the same two namespaces, so that their results compare.
 type lab struct {
-	ctx     context.Context //nolint:containedctx // A lab lives for one call of Check.
+	ctx     context.Context // A lab lives for one call of Check.
 	t       *testing.T
 	cp      *deploytest.ControlPlane
 	subject Subject

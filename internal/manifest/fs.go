@@ -51,7 +51,7 @@ func read(fsys fs.FS, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // Nothing was written.
+	defer f.Close()
 	return io.ReadAll(io.LimitReader(f, maxBytes+1))
 }
 

@@ -17,7 +17,7 @@ var ErrKindGone = errors.New("the server does not serve this kind")
 // Cache reads objects on behalf of readers of type R, and calls wake with a reader when an object that it
 // has read changes. Watches start on the first read, and end with their last reader.
 type Cache[R comparable] struct {
-	lifetime     context.Context //nolint:containedctx // Watches outlive the reads that start them.
+	lifetime     context.Context // Watches outlive the reads that start them.
 	client       client.Client
 	watcher      client.WithWatch
 	label, value string

@@ -48,7 +48,7 @@ type feed struct {
 	labels    string
 
 	// alive ends with the feed; its cause says why.
-	alive context.Context //nolint:containedctx // It is the feed's lifetime, not a call's.
+	alive context.Context // It is the feed's lifetime, not a call's.
 	stop  context.CancelCauseFunc
 
 	started     chan struct{}
