@@ -110,7 +110,7 @@ func advanceRestore(_ context.Context, session *v1alpha1.RestoreSession, result 
 	status.Phase = cmp.Or(status.Phase, v1alpha1.Pending)
 	// Once the workload may have been changed, only a Job's failure is final: a finished session would leave
 	// its init containers behind.
-	_, jobFailed := errors.AsType[*job.Failure](result.Err)
+	_, jobFailed := errors.AsType[*job.RunError](result.Err)
 	switch {
 	case result.Done && (status.Phase == v1alpha1.CleaningUp || session.Spec.Target.Kind == claim):
 		status.Phase = v1alpha1.Succeeded
