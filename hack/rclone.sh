@@ -11,5 +11,5 @@ elif has_conda; then
 	echo "$dir/bin/rclone"
 elif ! command -v rclone; then
 	echo "Install rclone 1.68 or later, or micromamba to have it fetched." >&2
-	exit 1
+	exit 3 # The examples' tests skip on this.
 fi

@@ -9,5 +9,5 @@ if [[ ! -x $dir/bin/restic ]] && has_conda; then
 fi
 PATH=$dir/bin:$PATH command -v restic || {
 	echo "Install restic 0.17 or later, or micromamba to have it fetched." >&2
-	exit 1
+	exit 3 # The examples' tests skip on this.
 }

@@ -109,6 +109,9 @@ func serveS3(t *testing.T) (dir, endpoint string) {
 	find := exec.CommandContext(t.Context(), "../../../hack/rclone.sh")
 	find.Stderr = os.Stderr
 	found, err := find.Output()
+	if find.ProcessState.ExitCode() == 3 {
+		t.Skip("needs rclone, or micromamba to fetch it")
+	}
 	require.NoError(t, err)
 	rclone := strings.TrimSpace(string(found))
 	dir = t.TempDir()

@@ -37,7 +37,11 @@ func TestMain(m *testing.M) {
 // repository points real restic at a new repository, and returns a source with one file.
 func repository(t *testing.T) agent.Source {
 	t.Helper()
-	restic, err := exec.CommandContext(t.Context(), "../../../../hack/restic.sh").Output()
+	find := exec.CommandContext(t.Context(), "../../../../hack/restic.sh")
+	restic, err := find.Output()
+	if find.ProcessState.ExitCode() == 3 {
+		t.Skip("needs restic, or micromamba to fetch it")
+	}
 	require.NoError(t, err, "fetch restic")
 	t.Setenv("PATH", filepath.Dir(strings.TrimSpace(string(restic)))+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	t.Setenv("RESTIC_REPOSITORY", filepath.Join(t.TempDir(), "repository"))
