@@ -49,6 +49,9 @@ func (a Additions) Ensure(_ context.Context, _ Workload, pod *corev1.PodTemplate
 		putContainer(&spec.InitContainers, &spec.Containers, a.InitContainers[i].DeepCopy())
 	}
 	for i := range a.Volumes {
+		if err := checkClaimIsNew(spec.Volumes, &a.Volumes[i]); err != nil {
+			return err
+		}
 		put(&spec.Volumes, *a.Volumes[i].DeepCopy(), func(v corev1.Volume) string { return v.Name })
 	}
 	for name, value := range a.Annotations {
@@ -88,6 +91,17 @@ func checkDistinct(containers []corev1.Container) error {
 	for i := range containers {
 		if indexOfContainer(containers, containers[i].Name) < i {
 			return component.Invalid("Containers", "duplicate name %q", containers[i].Name)
+		}
+	}
+	return nil
+}
+
+// checkClaimIsNew refuses a claim under a second volume name: the kubelet never starts such a pod, and does not say why.
+func checkClaimIsNew(volumes []corev1.Volume, added *corev1.Volume) error {
+	for _, other := range volumes {
+		theirs, ours := other.PersistentVolumeClaim, added.PersistentVolumeClaim
+		if theirs != nil && ours != nil && theirs.ClaimName == ours.ClaimName && other.Name != added.Name {
+			return component.Invalid("Volumes", "the pod has claim %s already, as volume %q: mount that", ours.ClaimName, other.Name)
 		}
 	}
 	return nil

@@ -64,3 +64,14 @@ func TestMirrorChoosesTheMountsThatHoldThePaths(t *testing.T) {
 		assert.Equal(t, []corev1.EnvVar{{Name: "POD", Value: "p"}}, pod.Spec.Containers[1].Env, "only what subPathExpr needs")
 	}
 }
+
+func TestAClaimIsNotAddedUnderASecondName(t *testing.T) {
+	pod := fixture.Pod("app:1")
+	add := func(name string) error {
+		claim := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data"}}
+		return sidecar.Additions{Volumes: []corev1.Volume{{Name: name, VolumeSource: claim}}}.Ensure(t.Context(), target, &pod)
+	}
+	require.NoError(t, add("first"))
+	require.NoError(t, add("first"))
+	assert.ErrorContains(t, add("second"), `as volume "first"`)
+}
