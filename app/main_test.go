@@ -1,7 +1,6 @@
 package app_test
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -22,10 +21,6 @@ import (
 var cp *deploytest.ControlPlane
 
 func TestMain(m *testing.M) {
-	// A fuzz worker's servers would inherit its pipes, and keep the fuzzer from ending.
-	if flag.Parse(); flag.Lookup("test.fuzzworker").Value.String() == "true" {
-		os.Exit(m.Run())
-	}
 	os.Exit(deploytest.Main(m, &cp, deploytest.Options{}))
 }
 

@@ -2,6 +2,7 @@ package deploytest
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"testing"
@@ -23,6 +24,12 @@ import (
 func Main(m *testing.M, cp **ControlPlane, opts Options) int {
 	// Left unset, it prints a stack trace when first used after 30 seconds.
 	log.SetLogger(logr.Discard())
+
+	// A fuzz worker runs no tests, and its servers would inherit the pipes whose closing ends the fuzzing.
+	flag.Parse()
+	if worker := flag.Lookup("test.fuzzworker"); worker != nil && worker.Value.String() == "true" {
+		return m.Run()
+	}
 
 	started, err := Start(context.Background(), opts)
 	if err != nil {
