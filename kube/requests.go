@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-
 	"fmt"
 
 	"github.com/go-logr/logr"

@@ -18,6 +18,9 @@ type Filter func(metav1.ManagedFieldsEntry) bool
 // Anyone chooses every entry.
 func Anyone(metav1.ManagedFieldsEntry) bool { return true }
 
+// OfStatus chooses what was written to the status subresource.
+func OfStatus(entry metav1.ManagedFieldsEntry) bool { return entry.Subresource == "status" }
+
 // AppliedBy chooses what manager has applied.
 func AppliedBy(manager string) Filter {
 	return func(entry metav1.ManagedFieldsEntry) bool {

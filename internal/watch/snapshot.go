@@ -5,6 +5,8 @@
 package watch
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -84,6 +86,30 @@ func (s *Snapshot) Verified(fingerprint uint64) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Contains(s.verified, fingerprint)
+}
+
+// inherit takes over what was verified of an earlier version, if only the status has changed since.
+func (s *Snapshot) inherit(earlier *Snapshot) {
+	earlier.mu.Lock()
+	verified := slices.Clone(earlier.verified)
+	earlier.mu.Unlock()
+	if len(verified) == 0 || !reflect.DeepEqual(s.Managers.Without(fields.OfStatus), earlier.Managers.Without(fields.OfStatus)) ||
+		!reflect.DeepEqual(withoutStatus(s.Object), withoutStatus(earlier.Object)) {
+		return
+	}
+	for _, fingerprint := range verified {
+		s.Verify(fingerprint)
+	}
+}
+
+// withoutStatus returns a shallow copy without the fields that a write of the status changes.
+func withoutStatus(content fields.Map) fields.Map {
+	metadata, _ := content["metadata"].(fields.Map)
+	content, metadata = maps.Clone(content), maps.Clone(metadata)
+	delete(content, "status")
+	delete(metadata, "resourceVersion")
+	content["metadata"] = metadata
+	return content
 }
 
 // Derive returns what compute makes of a snapshot, computing it once. A snapshot holds one such value.

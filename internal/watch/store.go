@@ -92,8 +92,11 @@ func (s *store) put(name types.NamespacedName, next *Snapshot) bool {
 	if dead := s.gone[name]; dead != nil && (dead.GetUID() == next.GetUID() || notAfter(version, dead.GetResourceVersion())) {
 		return false
 	}
-	if current := s.objects[name]; current != nil && notAfter(version, current.GetResourceVersion()) {
-		return false
+	if current := s.objects[name]; current != nil {
+		if notAfter(version, current.GetResourceVersion()) {
+			return false
+		}
+		next.inherit(current)
 	}
 	s.objects[name] = next
 	return true
