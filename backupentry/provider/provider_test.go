@@ -77,8 +77,9 @@ func TestFailureIsReportedWithCodesAndRetried(t *testing.T) {
 	assert.ErrorContains(t, err, "list: bad key")
 
 	s.script(nil)
-	require.Eventually(t, func() bool { return s.live("").Status.LastError == nil }, patience, tick)
-	assert.NoError(t, s.entry("").Wait(t.Context()))
+	// A wait ends at once for as long as the watch still shows the failure.
+	require.EventuallyWithT(t, func(c *assert.CollectT) { assert.NoError(c, s.entry("").Wait(t.Context())) }, patience, tick)
+	assert.Nil(t, s.live("").Status.LastError)
 }
 
 func TestTimeoutIsReported(t *testing.T) {
