@@ -162,9 +162,9 @@ func badTemplateCanBeMended(t *testing.T, namespace string) {
 	create(t, append(references(namespace), bad, backup)...)
 	await(t, backup, v1alpha1.Pending, `unknown field "containerz"`)
 
-	bad.Spec.Template.Raw = []byte(`{"spec": {"containers": [{"name": "backup", "image": "echo:{{ .Values.verison }}"}]}}`)
+	bad.Spec.Template.Raw = []byte(`{"spec": {"containers": [{"name": "backup", "image": "echo:{{ .Values.edition }}"}]}}`)
 	require.NoError(t, cp.Client().Update(t.Context(), bad))
-	await(t, backup, v1alpha1.Pending, "verison")
+	await(t, backup, v1alpha1.Pending, "edition")
 
 	bad.Spec.Template.Raw = []byte(echo)
 	require.NoError(t, cp.Client().Update(t.Context(), bad))

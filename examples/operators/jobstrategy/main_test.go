@@ -59,7 +59,8 @@ func TestCommittedRoleIsWhatTheGraphsNeed(t *testing.T) {
 // startOperator runs the operator under the generated rules, and the one in config/references.yaml.
 func startOperator(t *testing.T) {
 	t.Helper()
-	rules := append(generatedRole(t).Rules, component.Allow("", "apps", "deployments", "get", "list", "watch").PolicyRule)
+	rules := generatedRole(t).Rules
+	rules = append(rules, component.Allow("", "apps", "deployments", "get", "list", "watch").PolicyRule)
 	options := manager.Options{Scheme: cp.Client().Scheme()}
 	options.Metrics.BindAddress, options.Controller.SkipNameValidation = "0", new(true)
 	mgr, err := manager.New(cp.User(t, "", rules...), options)
