@@ -130,6 +130,8 @@ func (f *fleet) shrink(ctx context.Context, owners int) {
 }
 
 func scaleOwners(ctx context.Context, srv *server, s settings) {
+	// The same at every size, since a short sample may end before the collector has run.
+	const idleSteps = 20_000
 	type figures struct {
 		grow, idle  cost
 		held, after samples
@@ -144,7 +146,7 @@ func scaleOwners(ctx context.Context, srv *server, s settings) {
 			empty := heap()
 			r.grow.measure(f.tap, 1, func() { f.grow(ctx, owners) })
 			f.calm()
-			r.idle.measure(f.tap, 5, func() { f.idlePass(owners) })
+			r.idle.measure(f.tap, idleSteps/owners, func() { f.idlePass(owners) })
 			f.calm()
 			r.held = append(r.held, (heap()-empty)/float64(owners))
 			f.shrink(ctx, owners)
