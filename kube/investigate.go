@@ -50,7 +50,7 @@ func (h *Handle) investigate(ctx context.Context, ref watch.Ref, live *watch.Sna
 
 // podTrouble is best effort: without rights on pods and events, the workload's own status must do.
 func (h *Handle) podTrouble(ctx context.Context, workload *watch.Snapshot) (reason, message string) {
-	pods, _ := h.pods(ctx, workload)
+	pods, _ := h.pods(ctx, workload, maxListed)
 	for _, states := range [][]health.State{{health.Degraded, health.Failed}, {health.Progressing}} {
 		for i := range pods {
 			if status := health.Check(&pods[i]); slices.Contains(states, status.State) {
@@ -64,7 +64,7 @@ func (h *Handle) podTrouble(ctx context.Context, workload *watch.Snapshot) (reas
 	return "", ""
 }
 
-// Pods lists up to 100 pods of a workload or Job, newest first. Unlike other reads, it always costs a request.
+// Pods lists all pods of a workload or Job, newest first. Unlike other reads, it always costs a request.
 func (h *Handle) Pods(ctx context.Context, workload client.Object) ([]corev1.Pod, error) {
 	ref, err := h.scope.refOf(workload)
 	if err != nil {
@@ -74,10 +74,11 @@ func (h *Handle) Pods(ctx context.Context, workload client.Object) ([]corev1.Pod
 	if err != nil || live == nil {
 		return nil, named(ref, err)
 	}
-	return h.pods(ctx, live)
+	return h.pods(ctx, live, 0)
 }
 
-func (h *Handle) pods(ctx context.Context, workload *watch.Snapshot) ([]corev1.Pod, error) {
+// pods takes a limit of 0 for none.
+func (h *Handle) pods(ctx context.Context, workload *watch.Snapshot, limit client.Limit) ([]corev1.Pod, error) {
 	content, _, _ := unstructured.NestedFieldNoCopy(workload.Object, "spec", "selector")
 	stated, _ := content.(fields.Map)
 	if len(stated) == 0 {
@@ -92,7 +93,7 @@ func (h *Handle) pods(ctx context.Context, workload *watch.Snapshot) ([]corev1.P
 		return nil, err
 	}
 	var pods corev1.PodList
-	err = h.List(ctx, &pods, client.InNamespace(workload.GetNamespace()), client.MatchingLabelsSelector{Selector: selector}, client.Limit(maxListed))
+	err = h.List(ctx, &pods, client.InNamespace(workload.GetNamespace()), client.MatchingLabelsSelector{Selector: selector}, limit)
 	slices.SortStableFunc(pods.Items, func(a, b corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
 	return pods.Items, err
 }

@@ -8,7 +8,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -95,27 +94,4 @@ func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {
 			return checkPodSecurity(ctx, h, v.Target.Namespace, before, after)
 		},
 	})
-}
-
-// passive does not ask for healthy pods: only that none of an older template is left.
-func (c *Sidecar) passive(ctx context.Context, _ *kube.Handle) error {
-	target := c.values.Target
-	workload := target.object()
-	if err := c.scope.Get(ctx, client.ObjectKeyFromObject(workload), workload); err != nil {
-		return client.IgnoreNotFound(err)
-	}
-	var observed int64
-	var old int32
-	switch w := workload.(type) {
-	case *appsv1.Deployment:
-		observed, old = w.Status.ObservedGeneration, w.Status.Replicas-w.Status.UpdatedReplicas+ptr.Deref(w.Status.TerminatingReplicas, 0)
-	case *appsv1.StatefulSet:
-		observed, old = w.Status.ObservedGeneration, w.Status.Replicas-w.Status.UpdatedReplicas
-	case *appsv1.DaemonSet:
-		observed, old = w.Status.ObservedGeneration, w.Status.CurrentNumberScheduled-w.Status.UpdatedNumberScheduled
-	}
-	if observed < workload.GetGeneration() || old > 0 {
-		return component.Pending("RollingOut", target.Kind+" "+target.Name+" still has pods from before the sidecar was withdrawn")
-	}
-	return nil
 }

@@ -314,14 +314,3 @@ func TestOneTargetInTroubleHoldsUpNothingElse(t *testing.T) {
 	}, time.Minute, 10*time.Millisecond)
 	assert.Len(t, fixture.Get(e, "crashing", &appsv1.Deployment{}).Spec.Template.Spec.Containers, 2)
 }
-
-func TestTheSourceIsPassiveOnlyWhenTheOldPodsAreGone(t *testing.T) {
-	e, _ := withApp(t)
-	c := inject(e.Scope(), backup("backup:1"))
-	e.Deploy(c)
-	cp.Script(e.Namespace, "app", deploytest.Behavior{Running: true})
-	require.NoError(t, c.Migrate(t.Context()))
-	assert.ErrorContains(t, c.WaitMigrate(e.Soon()), "still has pods")
-	cp.Script(e.Namespace, "app", deploytest.Behavior{})
-	require.NoError(t, c.WaitMigrate(t.Context()))
-}

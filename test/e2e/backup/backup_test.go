@@ -109,7 +109,10 @@ func migrationKeepsSnapshots(t *testing.T, l *lab) {
 	old.apply(configuration("migrate", never, webTarget))
 	old.await(config, reason, "Migrated")
 	assert.Equal(t, "true", old.field("cronjob/shop-backup", "{.spec.suspend}"))
-	assert.Equal(t, "app", old.field("pods", `{.items[?(@.metadata.labels.app=="web")].spec.containers[*].name}`))
+	running := old.kubectl("get", "pods", "--selector=app=web", "--field-selector=status.phase!=Succeeded,status.phase!=Failed",
+		"--output=jsonpath={.items[*].spec.containers[*].name}")
+	assert.NotContains(t, running, "backup")
+	old.await("pods", `{.items[?(@.metadata.labels.app=="web")].spec.containers[*].name}`, "app")
 	old.backUp("late", "Failed")
 
 	there := l.webSite(t)

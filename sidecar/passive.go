@@ -1,0 +1,55 @@
+package sidecar
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
+)
+
+// podRetry is how soon to look again at pods, which are not watched.
+const podRetry = 2 * time.Second
+
+// passive does not ask for healthy pods: only that none of an older template is left.
+func (c *Sidecar) passive(ctx context.Context, h *kube.Handle) error {
+	target := c.values.Target
+	workload := target.object()
+	if err := c.scope.Get(ctx, client.ObjectKeyFromObject(workload), workload); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	if !rolledOut(workload) {
+		return component.Pending("RollingOut", target.Kind+" "+target.Name+" still has pods from before the sidecar was withdrawn")
+	}
+	// The status leaves out pods that are shutting down, in which the sidecar still runs.
+	pods, err := h.Pods(ctx, workload)
+	if i := slices.IndexFunc(pods, isShuttingDown); i >= 0 {
+		return &component.PendingError{Observation: component.Observation{
+			Reason: "RollingOut", Message: "pod " + pods[i].Name + " is still shutting down", RetryAfter: podRetry,
+		}}
+	}
+	return err
+}
+
+func rolledOut(workload client.Object) bool {
+	var observed int64
+	var old int32
+	switch w := workload.(type) {
+	case *appsv1.Deployment:
+		observed, old = w.Status.ObservedGeneration, w.Status.Replicas-w.Status.UpdatedReplicas
+	case *appsv1.StatefulSet:
+		observed, old = w.Status.ObservedGeneration, w.Status.Replicas-w.Status.UpdatedReplicas
+	case *appsv1.DaemonSet:
+		observed, old = w.Status.ObservedGeneration, w.Status.CurrentNumberScheduled-w.Status.UpdatedNumberScheduled
+	}
+	return observed >= workload.GetGeneration() && old <= 0
+}
+
+func isShuttingDown(pod corev1.Pod) bool {
+	return pod.DeletionTimestamp != nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
+}
