@@ -2,18 +2,14 @@ package app
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/podwait"
 	"github.com/deploykit/deploykit/kube"
 )
-
-// podRetry is how soon to look again at pods, which are not watched.
-const podRetry = 2 * time.Second
 
 // declareWorkload returns the part with the Deployment, the Services and the image's objects. With only the
 // Deployment's name it can migrate and, from the record, be destroyed: neither needs a registry.
@@ -77,16 +73,14 @@ func (a *App) stopped(ctx context.Context, h *kube.Handle) error {
 	}
 	// The status leaves out pods that are shutting down, which can still write.
 	pods, err := h.Pods(ctx, live)
-	if i := slices.IndexFunc(pods, isLiveReplica); i >= 0 {
-		return &component.PendingError{Observation: component.Observation{
-			Reason: "ScalingDown", Message: "pod " + pods[i].Name + " is still running", RetryAfter: podRetry,
-		}}
+	if name, found := podwait.Running(pods, isReplica); found {
+		return podwait.Pending("ScalingDown", "pod "+name+" is still running")
 	}
 	return err
 }
 
-// isLiveReplica leaves out the pods of the image's other workloads, which may carry the same label.
-func isLiveReplica(pod corev1.Pod) bool {
+// isReplica leaves out the pods of the image's other workloads, which may carry the same label.
+func isReplica(pod corev1.Pod) bool {
 	owner := metav1.GetControllerOf(&pod)
-	return pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed && (owner == nil || owner.Kind == "ReplicaSet")
+	return owner == nil || owner.Kind == "ReplicaSet"
 }

@@ -2,19 +2,15 @@ package sidecar
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/podwait"
 	"github.com/deploykit/deploykit/kube"
 )
-
-// podRetry is how soon to look again at pods, which are not watched.
-const podRetry = 2 * time.Second
 
 // passive does not ask for healthy pods: only that none of an older template is left.
 func (c *Sidecar) passive(ctx context.Context, h *kube.Handle) error {
@@ -28,10 +24,8 @@ func (c *Sidecar) passive(ctx context.Context, h *kube.Handle) error {
 	}
 	// The status leaves out pods that are shutting down, in which the sidecar still runs.
 	pods, err := h.Pods(ctx, workload)
-	if i := slices.IndexFunc(pods, isShuttingDown); i >= 0 {
-		return &component.PendingError{Observation: component.Observation{
-			Reason: "RollingOut", Message: "pod " + pods[i].Name + " is still shutting down", RetryAfter: podRetry,
-		}}
+	if name, found := podwait.Running(pods, isShuttingDown); found {
+		return podwait.Pending("RollingOut", "pod "+name+" is still shutting down")
 	}
 	return err
 }
@@ -50,6 +44,4 @@ func rolledOut(workload client.Object) bool {
 	return observed >= workload.GetGeneration() && old <= 0
 }
 
-func isShuttingDown(pod corev1.Pod) bool {
-	return pod.DeletionTimestamp != nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
-}
+func isShuttingDown(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil }

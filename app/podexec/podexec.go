@@ -23,13 +23,10 @@ import (
 
 	"github.com/deploykit/deploykit/app"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/podwait"
 )
 
-const (
-	defaultTimeout = 10 * time.Minute
-	// podRetry is how soon to look again for a pod, since pods are not watched.
-	podRetry = 2 * time.Second
-)
+const defaultTimeout = 10 * time.Minute
 
 // Options configures an [Executor].
 type Options struct {
@@ -88,9 +85,7 @@ func (e *Executor) findPod(ctx context.Context, c app.Command) (string, error) {
 		if c.AllowUnready {
 			state = "running"
 		}
-		return "", &component.PendingError{Observation: component.Observation{
-			Reason: "NoPod", Message: "no pod with " + selector.String() + " is " + state, RetryAfter: podRetry,
-		}}
+		return "", podwait.Pending("NoPod", "no pod with "+selector.String()+" is "+state)
 	}
 	return slices.MaxFunc(pods, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).Name, nil
 }
