@@ -74,34 +74,40 @@ linters:
         # each rule keeps one layer from the packages below it.
         below-examples:
           files:
-            - "${config-path}/{deploytest,reconciler,app,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector,internal}/**"
+            - "${config-path}/{deploytest,reconciler,app,helm,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector,internal}/**"
           deny:
             - { pkg: github.com/deploykit/deploykit/examples, desc: it is in a higher layer }
+            - { pkg: github.com/spf13/cobra, desc: only the command may import it }
             - { pkg: github.com/deploykit/deploykit/test, desc: it is in a higher layer }
+        public-api-only:
+          files: ["${config-path}/cmd/**", "!$test"]
+          deny:
+            - { pkg: github.com/deploykit/deploykit/internal, desc: the command shows that the public API is enough }
         below-deploytest:
           files:
-            - "${config-path}/{reconciler,app,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector}/**"
+            - "${config-path}/{reconciler,app,helm,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector}/**"
             - "!$test"
           deny:
             - { pkg: github.com/deploykit/deploykit/deploytest, desc: only tests may import it }
         below-reconciler:
           files:
-            - "${config-path}/{app,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector}/**"
+            - "${config-path}/{app,helm,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector}/**"
           deny:
             - { pkg: github.com/deploykit/deploykit/reconciler, desc: it is in a higher layer }
         below-app:
           files:
-            - "${config-path}/{gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector}/**"
+            - "${config-path}/{gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector}/**"
           deny:
             - { pkg: github.com/deploykit/deploykit/app, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/helm, desc: it is in a higher layer }
         below-gardener:
           files:
-            - "${config-path}/{backupentry,sidecar,cronjob,job,rbac,secret,volume,resources,kube,component,health,template,imagevector}/**"
+            - "${config-path}/{backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector}/**"
           deny:
             - { pkg: github.com/deploykit/deploykit/gardener, desc: it is in a higher layer }
         below-components:
           files:
-            - "${config-path}/{resources,kube,component,health,template,imagevector}/**"
+            - "${config-path}/{resources,kube,component,health,patch,template,imagevector}/**"
           deny:
             - { pkg: github.com/deploykit/deploykit/backupentry, desc: it is in a higher layer }
             - { pkg: github.com/deploykit/deploykit/sidecar, desc: it is in a higher layer }
@@ -110,25 +116,136 @@ linters:
             - { pkg: github.com/deploykit/deploykit/rbac, desc: it is in a higher layer }
             - { pkg: github.com/deploykit/deploykit/secret, desc: it is in a higher layer }
             - { pkg: github.com/deploykit/deploykit/volume, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/statefulset, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/certificate, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/snapshot, desc: it is in a higher layer }
         below-resources:
           files:
-            - "${config-path}/{kube,component,health,template,imagevector}/**"
+            - "${config-path}/{kube,component,health,patch,template,imagevector}/**"
           deny:
             - { pkg: github.com/deploykit/deploykit/resources, desc: it is in a higher layer }
         below-kube:
           files:
-            - "${config-path}/{component,health,template,imagevector}/**"
+            - "${config-path}/{component,health,patch,template,imagevector}/**"
           deny:
             - { pkg: github.com/deploykit/deploykit/kube, desc: it is in a higher layer }
         below-component:
           files:
-            - "${config-path}/{health,template,imagevector}/**"
+            - "${config-path}/{health,patch,template,imagevector}/**"
           deny:
             - { pkg: github.com/deploykit/deploykit/component, desc: it is in a higher layer }
 
+        # The engine's packages: each may import only those beside its name, and none imports kube.
+        engine-object:
+          files: ["${config-path}/kube/internal/object/*.go", "!$test"]
+          list-mode: lax
+          deny: &engine [{ pkg: github.com/deploykit/deploykit/kube, desc: see docs/architecture.md }]
+        engine-connection:
+          files: ["${config-path}/kube/internal/connection/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+        engine-redact:
+          files: ["${config-path}/kube/internal/redact/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+        engine-revert:
+          files: ["${config-path}/kube/internal/revert/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+        engine-cache:
+          files: ["${config-path}/kube/internal/cache/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+        engine-ownership:
+          files: ["${config-path}/kube/internal/ownership/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+        engine-permissions:
+          files: ["${config-path}/kube/internal/permissions/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+        engine-apiclient:
+          files: ["${config-path}/kube/internal/apiclient/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/kube/internal/cache
+        engine-dryrun:
+          files: ["${config-path}/kube/internal/dryrun/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/kube/internal/apiclient
+            - github.com/deploykit/deploykit/kube/internal/ownership
+        engine-record:
+          files: ["${config-path}/kube/internal/record/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/kube/internal/apiclient
+            - github.com/deploykit/deploykit/kube/internal/ownership
+        engine-apply:
+          files: ["${config-path}/kube/internal/apply/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/kube/internal/apiclient
+            - github.com/deploykit/deploykit/kube/internal/ownership
+            - github.com/deploykit/deploykit/kube/internal/revert
+        engine-inject:
+          files: ["${config-path}/kube/internal/inject/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/kube/internal/apiclient
+            - github.com/deploykit/deploykit/kube/internal/ownership
+            - github.com/deploykit/deploykit/kube/internal/revert
+        engine-prune:
+          files: ["${config-path}/kube/internal/prune/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/kube/internal/apiclient
+            - github.com/deploykit/deploykit/kube/internal/ownership
+            - github.com/deploykit/deploykit/kube/internal/record
+            - github.com/deploykit/deploykit/kube/internal/inject
+            - github.com/deploykit/deploykit/kube/internal/revert
+        engine-jobs:
+          files: ["${config-path}/kube/internal/jobs/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/kube/internal/ownership
+        engine-readiness:
+          files: ["${config-path}/kube/internal/readiness/*.go", "!$test"]
+          list-mode: lax
+          deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/kube/internal/apiclient
+            - github.com/deploykit/deploykit/kube/internal/ownership
+            - github.com/deploykit/deploykit/kube/internal/record
+            - github.com/deploykit/deploykit/kube/internal/inject
+            - github.com/deploykit/deploykit/kube/internal/prune
+
         no-client:
           files:
-            - "${config-path}/{component,health,template,imagevector}/**"
+            - "${config-path}/{component,health,patch,template,imagevector}/**"
             - "!$test"
           deny:
             - { pkg: k8s.io/client-go, desc: talk with the API server belongs in kube }
@@ -150,6 +267,19 @@ linters:
             - "!${config-path}/{imagevector,test,examples/operators}/**"
           deny:
             - { pkg: github.com/Masterminds/semver, desc: only imagevector may import it }
+        cel:
+          files:
+            - $all
+            - "!${config-path}/health/cel/**"
+          deny:
+            - { pkg: cel.dev/, desc: only health/cel may import it }
+        helm:
+          files:
+            - $all
+            - "!${config-path}/helm/**"
+          deny:
+            - { pkg: helm.sh/, desc: only helm may import it }
+            - { pkg: github.com/Masterminds/sprig, desc: only helm may import it }
         containerregistry:
           files:
             - $all

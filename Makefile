@@ -1,6 +1,6 @@
 # Tools and servers are fetched on first use, into ${XDG_CACHE_HOME:-~/.cache}/deploykit.
 
-.PHONY: test demo lint soak outside apidiff generate
+.PHONY: test test-long test-versions demo lint soak outside apidiff generate
 
 # The assignment stands alone so that a failed fetch stops the recipe.
 with-assets = assets=$$(hack/test-assets.sh) && KUBEBUILDER_ASSETS="$$assets"
@@ -8,6 +8,21 @@ with-assets = assets=$$(hack/test-assets.sh) && KUBEBUILDER_ASSETS="$$assets"
 # The tests of the library and of the example operators, on real API servers.
 test:
 	$(with-assets) hack/test.sh
+
+# What "make test" would take too long over: a crash at every write, and a rollout over 100 owners.
+# LONG narrows the run to some packages of the library.
+LONG ?= ./app ./certificate ./deploytest/conformance ./helm ./reconciler ./snapshot ./statefulset
+test-long:
+	$(with-assets) go test -timeout=30m -run 'Conform|Fleet|HelmTemplate' $(LONG)
+ifeq ($(origin LONG),file)
+	$(with-assets) go test -C examples/operators/backup -timeout=30m -run Conform ./controller
+endif
+
+# The tests on the oldest and the newest Kubernetes. VERSIONS and PACKAGES narrow the run, such as
+# VERSIONS=1.31 PACKAGES='./job -run TTL'.
+VERSIONS ?= 1.31 1.37
+test-versions:
+	hack/test-versions.sh "$(VERSIONS)" $(PACKAGES)
 
 # The quickstart, on two control planes of its own.
 demo:

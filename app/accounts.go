@@ -88,6 +88,10 @@ func (a *App) wantedAccounts(ctx context.Context, h *kube.Handle) ([]ServiceAcco
 }
 
 func (a *App) createAccounts(ctx context.Context, h *kube.Handle, restored kube.Data) error {
+	// Here, since pruning takes this part first.
+	if err := a.guardAgainstPruning(ctx, h); err != nil {
+		return err
+	}
 	wanted, err := a.wantedAccounts(ctx, h)
 	if err != nil {
 		return err
@@ -180,14 +184,16 @@ func (a *App) runAtProvider(ctx context.Context, h *kube.Handle, provider *Descr
 	return a.values.Executor.Exec(ctx, command)
 }
 
+// accountsStored asks only for the accounts at required providers. A Deploy that succeeds has stored those at the
+// optional providers that it saw, and only another Deploy would create one at a provider that was installed since.
 func (a *App) accountsStored(ctx context.Context, h *kube.Handle) error {
-	wanted, err := a.wantedAccounts(ctx, h)
+	r, err := a.resolve(ctx, h, nil)
 	if err != nil {
 		return err
 	}
 	stored, _, err := a.section(SectionAccounts).read(ctx, h)
-	for _, account := range wanted {
-		if err == nil && !hasAccount(stored, account.Type) {
+	for _, account := range r.accounts(appAccount) {
+		if err == nil && slices.Contains(r.required(), account.Type) && !hasAccount(stored, account.Type) {
 			err = component.Pending("NoAccount", "the account at "+account.Type+" has not been created")
 		}
 	}

@@ -47,32 +47,29 @@ func New(s *kube.Scope, v Values) *App {
 
 	// The reverse of an uninstall, which is also how the record tears down.
 	a.keys = a.declareKeys()
-	claim := a.declareClaim()
-	workload := a.declareWorkload(v.Policy.For(deploymentNamed(a.name)), nil)
+	claim := a.declareClaim(false)
+	workload := a.declareWorkload(v.Policy.For(deploymentNamed(a.name)), nil, nil)
 	a.request = a.declareRequest()
 	registration := a.declareRegistration()
 	config := a.declareConfig()
+	doguctl := a.declareDoguctl()
 	a.accounts = a.declareAccounts()
 
 	g := component.NewGraph()
 	requested := g.Add("request", a.request)
 	configured := g.Add("config", config, g.Add("keys", a.keys, requested))
 	authorized := g.Add("accounts", a.accounts, configured)
-	claimed := g.AddLazy("claim", a.withRelease(func(_ context.Context, _ *kube.Handle, r *release) (component.Deployer, error) {
-		if len(r.Volumes) == 0 {
-			return nil, nil
-		}
-		return claim, nil
-	}), requested)
+	provided := g.Add("doguctl", doguctl, authorized)
+	claimed := g.AddLazy("claim", a.withRelease(a.buildClaim), requested)
 	// Some claims are bound only once a pod uses them.
-	running := g.AddLazy("workload", a.withRelease(a.buildWorkload), authorized, claimed.Applied())
+	running := g.AddLazy("workload", a.withRelease(a.buildWorkload), provided, claimed.Applied())
 	g.Add("registration", registration, running)
 	a.install = g
 
 	a.uninstall = inReverse(part{"keys", a.keys}, part{"claim", claim}, part{"workload", workload},
-		part{"request", a.request}, part{"registration", registration}, part{"config", config}, part{"accounts", a.accounts})
+		part{"request", a.request}, part{"registration", registration}, part{"config", config}, part{"doguctl", doguctl}, part{"accounts", a.accounts})
 	// The request first, which keeps a Deploy from undoing the rest. The claim has nothing to migrate.
-	a.migration = inReverse(part{"keys", a.keys}, part{"registration", registration}, part{"config", config},
+	a.migration = inReverse(part{"keys", a.keys}, part{"registration", registration}, part{"config", config}, part{"doguctl", doguctl},
 		part{"workload", workload}, part{"accounts", a.accounts}, part{"request", a.request})
 	return a
 }

@@ -1,16 +1,23 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/volume"
 )
 
-// Claim describes the one claim that holds an application's volumes. It has the application's simple name.
+// volumesLabel marks a claim that holds only the volumes that need a backup.
+const volumesLabel = "deploykit.io/app-volumes"
+
+// Claim describes the one claim that holds the volumes that need a backup. It has the application's simple name.
 type Claim struct {
 	// Size is by default 5Gi.
 	Size resource.Quantity
@@ -43,13 +50,35 @@ func ValidateLonghorn(claim *corev1.PersistentVolumeClaim) error {
 	return errors.Join(problems...)
 }
 
-func (a *App) declareClaim() *volume.Volume {
-	claim := a.values.Claim
+// claimHoldsAll reports whether the claim is from format version 1, which kept every volume there. Such a
+// claim goes on doing so, since an emptyDir would hide the data.
+func (a *App) claimHoldsAll(ctx context.Context, h *kube.Handle) (bool, error) {
+	live := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: a.name}}
+	presence, err := h.Get(ctx, live)
+	return presence == kube.Ours && live.Labels[volumesLabel] == "", err
+}
+
+func (a *App) buildClaim(ctx context.Context, h *kube.Handle, r *release) (component.Deployer, error) {
+	if len(r.Volumes) == 0 {
+		return nil, nil
+	}
+	holdsAll, err := a.claimHoldsAll(ctx, h)
+	if err != nil || !r.needsClaim(holdsAll) {
+		return nil, err
+	}
+	return a.declareClaim(holdsAll), nil
+}
+
+func (a *App) declareClaim(holdsAll bool) *volume.Volume {
+	claim, labels := a.values.Claim, a.labels()
+	if !holdsAll {
+		labels[volumesLabel] = "needs-backup"
+	}
 	if claim.Size.IsZero() {
 		claim.Size = resource.MustParse("5Gi")
 	}
 	return volume.New(a.scope, volume.Values{
 		Name: a.name, Size: claim.Size, StorageClass: claim.StorageClass, Validate: claim.Validate,
-		Labels: a.labels(), Policy: a.values.Policy,
+		Labels: labels, Policy: a.values.Policy,
 	})
 }

@@ -47,13 +47,47 @@ func (a *App) configure(ctx context.Context, h *kube.Handle, restored kube.Data)
 	}
 	config := a.values.config()
 	config[publicKeyEntry] = public
-	if err := a.section(SectionConfig).write(ctx, h, config); err != nil {
-		return err
-	}
-	if err := a.restoreOthersConfig(ctx, h, withoutPrefix(restored, configPrefix)); err != nil {
+	if err := a.writeConfig(ctx, h, config, withoutPrefix(restored, configPrefix)); err != nil {
 		return err
 	}
 	return a.takeHandover(ctx, h, withoutPrefix(restored, setupPrefix))
+}
+
+func (a *App) writeConfig(ctx context.Context, h *kube.Handle, config entries, restored kube.Data) error {
+	write := func() error { return a.section(SectionConfig).write(ctx, h, config) }
+	if a.hasCloudoguNames() {
+		write = func() error { return a.writeConfigAndDocument(ctx, h, config, restored) }
+	}
+	if err := write(); err != nil {
+		return err
+	}
+	if err := a.restoreOthersConfig(ctx, h, a.section(SectionConfig).ownKeys(restored)); err != nil || h.Planning() {
+		return err
+	}
+	// Only now does it show which keys are others' and which we have dropped. The document must follow.
+	return write()
+}
+
+func (a *App) writeConfigAndDocument(ctx context.Context, h *kube.Handle, config entries, restored kube.Data) error {
+	r, err := a.resolve(ctx, h, nil)
+	if err != nil {
+		return err
+	}
+	s := a.section(SectionConfig)
+	stored, _, err := s.read(ctx, h)
+	if err != nil {
+		return err
+	}
+	_, data, err := a.documentOf(ctx, h, r, overlay(stored, config), restored)
+	if err != nil {
+		return err
+	}
+	flat, err := a.values.Store.Encode(SectionConfig, config)
+	if err != nil {
+		return err
+	}
+	maps.Copy(data, flat)
+	return h.Apply(ctx, s.desired(data))
 }
 
 // restoreOthersConfig patches in the keys that others had added. Applied, they would go with the next Deploy.
@@ -107,13 +141,17 @@ func (a *App) exportConfig(ctx context.Context, h *kube.Handle) (kube.Data, erro
 		return nil, err // The kept Secret alone must not replace an earlier, fuller export.
 	}
 	setup, _, err := a.section(SectionSetup).read(ctx, h)
-	exported := kube.Data{}
-	for prefix, part := range map[string]kube.Data{configPrefix: config, setupPrefix: setup} {
-		for key, value := range part {
-			exported[prefix+key] = value
-		}
-	}
+	exported := withPrefix(config, configPrefix)
+	maps.Copy(exported, withPrefix(setup, setupPrefix))
 	return exported, err
+}
+
+func withPrefix(data kube.Data, prefix string) kube.Data {
+	prefixed := kube.Data{}
+	for key, value := range data {
+		prefixed[prefix+key] = value
+	}
+	return prefixed
 }
 
 // withoutPrefix returns the keys that have the prefix, less that.

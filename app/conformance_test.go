@@ -16,7 +16,6 @@ import (
 )
 
 func TestConforms(t *testing.T) {
-	t.Parallel()
 	old := app.Image{ExposedPorts: []string{"80"}}
 	build := func(version string) conformance.Builder {
 		return func(s *kube.Scope) component.DeployMigrateWaiter {
@@ -27,7 +26,7 @@ func TestConforms(t *testing.T) {
 			})
 		}
 	}
-	conformance.Run(t, cp, conformance.Subject{
+	subject := conformance.Subject{
 		Given: func(namespace string) []client.Object {
 			registration := fixture.ConfigMap("db-registration", "dogu.json", descriptor("db", "1", provides))
 			registration.Namespace = namespace
@@ -35,5 +34,6 @@ func TestConforms(t *testing.T) {
 		},
 		Build: build("1"), Changed: build("2"), Invalid: build("two"), InvalidField: "Version",
 		Volatile: regexp.MustCompile(`BEGIN PUBLIC KEY[^"]*`),
-	})
+	}
+	fixture.Conform(t, cp, subject)
 }

@@ -7,15 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 )
-
-// ErrRequired says that Destroy has left an application alone, since others depend on it.
-var ErrRequired = errors.New("other applications depend on it")
 
 // checkDependencies names all that is unmet. It is pending if that is only applications yet to be installed,
 // and terminal if no other application can help.
@@ -96,35 +90,4 @@ func (a *App) findCycle(ctx context.Context, h *kube.Handle, trail []string, d *
 		}
 	}
 	return nil, nil
-}
-
-// checkNotRequired returns [ErrRequired] if this application is installed, and another needs it that is
-// installed or on its way.
-func (a *App) checkNotRequired(ctx context.Context, h *kube.Handle) error {
-	if _, presence, err := a.section(SectionRegistration).data(ctx, h); presence != kube.Ours {
-		return err
-	}
-	var all corev1.ConfigMapList
-	if err := h.List(ctx, &all, client.InNamespace(a.scope.Namespace()), client.HasLabels{descriptorLabel}); err != nil {
-		return err
-	}
-	var dependants []string
-	for i := range all.Items {
-		name := all.Items[i].Labels[descriptorLabel]
-		for _, kind := range []Section{SectionRequest, SectionRegistration} {
-			// Read again, since that wakes us when it goes.
-			d, err := a.sectionOf(name, kind).descriptor(ctx, h)
-			if err != nil {
-				return err
-			}
-			if d != nil && slices.Contains(d.required(), a.name) {
-				dependants = append(dependants, name)
-			}
-		}
-	}
-	if dependants == nil {
-		return nil
-	}
-	slices.Sort(dependants)
-	return fmt.Errorf("%w: uninstall %s first, or force it", ErrRequired, strings.Join(slices.Compact(dependants), ", "))
 }

@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
-	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/internal/kubelet"
 )
 
 const (
@@ -23,12 +21,16 @@ const (
 	privatePath = "/private"
 	configPath  = "/etc/app-config"
 
-	// startupSeconds is how long an application may take to report its state as ready.
-	startupSeconds     = 30 * 60
-	probePeriodSeconds = 3
-	// livenessDelaySeconds spares an application that is slow to open its port, and has no startup probe.
-	livenessDelaySeconds = 5 * 60
+	timeZoneVariable = "TZ"
 )
+
+// podSettings are what the pod takes from the cluster's state.
+type podSettings struct {
+	config          []corev1.VolumeProjection
+	resources       corev1.ResourceRequirements
+	claimHoldsAll   bool
+	startupFailures int32
+}
 
 func (a *App) labels() map[string]string { return map[string]string{appLabel: a.name} }
 
@@ -38,10 +40,10 @@ func deploymentNamed(name string) *appsv1.Deployment {
 
 // deployment merges the image's Deployment with the generated one, as kubectl patch would: containers,
 // env and volumes by name. Where both set a field, the generated one wins.
-func (a *App) deployment(r *release, config []corev1.VolumeProjection, resources corev1.ResourceRequirements) (*appsv1.Deployment, error) {
+func (a *App) deployment(r *release, settings podSettings) (*appsv1.Deployment, error) {
 	generated := deploymentNamed(a.name)
 	generated.Labels = a.labels()
-	generated.Spec.Template = a.pod(r, config, resources)
+	generated.Spec.Template = a.pod(r, settings)
 
 	theirs, err := json.Marshal(r.overlay)
 	if err != nil {
@@ -66,74 +68,53 @@ func (a *App) deployment(r *release, config []corev1.VolumeProjection, resources
 	spec.Strategy = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}
 	// Always set, so that a Restore undoes what Migrate did.
 	spec.Replicas = cmp.Or(spec.Replicas, new(int32(1)))
-	spec.ProgressDeadlineSeconds = cmp.Or(spec.ProgressDeadlineSeconds, new(int32(startupSeconds)))
-	a.fillDefaults(r, &spec.Template.Spec)
+	spec.ProgressDeadlineSeconds = cmp.Or(spec.ProgressDeadlineSeconds, new(settings.startupFailures*probePeriodSeconds))
+	a.fillDefaults(r, &spec.Template.Spec, settings)
 	return merged, nil
 }
 
-func (a *App) pod(r *release, config []corev1.VolumeProjection, resources corev1.ResourceRequirements) corev1.PodTemplateSpec {
+func (a *App) pod(r *release, settings podSettings) corev1.PodTemplateSpec {
 	fromField := func(name, field string) corev1.EnvVar {
 		return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}}}
 	}
 	container := corev1.Container{
-		Name: a.name, Image: a.values.reference(r.Descriptor), Resources: resources,
+		Name: a.name, Image: a.values.reference(r.Descriptor), Resources: settings.resources,
 		Env: []corev1.EnvVar{fromField("POD_NAME", "metadata.name"), fromField("POD_NAMESPACE", "metadata.namespace")},
 		VolumeMounts: []corev1.VolumeMount{
 			{Name: "app-private", MountPath: privatePath, ReadOnly: true},
 			{Name: "app-config", MountPath: configPath, ReadOnly: true},
 		},
 	}
-	spec := corev1.PodSpec{Hostname: a.name, Volumes: []corev1.Volume{
+	spec := corev1.PodSpec{Hostname: a.name, Containers: []corev1.Container{container}, Volumes: []corev1.Volume{
 		{Name: "app-private", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: a.keysName()}}},
-		{Name: "app-config", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: config}}},
+		{Name: "app-config", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: settings.config}}},
 	}}
-	if len(r.Volumes) > 0 {
-		claim := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: a.name}
-		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: "app-data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: claim}})
-	}
-	for _, volume := range r.Volumes {
-		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: "app-data", MountPath: path.Clean(volume.Path), SubPath: volume.Name})
-		if group, err := strconv.ParseInt(volume.Group, 10, 64); err == nil && spec.SecurityContext == nil {
-			spec.SecurityContext = &corev1.PodSecurityContext{FSGroup: &group, FSGroupChangePolicy: new(corev1.FSGroupChangeOnRootMismatch)}
-		}
-	}
+	a.addVolumes(r, &spec, settings.claimHoldsAll)
+	a.addDoguctlMounts(r, &spec)
 	for _, name := range a.values.PullSecrets {
 		spec.ImagePullSecrets = append(spec.ImagePullSecrets, corev1.LocalObjectReference{Name: name})
 	}
-	spec.Containers = []corev1.Container{container}
 
 	labels := a.labels()
 	labels[versionLabel] = r.Version.String()
 	return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: spec}
 }
 
-// fillDefaults sets what the image's Deployment may set for itself. Merged, a probe would have two handlers.
-func (a *App) fillDefaults(r *release, pod *corev1.PodSpec) {
-	if len(r.accounts(kubernetesAccount)) > 0 && slices.ContainsFunc(r.manifests, func(o client.Object) bool {
-		return o.GetObjectKind().GroupVersionKind().Kind == "ServiceAccount" && o.GetName() == a.name
-	}) {
-		pod.ServiceAccountName = cmp.Or(pod.ServiceAccountName, a.name)
-	}
-
+// fillDefaults sets what the image's Deployment may set for itself.
+func (a *App) fillDefaults(r *release, pod *corev1.PodSpec, settings podSettings) {
 	c := &pod.Containers[slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == a.name })]
-	probe := func(handler corev1.ProbeHandler, failures int32) *corev1.Probe {
-		return &corev1.Probe{ProbeHandler: handler, PeriodSeconds: probePeriodSeconds, TimeoutSeconds: probePeriodSeconds, FailureThreshold: failures}
+	// A claim that holds all volumes has its owners already, and its image may have no chown.
+	if !settings.claimHoldsAll && !forbidsRoot(pod, c) {
+		pod.InitContainers = append(a.chownContainers(r, c), pod.InitContainers...)
 	}
-	if r.healthCheck("state") != nil {
-		ready := &corev1.ExecAction{Command: []string{"sh", "-c", `[ "$(doguctl state)" = ready ]`}}
-		c.StartupProbe = cmp.Or(c.StartupProbe, probe(corev1.ProbeHandler{Exec: ready}, startupSeconds/probePeriodSeconds))
-	}
-	if check := r.healthCheck("http"); check != nil {
-		get := &corev1.HTTPGetAction{Port: intstr.FromInt32(check.Port), Path: cmp.Or(check.Path, "/")}
-		c.ReadinessProbe = cmp.Or(c.ReadinessProbe, probe(corev1.ProbeHandler{HTTPGet: get}, 3))
-	}
-	if check := r.healthCheck("tcp"); check != nil {
-		open := corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(check.Port)}}
-		liveness := probe(open, 10)
-		if c.StartupProbe == nil {
-			liveness.InitialDelaySeconds = livenessDelaySeconds
+	a.secure(r, pod, c)
+	addProbes(r, c, settings.startupFailures)
+	for _, variable := range []corev1.EnvVar{
+		{Name: "ECOSYSTEM_MULTINODE", Value: "true"},
+		{Name: timeZoneVariable, Value: kubelet.Literal(cmp.Or(a.values.TimeZone, r.timeZone, "UTC"))},
+	} {
+		if !slices.ContainsFunc(c.Env, func(set corev1.EnvVar) bool { return set.Name == variable.Name }) {
+			c.Env = append(c.Env, variable)
 		}
-		// Without a readiness probe, "installed" would only mean "started".
-		c.LivenessProbe, c.ReadinessProbe = cmp.Or(c.LivenessProbe, liveness), cmp.Or(c.ReadinessProbe, probe(open, 3))
 	}
 }

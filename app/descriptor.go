@@ -47,9 +47,9 @@ type Dependency struct {
 	Version Constraint
 }
 
-// Volume is a folder of the application's claim.
+// Volume is a folder of the application's claim, or of an emptyDir if the descriptor says that it needs no backup.
 type Volume struct {
-	// Name is the folder's name in the claim, and Path is where it is mounted.
+	// Name is the folder's name, and Path is where it is mounted.
 	Name, Path string
 	// Owner and Group are numbers, or empty. The first Group is the pod's fsGroup.
 	Owner, Group string
@@ -68,7 +68,7 @@ type ServiceAccount struct {
 	// Type is the providing application's simple name.
 	Type string
 	// Kind is "dogu" for an application. With "k8s" there is no provider: the pod runs as the Kubernetes
-	// ServiceAccount of the application's name, if its image has one.
+	// ServiceAccount of the application's name, if its image has one. Other kinds are skipped.
 	Kind string
 	// Params are the first arguments of the provider's commands.
 	Params []string
@@ -137,6 +137,18 @@ func (d *Descriptor) required() []string {
 	}
 	slices.Sort(required)
 	return slices.Compact(required)
+}
+
+// related returns all other applications that d names, required or not.
+func (d *Descriptor) related() []string {
+	related := d.required()
+	for _, dependency := range slices.Concat(d.Dependencies, d.OptionalDependencies) {
+		if dependency.Type == DependencyApp {
+			related = append(related, dependency.Name)
+		}
+	}
+	slices.Sort(related)
+	return slices.DeleteFunc(slices.Compact(related), func(name string) bool { return name == d.SimpleName() })
 }
 
 // isInstalledApp is false for the two applications whose job the platform does.

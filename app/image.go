@@ -14,7 +14,7 @@ import (
 
 // ImageReader reads images without running them. Package oci has one for registries, and package apptest a fake.
 type ImageReader interface {
-	// ReadImage is called in every pass, so it should cache. Its result is not modified.
+	// ReadImage is called in every pass of an install or upgrade, so it should cache. Its result is not modified.
 	ReadImage(context.Context, ImageRequest) (*Image, error)
 }
 
@@ -37,6 +37,15 @@ type Image struct {
 	Labels map[string]string
 	// Files holds contents by absolute path.
 	Files map[string][]byte
+}
+
+func (i *Image) variables() map[string]string {
+	variables := map[string]string{}
+	for _, entry := range i.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		variables[name] = value
+	}
+	return variables
 }
 
 // reference returns the image of d, at its mirror if it has one.

@@ -53,6 +53,19 @@ func TestOptionalProviderGivesItsAccountOnceInstalled(t *testing.T) {
 	assert.Contains(t, s.mounted("wiki"), "sa-db/password")
 }
 
+func TestWaitIgnoresAnOptionalProviderThatCameAfterDeploy(t *testing.T) {
+	s := newSite(t, descriptor("db", "1", provides), descriptor("wiki", "1", consumes, `"OptionalDependencies": ["db"]`))
+	wiki := s.app("wiki")
+	require.NoError(t, wiki.Deploy(t.Context()))
+	s.Deploy(s.app("db"))
+
+	seen, err := wiki.Observe(t.Context(), component.Ready)
+	require.NoError(t, err)
+	require.True(t, seen.Done, "waits for: %s", seen)
+	require.NoError(t, wiki.Wait(t.Context()))
+	assert.Empty(t, s.commands())
+}
+
 func TestAllUnmetDependenciesAreInOneError(t *testing.T) {
 	s := newSite(t, descriptor("db", "1.9"), descriptor("ldap", "3"), descriptor("wiki", "1",
 		`"Dependencies": [{"name": "db", "version": ">=1.10"}, "mail", "nginx", {"type": "client", "name": "us", "version": "<0.0.0"},
@@ -150,6 +163,8 @@ func TestUnsoundUpgradesAreRefused(t *testing.T) {
 	s.refuses(s.app("wiki", at("1")), "downgrade from 2")
 	s.Deploy(s.app("wiki", at("1"), func(v *app.Values) { v.ForceUpgrade = true }))
 	assert.Equal(t, "images.test/wiki:1", s.pod("wiki").Containers[0].Image)
+	s.Deploy(s.app("wiki", func(v *app.Values) { v.Name, v.AllowNamespaceChange = "other/wiki", true }))
+	assert.Equal(t, "wiki:4", s.pod("wiki").Containers[0].Image)
 }
 
 func withConsumer(t *testing.T) *site {

@@ -1,8 +1,12 @@
 package app
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,29 +20,49 @@ var (
 	plainQuantity = regexp.MustCompile(`^[0-9.]{1,20}([mkMGT]|[KMGT]i)?$`)
 )
 
+// resourceStems start the paths of each resource's limit and request.
+var resourceStems = map[corev1.ResourceName]string{
+	corev1.ResourceCPU:              "container_config/cpu_core",
+	corev1.ResourceMemory:           "container_config/memory",
+	corev1.ResourceEphemeralStorage: "container_config/storage",
+}
+
+var errAboveLimit = errors.New("above")
+
 // resourcesFrom returns the limits and requests that a configuration sets.
 func resourcesFrom(config entries) (corev1.ResourceRequirements, error) {
 	resources := corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}
-	for _, r := range []struct {
-		name corev1.ResourceName
-		stem string
-	}{
-		{corev1.ResourceCPU, "container_config/cpu_core"},
-		{corev1.ResourceMemory, "container_config/memory"},
-		{corev1.ResourceEphemeralStorage, "container_config/storage"},
-	} {
-		if err := setAmount(resources.Limits, r.name, config, r.stem+"_limit"); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(resourceStems)) {
+		if err := setResource(&resources, name, config); err != nil {
 			return resources, err
-		}
-		if err := setAmount(resources.Requests, r.name, config, r.stem+"_request"); err != nil {
-			return resources, err
-		}
-		request := resources.Requests[r.name]
-		if limit, limited := resources.Limits[r.name]; limited && request.Cmp(limit) > 0 {
-			return resources, fmt.Errorf("%[1]s_request is above %[1]s_limit", r.stem)
 		}
 	}
 	return resources, nil
+}
+
+func setResource(resources *corev1.ResourceRequirements, name corev1.ResourceName, config entries) error {
+	stem := resourceStems[name]
+	if err := cmp.Or(setAmount(resources.Limits, name, config, stem+"_limit"), setAmount(resources.Requests, name, config, stem+"_request")); err != nil {
+		return err
+	}
+	request := resources.Requests[name]
+	if limit, limited := resources.Limits[name]; limited && request.Cmp(limit) > 0 {
+		return fmt.Errorf("%s_request is %w %s_limit", stem, errAboveLimit, stem)
+	}
+	return nil
+}
+
+// compatibleDefaults leaves out a request that is above a given limit, and a limit that is below a given request.
+func compatibleDefaults(defaults, given entries) entries {
+	all, compatible := overlay(defaults, given), maps.Clone(defaults)
+	for name, stem := range resourceStems {
+		trial := corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}
+		if errors.Is(setResource(&trial, name, all), errAboveLimit) {
+			delete(compatible, stem+"_limit")
+			delete(compatible, stem+"_request")
+		}
+	}
+	return compatible
 }
 
 func setAmount(list corev1.ResourceList, name corev1.ResourceName, config entries, path string) error {

@@ -83,8 +83,10 @@ func (a *App) generatedObjects(r *release) map[string]string {
 			taken[a.identify(kind, "", name)] = "the install itself"
 		}
 	}
-	take("ConfigMap", a.overrideName(), a.section(SectionRequest).name(), a.section(SectionRegistration).name(), a.section(SectionConfig).name())
-	take("Secret", a.keysName(), a.handoverName(), a.section(SectionSetup).name(), a.section(SectionAccounts).name())
+	take("ConfigMap", a.overrideName(), a.section(SectionRequest).name(), a.section(SectionRegistration).name(), a.section(SectionConfig).name(),
+		a.documentName(), a.healthName(), a.defaultsName(), specName(a.name))
+	take("Secret", a.keysName(), a.handoverName(), a.section(SectionSetup).name(), a.section(SectionAccounts).name(),
+		a.documentName(), a.imageCopyName())
 	take("PersistentVolumeClaim", a.name)
 	for _, service := range r.services {
 		take("Service", service.Name)

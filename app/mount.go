@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 )
 
 // configProjection returns the sources of the folder in which the application finds its configuration.
-// Of two sections with the same file, the more secret one wins.
-func (a *App) configProjection(ctx context.Context, h *kube.Handle) ([]corev1.VolumeProjection, error) {
+// Of two sections with the same file, the more secret one wins. The descriptor's defaults come last.
+func (a *App) configProjection(ctx context.Context, h *kube.Handle, r *release) ([]corev1.VolumeProjection, error) {
 	var sources []corev1.VolumeProjection
-	taken := map[string]bool{}
+	taken := entries{}
 	for _, kind := range []Section{SectionAccounts, SectionSetup, SectionConfig} {
 		s := a.section(kind)
 		data, presence, err := s.data(ctx, h)
@@ -26,9 +26,10 @@ func (a *App) configProjection(ctx context.Context, h *kube.Handle) ([]corev1.Vo
 			return nil, err
 		}
 		var items []corev1.KeyToPath
-		for _, key := range slices.Sorted(maps.Keys(data)) {
-			if file := a.values.Store.File(kind, key); presence == kube.Ours && !taken[file] {
-				items, taken[file] = append(items, corev1.KeyToPath{Key: key, Path: file}), true
+		for _, key := range slices.Sorted(maps.Keys(s.ownKeys(data))) {
+			file := a.values.Store.File(kind, key)
+			if _, isTaken := taken[file]; presence == kube.Ours && !isTaken {
+				items, taken[file] = append(items, corev1.KeyToPath{Key: key, Path: file}), data[key]
 			}
 		}
 		switch from := (corev1.LocalObjectReference{Name: s.name()}); {
@@ -42,7 +43,35 @@ func (a *App) configProjection(ctx context.Context, h *kube.Handle) ([]corev1.Vo
 	if err := checkFiles(slices.Sorted(maps.Keys(taken))); err != nil {
 		return nil, component.Invalid("configuration", "%w", err)
 	}
-	return sources, nil
+	return append(sources, a.defaultsProjection(r, taken)...), nil
+}
+
+func (a *App) defaultsName() string { return a.name + "-dogu-defaults" }
+
+// flatDefaults returns the defaults by the keys of a ConfigMap, less any that no key can name.
+func (r *release) flatDefaults() kube.Data {
+	data := kube.Data{}
+	for _, path := range slices.Sorted(maps.Keys(r.defaults)) {
+		if key := flatKey(path); validation.IsConfigMapKey(key) == nil {
+			data[key] = r.defaults[path]
+		}
+	}
+	return data
+}
+
+func (a *App) defaultsProjection(r *release, taken entries) []corev1.VolumeProjection {
+	var items []corev1.KeyToPath
+	stored := r.flatDefaults()
+	for _, file := range slices.Sorted(maps.Keys(overlay(compatibleDefaults(r.defaults, taken), taken))) {
+		if _, isTaken := taken[file]; !isTaken && stored[flatKey(file)] != nil {
+			items = append(items, corev1.KeyToPath{Key: flatKey(file), Path: file})
+		}
+	}
+	if items == nil {
+		return nil
+	}
+	from := corev1.LocalObjectReference{Name: a.defaultsName()}
+	return []corev1.VolumeProjection{{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: from, Items: items}}}
 }
 
 // checkFiles refuses sorted paths that the kubelet could not write into one folder.
@@ -51,7 +80,7 @@ func checkFiles(files []string) error {
 		if !fs.ValidPath(file) || file == "." {
 			return fmt.Errorf("%q is not a relative path", file)
 		}
-		for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		for _, folder := range foldersOf(file) {
 			if _, isFile := slices.BinarySearch(files, folder); isFile {
 				return fmt.Errorf("%q cannot have a value and also hold %q", folder, file)
 			}

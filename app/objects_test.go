@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -46,7 +47,7 @@ func TestObjectsFollowTheDescriptorAndTheImage(t *testing.T) {
 	s.Restart()
 	s.images["mirror.test/in/wiki:1.2-3"] = app.Image{
 		ExposedPorts: []string{"8080", "9000/tcp", "9001/tcp", "53/udp"},
-		Env:          []string{"SERVICE_TAGS=a, webapp", "SERVICE_9001_TAGS=", "SERVICE_NAME=env", "SERVICE_9000_PASS=/b=c"},
+		Env:          []string{"SERVICE_8080_TAGS=a, WebApp", "SERVICE_9000_TAGS=webapp", "SERVICE_TAGS=b", "SERVICE_NAME=env", "SERVICE_9000_PASS=/b=c"},
 		Labels:       map[string]string{"SERVICE_NAME": "label", "SERVICE_ADDITIONAL_SERVICES": `[{"name": "api", "port": 8080}]`},
 	}
 	s.Create(&corev1.Secret{ObjectMeta: fixture.Meta("", "pull"), StringData: map[string]string{".dockerconfigjson": "{}"}})
@@ -158,4 +159,49 @@ func TestStoreDecidesTheLayout(t *testing.T) {
 	s.Deploy(s.app("wiki", store))
 	assert.Contains(t, s.secret("accounts-of-wiki"), "sa-db.password")
 	assert.ErrorIs(t, s.app("db", store).Destroy(t.Context()), app.ErrRequired)
+}
+
+func TestRoutesAreCompleted(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "1"))
+	s.images[wikiImage] = app.Image{ExposedPorts: []string{"10000", "8082"}, Env: []string{
+		"SERVICE_TAGS=webapp", "SERVICE_10000_TAGS=other", "SERVICE_10000_LOCATION=admin", `SERVICE_8082_REWRITE={"pattern":"x"}`,
+		`SERVICE_ADDITIONAL_SERVICES=[{"name": "registry", "location": "v2", "pass": "x/v2/", "rewrite": {"pattern": "y"}}]`,
+	}}
+	s.Deploy(s.app("wiki"))
+	assert.JSONEq(t, `[
+		{"name": "wiki", "port": 10000, "location": "/admin", "pass": "/wiki"},
+		{"name": "wiki", "port": 8082, "location": "/wiki", "pass": "/wiki", "rewrite": "{\"pattern\":\"x\"}"},
+		{"name": "registry", "port": 8082, "location": "/v2", "pass": "/x/v2/", "rewrite": "{\"pattern\": \"y\"}"}]`,
+		fixture.Get(s.Env, "wiki", &corev1.Service{}).Annotations["k8s-dogu-operator.cloudogu.com/ces-services"])
+}
+
+type unreachable struct{}
+
+func (unreachable) ReadImage(context.Context, app.ImageRequest) (*app.Image, error) {
+	return nil, errors.New("the registry is down")
+}
+
+func TestUnchangedAppIsRepairedWithoutARegistry(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "1"), descriptor("wiki", "2"))
+	image := files("/k8s/a.yaml", configMap("a"), "/k8s/pod.yaml", overlay)
+	image.ExposedPorts, image.Env, image.Labels = []string{"80"}, []string{"TZ=Asia/Tokyo", "OTHER=1"}, map[string]string{"SERVICE_TAGS": "webapp"}
+	s.images[wikiImage] = image
+	s.Deploy(s.app("wiki", at("1")))
+	down := func(v *app.Values) { v.Images = unreachable{} }
+
+	s.Restart()
+	s.Deploy(s.app("wiki", at("1"), down))
+	assert.Empty(t, s.Tap.Writes())
+	s.Delete("a", &corev1.ConfigMap{})
+	s.Restart()
+	s.Deploy(s.app("wiki", at("1"), down))
+	assert.True(t, s.Exists("a", &corev1.ConfigMap{}))
+
+	require.ErrorContains(t, s.step(s.app("wiki", at("2"), down)), "the registry is down")
+	require.ErrorContains(t, s.step(s.app("wiki", down, func(v *app.Values) { v.Mirrors = map[string]string{"images.test": "mirror.test"} })), "down")
+	fixture.Edit(s.Env, "wiki-dogu-image", &corev1.Secret{}, func(c *corev1.Secret) { c.Data["image.json.gz"][20] ^= 1 })
+	s.Restart()
+	require.ErrorContains(t, s.step(s.app("wiki", down)), "down", "a damaged copy is not used")
+	s.Deploy(s.app("wiki"))
+	s.Deploy(s.app("wiki", down))
 }

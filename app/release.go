@@ -16,6 +16,11 @@ import (
 // release is the version to install: its descriptor and what its image holds, all checked.
 type release struct {
 	*Descriptor
+	details
+	// timeZone is the image's, if it has one.
+	timeZone string
+	// imageCopy is for the registration to store. It is nil if that is too large.
+	imageCopy []byte
 	// manifests are the image's objects, less its Deployment. That is overlay, which is never nil.
 	manifests []client.Object
 	overlay   *appsv1.Deployment
@@ -38,10 +43,9 @@ func (a *App) resolve(ctx context.Context, h *kube.Handle, restored kube.Data) (
 	if err != nil {
 		return nil, err
 	}
-	for i, account := range d.ServiceAccounts {
-		if account.Kind != appAccount && account.Kind != kubernetesAccount {
-			return nil, component.Invalid(descriptorFile, "ServiceAccounts[%d].Kind: %q is not supported: only dogu and k8s are", i, account.Kind)
-		}
+	r := &release{Descriptor: d}
+	if r.details, err = readDetails(d); err != nil {
+		return nil, component.Invalid(descriptorFile, "%w", err)
 	}
 	installed, err := a.installed(ctx, h)
 	if err != nil {
@@ -50,11 +54,11 @@ func (a *App) resolve(ctx context.Context, h *kube.Handle, restored kube.Data) (
 	if err := a.checkSuccession(installed, d); err != nil {
 		return nil, err
 	}
-	image, err := a.readImage(ctx, d)
+	image, err := a.findImage(ctx, h, r)
 	if err != nil {
 		return nil, err
 	}
-	r, err := a.unpack(d, image)
+	err = a.unpack(r, image)
 	if script := preUpgradeScript(d); err == nil && isUpgrade(installed, d) && script != "" && r.preUpgrade == nil {
 		err = fmt.Errorf("it lacks the pre-upgrade script %s", script)
 	}
@@ -65,18 +69,28 @@ func (a *App) resolve(ctx context.Context, h *kube.Handle, restored kube.Data) (
 	return r, nil
 }
 
-func (a *App) unpack(d *Descriptor, image *Image) (*release, error) {
-	r := &release{Descriptor: d, preUpgrade: image.Files[preUpgradeScript(d)]}
-	var err error
-	if r.services, err = a.services(d, image); err != nil {
-		return nil, err
+// findImage prefers the stored copy, and sets r.imageCopy.
+func (a *App) findImage(ctx context.Context, h *kube.Handle, r *release) (image *Image, err error) {
+	if image, r.imageCopy, err = a.storedImage(ctx, h, r.Descriptor); image != nil || err != nil {
+		return image, err
+	}
+	if image, err = a.readImage(ctx, r.Descriptor); err == nil {
+		r.imageCopy, err = a.packImage(r.Descriptor, image)
+	}
+	return image, err
+}
+
+func (a *App) unpack(r *release, image *Image) (err error) {
+	r.preUpgrade, r.timeZone = image.Files[preUpgradeScript(r.Descriptor)], image.variables()[timeZoneVariable]
+	if r.services, err = a.services(r.Descriptor, image); err != nil {
+		return err
 	}
 	if err := a.readManifests(r, image); err != nil {
-		return nil, err
+		return err
 	}
 	// A trial, so that a Deployment that does not merge is refused before the first write.
-	_, err = a.deployment(r, nil, corev1.ResourceRequirements{})
-	return r, err
+	_, err = a.deployment(r, podSettings{})
+	return err
 }
 
 // installed returns the registered descriptor, or nil. A damaged one is an error, since taking it for
@@ -106,13 +120,20 @@ func (a *App) declareRegistration() *kube.Component {
 	registration := a.section(SectionRegistration)
 	return a.scope.Declare(kube.Definition{
 		Name:    a.partName("registration"),
-		Objects: []kube.Desired{registration.desired(nil)},
+		Objects: append(a.values.Policy.For(a.secret(a.imageCopyName(), nil)), registration.desired(nil)),
 		Deploy: func(ctx context.Context, h *kube.Handle) error {
 			r, err := a.resolve(ctx, h, nil)
 			if err != nil {
 				return err
 			}
-			return registration.write(ctx, h, entries{descriptorFile: r.text})
+			stored := kube.Data{}
+			if r.imageCopy != nil {
+				stored[imageCopyKey] = r.imageCopy
+			}
+			if err := h.Apply(ctx, a.values.Policy.For(a.secret(a.imageCopyName(), stored))...); err != nil {
+				return err
+			}
+			return registration.writeDescriptor(ctx, h, r.Descriptor)
 		},
 		Ready: func(ctx context.Context, h *kube.Handle) error {
 			_, err := a.holds(ctx, h, SectionRegistration)

@@ -44,12 +44,15 @@ func (a *App) ask(ctx context.Context, h *kube.Handle, restored kube.Data) error
 	if err != nil {
 		return err
 	}
+	if err := a.checkDependantsAllow(ctx, h, r.Descriptor); err != nil {
+		return err
+	}
 	// One that only waits is stored, so that whoever it waits for can see a cycle.
 	unmet := a.checkDependencies(ctx, h, r.Descriptor)
 	if unmet != nil && !isPending(unmet) {
 		return unmet
 	}
-	return cmp.Or(a.section(SectionRequest).write(ctx, h, entries{descriptorFile: r.text}), unmet)
+	return cmp.Or(a.section(SectionRequest).writeDescriptor(ctx, h, r.Descriptor), unmet)
 }
 
 func (a *App) mayStart(ctx context.Context, h *kube.Handle) error {

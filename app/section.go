@@ -27,24 +27,21 @@ type section struct {
 	Section
 	app    string
 	values *Values
+	// hasDocument says that the object has doguctl's document beside the section's own keys.
+	hasDocument bool
 }
 
 func (a *App) section(kind Section) section { return a.sectionOf(a.name, kind) }
 
 func (a *App) sectionOf(app string, kind Section) section {
-	return section{Section: kind, app: app, values: &a.values}
+	return section{Section: kind, app: app, values: &a.values, hasDocument: kind == SectionConfig && a.hasCloudoguNames()}
 }
 
 func (s section) name() string { return s.values.Store.Name(s.app, s.Section) }
 
 func (s section) isSecret() bool { return s.Section == SectionSetup || s.Section == SectionAccounts }
 
-func (s section) String() string {
-	if s.isSecret() {
-		return "Secret " + s.name()
-	}
-	return "ConfigMap " + s.name()
-}
+func (s section) String() string { return describe(s.object(nil)) }
 
 func (s section) object(data kube.Data) client.Object {
 	meta := metav1.ObjectMeta{Name: s.name(), Labels: map[string]string{appLabel: s.app}}
@@ -71,13 +68,23 @@ func (s section) data(ctx context.Context, h *kube.Handle) (kube.Data, kube.Pres
 	return dataOf(live), presence, err
 }
 
+// ownKeys returns data without the document.
+func (s section) ownKeys(data kube.Data) kube.Data {
+	if s.hasDocument {
+		data = maps.Clone(data)
+		delete(data, documentKey)
+		delete(data, derivedKey)
+	}
+	return data
+}
+
 // read returns the entries, whoever's the object is.
 func (s section) read(ctx context.Context, h *kube.Handle) (entries, kube.Presence, error) {
 	data, presence, err := s.data(ctx, h)
 	if err != nil || presence == kube.Absent {
 		return entries{}, presence, err
 	}
-	decoded, err := s.values.Store.Decode(s.Section, data)
+	decoded, err := s.values.Store.Decode(s.Section, s.ownKeys(data))
 	if err != nil {
 		return nil, presence, fmt.Errorf("%s: %w", s, err)
 	}
@@ -92,6 +99,19 @@ func (s section) write(ctx context.Context, h *kube.Handle, all entries) error {
 		return fmt.Errorf("%s: %w", s, err)
 	}
 	return h.Apply(ctx, s.desired(data))
+}
+
+// writeDescriptor fills a request or registration.
+func (s section) writeDescriptor(ctx context.Context, h *kube.Handle, d *Descriptor) error {
+	data, err := s.values.Store.Encode(s.Section, entries{descriptorFile: d.text})
+	if err != nil {
+		return fmt.Errorf("%s: %w", s, err)
+	}
+	desired := s.desired(data)
+	for _, name := range d.required() {
+		desired.Object.GetLabels()[requiresLabel(name)] = s.app
+	}
+	return h.Apply(ctx, desired)
 }
 
 // descriptor returns the one that a request or registration holds, or nil.
@@ -124,6 +144,13 @@ func (s section) checkRestore(ctx context.Context, h *kube.Handle, restored entr
 		}
 	}
 	return err
+}
+
+func describe(object client.Object) string {
+	if _, isSecret := object.(*corev1.Secret); isSecret {
+		return "Secret " + object.GetName()
+	}
+	return "ConfigMap " + object.GetName()
 }
 
 func dataOf(object client.Object) kube.Data {

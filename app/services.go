@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,15 +16,17 @@ import (
 
 const (
 	webAppsAnnotation = "k8s-dogu-operator.cloudogu.com/ces-services"
-	moreWebApps       = "SERVICE_ADDITIONAL_SERVICES"
+	settingPrefix     = "SERVICE_"
+	moreWebApps       = settingPrefix + "ADDITIONAL_SERVICES"
 )
 
 // webApp tells an ingress where to route a path.
 type webApp struct {
-	Name     string `json:"name"`
-	Port     int32  `json:"port"`
-	Location string `json:"location"`
-	Pass     string `json:"pass"`
+	Name     string  `json:"name"`
+	Port     int32   `json:"port"`
+	Location string  `json:"location"`
+	Pass     string  `json:"pass"`
+	Rewrite  anyText `json:"rewrite,omitempty"`
 }
 
 // services returns the Service for the image's ports, if it has any, and one for each exposed port.
@@ -40,10 +43,7 @@ func (a *App) services(d *Descriptor, image *Image) ([]*corev1.Service, error) {
 	for _, web := range webApps {
 		ports = append(ports, servicePort("tcp", web.Port, web.Port))
 	}
-	slices.SortFunc(ports, func(a, b corev1.ServicePort) int {
-		return cmp.Or(cmp.Compare(a.Port, b.Port), cmp.Compare(a.Name, b.Name))
-	})
-	ports = slices.CompactFunc(ports, func(a, b corev1.ServicePort) bool { return a.Name == b.Name })
+	ports = inOrder(ports)
 
 	var services []*corev1.Service
 	add := func(name string, kind corev1.ServiceType, ports ...corev1.ServicePort) {
@@ -91,46 +91,62 @@ func imagePorts(image *Image) ([]corev1.ServicePort, error) {
 		}
 		ports = append(ports, servicePort(port.Type, port.Host, port.Container))
 	}
-	return slices.CompactFunc(ports, func(a, b corev1.ServicePort) bool { return a.Name == b.Name }), nil
+	return slices.CompactFunc(ports, hasSameName), nil
+}
+
+func hasSameName(a, b corev1.ServicePort) bool { return a.Name == b.Name }
+
+// inOrder returns the ports as the Service has them.
+func inOrder(ports []corev1.ServicePort) []corev1.ServicePort {
+	return slices.CompactFunc(slices.SortedFunc(slices.Values(ports), func(a, b corev1.ServicePort) int {
+		return cmp.Or(cmp.Compare(a.Port, b.Port), cmp.Compare(a.Name, b.Name))
+	}), hasSameName)
 }
 
 func (a *App) webApps(image *Image, ports []corev1.ServicePort) ([]webApp, error) {
-	settings := map[string]string{}
-	for _, entry := range image.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		settings[name] = value
-	}
-	for name, value := range image.Labels {
-		settings[name] = value
-	}
+	settings := image.variables()
+	maps.Copy(settings, image.Labels)
 
 	var webApps []webApp
 	for _, port := range ports {
+		own := fmt.Sprintf("%s%d_", settingPrefix, port.Port)
 		setting := func(name string) string {
-			if own, found := settings[fmt.Sprintf("SERVICE_%d_%s", port.Port, name)]; found {
-				return own
+			if value, found := settings[own+name]; found {
+				return value
 			}
-			return settings["SERVICE_"+name]
+			return settings[settingPrefix+name]
 		}
-		tagged := slices.ContainsFunc(strings.Split(setting("TAGS"), ","), func(tag string) bool { return strings.TrimSpace(tag) == "webapp" })
+		tags := strings.Split(settings[settingPrefix+"TAGS"]+","+settings[own+"TAGS"], ",")
+		tagged := slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(strings.TrimSpace(tag), "webapp") })
 		if tagged && port.Protocol == corev1.ProtocolTCP {
-			webApps = append(webApps, webApp{Name: setting("NAME"), Port: port.Port, Location: setting("LOCATION"), Pass: setting("PASS")})
+			webApps = append(webApps, webApp{
+				Name: setting("NAME"), Port: port.Port, Location: setting("LOCATION"), Pass: setting("PASS"), Rewrite: anyText(setting("REWRITE")),
+			})
 		}
 	}
-	if text := []byte(settings[moreWebApps]); len(text) > 0 {
-		var more []webApp
-		if err := json.Unmarshal(text, &more); err != nil {
-			return nil, fmt.Errorf("%s: %w", moreWebApps, explainJSON(text, err))
-		}
-		if err := checkEach(moreWebApps, more, func(web webApp) (string, error) { return "", checkPort("port", web.Port) }); err != nil {
-			return nil, err
-		}
-		webApps = append(webApps, more...)
-	}
+	more, err := additionalWebApps([]byte(settings[moreWebApps]), inOrder(ports))
+	webApps = append(webApps, more...)
+	rooted := func(path string) string { return "/" + strings.TrimPrefix(path, "/") }
 	for i := range webApps {
 		web := &webApps[i]
 		web.Name = cmp.Or(web.Name, a.name)
-		web.Location, web.Pass = cmp.Or(web.Location, "/"+web.Name), cmp.Or(web.Pass, "/"+web.Name)
+		web.Location, web.Pass = rooted(cmp.Or(web.Location, web.Name)), rooted(cmp.Or(web.Pass, web.Name))
 	}
-	return webApps, nil
+	return webApps, err
+}
+
+func additionalWebApps(list []byte, ports []corev1.ServicePort) ([]webApp, error) {
+	if len(list) == 0 {
+		return nil, nil
+	}
+	var more []webApp
+	if err := json.Unmarshal(list, &more); err != nil {
+		return nil, fmt.Errorf("%s: %w", moreWebApps, explainJSON(list, err))
+	}
+	for i := range more {
+		if len(ports) > 0 {
+			more[i].Port = cmp.Or(more[i].Port, ports[0].Port)
+		}
+	}
+	return more, checkEach(moreWebApps, more, func(web webApp) (string, error) { return "", checkPort("port", web.Port) })
 }

@@ -46,10 +46,12 @@ func (FlatStore) Name(app string, section Section) string { return app + "-" + s
 func (FlatStore) Encode(_ Section, entries map[string][]byte) (map[string][]byte, error) {
 	data := make(map[string][]byte, len(entries))
 	for path, value := range entries {
-		data[strings.ReplaceAll(path, "/", ".")] = value
+		data[flatKey(path)] = value
 	}
 	return data, nil
 }
+
+func flatKey(path string) string { return strings.ReplaceAll(path, "/", ".") }
 
 // Decode implements [Store].
 func (s FlatStore) Decode(section Section, data map[string][]byte) (map[string][]byte, error) {

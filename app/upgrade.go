@@ -34,8 +34,8 @@ func (a *App) checkSuccession(installed, wanted *Descriptor) error {
 	switch {
 	case installed == nil:
 		return nil
-	case installed.Name != wanted.Name:
-		return component.Invalid("Name", "%s is installed, and cannot be upgraded to %s, which is another application", installed.Name, wanted.Name)
+	case installed.Name != wanted.Name && !a.values.AllowNamespaceChange:
+		return component.Invalid("Name", "%s is installed, and %s may be another application: set AllowNamespaceChange if it is the same", installed.Name, wanted.Name)
 	case wanted.Version.Compare(installed.Version) < 0 && !a.values.ForceUpgrade:
 		return component.Invalid("Version", "%s is a downgrade from %s, which must be forced", wanted.Version, installed.Version)
 	default:

@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/secret"
 )
 
@@ -35,8 +36,10 @@ type Values struct {
 	Client Client
 
 	// Config is the application's configuration, by paths such as "container_config/memory_limit".
-	// A path has no dots. Values are not secret.
+	// A path has no dots. Values are not secret, and win over the descriptor's defaults.
 	Config map[string]string
+	// TimeZone is the container's TZ, such as "Europe/Berlin". The default is the image's, or else UTC.
+	TimeZone string
 	// PullSecrets name the Secrets with which the image is read and pulled.
 	PullSecrets []string
 	// Mirrors maps a registry's host, such as "docker.io", to a host and optional path that stands in for it.
@@ -46,14 +49,21 @@ type Values struct {
 	Filter func(*unstructured.Unstructured) error
 	// Claim describes the claim of an application that has volumes.
 	Claim Claim
+	// ChownImage has the chown that gives the volumes to their owners. The default is the application's image.
+	ChownImage string
 	// KeyAlgorithm is by default [secret.RSA2048].
 	KeyAlgorithm secret.Algorithm
 
-	// ForceUpgrade allows a downgrade, and an upgrade whose pre-upgrade script has no old pod to run in.
+	// AllowNamespaceChange lets Name move to another namespace of the registry, such as from official to premium.
+	AllowNamespaceChange bool
+	// ForceUpgrade allows a downgrade, a version that does not suit the dependants, and an upgrade whose
+	// pre-upgrade script has no old pod to run in.
 	ForceUpgrade bool
 	// ForceUninstall lets Destroy go on although others depend on the application, or its accounts cannot
 	// be removed.
 	ForceUninstall bool
+	// Patches override the Deployment, the Services and the objects from the image.
+	Patches []patch.Patch
 	// Policy keeps the claim, the private key and the set-up secrets by default.
 	Policy kube.Policy
 }
@@ -78,6 +88,8 @@ func (v *Values) check(namespace string) error {
 		return component.Invalid("Images", "must be set")
 	case v.Executor == nil:
 		return component.Invalid("Executor", "must be set")
+	case v.Policy.CreateOnly:
+		return component.Invalid("Policy.CreateOnly", "an application could then be neither upgraded nor configured: use CreateOnlyFields")
 	case v.Claim.Size.Sign() < 0:
 		return component.Invalid("Claim.Size", "must not be negative")
 	case !slices.Contains([]secret.Algorithm{secret.Ed25519, secret.ECDSAP256, secret.RSA2048, secret.RSA4096}, v.KeyAlgorithm):
@@ -99,7 +111,7 @@ func (v *Values) check(namespace string) error {
 func (v *Values) checkConfig() error {
 	paths := slices.Sorted(maps.Keys(v.Config))
 	for _, path := range paths {
-		if strings.Contains(path, ".") || validation.IsConfigMapKey(strings.ReplaceAll(path, "/", ".")) != nil {
+		if strings.Contains(path, ".") || validation.IsConfigMapKey(flatKey(path)) != nil {
 			return component.Invalid("Config", "%q is not a path of letters, digits, - and _", path)
 		}
 	}

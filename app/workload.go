@@ -9,14 +9,16 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/podwait"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 // declareWorkload returns the part with the Deployment, the Services and the image's objects. With only the
 // Deployment's name it can migrate and, from the record, be destroyed: neither needs a registry.
-func (a *App) declareWorkload(objects []kube.Desired, deploy kube.Hook) *kube.Component {
+func (a *App) declareWorkload(objects []kube.Desired, patches []patch.Patch, deploy kube.Hook) *kube.Component {
 	return a.scope.Declare(kube.Definition{
 		Name:    a.partName("workload"),
 		Objects: objects,
+		Patches: patches,
 		// Also for a later version that has ports, if this one has none.
 		Permissions: component.Permissions{component.Allow(a.scope.Namespace(), "", "services", "get", "list", "watch", "create", "patch", "delete")},
 		Deploy:      deploy,
@@ -26,25 +28,20 @@ func (a *App) declareWorkload(objects []kube.Desired, deploy kube.Hook) *kube.Co
 }
 
 func (a *App) buildWorkload(ctx context.Context, h *kube.Handle, r *release) (component.Deployer, error) {
-	projection, err := a.configProjection(ctx, h)
+	settings, err := a.podSettings(ctx, h, r)
 	if err != nil {
 		return nil, err
 	}
-	config, _, err := a.section(SectionConfig).read(ctx, h)
-	if err != nil {
-		return nil, err
-	}
-	resources, err := resourcesFrom(config)
-	if err != nil {
-		return nil, component.Invalid(a.section(SectionConfig).String(), "%w", err)
-	}
-	deployment, err := a.deployment(r, projection, resources)
+	deployment, err := a.deployment(r, settings)
 	if err != nil {
 		return nil, err
 	}
 
 	policy := a.values.Policy
-	objects := policy.For(deployment)
+	objects := policy.For(deployment, a.spec(r))
+	if defaults := r.flatDefaults(); len(defaults) > 0 {
+		objects = append(objects, policy.For(a.configMap(a.defaultsName(), defaults))...)
+	}
 	for _, service := range r.services {
 		objects = append(objects, policy.For(service)...)
 	}
@@ -52,7 +49,33 @@ func (a *App) buildWorkload(ctx context.Context, h *kube.Handle, r *release) (co
 		// Nobody would take off a finalizer that the image itself sets, so deleting would never finish.
 		objects = append(objects, kube.Desired{Object: object, Policy: policy, HoldsData: len(object.GetFinalizers()) > 0})
 	}
-	return a.declareWorkload(objects, func(ctx context.Context, h *kube.Handle) error { return a.rollOut(ctx, h, r, objects) }), nil
+	return a.declareWorkload(objects, a.values.Patches, func(ctx context.Context, h *kube.Handle) error { return a.rollOut(ctx, h, r, objects) }), nil
+}
+
+func (a *App) podSettings(ctx context.Context, h *kube.Handle, r *release) (s podSettings, err error) {
+	if s.config, err = a.configProjection(ctx, h, r); err != nil {
+		return s, err
+	}
+	config, _, err := a.normalDocument(ctx, h, r, nil)
+	if err != nil {
+		return s, err
+	}
+	if s.resources, err = resourcesFrom(config); err != nil {
+		return s, component.Invalid(a.section(SectionConfig).String(), "%w", err)
+	}
+	if len(r.Volumes) > 0 {
+		if s.claimHoldsAll, err = a.claimHoldsAll(ctx, h); err != nil {
+			return s, err
+		}
+	}
+	installed, err := a.installed(ctx, h)
+	if err != nil {
+		return s, err
+	}
+	live := deploymentNamed(a.name)
+	_, err = h.Get(ctx, live)
+	s.startupFailures = startupFailures(r, installed, live)
+	return s, err
 }
 
 func (a *App) scaleToZero(ctx context.Context, h *kube.Handle) error {

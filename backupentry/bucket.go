@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 // CoreBucketValues describes a BackupBucket of core.gardener.cloud, which is cluster-scoped.
@@ -28,6 +29,8 @@ type CoreBucketValues struct {
 	// Exactly one of SeedName and ShootRef is set. An existing bucket keeps its own.
 	SeedName string
 	ShootRef *corev1.ObjectReference
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
 	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
 	Policy kube.Policy
 	Options
@@ -42,7 +45,8 @@ type CoreBucket struct {
 // NewCoreBucket returns the component.
 func NewCoreBucket(s *kube.Scope, v CoreBucketValues) *CoreBucket {
 	b := &CoreBucket{}
-	b.scope, b.options, b.keep, b.seed = s, v.Options, v.Policy.Keep, v.SeedName
+	b.scope, b.options, b.keep, b.seed, b.core = s, v.Options, v.Policy.Keep, v.SeedName, true
+	b.patches = v.Patches
 	b.blank = func() *v1beta1.BackupBucket {
 		return &v1beta1.BackupBucket{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupBucket"},
@@ -82,6 +86,8 @@ type ExtensionBucketValues struct {
 	ProviderConfig *runtime.RawExtension
 	// SecretRef names the provider's credentials.
 	SecretRef corev1.SecretReference
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
 	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
 	Policy kube.Policy
 	Options
@@ -96,6 +102,7 @@ type ExtensionBucket struct {
 func NewExtensionBucket(s *kube.Scope, v ExtensionBucketValues) *ExtensionBucket {
 	b := &ExtensionBucket{}
 	b.scope, b.options, b.keep = s, v.Options, v.Policy.Keep
+	b.patches = v.Patches
 	b.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
 	b.blank = func() *v1alpha1.BackupBucket {
 		return &v1alpha1.BackupBucket{

@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 const bucketKey = "bucketName"
@@ -39,7 +40,10 @@ type CoreValues struct {
 	MigrateTo string
 	Purpose   v1beta1.ShootPurpose
 	// OwnerReference asks for the entry, and so the backups, to be deleted with that owner.
+	// Restore needs a Shoot here or on the entry: the gardenlet finds the ShootState by that name.
 	OwnerReference *metav1.OwnerReference
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
 	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
 	Policy kube.Policy
 	Options
@@ -66,7 +70,8 @@ type Core struct {
 // NewCore returns the component.
 func NewCore(s *kube.Scope, v CoreValues) *Core {
 	c := &Core{values: v, bucket: v.BucketName}
-	c.scope, c.options, c.keep, c.seed = s, v.Options, v.Policy.Keep, v.SeedName
+	c.scope, c.options, c.keep, c.seed, c.core = s, v.Options, v.Policy.Keep, v.SeedName, true
+	c.patches = v.Patches
 	c.blank = func() *v1beta1.BackupEntry {
 		return &v1beta1.BackupEntry{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupEntry"},
@@ -182,6 +187,9 @@ func (c *Core) deploy(ctx context.Context, h *kube.Handle) error {
 	if live.Spec.SeedName != nil || live.Spec.ShootRef != nil {
 		object.Spec.SeedName, object.Spec.ShootRef = live.Spec.SeedName, live.Spec.ShootRef
 	}
+	if live.Annotations[constants.GardenerOperation] == constants.GardenerOperationRestore {
+		keepShootOwner(object, live)
+	}
 	c.sawBucket(object.Spec.BucketName)
 	return c.reconcile(ctx, h, object, live)
 }
@@ -227,6 +235,10 @@ func (c *Core) restore(ctx context.Context, h *kube.Handle, saved kube.Data) err
 	}
 	object, err := c.object(bucketInUse)
 	if err != nil {
+		return err
+	}
+	keepShootOwner(object, live)
+	if err := checkRestorable(ctx, h, object); err != nil {
 		return err
 	}
 	c.sawBucket(object.Spec.BucketName)

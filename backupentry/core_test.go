@@ -1,6 +1,8 @@
 package backupentry_test
 
 import (
+	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -14,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/backupentry"
 	"github.com/deploykit/deploykit/backupentry/backupentrytest"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
 )
 
 var _ backupentry.CoreDeployer = (*backupentry.Core)(nil)
@@ -76,4 +79,33 @@ func TestMigrateNeedsAnotherSeed(t *testing.T) {
 	assert.ErrorContains(t, c.Migrate(l.ctx), "MigrateTo")
 	assert.NoError(t, c.Deploy(l.ctx))
 	assert.Empty(t, l.tap.Writes())
+}
+
+func TestCoreKindsAreCreatedWithoutAPatchAndLaterLoseDroppedFields(t *testing.T) {
+	each(t, []kind{core, coreBucket}, func(t *testing.T, l *lab) {
+		_, err := l.build().(component.Planner).Plan(l.ctx)
+		require.NoError(t, err)
+		l.deploy(l.with(options{Policy: kube.Policy{Keep: kube.KeepNever}}))
+		for _, request := range l.tap.Requests() {
+			assert.False(t, request.Method == http.MethodPatch && strings.Contains(request.String(), "backup"), "%s", request)
+		}
+		l.deploy(l.build())
+		l.requireKept()
+	})
+}
+
+func TestRestoreNeedsTheShootAsOwner(t *testing.T) {
+	l := newLab(t, core)
+	withoutOwner := func() *backupentry.Core {
+		return backupentry.NewCore(l.scope(), backupentry.CoreValues{Name: l.name, BucketName: "new", SeedName: "west"})
+	}
+	err := withoutOwner().Restore(l.ctx, nil)
+	assert.ErrorContains(t, err, "OwnerReference")
+	assert.True(t, component.IsTerminal(err))
+	_, err = l.get()
+	assert.True(t, apierrors.IsNotFound(err))
+
+	l.deploy(l.build())
+	l.restore(withoutOwner(), l.migrate(l.build()))
+	assert.Equal(t, "Reconcile Migrate Restore", l.operations(), "the entry's own reference will do")
 }

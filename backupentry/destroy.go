@@ -18,7 +18,7 @@ func (p *protocol[T]) doomed(ctx context.Context, h *kube.Handle) (T, bool, erro
 	}
 	restored := live.GetAnnotations()[restoredAnnotation]
 	if p.hasLeft(h, live) {
-		return live, p.husk && restored == "", nil
+		return live, p.deleteAfterMigration && restored == "", nil
 	}
 	// An entry that a destination has created anew does not say who has left it.
 	if restored != "" && !strings.HasPrefix(restored, p.restorer(h)) {

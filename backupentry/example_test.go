@@ -24,7 +24,7 @@ func Example() {
 		Name: "shop", BucketName: "east-backups", SeedName: "east", MigrateTo: "west",
 	})
 	destination := backupentry.NewCore(garden.Scope("default", "west", kube.WithoutRecord()), backupentry.CoreValues{
-		Name: "shop", BucketName: "west-backups", SeedName: "west",
+		Name: "shop", BucketName: "west-backups", SeedName: "west", OwnerReference: shoot,
 	})
 
 	// OpWait follows each verb with its wait.

@@ -18,6 +18,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 const statusKey = "status"
@@ -26,8 +27,9 @@ const statusKey = "status"
 type ExtensionValues struct {
 	Name string
 	// Type names the provider's controller. It cannot change.
-	Type   string
-	Class  v1alpha1.ExtensionClass
+	Type  string
+	Class v1alpha1.ExtensionClass
+	// Region may be empty only in tests: a seed refuses such an entry.
 	Region string
 	// BucketName is the bucket of a new entry. An existing or restored one keeps its own.
 	BucketName string
@@ -36,6 +38,8 @@ type ExtensionValues struct {
 	// SecretRef names the provider's credentials.
 	SecretRef                                  corev1.SecretReference
 	ProviderConfig, BackupBucketProviderStatus *runtime.RawExtension
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
 	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
 	Policy kube.Policy
 	Options
@@ -53,12 +57,15 @@ type Extension struct {
 type savedStatus struct {
 	State     *runtime.RawExtension            `json:"state,omitempty"`
 	Resources []v1beta1.NamedResourceReference `json:"resources,omitempty"`
+	// Objects are what Resources refer to.
+	Objects []v1beta1.ResourceData `json:"objects,omitempty"`
 }
 
 // NewExtension returns the component.
 func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
 	e := &Extension{values: v}
-	e.scope, e.options, e.keep, e.husk = s, v.Options, v.Policy.Keep, true
+	e.scope, e.options, e.keep, e.deleteAfterMigration = s, v.Options, v.Policy.Keep, true
+	e.patches = v.Patches
 	e.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
 	e.blank = func() *v1alpha1.BackupEntry {
 		return &v1alpha1.BackupEntry{
@@ -127,7 +134,11 @@ func (e *Extension) export(ctx context.Context, h *kube.Handle) (kube.Data, erro
 	if err != nil || !exists {
 		return nil, err
 	}
-	status, err := json.Marshal(savedStatus{State: live.Status.State, Resources: live.Status.Resources})
+	objects, err := e.exportObjects(ctx, h, live.Status.Resources)
+	if err != nil {
+		return nil, err
+	}
+	status, err := json.Marshal(savedStatus{State: live.Status.State, Resources: live.Status.Resources, Objects: objects})
 	return kube.Data{bucketKey: []byte(live.Spec.BucketName), statusKey: status}, err
 }
 
@@ -145,6 +156,9 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 		if status = new(savedStatus); json.Unmarshal(saved[statusKey], status) != nil {
 			return component.Terminal(errors.New("the entry's status in the state is damaged"))
 		}
+	}
+	if err := e.restoreObjects(ctx, h, status); err != nil {
+		return err
 	}
 	bucketInUse := cmp.Or(live.Spec.BucketName, string(saved[bucketKey]))
 	if e.values.SwitchBucket {

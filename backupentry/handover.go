@@ -38,7 +38,7 @@ func (p *protocol[T]) hasLeft(h *kube.Handle, live T) bool {
 
 // passive also knows a seed's entry that someone else has migrated. Its controller ignores all but a restore.
 func (p *protocol[T]) passive(h *kube.Handle, live T) bool {
-	return p.hasLeft(h, live) || p.husk && p.letGo(live)
+	return p.hasLeft(h, live) || p.deleteAfterMigration && p.letGo(live)
 }
 
 // Migrate hands the object over, and has Deploy refused until a Restore.
@@ -81,6 +81,9 @@ func (p *protocol[T]) handOver(ctx context.Context, h *kube.Handle, check func(T
 		annotate(live, leftPrefix+h.ID(), "true")
 		if delete(live.GetAnnotations(), retriesAnnotation); attempts > 0 {
 			annotate(live, retriesAnnotation, strconv.Itoa(attempts))
+		}
+		if delete(live.GetAnnotations(), afterErrorAnnotation); p.core && p.report(live).err != nil {
+			annotate(live, afterErrorAnnotation, "true")
 		}
 		delete(live.GetAnnotations(), restoredAnnotation)
 	})

@@ -32,6 +32,7 @@ const patience = 30 * time.Second
 var (
 	cp     *deploytest.ControlPlane
 	scheme = runtime.NewScheme()
+	shoot  = &metav1.OwnerReference{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "Shoot", Name: "shop", UID: "1"}
 	// standIn lives as long as the control plane.
 	standIn = sync.OnceValue(func() *backupentrytest.Controller {
 		controller, err := backupentrytest.Start(context.Background(), cp.Config())
@@ -66,7 +67,9 @@ type kind struct {
 
 var (
 	core = kind{"core", func(s *kube.Scope, name string, o options) deployer {
-		return backupentry.NewCore(s, backupentry.CoreValues{Name: name, BucketName: "old", SeedName: "east", MigrateTo: "west", Options: o.common(), Policy: o.Policy})
+		return backupentry.NewCore(s, backupentry.CoreValues{
+			Name: name, BucketName: "old", SeedName: "east", MigrateTo: "west", OwnerReference: shoot, Options: o.common(), Policy: o.Policy,
+		})
 	}, func() client.Object { return &v1beta1.BackupEntry{} }}
 	extension = kind{"extension", func(s *kube.Scope, name string, o options) deployer {
 		v := extensionValues(name)
@@ -189,7 +192,7 @@ func (l *lab) awaitStatus(c deployer, goal component.Goal, text string) (seen co
 func (l *lab) requireKept() {
 	l.t.Helper()
 	require.Nil(l.t, l.live().GetDeletionTimestamp())
-	require.Empty(l.t, l.live().GetOwnerReferences())
+	require.Subset(l.t, []metav1.OwnerReference{*shoot}, l.live().GetOwnerReferences())
 	require.NotContains(l.t, l.operations(), "Delete")
 }
 

@@ -10,6 +10,8 @@ import (
 	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -23,7 +25,9 @@ import (
 )
 
 func (l *lab) west(switchBucket bool, scopeOptions ...kube.ScopeOption) *backupentry.Core {
-	return backupentry.NewCore(l.scope(scopeOptions...), backupentry.CoreValues{Name: l.name, BucketName: "new", SeedName: "west", SwitchBucket: switchBucket})
+	return backupentry.NewCore(l.scope(scopeOptions...), backupentry.CoreValues{
+		Name: l.name, BucketName: "new", SeedName: "west", OwnerReference: shoot, SwitchBucket: switchBucket,
+	})
 }
 
 func TestSourceNeverDeletesBackups(t *testing.T) {
@@ -233,4 +237,35 @@ func TestExtensionRestoresItsPartOfShootState(t *testing.T) {
 	l.restore(graph, state)
 	assert.JSONEq(t, `{"ours":true}`, string(l.live().(*v1alpha1.BackupEntry).Status.State.Raw))
 	assert.Equal(t, "Restore", l.operations())
+}
+
+func TestRestoredEntryGetsTheObjectsThatItsStateRefersTo(t *testing.T) {
+	each(t, []kind{extension}, func(t *testing.T, l *lab) {
+		reference := autoscalingv1.CrossVersionObjectReference{APIVersion: "v1", Kind: "Secret", Name: "key"}
+		unrelated := autoscalingv1.CrossVersionObjectReference{APIVersion: "v1", Kind: "Secret", Name: "unrelated"}
+		data := runtime.RawExtension{Raw: []byte(`{"data":{"key":"c2VjcmV0"},"metadata":{"ownerReferences":[{"uid":"old"}]}}`)}
+		state := new(component.State)
+		require.NoError(t, backupentry.ImportShootState(state, &v1beta1.ShootState{Spec: v1beta1.ShootStateSpec{
+			Extensions: []v1beta1.ExtensionResourceState{
+				{Kind: "BackupEntry", Name: &l.name, Resources: []v1beta1.NamedResourceReference{{Name: "key", ResourceRef: reference}}},
+			},
+			Resources: []v1beta1.ResourceData{{CrossVersionObjectReference: unrelated, Data: data}, {CrossVersionObjectReference: reference, Data: data}},
+		}}))
+
+		// First from the ShootState, then from what the component has exported.
+		for range 2 {
+			l.restore(l.build(), state)
+			l.deploy(l.build())
+			state = l.migrate(l.build())
+			l.destroy(l.build())
+
+			var secrets corev1.SecretList
+			require.NoError(t, cp.Client().List(l.ctx, &secrets, client.InNamespace(l.name)))
+			require.Len(t, secrets.Items, 1)
+			assert.Equal(t, "secret", string(secrets.Items[0].Data["key"]))
+			assert.Empty(t, secrets.Items[0].OwnerReferences)
+			require.NoError(t, cp.Client().Delete(l.ctx, &secrets.Items[0]))
+			l.restart(cp.Config())
+		}
+	})
 }

@@ -26,11 +26,14 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 const (
 	tokenAnnotation   = "deploykit.io/reconcile-token"
 	retriesAnnotation = "deploykit.io/retries"
+	// afterErrorAnnotation says that a core object had a lastError when the latest request was sent.
+	afterErrorAnnotation = "deploykit.io/requested-after-error"
 
 	firstBackOff = 5 * time.Second
 	maxBackOff   = 10 * time.Minute
@@ -63,14 +66,18 @@ type protocol[T client.Object] struct {
 	scope   *kube.Scope
 	options Options
 	keep    kube.Keep
+	patches []patch.Patch
 	blank   func() T
 	report  func(T) report
 	leave   kube.Hook
 	// seed tells apart the two ends of a migration that use one scope on one entry.
 	seed         string
 	beforeDelete map[string]string
-	// husk says that after a migration the source's entry is no longer the way to the backups.
-	husk bool
+	// core is true for the kinds of the garden cluster.
+	core bool
+	// deleteAfterMigration is true for the kind whose source object can be deleted after a successful
+	// migration without deleting the backups.
+	deleteAfterMigration bool
 	// chosenOwner is the caller's own owner reference, which a migration leaves in place.
 	chosenOwner types.UID
 
@@ -84,6 +91,7 @@ type protocol[T client.Object] struct {
 func (p *protocol[T]) declare(definition kube.Definition) {
 	// Declared as kept, so that only the Destroy hook, which knows about migrations, ever deletes it.
 	definition.Objects = kube.Policy{Keep: kube.KeepAlways}.For(p.blank())
+	definition.Patches = p.patches
 	definition.Timeout, definition.Interval = p.options.Timeout, p.options.Interval
 	definition.Ready, definition.Destroy, definition.Gone = p.ready, p.destroy, p.gone
 	p.leave = definition.Migrate
@@ -127,7 +135,7 @@ func (p *protocol[T]) timestamp() string { return p.now().UTC().Format(time.RFC3
 
 func (p *protocol[T]) desired(object T) kube.Desired {
 	policy := kube.Policy{Adopt: kube.AdoptAlways, Keep: p.keep}
-	return kube.Desired{Object: object, Policy: policy, HoldsData: true, BeforeDelete: p.beforeDelete}
+	return kube.Desired{Object: object, Policy: policy, HoldsData: true, BeforeDelete: p.beforeDelete, CreateFirst: p.core}
 }
 
 // reconcile applies object, which asks for an operation only if something differs or a retry is due.
@@ -164,9 +172,12 @@ func (p *protocol[T]) request(ctx context.Context, h *kube.Handle, object, live 
 		signals[restoredAnnotation] = restored
 	}
 	signals[constants.GardenerTimestamp] = p.timestamp()
+	if p.core && p.report(live).err != nil {
+		signals[afterErrorAnnotation] = "true"
+	}
 	desired := p.desired(object)
 	desired.Signals, desired.Resend = signals, resend
-	if err := h.Apply(ctx, desired); err != nil {
+	if err := h.Apply(ctx, desired); err != nil || h.Planning() {
 		return err
 	}
 	written, _, err := p.get(ctx, h)

@@ -150,6 +150,20 @@ func TestIntervalOverridesPollingOfPlainClient(t *testing.T) {
 	assert.Equal(t, "Reconcile", l.operations())
 }
 
+func TestWaitEndsWhenALaterRequestReplacesItsOwn(t *testing.T) {
+	each(t, entryKinds, func(t *testing.T, l *lab) {
+		first := l.with(options{Clock: testingclock.NewFakePassiveClock(time.Now().Add(-time.Hour))})
+		l.deploy(first)
+		l.deploy(l.with(options{ReconcileToken: "again"}))
+
+		_, err := first.Observe(l.ctx, component.Ready)
+		require.ErrorContains(t, err, "a later request")
+		assert.False(t, component.IsTerminal(err))
+		require.ErrorContains(t, first.Wait(l.ctx), "a later request")
+		l.deploy(first)
+	})
+}
+
 func TestOldTimestampFormatIsReplaced(t *testing.T) {
 	each(t, entryKinds, func(t *testing.T, l *lab) {
 		l.deploy(l.build())
@@ -265,5 +279,25 @@ func TestKeepAlwaysSurvivesDirectDestroy(t *testing.T) {
 		l.deploy(l.with(o))
 		l.destroy(l.with(o))
 		l.requireKept()
+	})
+}
+
+func TestEarlierErrorDoesNotEndTheWaitForANewAttempt(t *testing.T) {
+	each(t, []kind{core, coreBucket}, func(t *testing.T, l *lab) {
+		clock := testingclock.NewFakePassiveClock(time.Now().Add(-time.Hour))
+		l.script(denied)
+		requireDenied(t, component.OpWait(l.with(options{Clock: clock})).Deploy(l.ctx))
+
+		// One Error after the request may be the old one again, and Processing keeps the old one.
+		for _, behavior := range []backupentrytest.Behavior{denied, {Hold: true}} {
+			l.script(behavior)
+			clock.SetTime(clock.Now().Add(time.Minute))
+			require.NoError(t, l.with(options{Clock: clock}).Deploy(l.ctx))
+			err := l.with(options{Clock: clock, Timeout: 200 * time.Millisecond}).Wait(l.ctx)
+			assert.ErrorIs(t, err, context.DeadlineExceeded)
+			assert.ErrorContains(t, err, denied.Error)
+		}
+		l.script(backupentrytest.Behavior{})
+		require.NoError(t, l.build().Wait(l.ctx))
 	})
 }

@@ -21,7 +21,8 @@ func ImportShootState(state *component.State, shootState *v1beta1.ShootState) er
 		if saved.Kind != v1alpha1.BackupEntryResource || saved.Name == nil {
 			continue
 		}
-		if err := state.Set(shootStatePrefix+*saved.Name, savedStatus{State: saved.State, Resources: saved.Resources}); err != nil {
+		status := savedStatus{State: saved.State, Resources: saved.Resources, Objects: referredTo(saved.Resources, shootState.Spec.Resources)}
+		if err := state.Set(shootStatePrefix+*saved.Name, status); err != nil {
 			return err
 		}
 	}
@@ -29,7 +30,8 @@ func ImportShootState(state *component.State, shootState *v1beta1.ShootState) er
 }
 
 // Restore deploys the entry with the status that the source exported or, failing that, the one from
-// [ImportShootState]. Once that has succeeded, repeating it is a Deploy.
+// [ImportShootState]. It first creates the saved objects that this status refers to. Once Restore has
+// succeeded, repeating it is a Deploy.
 func (e *Extension) Restore(ctx context.Context, state *component.State) error {
 	var status *savedStatus
 	if _, err := state.Get(shootStatePrefix+e.values.Name, &status); err != nil {

@@ -9,13 +9,15 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/kube"
 )
 
-// Wait blocks until the latest request has succeeded. A failure with a code that retrying cannot help ends it at once.
+// Wait blocks until the latest request has succeeded. A failure with a code that retrying cannot help ends
+// the wait at once, unless the failure may be that of an earlier request.
 func (p *protocol[T]) Wait(ctx context.Context) error { return p.withCodes(p.Component.Wait(ctx)) }
 
 // WaitCleanup blocks until the entry is gone, unless Destroy has spared it.
@@ -55,12 +57,31 @@ func (p *protocol[T]) ready(ctx context.Context, h *kube.Handle) error {
 	case p.passive(h, live):
 		return component.ErrMigrated
 	case exists && requested != "" && live.GetAnnotations()[constants.GardenerTimestamp] != requested:
-		return component.Pending("OtherRequest", "the entry's timestamp is not the one of our request")
+		return otherRequest(live, requested)
+	case p.errorMayBeOld(live):
+		return p.untilRetried(live, p.report(live).underWay("Retrying", "the latest request has not succeeded yet"))
 	}
 	if err := p.hopeless(live, v1beta1.LastOperationTypeRestore); err != nil {
 		return err
 	}
 	return p.untilRetried(live, h.Healthy(ctx, live))
+}
+
+// errorMayBeOld reports whether lastError can stem from before the latest request. The gardenlet gives an
+// error no time, and reports the extension's old one again while it hands that request on.
+func (p *protocol[T]) errorMayBeOld(live T) bool {
+	failure := p.report(live).err
+	return failure != nil && failure.LastUpdateTime == nil && live.GetAnnotations()[afterErrorAnnotation] != ""
+}
+
+// otherRequest is pending while the entry may only be older than the request that this component has sent.
+// After a later request the component's timestamp never comes back, so waiting would not help.
+func otherRequest(live client.Object, requested string) error {
+	sent, _ := time.Parse(time.RFC3339Nano, requested) // The component wrote it in this format.
+	if latest, err := requestedAt(live); err == nil && latest.After(sent) {
+		return errors.New("a later request has replaced the one that Deploy sent: call Deploy again")
+	}
+	return component.Pending("OtherRequest", "the entry's timestamp is not the one of our request")
 }
 
 // untilRetried has a pending status after a failure ask for another pass when the retry is due.
@@ -79,7 +100,7 @@ func (p *protocol[T]) untilRetried(live T, err error) error {
 func (p *protocol[T]) hopeless(live T, operation v1beta1.LastOperationType) error {
 	last := p.report(live).operation
 	requested := live.GetAnnotations()[constants.GardenerOperation]
-	if last == nil || last.Type != operation || requested != "" && !strings.EqualFold(requested, string(operation)) {
+	if last == nil || last.Type != operation || p.errorMayBeOld(live) || requested != "" && !strings.EqualFold(requested, string(operation)) {
 		return nil
 	}
 	answered, _ := live.DeepCopyObject().(T)

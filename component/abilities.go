@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"reflect"
 	"time"
+
+	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // This file calls each verb on any Deployer, with the default that holds where it lacks the ability.
@@ -109,9 +112,16 @@ func blockingWait(c Deployer, goal Goal) func(context.Context) error {
 // await waits for goal or, where ctx forbids blocking, looks once.
 func await(ctx context.Context, c Deployer, goal Goal) error {
 	if wait := blockingWait(c, goal); wait != nil && MayBlock(ctx) {
-		return wait(ctx)
+		return block(ctx, wait)
 	}
 	return poll(ctx, c, goal)
+}
+
+// block calls a blocking wait, during which the node holds no slot of its graph.
+func block(ctx context.Context, wait func(context.Context) error) error {
+	ctx, resume := runstate.WithoutSlot(ctx)
+	defer resume()
+	return panics.Catch(ctx, func() error { return wait(ctx) })
 }
 
 func poll(ctx context.Context, c Deployer, goal Goal) error {
@@ -131,11 +141,20 @@ func repeatWhilePending(ctx context.Context, try func() error) error {
 		if !ok || !MayBlock(ctx) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep(ctx, cmp.Or(pending.RetryAfter, pollInterval)) {
 			return &TimeoutError{Last: pending.Observation, Err: ctx.Err()}
-		case <-time.After(cmp.Or(pending.RetryAfter, pollInterval)):
 		}
+	}
+}
+
+// sleep reports whether the time has passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	defer runstate.Yield(ctx)()
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
 	}
 }
 
@@ -161,28 +180,28 @@ func checkPassive(ctx context.Context, c Deployer) error {
 
 func checkRestore(ctx context.Context, c Deployer, state *State) error {
 	if checker, ok := c.(RestoreChecker); ok {
-		return checker.CheckRestore(ctx, state)
+		return checker.CheckRestore(runstate.WithDryRun(ctx), state)
 	}
 	return nil
 }
 
 func plan(ctx context.Context, c Deployer) (Plan, error) {
 	if planner, ok := c.(Planner); ok {
-		return planner.Plan(ctx)
+		return planner.Plan(dryRun(ctx))
 	}
 	return Plan{{Action: Unknown}}, nil
 }
 
 func planDestroy(ctx context.Context, c Deployer) (Plan, error) {
 	if planner, ok := c.(DestroyPlanner); ok {
-		return planner.PlanDestroy(ctx)
+		return planner.PlanDestroy(dryRun(ctx))
 	}
 	return Plan{{Action: Unknown}}, nil
 }
 
 func permissions(ctx context.Context, c Deployer) (Permissions, error) {
 	if lister, ok := c.(PermissionLister); ok {
-		return lister.Permissions(ctx)
+		return lister.Permissions(dryRun(ctx))
 	}
 	return nil, nil
 }

@@ -1,8 +1,11 @@
 package component
 
 import (
+	"cmp"
 	"context"
 	"slices"
+
+	"github.com/deploykit/deploykit/internal/panics"
 )
 
 // OpWait returns a component whose verbs run on each of the components in turn, and wait for it before
@@ -75,7 +78,7 @@ func (s *sequence) act(ctx context.Context, op operation) error {
 		op = destroying
 	}
 	return s.each(func(c Deployer) error {
-		if err := op.act(ctx, c); err != nil || !s.waitForEach {
+		if err := panics.Catch(ctx, func() error { return op.act(ctx, c) }); err != nil || !s.waitForEach {
 			return err
 		}
 		return await(ctx, c, op.goal)
@@ -90,14 +93,15 @@ func (s *sequence) wait(ctx context.Context, goal Goal) error {
 }
 
 func (s *sequence) Observe(ctx context.Context, goal Goal) (Observation, error) {
-	if !s.neverWait {
-		for _, c := range s.all {
-			if seen, err := observe(ctx, c, s.meaning(goal)); err != nil || !seen.Done {
-				return seen, err
-			}
+	all := Observation{Done: true}
+	for i := 0; !s.neverWait && i < len(s.all); i++ {
+		seen, err := observe(ctx, s.all[i], s.meaning(goal))
+		if seen.RetryAfter = earlier(all.RetryAfter, seen.RetryAfter); err != nil || !seen.Done {
+			return seen, err
 		}
+		all.RetryAfter, all.Reason, all.Message = seen.RetryAfter, cmp.Or(all.Reason, seen.Reason), cmp.Or(all.Message, seen.Message)
 	}
-	return Observation{Done: true}, nil
+	return all, nil
 }
 
 func (s *sequence) meaning(goal Goal) Goal {

@@ -4,6 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 var (
@@ -62,3 +66,17 @@ func (e *TimeoutError) Error() string {
 }
 
 func (e *TimeoutError) Unwrap() error { return e.Err }
+
+// ObjectError is an error about one object. Find it with [errors.As].
+type ObjectError struct {
+	Kind schema.GroupVersionKind
+	// Key has no namespace for a cluster-scoped object.
+	Key types.NamespacedName
+	Err error
+}
+
+func (e *ObjectError) Error() string {
+	return fmt.Sprintf("%s %s: %v", e.Kind.Kind, strings.TrimPrefix(e.Key.String(), "/"), e.Err)
+}
+
+func (e *ObjectError) Unwrap() error { return e.Err }

@@ -1,9 +1,14 @@
 package component
 
-import "context"
+import (
+	"context"
+
+	"github.com/deploykit/deploykit/internal/panics"
+)
 
 // Funcs makes a component of functions. A verb whose function is nil does nothing, except that
 // Restore then deploys, and that the waits poll ObserveFunc, once a second unless it asks otherwise.
+// A panic in a function becomes an error.
 type Funcs struct {
 	DeployFunc, DestroyFunc, MigrateFunc       func(context.Context) error
 	WaitFunc, WaitCleanupFunc, WaitMigrateFunc func(context.Context) error
@@ -35,7 +40,7 @@ func (f Funcs) Restore(ctx context.Context, state *State) error {
 	if f.RestoreFunc == nil {
 		return f.Deploy(ctx)
 	}
-	return f.RestoreFunc(ctx, state)
+	return panics.Catch(ctx, func() error { return f.RestoreFunc(ctx, state) })
 }
 
 // Export calls ExportFunc.
@@ -43,14 +48,18 @@ func (f Funcs) Export(ctx context.Context, state *State) error {
 	if f.ExportFunc == nil {
 		return nil
 	}
-	return f.ExportFunc(ctx, state)
+	return panics.Catch(ctx, func() error { return f.ExportFunc(ctx, state) })
 }
 
 // Observe calls ObserveFunc.
-func (f Funcs) Observe(ctx context.Context, goal Goal) (Observation, error) {
+func (f Funcs) Observe(ctx context.Context, goal Goal) (seen Observation, err error) {
 	switch {
 	case f.ObserveFunc != nil:
-		return f.ObserveFunc(ctx, goal)
+		err = panics.Catch(ctx, func() error {
+			seen, err = f.ObserveFunc(ctx, goal)
+			return err
+		})
+		return seen, err
 	case f.waitFunc(goal) != nil:
 		return Observation{}, errOnlyBlocks
 	default:
@@ -60,7 +69,7 @@ func (f Funcs) Observe(ctx context.Context, goal Goal) (Observation, error) {
 
 func (f Funcs) wait(ctx context.Context, goal Goal) error {
 	if wait := f.waitFunc(goal); wait != nil && MayBlock(ctx) {
-		return wait(ctx)
+		return block(ctx, wait)
 	}
 	return poll(ctx, f, goal)
 }
@@ -84,5 +93,5 @@ func callIfSet(ctx context.Context, verb func(context.Context) error) error {
 	if verb == nil {
 		return nil
 	}
-	return verb(ctx)
+	return panics.Catch(ctx, func() error { return verb(ctx) })
 }

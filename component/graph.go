@@ -16,7 +16,7 @@ const defaultConcurrency = 8
 type Graph struct {
 	nodes       []*Node
 	byName      map[string]*Node
-	mistakes    []error
+	invalid     []error
 	concurrency int
 
 	statusMu   sync.Mutex
@@ -32,7 +32,8 @@ func WithConcurrency(limit int) GraphOption {
 	return func(g *Graph) { g.concurrency = max(limit, 1) }
 }
 
-// WithProgress calls report whenever a node's status changes, one call at a time.
+// WithProgress calls report whenever a node's status changes, one call at a time. A panic in report stops
+// no node, and is among the verb's errors.
 func WithProgress(report func(NodeStatus)) GraphOption {
 	return func(g *Graph) { g.progress = report }
 }
@@ -66,11 +67,12 @@ func (g *Graph) AddLazy(name string, build func(context.Context) (Deployer, erro
 }
 
 // AddError adds a node that fails with err, in place of a component that could not be built.
-// The rest of the graph goes on, but it is never ready, so nothing is pruned. Nor is it ever passive or
-// gone, as the component may be active. To hold up only Deploy, use [Funcs] whose DeployFunc returns err.
+// Nodes that do not depend on this one still run, but nothing is pruned. Migrate and Destroy fail at this
+// node too, because objects from an earlier Deploy may still exist. To hold up only Deploy, use [Funcs]
+// whose DeployFunc returns err.
 func (g *Graph) AddError(name string, err error, after ...Dependency) *Node {
 	if err == nil {
-		g.mistakes = append(g.mistakes, fmt.Errorf("node %q stands for a nil error", name))
+		g.invalid = append(g.invalid, fmt.Errorf("node %q stands for a nil error", name))
 	}
 	fail := func(context.Context) (Deployer, error) { return nil, err }
 	return g.add(&Node{name: name, build: fail}, after)
@@ -78,7 +80,7 @@ func (g *Graph) AddError(name string, err error, after ...Dependency) *Node {
 
 func (g *Graph) add(n *Node, after []Dependency) *Node {
 	if n.name == "" || g.byName[n.name] != nil {
-		g.mistakes = append(g.mistakes, fmt.Errorf("node name %q is empty or taken", n.name))
+		g.invalid = append(g.invalid, fmt.Errorf("node name %q is empty or taken", n.name))
 	}
 	n.graph, n.index = g, len(g.nodes)
 	n.status = NodeStatus{Name: n.name, Phase: Blocked}
@@ -89,7 +91,7 @@ func (g *Graph) add(n *Node, after []Dependency) *Node {
 		switch e := dependency.edge(); {
 		case e.node == nil:
 		case e.node.graph != g:
-			g.mistakes = append(g.mistakes, fmt.Errorf("node %q depends on %q of another graph", n.name, e.node.name))
+			g.invalid = append(g.invalid, fmt.Errorf("node %q depends on %q of another graph", n.name, e.node.name))
 		default:
 			n.after = append(n.after, e)
 		}
@@ -117,7 +119,7 @@ func (g *Graph) members() []Deployer {
 	return built
 }
 
-func (g *Graph) mistake() error { return Terminal(errors.Join(g.mistakes...)) }
+func (g *Graph) validationError() error { return Terminal(errors.Join(g.invalid...)) }
 
 // Deploy deploys every node. It waits only for those that others depend on; Wait waits for all.
 func (g *Graph) Deploy(ctx context.Context) error { return g.act(ctx, deploying) }

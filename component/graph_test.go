@@ -3,7 +3,6 @@ package component_test
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest/fake"
+	"github.com/deploykit/deploykit/internal/seed"
 )
 
 var (
@@ -62,7 +62,7 @@ func TestVerbsGoForwardsOrInReverseAndWaitOnlyForDependencies(t *testing.T) {
 }
 
 func TestAnyGraphRespectsItsEdgesAndAFailureStopsOnlyDescendants(t *testing.T) {
-	require.NoError(t, flag.Set("rapid.seed", "1"))
+	seed.Default(t, 100)
 	rapid.Check(t, func(t *rapid.T) {
 		var calls fake.Log
 		g := component.NewGraph(component.WithConcurrency(rapid.IntRange(1, 4).Draw(t, "limit")))

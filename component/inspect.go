@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+
+	"github.com/deploykit/deploykit/internal/brief"
+	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // Export adds every node's part to state, once all nodes are passive. On an error state is unchanged.
@@ -20,28 +24,39 @@ func (g *Graph) Export(ctx context.Context, state *State) error {
 
 // CheckRestore asks every node that is built whether it would refuse state.
 func (g *Graph) CheckRestore(ctx context.Context, state *State) error {
-	refusals := []error{g.mistake()}
+	refusals := []error{g.validationError()}
 	for _, n := range g.nodes {
 		if c := n.built(); c != nil {
-			refusals = append(refusals, n.named(guard(ctx, func() error { return checkRestore(ctx, c, state) })))
+			refusals = append(refusals, n.named(panics.Catch(ctx, func() error { return checkRestore(ctx, c, state) })))
 		}
 	}
 	return errors.Join(refusals...)
 }
 
-// Plan returns what Deploy would change. A node that is no [Planner], or is lazy and has dependencies
-// that are not ready, is listed as [Unknown].
+// Plan returns what Deploy would change. Nothing that it calls can write through package kube: neither a
+// component nor the build function of a lazy node. A node that is no [Planner], or is lazy and cannot be
+// built yet, is listed as [Unknown].
 func (g *Graph) Plan(ctx context.Context) (Plan, error) { return g.plan(ctx, plan) }
 
 // PlanDestroy returns what Destroy would change.
 func (g *Graph) PlanDestroy(ctx context.Context) (Plan, error) { return g.plan(ctx, planDestroy) }
 
 func (g *Graph) plan(ctx context.Context, planOne func(context.Context, Deployer) (Plan, error)) (Plan, error) {
+	ctx, shared, _ := runstate.Enter(dryRun(ctx), buildState{g})
+	failures := []error{g.validationError()}
+	// All nodes are built first, since what one would prune depends on what the others want.
+	for _, n := range g.nodes {
+		if n.built() == nil && n.dependenciesReady(ctx) {
+			if _, err := n.ensureBuilt(ctx); !isPending(err) {
+				failures = append(failures, n.named(err))
+			}
+		}
+	}
+
 	var whole Plan
-	failures := []error{g.mistake()}
 	for _, n := range g.nodes {
 		part := Plan{{Action: Unknown}}
-		if n.built() != nil || n.dependenciesReady(ctx) {
+		if n.built() != nil {
 			failures = append(failures, n.inspect(ctx, func(c Deployer) (err error) {
 				part, err = planOne(ctx, c)
 				return err
@@ -52,33 +67,64 @@ func (g *Graph) plan(ctx context.Context, planOne func(context.Context, Deployer
 			whole = append(whole, change)
 		}
 	}
-	return whole, errors.Join(failures...)
+	// An earlier node's diff may quote a Secret that only a later node has read.
+	for i := range whole {
+		whole[i].Diff = shared.Redact(whole[i].Diff)
+	}
+	return whole, brief.Error(shared.RedactError(errors.Join(failures...)))
 }
 
-// Permissions lists the rules that the nodes need. Lazy nodes are built for it.
+// Permissions lists the rules that the nodes need. It writes nothing. A lazy node that needs the result of
+// an earlier one is built from what that node would have written.
 func (g *Graph) Permissions(ctx context.Context) (Permissions, error) {
+	ctx = NonBlocking(runstate.WithRehearsal(ctx))
 	var all Permissions
-	err := g.inspect(ctx, func(c Deployer) error {
-		some, err := permissions(ctx, c)
-		all = append(all, some...)
+	failures, rehearsed := []error{g.validationError()}, 0
+	for i, n := range g.nodes {
+		some, err := n.permissions(ctx, rehearsed == i)
+		if err != nil && rehearsed < i {
+			for _, earlier := range g.nodes[rehearsed:i] {
+				// What cannot be rehearsed shows in the error of the node that needs it.
+				_ = earlier.inspect(ctx, func(c Deployer) error { _, err := plan(ctx, c); return err })
+			}
+			rehearsed = i
+			some, err = n.permissions(ctx, true)
+		}
+		all, failures = append(all, some...), append(failures, n.named(err))
+	}
+	return all, errors.Join(failures...)
+}
+
+// permissions, on its last try, makes do with a component that the build function has returned beside an
+// error. The result of an effect outside Kubernetes cannot be rehearsed, and rarely changes the rules.
+func (n *Node) permissions(ctx context.Context, lastTry bool) (needs Permissions, err error) {
+	c, err := n.ensureBuilt(ctx)
+	if c == nil || err != nil && !lastTry {
+		return nil, err
+	}
+	err = panics.Catch(ctx, func() (err error) {
+		needs, err = permissions(ctx, c)
 		return err
 	})
-	return all, err
+	return needs, err
 }
 
-// inspect calls look on every node in turn, and joins the errors.
-func (g *Graph) inspect(ctx context.Context, look func(Deployer) error) error {
-	failures := []error{g.mistake()}
+// inspect calls do on every node in turn, and joins the errors.
+func (g *Graph) inspect(ctx context.Context, do func(Deployer) error) error {
+	failures := []error{g.validationError()}
 	for _, n := range g.nodes {
-		failures = append(failures, n.inspect(ctx, look))
+		failures = append(failures, n.inspect(ctx, do))
 	}
 	return errors.Join(failures...)
 }
 
-func (n *Node) inspect(ctx context.Context, look func(Deployer) error) error {
+func (n *Node) inspect(ctx context.Context, do func(Deployer) error) error {
 	c, err := n.ensureBuilt(ctx)
 	if err == nil {
-		err = guard(ctx, func() error { return look(c) })
+		err = panics.Catch(ctx, func() error { return do(c) })
 	}
 	return n.named(err)
 }
+
+// dryRun also forbids blocking: a wait for something that was never written would not end.
+func dryRun(ctx context.Context) context.Context { return NonBlocking(runstate.WithDryRun(ctx)) }

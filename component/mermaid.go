@@ -23,6 +23,8 @@ func (g *Graph) Mermaid() string {
 			arrow := "-->"
 			if e.weak {
 				arrow = "-.->"
+			} else if e.initial {
+				arrow = "-- initially -->"
 			}
 			fmt.Fprintf(&b, "  n%d %s n%d\n", e.node.index, arrow, n.index)
 		}

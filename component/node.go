@@ -3,13 +3,17 @@ package component
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
-	"github.com/go-logr/logr"
+	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
-// Dependency is what a node runs after: a *[Node], which must be ready, or the result of [Node.Applied].
+// Dependency is what a node runs after: a *[Node], which must be ready, or the result of [Node.Applied] or
+// [Node.Initially].
 type Dependency interface {
 	edge() edge
 }
@@ -18,6 +22,9 @@ type edge struct {
 	node *Node
 	// weak says that the node need only have acted, not reached its goal.
 	weak bool
+	// initial says that the edge holds only until the dependant has been deployed. It is then passed, and only
+	// orders the two.
+	initial, passed bool
 }
 
 func (e edge) edge() edge { return e }
@@ -30,94 +37,145 @@ type Node struct {
 	after  []edge
 	status NodeStatus // guarded by graph.statusMu
 
-	buildMu   sync.Mutex
-	build     func(context.Context) (Deployer, error)
+	// A node has either a component, or a build function and its result.
 	component Deployer
+	build     func(context.Context) (Deployer, error)
+	buildMu   sync.Mutex
+	result    atomic.Pointer[buildResult]
+}
+
+type buildResult struct {
+	component Deployer
+	// dryRun says that the build function could not write, so a real verb must call it again.
+	dryRun bool
 }
 
 // Applied is a weaker dependency than the node itself: it must be deployed, but need not be ready.
 func (n *Node) Applied() Dependency { return edge{node: n, weak: true} }
 
+// Initially is a dependency for the first deployment only: after that the dependant is deployed, and so repaired,
+// whatever has become of this node. Destroy and Migrate keep their order.
+//
+// The dependant says whether it has been deployed by a method Deployed(context.Context) (bool, error), as those
+// of package kube do. Without that method, and for a lazy node, the dependency always holds.
+func (n *Node) Initially() Dependency { return edge{node: n, initial: true} }
+
+func (n *Node) hasInitialDependency() bool {
+	return slices.ContainsFunc(n.after, func(e edge) bool { return e.initial })
+}
+
+// wasDeployed reports whether any part of c is known to have been deployed.
+func wasDeployed(ctx context.Context, c Deployer) (deployed bool) {
+	if whole, isComposite := c.(composite); isComposite {
+		return slices.ContainsFunc(whole.members(), func(member Deployer) bool { return wasDeployed(ctx, member) })
+	}
+	if known, ok := c.(interface {
+		Deployed(context.Context) (bool, error)
+	}); ok {
+		// After an error the dependency holds, and Deploy meets the same error.
+		_ = panics.Catch(ctx, func() (err error) { deployed, err = known.Deployed(ctx); return err })
+	}
+	return deployed
+}
+
 func (n *Node) edge() edge { return edge{node: n} }
 
 // built returns the component, or nil if it is yet to be built.
 func (n *Node) built() Deployer {
-	n.buildMu.Lock()
-	defer n.buildMu.Unlock()
+	if result := n.result.Load(); result != nil {
+		return result.component
+	}
 	return n.component
 }
 
-// ensureBuilt returns the component, building it if need be.
+// ensureBuilt returns the component, building it if need be. On an error it returns what the build
+// function has returned beside that, which the node does not keep.
 func (n *Node) ensureBuilt(ctx context.Context) (Deployer, error) {
 	n.buildMu.Lock()
 	defer n.buildMu.Unlock()
-	if n.component != nil {
-		return n.component, nil
+	n.discardDryRun(ctx)
+	if c := n.built(); c != nil {
+		return c, nil
 	}
-	err := guard(ctx, func() error {
-		c, err := n.build(ctx)
-		if err != nil {
-			return err
-		}
-		if isNil(c) {
-			c = NoOp()
-		}
-		n.component = c
-		return nil
+	var c Deployer
+	err := panics.Catch(ctx, func() (err error) {
+		c, err = n.build(ctx)
+		return err
 	})
-	return n.component, err
+	switch {
+	case err != nil && isNil(c):
+		return nil, err
+	case err != nil:
+		return c, err
+	case isNil(c):
+		c = NoOp()
+	}
+	n.result.Store(&buildResult{component: c, dryRun: runstate.IsDryRun(ctx)})
+	return c, nil
+}
+
+// discardDryRun forgets a component that was built for a dry run, unless ctx is one too.
+func (n *Node) discardDryRun(ctx context.Context) {
+	if result := n.result.Load(); result != nil && result.dryRun && !runstate.IsDryRun(ctx) {
+		n.result.CompareAndSwap(result, nil)
+	}
+}
+
+// hasReached reports whether the node is built and is known to have reached goal.
+func (n *Node) hasReached(ctx context.Context, goal Goal) bool {
+	c := n.built()
+	if c == nil {
+		return false
+	}
+	var seen Observation
+	err := panics.Catch(ctx, func() (err error) {
+		seen, err = observe(ctx, c, goal)
+		return err
+	})
+	return err == nil && seen.Done
 }
 
 // dependenciesReady reports whether the node can expect to be built.
 func (n *Node) dependenciesReady(ctx context.Context) bool {
 	for _, e := range n.after {
-		c := e.node.built()
-		if c == nil {
-			return false
-		}
-		var seen Observation
-		err := guard(ctx, func() (err error) {
-			seen, err = observe(ctx, c, Ready)
-			return err
-		})
-		if err != nil || !seen.Done {
+		if !e.node.hasReached(ctx, Ready) {
 			return false
 		}
 	}
 	return true
 }
 
+// named puts the node's name before err, unless a component of the same name has done so.
 func (n *Node) named(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || n.isNamedLikeItsComponent() && strings.HasPrefix(err.Error(), n.name+": ") {
+		return err
 	}
 	return fmt.Errorf("%s: %w", n.name, err)
 }
 
-// guard turns a panic into an error, which on a goroutine of ours the caller could not recover.
-func guard(ctx context.Context, do func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-			logr.FromContextOrDiscard(ctx).Error(err, "Component panicked", "stack", string(debug.Stack()))
-		}
-	}()
-	return do()
+func (n *Node) isNamedLikeItsComponent() bool {
+	c, ok := n.built().(interface{ Name() string })
+	return ok && c.Name() == n.name
 }
 
-// checkTwins refuses a node that stands for the same thing as one in seen, since each would undo the
-// other's work. A component says what it stands for with a method Identity() string.
-func checkTwins(seen map[string]*Node, n *Node) error {
-	return checkEach(n.built(), func(c Deployer) error {
-		identified, ok := c.(interface{ Identity() string })
-		if !ok {
-			return nil
+// buildState lets the engine ask whether a graph still has nodes whose wishes are unknown.
+type buildState struct{ graph *Graph }
+
+func (s buildState) AllBuilt() bool { return allBuilt(s.graph) }
+
+func allBuilt(c Deployer) bool {
+	whole, isComposite := c.(composite)
+	if !isComposite || isOff(c) {
+		return true
+	}
+	members := whole.members()
+	if g, isGraph := c.(*Graph); isGraph && len(members) < len(g.nodes) {
+		return false
+	}
+	for _, member := range members {
+		if !allBuilt(member) {
+			return false
 		}
-		identity := identified.Identity()
-		if twin := seen[identity]; twin != nil && twin != n {
-			return Terminal(fmt.Errorf("it is the same component as node %q: give one of them another name", twin.name))
-		}
-		seen[identity] = n
-		return nil
-	})
+	}
+	return true
 }

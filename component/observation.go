@@ -2,6 +2,7 @@ package component
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -25,10 +26,14 @@ type Observer interface {
 type Observation struct {
 	// Done says that the goal is reached.
 	Done bool
-	// Reason is a CamelCase word, and Message a sentence, on what is still missing.
+	// Reason is a CamelCase word, and Message a sentence, on what is still missing. If the goal is
+	// reached, they may remark on it, as on objects that were skipped.
 	Reason, Message string
 	// RetryAfter asks for another look after this time, because no event may announce the change.
+	// A step passes it on also if the goal is reached.
 	RetryAfter time.Duration
+	// Warning says that something is wrong, such as a pod that cannot start, although the goal may still be reached.
+	Warning bool
 }
 
 func (o Observation) String() string {
@@ -53,6 +58,11 @@ func (e *PendingError) Error() string { return "pending: " + e.String() }
 // Pending returns a [PendingError].
 func Pending(reason, message string) error {
 	return &PendingError{Observation{Reason: reason, Message: message}}
+}
+
+func isPending(err error) bool {
+	_, pending := errors.AsType[*PendingError](err)
+	return pending
 }
 
 type nonBlockingKey struct{}

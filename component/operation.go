@@ -1,6 +1,10 @@
 package component
 
-import "context"
+import (
+	"context"
+
+	"github.com/deploykit/deploykit/internal/panics"
+)
 
 // operation is a verb together with the goal that it leads to.
 type operation struct {
@@ -51,5 +55,5 @@ func (op operation) admit(ctx context.Context, c Deployer) error {
 	if op.check == nil {
 		return nil
 	}
-	return guard(ctx, func() error { return op.check(ctx, c) })
+	return panics.Catch(ctx, func() error { return op.check(ctx, c) })
 }

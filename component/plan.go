@@ -3,6 +3,7 @@ package component
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -29,25 +30,78 @@ type Change struct {
 	// Component is the component's name, and Object is "Kind namespace/name".
 	Component, Object string
 	Action            Action
-	// Diff has one line per changed field. Secret values are masked.
+	// Diff has one line per changed field, or a line diff for a text of several lines. Secret values are masked.
 	Diff string
 }
 
 // Plan is a list of changes. It is empty if Deploy would change nothing.
 type Plan []Change
 
+const noChanges = "no changes\n"
+
 func (p Plan) String() string {
 	if len(p) == 0 {
-		return "no changes\n"
+		return noChanges
 	}
 	var b strings.Builder
 	for _, change := range p {
-		fmt.Fprintf(&b, "%s: %s\n", change.Component, strings.TrimSpace(change.Object+" "+string(change.Action)))
+		b.WriteString(change.heading())
 		for line := range strings.Lines(change.Diff) {
 			fmt.Fprintf(&b, "  %s\n", strings.TrimSuffix(line, "\n"))
 		}
 	}
 	return b.String()
+}
+
+// Summary is the plan's short form: one line per object, without diffs, and then the counts by action.
+func (p Plan) Summary() string {
+	if len(p) == 0 {
+		return noChanges
+	}
+	var b strings.Builder
+	actions, counts := []Action{Created, Configured, Replaced, Deleted, Unknown}, map[Action]int{}
+	for _, change := range p.byObject() {
+		b.WriteString(change.heading())
+		counts[change.Action]++
+		if !slices.Contains(actions, change.Action) {
+			actions = append(actions, change.Action)
+		}
+	}
+	var totals []string
+	for _, action := range actions {
+		if counts[action] > 0 {
+			totals = append(totals, fmt.Sprintf("%d %s", counts[action], action))
+		}
+	}
+	return b.String() + strings.Join(totals, ", ") + "\n"
+}
+
+func (c Change) heading() string {
+	return fmt.Sprintf("%s: %s\n", c.Component, strings.TrimSpace(c.Object+" "+string(c.Action)))
+}
+
+// byObject merges the changes of each object into one, which has their components and their net effect.
+func (p Plan) byObject() Plan {
+	var merged Plan
+	positions := map[string]int{}
+	for _, change := range p {
+		i, seen := positions[change.Object]
+		if !seen || change.Object == "" {
+			positions[change.Object] = len(merged)
+			merged = append(merged, change)
+			continue
+		}
+		first := &merged[i]
+		if !slices.Contains(strings.Split(first.Component, ", "), change.Component) {
+			first.Component += ", " + change.Component
+		}
+		if first.Action == Deleted && change.Action == Created {
+			first.Action = Replaced
+		} else if change.Action != Configured {
+			first.Action = change.Action
+		}
+	}
+	return merged
 }
 
 // DestroyPlanner says what Destroy would do. The plan of a node that is switched off comes from it.

@@ -5,15 +5,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+
+	"github.com/deploykit/deploykit/internal/brief"
+	"github.com/deploykit/deploykit/internal/outage"
+	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // run is one operation on a graph. Each node has a goroutine, which starts when its gates open.
 type run struct {
-	graph *Graph
-	op    operation
-	tasks []task
-	slots chan struct{}
+	graph      *Graph
+	op         operation
+	tasks      []task
+	slots      *runstate.Pool
+	identities *identities
+	// shared is the same for all graphs that are nested in each other.
+	shared *runstate.Run
+	// progressErr is the first panic of the progress callback. It is guarded by graph.progressMu.
+	progressErr error
 }
 
 type task struct {
@@ -26,7 +37,13 @@ type task struct {
 	absent bool
 
 	acted, reached gate
-	status         NodeStatus
+	// seen is the observation with which the node has reached its goal.
+	seen   Observation
+	status NodeStatus
+	// held says that the node's restart, or that of a dependency, is held. Its gates are then closed, except to
+	// nodes that have been deployed before. heldBy is such a dependency.
+	held   bool
+	heldBy *Node
 }
 
 // gate lets a node's dependants know, once, whether they may start.
@@ -45,48 +62,71 @@ func (g *gate) decide(open bool) {
 }
 
 func (g *Graph) run(ctx context.Context, op operation) (Report, error) {
-	if err := g.mistake(); err != nil {
+	if err := g.validationError(); err != nil {
 		return Report{}, err
 	}
-	r := &run{graph: g, op: op, tasks: make([]task, len(g.nodes)), slots: make(chan struct{}, g.concurrency)}
+	ctx, shared, outermost := runstate.Enter(ctx, buildState{g})
+	ctx, slots, done := runstate.NewPool(ctx, g.concurrency)
+	defer done()
+	r := &run{graph: g, op: op, tasks: make([]task, len(g.nodes)), slots: slots, identities: newIdentities(ctx), shared: shared}
 	if err := r.prepare(ctx); err != nil {
-		return Report{}, err
+		return Report{}, shared.RedactError(err)
 	}
 	var wg sync.WaitGroup
 	for i := range r.tasks {
 		wg.Go(func() { r.perform(ctx, &r.tasks[i]) })
 	}
 	wg.Wait()
-	return r.report()
+	if outermost && op.act != nil && !r.reverse() {
+		return r.report(shared.Finish(ctx))
+	}
+	return r.report(nil)
 }
 
 func (r *run) reverse() bool { return r.op.goal != Ready }
 
 func (r *run) prepare(ctx context.Context) error {
 	var refusals []error
-	twins := map[string]*Node{}
 	for i, n := range r.graph.nodes {
 		t := &r.tasks[i]
 		t.node, t.awaited = n, r.op.awaitAll
 		t.acted.decided, t.reached.decided = make(chan struct{}), make(chan struct{})
+		n.discardDryRun(ctx)
 		if r.reverse() {
 			_, t.buildErr = n.ensureBuilt(ctx)
 			if t.buildErr != nil && r.op.goal == Gone {
-				// Dependencies go after their dependants, so without them there is nothing left of this node.
-				t.absent = !n.dependenciesReady(ctx)
-				t.buildErr = fmt.Errorf("%w: %v", ErrNotBuilt, t.buildErr) //nolint:errorlint // If pending, it would be for ever.
+				t.absent = runstate.SkipsUnbuilt(ctx) || r.hasLostDependency(ctx, n)
+				t.buildErr = notBuilt(t.buildErr)
 			}
 		}
 		if c := n.built(); c != nil {
-			if err := cmp.Or(checkTwins(twins, n), r.op.admit(ctx, c)); err != nil {
+			if err := panics.Catch(ctx, func() error { return cmp.Or(r.identities.add(n, c), r.op.admit(ctx, c)) }); err != nil {
 				refusals = append(refusals, n.named(err))
 			}
 		}
+		deployed := !r.reverse() && n.hasInitialDependency() && wasDeployed(ctx, n.built())
 		for _, e := range n.after {
+			e.passed = e.initial && deployed
 			r.connect(n, e)
 		}
 	}
 	return errors.Join(refusals...)
+}
+
+// hasLostDependency reports whether a dependency of n is gone. Dependencies go after their dependants, so
+// then nothing is left of n. A component that calls itself both ready and gone gives no evidence.
+func (r *run) hasLostDependency(ctx context.Context, n *Node) bool {
+	return slices.ContainsFunc(n.after, func(e edge) bool {
+		return r.tasks[e.node.index].absent || !e.node.hasReached(ctx, Ready) && e.node.hasReached(ctx, Gone)
+	})
+}
+
+func notBuilt(cause error) error {
+	if outage.Is(cause) {
+		return fmt.Errorf("%w: %w", ErrNotBuilt, cause)
+	}
+	// Use %v, not %w: a wrapped PendingError would make Destroy retry a build that can never succeed.
+	return fmt.Errorf("%w: %v", ErrNotBuilt, cause) //nolint:errorlint // See above.
 }
 
 func (r *run) connect(dependant *Node, e edge) {
@@ -98,7 +138,7 @@ func (r *run) connect(dependant *Node, e edge) {
 		return // Going away needs nothing to be ready.
 	}
 	r.tasks[dependant.index].after = append(r.tasks[dependant.index].after, e)
-	if !e.weak {
+	if !e.weak && !e.passed {
 		r.tasks[e.node.index].awaited = true
 	}
 }
@@ -108,31 +148,58 @@ func (r *run) perform(ctx context.Context, t *task) {
 	defer t.acted.decide(false)
 
 	if blocker := r.blocker(t); blocker != nil {
-		r.update(t, NodeStatus{Phase: Blocked, Reason: "Dependency", Message: "waiting for " + blocker.name})
+		r.update(ctx, t, blockedBy(blocker))
 		return
 	}
 	if !t.absent {
-		if err := guard(ctx, func() error { return r.advance(ctx, t) }); err != nil {
-			r.update(t, StatusOf(err))
+		if err := panics.Catch(ctx, func() error { return r.advance(ctx, t) }); err != nil {
+			status := r.statusOf(ctx, err)
+			if errors.Is(err, errBehindHold) {
+				status = blockedBy(t.heldBy)
+			}
+			t.held = status.Phase == Waiting && status.Reason == runstate.ReasonRestartHeld && !r.reverse()
+			r.update(ctx, t, status)
 			return
 		}
 	}
 	t.acted.decide(true)
 	if t.awaited {
-		r.update(t, NodeStatus{Phase: Done})
-		t.reached.decide(true)
+		if isOff(t.node.built()) && !r.reverse() {
+			t.seen.Reason = "SwitchedOff"
+		}
+		r.update(ctx, t, NodeStatus{Phase: Done, Reason: t.seen.Reason, Message: t.seen.Message, RetryAfter: t.seen.RetryAfter})
+		t.held = t.heldBy != nil
+		t.reached.decide(!t.held)
 	}
+}
+
+var errBehindHold = errors.New("a first deployment waits for the held restart of its dependency")
+
+func blockedBy(dependency *Node) NodeStatus {
+	return NodeStatus{Phase: Blocked, Reason: "Dependency", Message: "waiting for " + dependency.name}
+}
+
+// statusOf calls the methods of the user's error, which can panic too.
+func (r *run) statusOf(ctx context.Context, err error) (status NodeStatus) {
+	if err := panics.Catch(ctx, func() error { status = StatusOf(r.shared.RedactError(err)); return nil }); err != nil {
+		return StatusOf(err)
+	}
+	return status
 }
 
 func (r *run) blocker(t *task) *Node {
 	for _, e := range t.after {
 		g := &r.tasks[e.node.index].reached
-		if e.weak {
+		if e.weak || e.passed {
 			g = &r.tasks[e.node.index].acted
 		}
-		if <-g.decided; !g.open {
+		if <-g.decided; g.open || e.passed {
+			continue
+		}
+		if !r.tasks[e.node.index].held {
 			return e.node
 		}
+		t.heldBy = e.node
 	}
 	return nil
 }
@@ -145,18 +212,26 @@ func (r *run) advance(ctx context.Context, t *task) error {
 		return err
 	}
 	if MayBlock(ctx) && r.op.act != nil {
-		r.update(t, NodeStatus{Phase: Waiting})
+		r.update(ctx, t, NodeStatus{Phase: Waiting})
 	}
 	t.acted.decide(true)
 	if !t.awaited {
 		return nil
 	}
-	return await(ctx, t.node.built(), r.op.goal)
+	if MayBlock(ctx) {
+		return await(ctx, t.node.built(), r.op.goal)
+	}
+	seen, err := observe(ctx, t.node.built(), r.op.goal)
+	if err == nil && !seen.Done {
+		return &PendingError{seen}
+	}
+	t.seen = seen
+	return err
 }
 
 func (r *run) act(ctx context.Context, t *task) error {
-	r.slots <- struct{}{}
-	defer func() { <-r.slots }()
+	ctx, release := r.slots.Acquire(ctx)
+	defer release()
 	if err := ctx.Err(); err != nil && r.op.act != nil {
 		return err
 	}
@@ -167,18 +242,24 @@ func (r *run) act(ctx context.Context, t *task) error {
 		if c, err = t.node.ensureBuilt(ctx); err != nil {
 			return err
 		}
-		if err := r.op.admit(ctx, c); err != nil {
+		if err := cmp.Or(r.identities.addLazy(t.node, c), r.op.admit(ctx, c)); err != nil {
 			return err
 		}
 	}
 	if r.op.act == nil {
 		return nil
 	}
-	r.update(t, NodeStatus{Phase: Running})
-	return r.op.act(ctx, c)
+	if t.heldBy != nil && !isOff(c) && !wasDeployed(ctx, c) {
+		return errBehindHold
+	}
+	r.update(ctx, t, NodeStatus{Phase: Running})
+	if t.node.hasInitialDependency() {
+		ctx = runstate.WithInitialDependency(ctx)
+	}
+	return r.op.act(r.identities.enclose(ctx, t.node), c)
 }
 
-func (r *run) update(t *task, status NodeStatus) {
+func (r *run) update(ctx context.Context, t *task, status NodeStatus) {
 	status.Name = t.node.name
 	t.status = status
 
@@ -192,11 +273,12 @@ func (r *run) update(t *task, status NodeStatus) {
 		// A lock of its own, so that the callback may print the graph.
 		g.progressMu.Lock()
 		defer g.progressMu.Unlock()
-		g.progress(status)
+		r.progressErr = cmp.Or(r.progressErr, panics.Catch(ctx, func() error { g.progress(status); return nil }))
 	}
 }
 
-func (r *run) report() (Report, error) {
+// report sums up the nodes, and what came of the pruning that was deferred to the end of the run.
+func (r *run) report(pruneErrs []error) (Report, error) {
 	report := Report{Observation: Observation{Done: true}, acted: true, Nodes: make([]NodeStatus, 0, len(r.tasks))}
 	var failures []error
 	for i := range r.tasks {
@@ -208,5 +290,15 @@ func (r *run) report() (Report, error) {
 		}
 	}
 	report.summarize()
-	return report, errors.Join(failures...)
+	for _, err := range pruneErrs {
+		status := StatusOf(err)
+		report.holdUp(status)
+		failures = append(failures, status.Err)
+	}
+	if r.progressErr != nil {
+		err := fmt.Errorf("progress callback: %w", r.progressErr)
+		report.holdUp(StatusOf(err))
+		failures = append(failures, err)
+	}
+	return report, brief.Error(r.shared.RedactError(errors.Join(failures...)))
 }

@@ -3,8 +3,11 @@ package component
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // Phase is how far a node has come with the current verb.
@@ -28,10 +31,12 @@ const (
 type NodeStatus struct {
 	Name  string
 	Phase Phase
-	// Reason is a CamelCase word, and Message a sentence, on why the node is not done.
+	// Reason is a CamelCase word, and Message a sentence, on why the node is not done, or a remark of one that is.
 	Reason, Message string
 	// RetryAfter is when the node wants to be looked at again, or zero.
 	RetryAfter time.Duration
+	// Warning is that of the node's [Observation].
+	Warning bool
 	// Err is set if the phase is Failed.
 	Err error
 }
@@ -48,7 +53,7 @@ func (s NodeStatus) String() string {
 // have the methods Reason() string and RetryAfter() time.Duration to fill those fields.
 func StatusOf(err error) NodeStatus {
 	if pending, ok := errors.AsType[*PendingError](err); ok {
-		return NodeStatus{Phase: Waiting, Reason: pending.Reason, Message: pending.Message, RetryAfter: pending.RetryAfter}
+		return NodeStatus{Phase: Waiting, Reason: pending.Reason, Message: pending.Message, RetryAfter: pending.RetryAfter, Warning: pending.Warning}
 	}
 	status := NodeStatus{Phase: Failed, Reason: "Error", Message: err.Error(), Err: err}
 	var reasoned interface{ Reason() string }
@@ -80,22 +85,61 @@ type Report struct {
 func (r *Report) add(status NodeStatus) {
 	r.Nodes = append(r.Nodes, status)
 	r.Done = r.Done && status.Phase == Done
-	if status.RetryAfter > 0 && (r.RetryAfter == 0 || status.RetryAfter < r.RetryAfter) {
-		r.RetryAfter = status.RetryAfter
+	r.RetryAfter = earlier(r.RetryAfter, status.RetryAfter)
+}
+
+// holdUp marks the report as not done, for a cause that belongs to no node.
+func (r *Report) holdUp(status NodeStatus) {
+	if r.Done {
+		r.Reason, r.Message = "", "" // Remarks are no cause.
+	}
+	r.Done, r.acted = false, false
+	r.Reason, r.Message = cmp.Or(r.Reason, status.Reason), cmp.Or(r.Message, status.Message)
+	r.RetryAfter = earlier(r.RetryAfter, status.RetryAfter)
+}
+
+// earlier returns the shorter of two delays, of which zero means none.
+func earlier(a, b time.Duration) time.Duration {
+	if a <= 0 || b > 0 && b < a {
+		return max(b, 0)
+	}
+	return a
+}
+
+// urgency orders the nodes in a summary. It is zero for one that has nothing to say.
+func (s NodeStatus) urgency(allDone bool) int {
+	switch {
+	case s.Phase == Failed:
+		return 4
+	case s.Phase == Waiting && s.Warning:
+		return 3
+	case s.Phase == Waiting && s.Reason != runstate.ReasonRestartHeld:
+		return 2
+	case s.Phase == Waiting, allDone && s.Message != "":
+		return 1
+	default:
+		return 0
 	}
 }
 
-// summarize names the first few nodes that hold up the rest, failed ones first.
+// summarize names the first few nodes that hold up the rest, the gravest first. If none does, it has their remarks.
 func (r *Report) summarize() {
 	const most = 3
-	var causes []string
-	for _, phase := range []Phase{Failed, Waiting} {
-		for _, status := range r.Nodes {
-			if status.Phase == phase && len(causes) < most {
-				r.Reason = cmp.Or(r.Reason, status.Reason)
-				causes = append(causes, status.Name+": "+cmp.Or(status.Message, status.Reason, "not done"))
-			}
+	var notable []NodeStatus
+	for _, status := range r.Nodes {
+		if status.urgency(r.Done) > 0 {
+			notable = append(notable, status)
 		}
+	}
+	slices.SortStableFunc(notable, func(a, b NodeStatus) int { return b.urgency(r.Done) - a.urgency(r.Done) })
+	var causes []string
+	for _, status := range notable[:min(len(notable), most)] {
+		r.Reason, r.Warning = cmp.Or(r.Reason, status.Reason), r.Warning || status.Warning
+		cause := cmp.Or(status.Message, status.Reason, "not done")
+		if status.Phase == Failed {
+			cause = strings.TrimPrefix(cause, status.Name+": ") // The component may have the node's name.
+		}
+		causes = append(causes, status.Name+": "+cause)
 	}
 	r.Message = strings.Join(causes, "; ")
 }

@@ -16,8 +16,10 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/jobspec"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/schedule"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 const (
@@ -51,7 +53,9 @@ type Values struct {
 	SuccessfulHistory, FailedHistory *int32
 
 	Labels, Annotations map[string]string
-	Policy              kube.Policy
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
+	Policy  kube.Policy
 }
 
 // CronJob keeps a CronJob. Migrate suspends it, and it is passive once its last run has ended.
@@ -68,6 +72,7 @@ func New(s *kube.Scope, v Values) *CronJob {
 	c.Component = s.Declare(kube.Definition{
 		Name:     names.Component("cronjob", s.Namespace(), v.Namespace, v.Name),
 		Objects:  v.Policy.For(object),
+		Patches:  v.Patches,
 		Err:      cmp.Or(v.check(), err),
 		Migrate:  c.suspend,
 		Migrated: c.passive,
@@ -115,8 +120,7 @@ func (v *Values) check() error {
 	}
 	return cmp.Or(
 		check.Name("Name", v.Name, maxNameLength),
-		checkSchedule(v.Schedule),
-		checkTimeZone(v.TimeZone),
+		schedule.Check(v.Schedule, v.TimeZone),
 		check.NotNegative("StartingDeadline", v.StartingDeadline),
 		check.NotNegative("SuccessfulHistory", ptr.Deref(v.SuccessfulHistory, 0)),
 		check.NotNegative("FailedHistory", ptr.Deref(v.FailedHistory, 0)),

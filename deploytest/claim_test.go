@@ -2,12 +2,15 @@ package deploytest_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 func newClaim(namespace, class string) *corev1.PersistentVolumeClaim {
@@ -42,4 +45,19 @@ func TestClaimWaitsForItsClassAndThenForAConsumer(t *testing.T) {
 	}}}
 	create(t, consumer)
 	await(t, claim, func() bool { return claim.Status.Phase == corev1.ClaimBound })
+}
+
+func TestADeletedVolumeIsNotProtectedForEver(t *testing.T) {
+	t.Parallel()
+	volume := &corev1.PersistentVolume{ObjectMeta: named("", cp.Namespace(t)), Spec: corev1.PersistentVolumeSpec{
+		AccessModes:            []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+		Capacity:               corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")},
+		PersistentVolumeSource: corev1.PersistentVolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/data"}},
+	}}
+	require.NoError(t, cp.Client().Create(t.Context(), volume))
+	require.NotEmpty(t, volume.Finalizers)
+	require.NoError(t, cp.Client().Delete(t.Context(), volume))
+	require.Eventually(t, func() bool {
+		return apierrors.IsNotFound(cp.Client().Get(t.Context(), client.ObjectKeyFromObject(volume), volume))
+	}, time.Minute, 10*time.Millisecond)
 }

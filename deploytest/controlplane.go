@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"sync"
 	"time"
 
@@ -34,9 +35,14 @@ type Options struct {
 	CRDs []*apiextensionsv1.CustomResourceDefinition
 	// CRDPaths are files or directories with more CRDs. A missing one is an error.
 	CRDPaths []string
+	// ControllerManager runs the real kube-controller-manager, which must be beside
+	// kube-apiserver. Stand-ins then play only what needs a machine: the scheduler,
+	// the kubelet, storage, and the autoscaler with its metrics. The package's
+	// documentation lists the controllers.
+	ControllerManager bool
 }
 
-// ControlPlane is an API server with its etcd and the stand-in controllers.
+// ControlPlane is an API server with its etcd and its controllers, real or stand-in.
 // It is safe for concurrent use.
 type ControlPlane struct {
 	config  *rest.Config
@@ -47,6 +53,7 @@ type ControlPlane struct {
 
 	mu       sync.Mutex // envtest is not safe for concurrent use
 	env      *envtest.Environment
+	manager  *controllerManager // nil without Options.ControllerManager
 	standIns *standIns
 	detach   func() bool // from the context of Start
 	stopped  bool
@@ -58,10 +65,21 @@ type ControlPlane struct {
 //
 // The stand-ins retry errors, and log them only if ctx carries a logr.Logger.
 func Start(ctx context.Context, opts Options) (*ControlPlane, error) {
-	if os.Getenv("KUBEBUILDER_ASSETS") == "" {
+	if os.Getenv(assetsVariable) == "" {
 		return nil, errors.New("KUBEBUILDER_ASSETS is not set: point it to a directory with kube-apiserver and etcd, such as the one that `setup-envtest use -p path` prints")
 	}
 	if err := ctx.Err(); err != nil {
+		return nil, fmt.Errorf("start control plane: %w", err)
+	}
+	var manager *controllerManager
+	if opts.ControllerManager {
+		var err error
+		if manager, err = findControllerManager(); err != nil {
+			return nil, err
+		}
+	}
+	watchCache, err := etcdSupportsWatchCache(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("start control plane: %w", err)
 	}
 	scheme, err := newScheme(opts.Scheme)
@@ -74,7 +92,8 @@ func Start(ctx context.Context, opts Options) (*ControlPlane, error) {
 		return nil, fmt.Errorf("create certificate directory: %w", err)
 	}
 	cp := &ControlPlane{
-		env:     newEnvironment(opts, scheme, certDir),
+		env:     newEnvironment(opts, scheme, certDir, watchCache),
+		manager: manager,
 		scripts: newScripts(),
 		certDir: certDir,
 		log:     logr.FromContextOrDiscard(ctx),
@@ -85,7 +104,7 @@ func Start(ctx context.Context, opts Options) (*ControlPlane, error) {
 	return cp, nil
 }
 
-func newEnvironment(opts Options, scheme *runtime.Scheme, certDir string) *envtest.Environment {
+func newEnvironment(opts Options, scheme *runtime.Scheme, certDir string, watchCache bool) *envtest.Environment {
 	env := &envtest.Environment{
 		UseExistingCluster:       new(false),
 		Scheme:                   scheme,
@@ -101,8 +120,7 @@ func newEnvironment(opts Options, scheme *runtime.Scheme, certDir string) *envte
 	server := env.ControlPlane.GetAPIServer()
 	server.CertDir = certDir
 	server.Configure().
-		// The cache needs progress notifications, which older etcd releases lack.
-		Set("watch-cache", "false").
+		Set("watch-cache", strconv.FormatBool(watchCache)).
 		// Otherwise the server looks for a routable address to publish.
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").
@@ -110,6 +128,10 @@ func newEnvironment(opts Options, scheme *runtime.Scheme, certDir string) *envte
 		Set("shutdown-watch-termination-grace-period", "1s").
 		// envtest's range runs out after 254 Services.
 		Set("service-cluster-ip-range", "10.0.0.0/16")
+	if opts.ControllerManager {
+		// envtest turns the ServiceAccount plugin off, as it has nothing that creates the default account.
+		server.Configure().Disable("disable-admission-plugins")
+	}
 	return env
 }
 
@@ -130,40 +152,61 @@ func (cp *ControlPlane) start(ctx context.Context) error {
 	if err := cp.resume(ctx); err != nil {
 		return err
 	}
+	if cp.manager != nil {
+		if err := errors.Join(registerNode(ctx, cp.client), createDefaultStorageClass(ctx, cp.client)); err != nil {
+			return err
+		}
+	}
 	cp.detach = context.AfterFunc(ctx, func() {
 		_ = cp.Stop() // The caller's own Stop returns the same error.
 	})
 	return nil
 }
 
-// resume starts the stand-ins once the server is ready, which is later than healthy.
+// resume starts the controllers once the server is ready, which is later than healthy.
 func (cp *ControlPlane) resume(ctx context.Context) error {
 	cfg := cp.quietConfig()
 	server, err := discovery.NewDiscoveryClientForConfig(cfg)
 	if err != nil {
 		return err
 	}
-	var notReady error
-	err = wait.PollUntilContextTimeout(ctx, probeInterval, serverTimeout, true, func(ctx context.Context) (bool, error) {
-		notReady = server.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
-		return notReady == nil, nil
+	err = retryUntilNil(ctx, func(ctx context.Context) error {
+		return server.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
 	})
 	if err != nil {
-		return errors.Join(err, notReady)
+		return err
 	}
-	cp.standIns, err = startStandIns(cp.log, cfg, cp.client, cp.scripts)
+	if cp.manager != nil {
+		if err := cp.manager.start(ctx, cp.env, cfg, cp.client); err != nil {
+			return fmt.Errorf("start %s: %w", controllerManagerProgram, err)
+		}
+	}
+	cp.standIns, err = startStandIns(cp.log, cfg, cp.client, cp.scripts, cp.manager != nil)
 	return err
 }
 
-// pause stops the stand-ins, which would otherwise back off from an absent server.
+// retryUntilNil repeats check until it succeeds. After a timeout, the error includes the last failure.
+func retryUntilNil(ctx context.Context, check func(context.Context) error) error {
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, probeInterval, serverTimeout, true, func(ctx context.Context) (bool, error) {
+		last = check(ctx)
+		return last == nil, nil
+	})
+	return errors.Join(err, last)
+}
+
+// pause stops the controllers, which would otherwise back off from an absent server.
 func (cp *ControlPlane) pause() {
 	if cp.standIns != nil {
 		cp.standIns.stop()
 		cp.standIns = nil
 	}
+	if cp.manager != nil {
+		cp.manager.stop()
+	}
 }
 
-// Stop ends the stand-ins and the servers, and removes their files. Later calls
+// Stop ends the controllers and the servers, and removes their files. Later calls
 // return the result of the first.
 func (cp *ControlPlane) Stop() error {
 	cp.mu.Lock()
@@ -200,7 +243,7 @@ func (cp *ControlPlane) RestartAPIServer(ctx context.Context) error {
 	if err := server.Start(); err != nil {
 		return fmt.Errorf("start API server: %w", err)
 	}
-	// Giving up halfway would leave the other tests without stand-ins.
+	// Giving up halfway would leave the other tests without controllers.
 	if err := cp.resume(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("resume after restart: %w", err)
 	}

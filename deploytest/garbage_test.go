@@ -92,10 +92,8 @@ func TestInvalidOwnerReferences(t *testing.T) {
 	assert.True(t, exists(t, clusterScoped))
 }
 
-func TestKindsInstalledLaterAreCollected(t *testing.T) {
-	ns := cp.Namespace(t)
-	group := ns + ".example.com"
-	crd := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: named("", "widgets."+group), Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+func widgetCRD(group string) *apiextensionsv1.CustomResourceDefinition {
+	return &apiextensionsv1.CustomResourceDefinition{ObjectMeta: named("", "widgets."+group), Spec: apiextensionsv1.CustomResourceDefinitionSpec{
 		Group: group,
 		Scope: apiextensionsv1.NamespaceScoped,
 		Names: apiextensionsv1.CustomResourceDefinitionNames{Plural: "widgets", Kind: "Widget"},
@@ -104,13 +102,21 @@ func TestKindsInstalledLaterAreCollected(t *testing.T) {
 			Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object"}},
 		}},
 	}}
+}
+
+func newWidget(group, namespace, name string) *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": group + "/v1", "kind": "Widget", "metadata": map[string]any{"namespace": namespace, "name": name},
+	}}
+}
+
+func TestKindsInstalledLaterAreCollected(t *testing.T) {
+	ns := cp.Namespace(t)
+	group := ns + ".example.com"
+	crd := widgetCRD(group)
 	_, err := envtest.InstallCRDs(cp.Config(), envtest.CRDInstallOptions{CRDs: []*apiextensionsv1.CustomResourceDefinition{crd}})
 	require.NoError(t, err)
-	widget := func(name string) *unstructured.Unstructured {
-		return &unstructured.Unstructured{Object: map[string]any{
-			"apiVersion": group + "/v1", "kind": "Widget", "metadata": map[string]any{"namespace": ns, "name": name},
-		}}
-	}
+	widget := func(name string) *unstructured.Unstructured { return newWidget(group, ns, name) }
 
 	owner := create(t, configMap(ns, "owner"))
 	leaf := createOwned(t, configMap(ns, "leaf"), createOwned(t, widget("owned"), owner))

@@ -20,6 +20,13 @@ func (cp *ControlPlane) Namespace(t testing.TB) string {
 	if err := cp.client.Create(t.Context(), namespace); err != nil {
 		t.Fatalf("create namespace: %v", err)
 	}
+	if cp.manager != nil {
+		// Admission refuses Pods until the namespace has its default account.
+		account := types.NamespacedName{Namespace: namespace.Name, Name: "default"}
+		if err := retryUntilNil(t.Context(), func(ctx context.Context) error { return cp.client.Get(ctx, account, &corev1.ServiceAccount{}) }); err != nil {
+			t.Fatalf("wait for the default ServiceAccount: %v", err)
+		}
+	}
 	return namespace.Name
 }
 

@@ -48,9 +48,18 @@ func (s *standIns) deletePod(ctx context.Context, owner client.Object) error {
 
 // runPod reports on pod as a kubelet would. A Pod that has ended stays so.
 func (s *standIns) runPod(ctx context.Context, pod *corev1.Pod, b Behavior) error {
-	if pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+	if hasEnded(pod) {
 		return nil
 	}
+	return setStatus(ctx, s.client, pod, &pod.Status, scriptedStatus(pod, b))
+}
+
+func hasEnded(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+// scriptedStatus returns the status of a Pod that behaves as b says of a Job.
+func scriptedStatus(pod *corev1.Pod, b Behavior) corev1.PodStatus {
 	// One fixed time for everything makes the status the same on every pass.
 	at := pod.CreationTimestamp
 	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: at}}
@@ -91,7 +100,7 @@ func (s *standIns) runPod(ctx context.Context, pod *corev1.Pod, b Behavior) erro
 		{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: at},
 		{Type: corev1.PodReady, Status: conditionStatus(first.State.Running != nil), LastTransitionTime: at},
 	}
-	return setStatus(ctx, s.client, pod, &pod.Status, status)
+	return status
 }
 
 func statusOf(c corev1.Container, status corev1.ContainerStatus) corev1.ContainerStatus {

@@ -56,9 +56,23 @@ func (s *standIns) syncCRD(ctx context.Context, key types.NamespacedName) error 
 	if err := s.client.Get(ctx, key, crd); err != nil && !apierrors.IsNotFound(err) {
 		return err
 	}
+	version := servedVersion(crd)
+	if version == "" {
+		s.index.forget(name)
+		return nil
+	}
+	s.index.watch(ctx, resource{name.WithVersion(version), crd.Spec.Names.Kind, crd.Spec.Scope == apiextensionsv1.NamespaceScoped})
+	return nil
+}
+
+// servedVersion returns a version in which the CRD's objects can be read, or "" if there is none.
+func servedVersion(crd *apiextensionsv1.CustomResourceDefinition) string {
 	established := slices.ContainsFunc(crd.Status.Conditions, func(c apiextensionsv1.CustomResourceDefinitionCondition) bool {
 		return c.Type == apiextensionsv1.Established && c.Status == apiextensionsv1.ConditionTrue
 	})
+	if !established {
+		return ""
+	}
 	var version string
 	for _, v := range crd.Spec.Versions {
 		// The storage version can be read without a conversion webhook.
@@ -66,10 +80,5 @@ func (s *standIns) syncCRD(ctx context.Context, key types.NamespacedName) error 
 			version = v.Name
 		}
 	}
-	if !established || version == "" {
-		s.index.forget(name)
-		return nil
-	}
-	s.index.watch(ctx, resource{name.WithVersion(version), crd.Spec.Names.Kind, crd.Spec.Scope == apiextensionsv1.NamespaceScoped})
-	return nil
+	return version
 }

@@ -31,6 +31,11 @@ func (b Behavior) troubled() bool {
 // Script sets how the Deployment, StatefulSet, DaemonSet or Job of that name
 // behaves, whether or not it exists yet. One that exists follows shortly after
 // Script returns, except that a finished Job stays finished.
+//
+// With [Options.ControllerManager], the script applies to each of the object's
+// Pods, old and new, and to a Pod of that name that has no controller. The real Job
+// controller replaces a failed Pod only after ten seconds or more, so give a Job
+// that is to fail a backoffLimit of 0, or the restart policy OnFailure.
 func (cp *ControlPlane) Script(namespace, name string, b Behavior) {
 	key := types.NamespacedName{Namespace: namespace, Name: name}
 	cp.scripts.set(key, b)

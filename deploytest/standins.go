@@ -22,35 +22,43 @@ import (
 const fieldManager = "deploytest"
 
 var (
-	claimKind        = schema.GroupKind{Kind: "PersistentVolumeClaim"}
-	namespaceKind    = schema.GroupKind{Kind: "Namespace"}
-	podKind          = schema.GroupKind{Kind: "Pod"}
-	daemonSetKind    = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
-	deploymentKind   = schema.GroupKind{Group: "apps", Kind: "Deployment"}
-	statefulSetKind  = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
-	jobKind          = schema.GroupKind{Group: "batch", Kind: "Job"}
-	crdKind          = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
-	storageClassKind = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
+	claimKind           = schema.GroupKind{Kind: "PersistentVolumeClaim"}
+	namespaceKind       = schema.GroupKind{Kind: "Namespace"}
+	podKind             = schema.GroupKind{Kind: "Pod"}
+	volumeKind          = schema.GroupKind{Kind: "PersistentVolume"}
+	autoscalerKind      = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
+	budgetKind          = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
+	replicaSetKind      = schema.GroupKind{Group: "apps", Kind: "ReplicaSet"}
+	daemonSetKind       = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
+	deploymentKind      = schema.GroupKind{Group: "apps", Kind: "Deployment"}
+	statefulSetKind     = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
+	jobKind             = schema.GroupKind{Group: "batch", Kind: "Job"}
+	crdKind             = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+	attributesClassKind = schema.GroupKind{Group: "storage.k8s.io", Kind: "VolumeAttributesClass"}
+	storageClassKind    = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
 )
 
-// standIns replaces the controller manager and the kubelet. Watches only wake
-// it: it acts on fresh reads, so that it never undoes or repeats its own work.
+// standIns replaces the parts of a cluster that do not run here. Watches only wake
+// a stand-in: it acts on fresh reads, so that it never undoes or repeats its own work.
 type standIns struct {
 	client  client.Client
 	index   *index
 	scripts *scripts
 
 	queues  map[schema.GroupKind]workqueue.TypedRateLimitingInterface[types.NamespacedName]
-	garbage workqueue.TypedRateLimitingInterface[types.UID]
+	garbage workqueue.TypedRateLimitingInterface[types.UID] // nil beside the real garbage collector
 
 	unboundClaims   waitList
 	dyingNamespaces waitList
+	budgets         waitList
+	autoscalers     waitList
+	livePods        waitList
 
 	cancel context.CancelFunc
 	wg     sync.WaitGroup
 }
 
-func startStandIns(log logr.Logger, cfg *rest.Config, c client.Client, scripts *scripts) (*standIns, error) {
+func startStandIns(log logr.Logger, cfg *rest.Config, c client.Client, scripts *scripts, besideControllerManager bool) (*standIns, error) {
 	resources, err := discoverResources(cfg)
 	if err != nil {
 		return nil, fmt.Errorf("discover resources: %w", err)
@@ -63,20 +71,51 @@ func startStandIns(log logr.Logger, cfg *rest.Config, c client.Client, scripts *
 	ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), log))
 	s := &standIns{client: client.WithFieldOwner(c, fieldManager), scripts: scripts, cancel: cancel}
 	s.index = newIndex(metadataClient, s.changed)
-	s.garbage = startQueue(ctx, &s.wg, s.collect)
-	s.queues = map[schema.GroupKind]workqueue.TypedRateLimitingInterface[types.NamespacedName]{
-		claimKind:       startQueue(ctx, &s.wg, s.syncClaim),
-		crdKind:         startQueue(ctx, &s.wg, s.syncCRD),
-		daemonSetKind:   startQueue(ctx, &s.wg, s.syncDaemonSet),
-		deploymentKind:  startQueue(ctx, &s.wg, s.syncDeployment),
-		jobKind:         startQueue(ctx, &s.wg, s.syncJob),
-		namespaceKind:   startQueue(ctx, &s.wg, s.syncNamespace),
-		statefulSetKind: startQueue(ctx, &s.wg, s.syncStatefulSet),
+	handlers := s.nodeHandlers()
+	if !besideControllerManager {
+		handlers = s.controllerHandlers()
+		s.garbage = startQueue(ctx, &s.wg, s.collect)
+	}
+	// Older versions of kube-controller-manager have no controller for this.
+	handlers[attributesClassKind] = s.unprotect(attributesClassKind, attributesClassProtection)
+	s.queues = map[schema.GroupKind]workqueue.TypedRateLimitingInterface[types.NamespacedName]{}
+	for kind, handle := range handlers {
+		s.queues[kind] = startQueue(ctx, &s.wg, handle)
 	}
 	for _, r := range resources {
 		s.index.watch(ctx, r)
 	}
 	return s, nil
+}
+
+// handlersByKind has the function that looks after one object, for each kind.
+type handlersByKind map[schema.GroupKind]func(context.Context, types.NamespacedName) error
+
+// controllerHandlers are for a control plane without kube-controller-manager.
+func (s *standIns) controllerHandlers() handlersByKind {
+	return handlersByKind{
+		autoscalerKind:  s.syncAutoscaler,
+		budgetKind:      s.syncBudget,
+		claimKind:       s.syncClaim,
+		crdKind:         s.syncCRD,
+		daemonSetKind:   s.syncDaemonSet,
+		deploymentKind:  s.syncDeployment,
+		jobKind:         s.syncJob,
+		namespaceKind:   s.syncNamespace,
+		statefulSetKind: s.syncStatefulSet,
+		volumeKind:      s.unprotect(volumeKind, volumeProtection),
+	}
+}
+
+// nodeHandlers do what kube-controller-manager leaves to the programs on a node.
+func (s *standIns) nodeHandlers() handlersByKind {
+	return handlersByKind{
+		autoscalerKind: s.syncAutoscaler,
+		claimKind:      s.provisionOrExpand,
+		crdKind:        s.syncCRD,
+		podKind:        s.syncPod,
+		volumeKind:     s.reclaim,
+	}
 }
 
 func (s *standIns) stop() {
@@ -87,7 +126,9 @@ func (s *standIns) stop() {
 
 // changed wakes all that may care about an object having come, changed or gone.
 func (s *standIns) changed(obj object) {
-	s.wakeCollector(obj)
+	if s.garbage != nil {
+		s.wakeCollector(obj)
+	}
 
 	kind := obj.resource.groupKind()
 	s.wake(kind, types.NamespacedName{Namespace: obj.Namespace, Name: obj.Name})
@@ -98,15 +139,27 @@ func (s *standIns) changed(obj object) {
 		s.wake(namespaceKind, namespace)
 	}
 	switch kind {
-	case storageClassKind, podKind, deploymentKind, statefulSetKind, daemonSetKind:
-		for _, claim := range s.unboundClaims.in(obj.Namespace) {
-			s.wake(claimKind, claim)
-		}
+	case storageClassKind, podKind:
+		s.wakeAll(claimKind, &s.unboundClaims, obj.Namespace)
+	case deploymentKind, statefulSetKind, daemonSetKind:
+		s.wakeAll(claimKind, &s.unboundClaims, obj.Namespace)
+		s.wakeAll(budgetKind, &s.budgets, obj.Namespace)
+	case claimKind:
+		s.wakeAll(podKind, &s.livePods, obj.Namespace)
 	}
+	// An autoscaler's target can be of any kind.
+	s.wakeAll(autoscalerKind, &s.autoscalers, obj.Namespace)
 }
 
 func (s *standIns) rescripted(key types.NamespacedName) {
 	for _, kind := range []schema.GroupKind{deploymentKind, statefulSetKind, daemonSetKind, jobKind} {
+		s.wake(kind, key)
+	}
+	s.wakeAll(podKind, &s.livePods, key.Namespace)
+}
+
+func (s *standIns) wakeAll(kind schema.GroupKind, waiting *waitList, namespace string) {
+	for _, key := range waiting.in(namespace) {
 		s.wake(kind, key)
 	}
 }

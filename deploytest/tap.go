@@ -1,6 +1,7 @@
 package deploytest
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"slices"
@@ -115,6 +116,9 @@ func (tt *tapTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return tt.tap.openWatch(tt.next, req)
 	}
 
+	if r.IsWrite() {
+		req = req.WithContext(tt.tap.outlastCrash(req.Context()))
+	}
 	resp, err := tt.next.RoundTrip(req)
 	if err != nil || !f.loseReply && f.crash == noCrash {
 		return resp, err
@@ -125,6 +129,21 @@ func (tt *tapTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, errCrashed
 	}
 	return nil, errReplyLost
+}
+
+// outlastCrash returns a context that ends with ctx, unless the client has crashed by then. A test cancels
+// the client's context at the crash, and a write that was let through must arrive all the same.
+func (t *Tap) outlastCrash(ctx context.Context) context.Context {
+	if ctx.Err() != nil && !t.Crashed() {
+		return ctx
+	}
+	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() {
+		if !t.Crashed() {
+			cancel()
+		}
+	})
+	return detached
 }
 
 // WrappedRoundTripper lets client-go reach the connections underneath.

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -158,9 +159,14 @@ func TestTapLetsAStreamedListThroughAHold(t *testing.T) {
 	tap, c, ns := tapped(t)
 	create(t, configMap(ns, "a"))
 	defer tap.HoldWatches()()
-	w := watchConfigMaps(t, c, ns, metav1.ListOptions{
+	w, err := c.Watch(t.Context(), &corev1.ConfigMapList{}, &client.ListOptions{Namespace: ns, Raw: &metav1.ListOptions{
 		SendInitialEvents: new(true), AllowWatchBookmarks: true, ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan,
-	})
+	}})
+	if apierrors.IsInvalid(err) && strings.Contains(err.Error(), "WatchList feature gate") {
+		t.Skip("this version of the API server does not stream lists")
+	}
+	require.NoError(t, err)
+	defer w.Stop()
 	assert.Equal(t, watch.Added, next(t, w).Type)
 	assert.Equal(t, watch.Bookmark, next(t, w).Type)
 

@@ -4,6 +4,7 @@
 bench:
 	cd test/bench && export KUBEBUILDER_ASSETS && KUBEBUILDER_ASSETS=$$(../../hack/test-assets.sh) && go run . $(BENCH)
 	go test ./template -run '^$$' -bench PodTemplate -benchmem -count 7
+	$(with-assets) go test ./helm -run '^$$' -bench Chart -count 5
 
 # What of the benchmark can be asserted: the counts of requests and modules.
 bench-counts:

@@ -12,6 +12,8 @@ export CLUSTER_BIN_DIR=${CLUSTER_BIN_DIR:-$cache/node-cluster}
 "$cluster" install
 "$root/hack/rclone.sh" >/dev/null
 "$root/hack/restic.sh" >/dev/null
+"$root/hack/valkey.sh" >/dev/null
+"$root/hack/etcd-releases.sh" >/dev/null
 while IFS= read -r module; do
 	go mod download -C "$(dirname "$module")"
 done < <(find "$root/test/e2e" "$root/examples" -name go.mod)

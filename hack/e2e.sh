@@ -11,7 +11,10 @@ E2E_KUBECONFIG=$(realpath "$E2E_KUBECONFIG")
 E2E_LOAD_IMAGE=$(realpath "$(command -v "$E2E_LOAD_IMAGE")")
 rclone=$("$root/hack/rclone.sh")
 restic=$("$root/hack/restic.sh")
-PATH=$PATH:$(dirname "$rclone"):$(dirname "$restic")
+valkey=$("$root/hack/valkey.sh")
+E2E_ETCD_RELEASES=$("$root/hack/etcd-releases.sh")
+export E2E_ETCD_RELEASES
+PATH=$PATH:$(dirname "$rclone"):$(dirname "$restic"):$(dirname "$valkey")
 
 cd "$root"
 read -ra flags <<<"${E2E_FLAGS:-}"

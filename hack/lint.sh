@@ -15,14 +15,37 @@ if [[ ! -x $tool/bin/golangci-lint ]]; then
 fi
 
 status=0
+
+# Usage: lint FLAG PACKAGE...
+lint() {
+	"$tool/bin/golangci-lint" run --config "$root/.golangci.yml" "$@" || status=1
+	go vet "${@:2}" || status=1
+}
+
 cd "$root"
+workspace=$(mktemp -d)
+trap 'rm -rf "$workspace"' EXIT
+together=()
+# test/servers is left out: linting its few lines would compile all of etcd and Kubernetes.
 while IFS= read -r module; do
-	echo "Linting $module"
-	cd "$root/$(dirname "$module")"
-	# The slow linters would analyse all of Gardener from source, which takes longer than the rest together.
-	[[ $module == ./test/interop/go.mod ]] && only=(--fast-only) || only=()
-	"$tool/bin/golangci-lint" run --config "$root/.golangci.yml" ${only[@]+"${only[@]}"} ./... || status=1
-	go vet ./... || status=1
-	go mod tidy -diff || status=1
-done < <(find . \( -name '.?*' -o -name testdata \) -prune -o -name go.mod -print | sort)
+	module=$(dirname "$module")
+	go mod tidy -C "$module" -diff || status=1
+	case $module in
+	./test/bench | ./test/interop)
+		# These have other versions of the dependencies. The slow linters would analyse all of
+		# Flux and Gardener from source, which takes longer than the rest together.
+		echo "Linting $module"
+		cd "$module"
+		lint --fast-only=true ./...
+		cd "$root"
+		;;
+	*) together+=("$module") ;;
+	esac
+done < <(find . \( -name '.?*' -o -name testdata -o -path ./test/servers \) -prune -o -name go.mod -print | sort)
+
+# One workspace, so that the dependencies are analysed once and not once per module.
+echo "Linting ${together[*]}"
+export GOWORK=$workspace/go.work
+go work init "${together[@]/#/$root/}"
+lint --fast-only=false "${together[@]/%//...}"
 exit "$status"

@@ -24,7 +24,7 @@ var goals = []struct {
 
 func standardConditions(obj fields) Status {
 	if obj.at("spec").flag("suspend") {
-		return Status{Suspended, "Suspended", "spec.suspend is set"}
+		return suspended
 	}
 	if obj.outdated(obj.at("status")) {
 		return unobserved
@@ -43,7 +43,7 @@ func standardConditions(obj fields) Status {
 			continue
 		case obj.outdated(fields(c)):
 			return unobserved
-		case c.isTrue():
+		case c.isTrue(), goal.name == "Available" && obj.isScaledToZero():
 			return healthy
 		case c.isFalse():
 			return c.as(goal.whenFalse)

@@ -3,6 +3,7 @@ package health
 import (
 	"cmp"
 	"reflect"
+	"strconv"
 )
 
 // fields reads unstructured content without copying it. What is absent, or of the wrong type, reads as zero.
@@ -59,14 +60,26 @@ func (f fields) behind() bool {
 // a typed object cannot tell the two apart.
 func (f fields) outdated(report fields) bool {
 	observed := report.number("observedGeneration")
+	if parsed, err := strconv.ParseInt(report.text("observedGeneration"), 10, 64); err == nil {
+		observed = parsed
+	}
 	return observed != 0 && observed < f.at("metadata").number("generation")
+}
+
+func (f fields) isScaledToZero() bool {
+	return f.at("spec")["replicas"] != nil && f.at("spec").number("replicas") == 0 && f.at("status").number("replicas") == 0
 }
 
 // condition is an entry of status.conditions, or nil for an absent one.
 type condition fields
 
 func (f fields) condition(conditionType string) condition {
-	for _, item := range f.at("status").list("conditions") {
+	return f.at("status").ownCondition(conditionType)
+}
+
+// ownCondition is condition for a status, or a part of one.
+func (f fields) ownCondition(conditionType string) condition {
+	for _, item := range f.list("conditions") {
 		if c, _ := item.(map[string]any); c["type"] == conditionType {
 			return c
 		}
@@ -74,6 +87,7 @@ func (f fields) condition(conditionType string) condition {
 	return nil
 }
 
+func (c condition) status() string  { return fields(c).text("status") }
 func (c condition) isTrue() bool    { return c["status"] == "True" }
 func (c condition) isFalse() bool   { return c["status"] == "False" }
 func (c condition) reason() string  { return fields(c).text("reason") }

@@ -53,10 +53,11 @@ func lastOperation(obj fields) Status {
 	case err != nil:
 		return Status{Degraded, "InvalidTimestamp", "annotation " + timestampAnnotation + " is not an RFC 3339 time"}
 	}
-	if s, ok := currentError(errs, requested); ok {
+	state := operation.text("state")
+	// An error stays in the status while the next attempt runs, and the gardenlet gives it no time.
+	if s, ok := currentError(errs, requested); ok && state != "Processing" && state != "Pending" {
 		return s
 	}
-	state := operation.text("state")
 	message := explain(fmt.Sprintf("operation %s is in state %s", operation.text("type"), state), operation.text("description"))
 	switch {
 	case operation == nil:
@@ -95,7 +96,7 @@ func pendingRequest(obj fields, requested time.Time) (Status, bool) {
 	return Status{}, false
 }
 
-// currentError skips errors from before the request: they stay in the status while the new attempt runs.
+// currentError skips errors from before the request.
 func currentError(errs []fields, requested time.Time) (s Status, found bool) {
 	for _, err := range errs {
 		if t := updateTime(err); !t.IsZero() && t.Before(requested) {

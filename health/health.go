@@ -1,7 +1,7 @@
 // Package health says whether a Kubernetes object is doing its job, from the object alone.
 //
-// It knows the built-in kinds, resources with standard conditions, and Gardener's resources that report a last
-// operation. [Checks] adds rules of your own. Nothing here reads a cluster or a clock.
+// It has exact rules for the built-in kinds and for those of well-known operators, and reads any other status by
+// convention. [Checks] adds rules of your own. Nothing here reads a cluster or a clock.
 package health
 
 import (
@@ -15,7 +15,8 @@ import (
 // Func judges the objects of one kind. It must not modify its argument, which may belong to a cache.
 type Func func(*unstructured.Unstructured) Status
 
-// Checks replaces the built-in rules for the kinds that it lists. A nil Checks applies the built-in rules alone.
+// Checks replaces the built-in rules for the kinds that it lists. A key without a Kind stands for the other kinds
+// of its group. A nil Checks applies the built-in rules alone.
 type Checks map[schema.GroupKind]Func
 
 // Check judges a typed or unstructured object by the built-in rules. It does not modify obj.
@@ -39,7 +40,10 @@ func (c Checks) Check(obj runtime.Object) Status {
 
 func (c Checks) find(kind schema.GroupKind) Func {
 	if kind.Group != unknownGroup {
-		return c[kind]
+		if check := c[kind]; check != nil {
+			return check
+		}
+		return c[schema.GroupKind{Group: kind.Group}]
 	}
 	var found Func
 	for candidate, check := range c {
@@ -56,7 +60,10 @@ func (c Checks) find(kind schema.GroupKind) Func {
 	return found
 }
 
-var rules = map[schema.GroupKind]func(fields) Status{
+// rule judges the objects of a kind.
+type rule func(fields) Status
+
+var rules = map[schema.GroupKind]rule{
 	{Kind: "Namespace"}:             namespace,
 	{Kind: "PersistentVolume"}:      volume,
 	{Kind: "PersistentVolumeClaim"}: claim,
@@ -85,15 +92,24 @@ func judge(kind schema.GroupKind, obj fields) Status {
 	if rule, ok := rules[kind]; ok {
 		return rule(obj)
 	}
-	switch {
-	case builtInGroups.Has(kind.Group):
+	if builtInGroups.Has(kind.Group) {
 		return healthy
+	}
+	if rule := operatorRule(kind); rule != nil {
+		return rule(obj)
+	}
+	return byStatus(kind, obj)
+}
+
+// byStatus judges a kind without an exact rule.
+func byStatus(kind schema.GroupKind, obj fields) Status {
+	switch {
 	case isBlank(obj["status"]):
-		return Status{Progressing, ReasonNoStatus, "no controller has reported a status"}
+		return noStatus
 	case reportsLastOperation(kind, obj):
 		return lastOperation(obj)
 	default:
-		return standardConditions(obj)
+		return byConvention(kind.Kind, obj)
 	}
 }
 

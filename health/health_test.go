@@ -93,7 +93,7 @@ func TestCapturedObjects(t *testing.T) {
 		"pod-running-restart-onfailure.yaml": {health.Degraded, "a crash loop is trouble under any restart policy, and a wait should name it"},
 		"knative-service.yaml":               {health.Progressing, "Argo CD has no verdict; no controller has reported yet"},
 		"application-healthy.yaml":           {health.Healthy, "Argo CD has no verdict; there is a status, and no condition against it"},
-		"application-degraded.yaml":          {health.Healthy, "Argo CD has no verdict; a status of its own design needs the caller's check"},
+		"application-degraded.yaml":          {health.Degraded, "Argo CD has no verdict; status.health.status says so"},
 	}
 	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		name, verdict, _ := strings.Cut(row, "\t")

@@ -187,6 +187,7 @@ func TestGardenerLastOperation(t *testing.T) {
 		{"an error before the timestamp", askedAgain + status("Error", hopeless), "Progressing"},
 		{"an error before the generation", `metadata: {generation: 2}, ` + status("Error", hopeless), "Progressing NotObserved"},
 		{"an old error during a new attempt", asked + status("Processing", `lastError: {codes: [ERR_INFRA_UNAUTHORIZED], lastUpdateTime: "2026-01-01T00:00:01Z"}`), "Progressing"},
+		{"an error without a time during a new attempt", asked + status("Processing", hopeless), "Progressing OperationProcessing"},
 		{"a timestamp in the old format", meta(`gardener.cloud/timestamp: "2022-01-01 00:00:00 +0000 UTC"`) + status("Succeeded", ""), "Degraded InvalidTimestamp"},
 		{"deletion fails", `metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}, status: {lastOperation: {type: Delete, state: Error}, ` + hopeless + `}`, "Failed"},
 	}

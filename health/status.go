@@ -1,6 +1,9 @@
 package health
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // State is a verdict on an object.
 type State string
@@ -33,6 +36,8 @@ type Status struct {
 
 var (
 	healthy    = Status{State: Healthy}
+	noStatus   = Status{Progressing, ReasonNoStatus, "no controller has reported a status"}
+	suspended  = Status{Suspended, "Suspended", "spec.suspend is set"}
 	unobserved = Status{Progressing, "NotObserved", "the controller has not seen the current spec"}
 )
 
@@ -46,4 +51,20 @@ func explain(message, detail string) string {
 		return message
 	}
 	return message + ": " + detail
+}
+
+// about says which part of an object a verdict is on.
+func (s Status) about(part string) Status {
+	if s.State != Healthy {
+		s.Message = strings.TrimSpace(part) + ": " + s.Message
+	}
+	return s
+}
+
+// graver returns the second verdict only if it is worse. Both are Healthy, Progressing or Degraded.
+func graver(first, second Status) Status {
+	if second.State != Healthy && first.State == Healthy || second.State == Degraded && first.State != Degraded {
+		return second
+	}
+	return first
 }

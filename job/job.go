@@ -17,7 +17,9 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/jobspec"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/template"
 )
 
@@ -38,6 +40,10 @@ type Values struct {
 	References      map[string]Reference
 	TemplateOptions []template.Option
 
+	// FollowClaims runs the pod on the node where another pod uses one of its ReadWriteOnce claims, with that
+	// pod's tolerations and in place of Pod's node affinity. The node is chosen when the run starts.
+	FollowClaims bool
+
 	// Retries is how often a failed pod is tried again.
 	Retries int32
 	// Deadline limits a run with all its retries. The default is no limit.
@@ -46,6 +52,8 @@ type Values struct {
 	TTL *time.Duration
 
 	Labels, Annotations map[string]string
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
 	// Policy.Replace stops a run that is still going when Pod or RunKey changes, and starts anew.
 	Policy kube.Policy
 }
@@ -65,23 +73,36 @@ type Job struct {
 // New returns the component.
 func New(s *kube.Scope, v Values) *Job {
 	j := &Job{scope: s, values: v, key: names.Digest(v.RunKey)[:16]}
+	var needs component.Permissions
+	if v.FollowClaims {
+		needs = append(needs, component.Allow(j.namespace(), "", "persistentvolumeclaims", "get"))
+	}
 	j.Component = s.Declare(kube.Definition{
-		Name:     names.Component("job", s.Namespace(), v.Namespace, v.Name),
-		Objects:  v.Policy.For(j.blank()),
-		Err:      v.check(),
-		Deploy:   j.deploy,
-		Ready:    j.ready,
-		Migrate:  func(ctx context.Context, h *kube.Handle) error { _, _, err := j.catchUp(ctx, h); return err },
-		Migrated: j.passive,
+		Permissions: needs,
+		Name:        names.Component("job", s.Namespace(), v.Namespace, v.Name),
+		Objects:     v.Policy.For(j.blank()),
+		Err:         v.check(),
+		Deploy:      j.deploy,
+		Ready:       j.ready,
+		Migrate:     func(ctx context.Context, h *kube.Handle) error { _, _, err := j.catchUp(ctx, h); return err },
+		Migrated:    j.passive,
 	})
 	return j
 }
+
+func (j *Job) namespace() string { return cmp.Or(j.values.Namespace, j.scope.Namespace()) }
 
 func (v *Values) templated() bool { return v.Data != nil || v.References != nil }
 
 func (v *Values) check() error {
 	if v.Policy.Shared {
 		return component.Invalid("Policy.Shared", "a Job's outcome is in one owner's record, so it cannot be shared")
+	}
+	if _, err := patching.Parse(v.Patches); err != nil {
+		return err
+	}
+	if v.Policy.SkipWait || v.Policy.Health != nil || v.Policy.CreateOnly {
+		return component.Invalid("Policy", "SkipWait, Health and CreateOnly do not apply, since a Job is ready once its run has succeeded")
 	}
 	err := cmp.Or(check.Name("Name", v.Name, validation.DNS1123LabelMaxLength), check.NotNegative("TTL", ptr.Deref(v.TTL, 0)))
 	if err == nil && !v.templated() {

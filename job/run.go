@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -10,6 +11,8 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/jobspec"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/patching"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -31,6 +34,11 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 	if err != nil {
 		return err
 	}
+	if runstate.OversightOf(ctx).RetriesJobs {
+		if err := j.forgetFailure(ctx, h); err != nil {
+			return err
+		}
+	}
 	_, known := runs.find(j.key)
 	current := live != nil && live.Annotations[runAnnotation] == j.key
 	if known && (!current || !j.values.Policy.Replace || ended(live) != nil) {
@@ -45,6 +53,12 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 		return err
 	}
 	unchanged := current && live.Annotations[specAnnotation] == object.Annotations[specAnnotation]
+	// After the digest is taken: where the pod runs is no reason to replace a run.
+	if j.values.FollowClaims && !unchanged {
+		if err := followClaims(ctx, h, j.namespace(), &object.Spec.Template.Spec); err != nil {
+			return err
+		}
+	}
 	switch {
 	case unchanged && known:
 		return nil
@@ -63,19 +77,50 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 	return err
 }
 
+// forgetFailure deletes the Job first, since its outcome would be recorded again. The next Deploy starts the run.
+func (j *Job) forgetFailure(ctx context.Context, h *kube.Handle) error {
+	outcome, live, err := j.outcome(ctx, h)
+	if err != nil || outcome.Phase == Running || outcome.Phase == Succeeded {
+		return err
+	}
+	if live != nil && live.Annotations[runAnnotation] == j.key {
+		if err := h.Delete(ctx, kube.Desired{Object: j.blank()}); err != nil {
+			return err
+		}
+	}
+	runs, err := loadHistory(ctx, h)
+	if err == nil {
+		err = runs.without(j.key).save(ctx, h)
+	}
+	return cmp.Or(err, component.Pending("Retrying", "Job "+j.values.Name+" is about to run"))
+}
+
+// Deployed reports whether the run with the component's key has started. To a graph, each run is a first deployment.
+func (j *Job) Deployed(ctx context.Context) (started bool, err error) {
+	err = j.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		runs, err := loadHistory(ctx, h)
+		_, started = runs.find(j.key)
+		return err
+	})
+	return started, err
+}
+
 // held returns the Job to create.
 func (j *Job) held(ctx context.Context) (*batchv1.Job, error) {
 	spec, err := j.spec(ctx)
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := json.Marshal(spec)
+	object := j.marked()
+	object.Spec = spec
+	if object, err = patching.Typed(j.values.Patches, object); err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(object.Spec)
 	if err != nil {
 		return nil, err
 	}
-	object := j.marked()
 	object.Annotations[specAnnotation], object.Annotations[heldAnnotation] = names.Digest(string(encoded)), "true"
-	object.Spec = spec
 	object.Spec.Suspend = new(true)
 	return object, nil
 }

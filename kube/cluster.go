@@ -1,7 +1,3 @@
-// Package kube does all of deploykit's talking with the API server: it reads, applies, records and watches.
-//
-// A [Cluster] lives as long as the process. A [Scope] is one owner's view of it for one pass.
-// A [Component] has all the verbs of package component, given a [Definition] of what should exist.
 package kube
 
 import (
@@ -11,20 +7,25 @@ import (
 	"net/http"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
-	"github.com/deploykit/deploykit/internal/watch"
+	"github.com/deploykit/deploykit/kube/internal/apiclient"
+	"github.com/deploykit/deploykit/kube/internal/cache"
+	"github.com/deploykit/deploykit/kube/internal/connection"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/ownership"
+	"github.com/deploykit/deploykit/kube/internal/revert"
 )
 
 const (
@@ -34,8 +35,8 @@ const (
 
 // Options configures a [Cluster].
 type Options struct {
-	// Name is the operator's name, a valid label value. It is part of every stamp: under another name, the
-	// objects deployed so far are not ours.
+	// Name is the operator's name, a valid label value. It is part of the ownership label and annotations:
+	// under another name, the operator no longer owns the objects that it has deployed.
 	Name string
 	// Scheme knows the Go types of owners and objects. The default is the manager's, the client's or client-go's.
 	Scheme *runtime.Scheme
@@ -53,32 +54,42 @@ type Options struct {
 
 // Cluster is an operator's connection to one API server. It is safe for concurrent use.
 type Cluster struct {
-	options  Options
-	client   client.Client
-	cache    *watch.Cache[scopeKey]
-	kinds    *kinds
-	wakers   wakers
-	contests contests
+	options      Options
+	capabilities apiclient.Capabilities
+	connection   *connection.Connection
+	resolver     *object.Resolver
+	cache        *cache.Cache[ownership.ScopeKey]
+	writer       apiclient.Writer
+	dryRunner    apiclient.DryRunner
+	reverts      revert.Tracker
 }
 
-// FromConfig returns a cluster whose watches run until ctx ends. If cfg sets no rate limit, there is
-// none, as in controller-runtime.
+// FromConfig returns a cluster whose watches run until ctx ends, and log to the logger in ctx or else to
+// controller-runtime's. If cfg sets no rate limit, there is none, as in controller-runtime.
 func FromConfig(ctx context.Context, cfg *rest.Config, opts Options) (*Cluster, error) {
 	httpClient, err := rest.HTTPClientFor(cfg)
 	if err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
 	opts.Scheme = cmp.Or(opts.Scheme, scheme.Scheme)
-	return connect(ctx, cfg, httpClient, nil, opts)
+	conn, err := connection.New(cfg, httpClient, opts.Scheme, nil)
+	if err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
+	}
+	return newCluster(conn, opts, watchUntil(ctx, log.FromContext(ctx)))
 }
 
 // FromManager returns a cluster whose watches run until the manager stops. It shares the manager's
 // connection, but not its cache, which would hold every object of a kind.
 func FromManager(mgr manager.Manager, opts Options) (*Cluster, error) {
+	opts.Scheme = cmp.Or(opts.Scheme, mgr.GetScheme())
+	conn, err := connection.New(mgr.GetConfig(), mgr.GetHTTPClient(), opts.Scheme, mgr.GetRESTMapper())
+	if err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	stop := stopWithManager(cancel)
-	opts.Scheme = cmp.Or(opts.Scheme, mgr.GetScheme())
-	c, err := connect(ctx, mgr.GetConfig(), mgr.GetHTTPClient(), mgr.GetRESTMapper(), opts)
+	c, err := newCluster(conn, opts, watchUntil(ctx, mgr.GetLogger()))
 	if err == nil {
 		err = mgr.Add(stop)
 	}
@@ -103,42 +114,26 @@ func (stop stopWithManager) Start(ctx context.Context) error {
 // every read goes to the client, waits poll, and [Cluster.Source] never fires.
 func FromClient(c client.Client, opts Options) (*Cluster, error) {
 	opts.Scheme = cmp.Or(opts.Scheme, c.Scheme())
-	cluster, err := newCluster(c, opts)
-	if err != nil {
-		return nil, err
-	}
-	cluster.cache = watch.Direct[scopeKey](c)
-	return cluster, nil
+	return newCluster(connection.FromClient(c), opts, func(c *Cluster, config cache.Config) error {
+		c.capabilities.DryRun = !c.resolver.Guesses()
+		c.cache = cache.Direct[ownership.ScopeKey](config)
+		return nil
+	})
 }
 
-// Name returns the operator's name.
-func (c *Cluster) Name() string { return c.options.Name }
+// cacheSetup gives a cluster its cache, and the capabilities that go with that.
+type cacheSetup func(*Cluster, cache.Config) error
 
-// Resource returns the name by which RBAC rules know obj's kind.
-func (c *Cluster) Resource(obj runtime.Object) (schema.GroupResource, error) {
-	kind, err := c.kinds.of(obj)
-	return c.kinds.resource(kind), err
+func watchUntil(ctx context.Context, logger logr.Logger) cacheSetup {
+	return func(c *Cluster, config cache.Config) (err error) {
+		config.Log = logger.WithName("deploykit")
+		c.capabilities = apiclient.Capabilities{Watch: true, DryRun: true, ManagedFields: true}
+		c.cache, err = cache.New[ownership.ScopeKey](ctx, config)
+		return err
+	}
 }
 
-func connect(ctx context.Context, cfg *rest.Config, httpClient *http.Client, mapper meta.RESTMapper, opts Options) (*Cluster, error) {
-	cfg = rest.CopyConfig(cfg)
-	cfg.QPS = cmp.Or(cfg.QPS, -1)
-	c, err := client.NewWithWatch(cfg, client.Options{HTTPClient: httpClient, Scheme: opts.Scheme, Mapper: mapper})
-	if err != nil {
-		return nil, fmt.Errorf("kube: %w", err)
-	}
-	cluster, err := newCluster(c, opts)
-	if err != nil {
-		return nil, err
-	}
-	if cluster.kinds.discovery, err = discovery.NewDiscoveryClientForConfigAndClient(cfg, httpClient); err != nil {
-		return nil, fmt.Errorf("kube: %w", err)
-	}
-	cluster.cache = watch.New(ctx, c, operatorLabel, opts.Name, cluster.wakers.wake)
-	return cluster, nil
-}
-
-func newCluster(c client.Client, opts Options) (*Cluster, error) {
+func newCluster(conn *connection.Connection, opts Options, setUpCache cacheSetup) (*Cluster, error) {
 	if err := cmp.Or(check.Required("Options.Name", opts.Name), check.Problems("Options.Name", opts.Name, validation.IsValidLabelValue(opts.Name))); err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
@@ -147,5 +142,24 @@ func newCluster(c client.Client, opts Options) (*Cluster, error) {
 	if opts.Clock == nil {
 		opts.Clock = clock.RealClock{}
 	}
-	return &Cluster{options: opts, client: c, kinds: newKinds(opts.Scheme, c.RESTMapper())}, nil
+	c := &Cluster{options: opts, connection: conn, resolver: object.NewResolver(opts.Scheme, conn), reverts: revert.Tracker{Clock: opts.Clock}}
+	if err := setUpCache(c, cache.Config{Client: conn.Client, Kinds: c.resolver, Label: ownership.OperatorLabel, Operator: opts.Name}); err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
+	}
+	c.writer = &apiclient.ServerWriter{Client: conn.Client, Cache: c.cache, Resolver: c.resolver, Manager: ownership.Manager(opts.Name)}
+	c.dryRunner = &apiclient.ServerDryRunner{Client: conn.Client, Cache: c.cache, Capabilities: c.capabilities}
+	return c, nil
 }
+
+// Name returns the operator's name.
+func (c *Cluster) Name() string { return c.options.Name }
+
+// Resource returns the name by which RBAC rules know obj's kind.
+func (c *Cluster) Resource(obj runtime.Object) (schema.GroupResource, error) {
+	kind, err := c.resolver.KindOf(obj)
+	return c.resolver.Resource(kind), err
+}
+
+// CheckWatches returns an error while one of the cluster's watches has been down for over 15 seconds, and
+// so fails the reconciles that need it. Pass it to the manager's AddReadyzCheck.
+func (c *Cluster) CheckWatches(*http.Request) error { return c.cache.Check() }

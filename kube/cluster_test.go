@@ -69,14 +69,14 @@ func TestTheSourceWakesAnOwnerForWhatItWroteOrRead(t *testing.T) {
 
 func TestNoGoroutineOutlivesItsReaderOrItsContext(t *testing.T) {
 	namespace := cp.Namespace(t)
-	feeds := func() int {
+	informers := func() int {
 		var stacks strings.Builder
 		require.NoError(t, pprof.Lookup("goroutine").WriteTo(&stacks, 2))
-		return strings.Count(stacks.String(), "watch.(*feed).run(")
+		return strings.Count(stacks.String(), "cache.(*informer).run(")
 	}
 	await := func(count int) {
 		t.Helper()
-		require.Eventually(t, func() bool { return feeds() == count }, time.Minute, 10*time.Millisecond)
+		require.Eventually(t, func() bool { return informers() == count }, time.Minute, 10*time.Millisecond)
 	}
 	await(0)
 	// Connections outlive a context by design, and the stand-ins are not under test.

@@ -2,13 +2,12 @@ package kube
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/watch"
+	"github.com/deploykit/deploykit/patch"
 )
 
 // Hook is a component's own part of a verb. It must not block, and must be safe to repeat: it returns
@@ -21,14 +20,22 @@ type Data map[string][]byte
 // Definition describes a component. Most need only Name and Objects; every hook is optional.
 type Definition struct {
 	// Name identifies the component in its scope, in the record and in a state: by custom "<package>/<name>".
-	// It must stay the same in every pass, and in the namespace or cluster that it migrates to.
+	// It must stay the same in every reconcile, and in the namespace or cluster that it migrates to.
 	Name string
 	// Objects are recorded together with those of the scope's other components, in one write.
 	Objects []Desired
-	// Load returns further Objects, when they are first needed. It is for those that take I/O to get.
+	// LoadContext returns further Objects, for those that take I/O to get. It is called when one of the
+	// component's own verbs first needs them, so in a graph after the dependencies are ready, and again
+	// until it has succeeded. It may return [component.Pending].
+	LoadContext func(context.Context) ([]Desired, error)
+	// Load is LoadContext without a context.
 	Load func() ([]Desired, error)
 	// Workloads are other people's, which the component adds to with [Handle.Inject].
 	Workloads []client.Object
+	// WorkloadPolicy is for Workloads. Only its Health, SkipWait and RestartOnConfigChange apply.
+	WorkloadPolicy Policy
+	// Patches change the objects, also those that a hook applies. Each must select one of the declared objects.
+	Patches []patch.Patch
 	// Err is what is wrong with the component's values. Deploy, Restore and Wait return it; Destroy and Migrate go on.
 	Err error
 	// External says that Deploy has effects outside Kubernetes, which only the Destroy hook can undo.
@@ -40,8 +47,10 @@ type Definition struct {
 	// Interval makes a wait look that often as well as on events.
 	Timeout, Interval time.Duration
 
-	// Deploy applies Objects by default. Once it succeeds, whatever the component applied in earlier
-	// passes but has neither declared nor applied in this one is removed.
+	// Deploy by default applies Objects, of which a Job runs once for each content of its spec.
+	// Once Deploy succeeds, whatever the component applied in earlier
+	// reconciles but has neither declared nor applied in this one is pruned. That waits until all that the
+	// scope wants is known, since the object may be moving to another component.
 	Deploy Hook
 	// Destroy runs before the component's objects are removed.
 	Destroy Hook
@@ -61,92 +70,15 @@ type Definition struct {
 }
 
 // Declare returns the component with that definition. It does no I/O. A component that is not declared in a
-// pass is removed by [Scope.Prune].
+// reconcile is removed by [Scope.Prune].
 func (s *Scope) Declare(definition Definition) *Component {
 	if definition.Name == "" {
 		definition.Err = component.Invalid("Name", "must not be empty")
 	}
 	c := &Component{scope: s, definition: definition}
-	s.enlist(c)
+	declared := s.newDeclaration(definition.Objects)
+	declared.loaded = definition.Load == nil && definition.LoadContext == nil && len(definition.Patches) == 0
+	c.loader.current.Store(declared)
+	s.registry.register(c)
 	return c
-}
-
-// enlist makes c the scope's component of its name.
-func (s *Scope) enlist(c *Component) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if i := s.position(c.definition.Name); i >= 0 {
-		s.components[i] = c
-	} else {
-		s.components = append(s.components, c)
-	}
-}
-
-// position needs s.mu.
-func (s *Scope) position(name string) int {
-	return slices.IndexFunc(s.components, func(c *Component) bool { return c.definition.Name == name })
-}
-
-func (s *Scope) declaredComponents() []*Component {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.components)
-}
-
-func (s *Scope) declaredComponent(name string) *Component {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if i := s.position(name); i >= 0 {
-		return s.components[i]
-	}
-	return nil
-}
-
-func (c *Component) load() {
-	c.loaded.Do(func() {
-		if d := &c.definition; d.Load != nil && d.Err == nil {
-			var more []Desired
-			more, d.Err = d.Load()
-			d.Objects = slices.Concat(d.Objects, more)
-		}
-	})
-}
-
-// declared returns the record's items for the definition. It leaves out objects that cannot exist: those
-// without a valid name, or of a kind that the server lacks.
-func (c *Component) declared() ([]item, error) {
-	if known := c.items.Load(); known != nil {
-		return *known, nil
-	}
-	c.load()
-	total := len(c.definition.Objects) + len(c.definition.Workloads)
-	items := make([]item, 0, total)
-	add := func(obj client.Object, itemFor func(watch.Ref) item) error {
-		ref, err := c.scope.refOf(obj)
-		if err == nil {
-			items = append(items, itemFor(ref))
-		} else if !isKindGone(err) && !component.IsTerminal(err) {
-			return named(ref, err)
-		}
-		return nil
-	}
-	for i := range c.definition.Objects {
-		if err := add(c.definition.Objects[i].Object, c.definition.Objects[i].item); err != nil {
-			return nil, err
-		}
-	}
-	for _, workload := range c.definition.Workloads {
-		if err := add(workload, func(ref watch.Ref) item { return newItem(ref, byWithdrawing) }); err != nil {
-			return nil, err
-		}
-	}
-	if len(items) == total {
-		c.items.Store(&items)
-	}
-	return items, nil
-}
-
-func (c *Component) declares(id objectID) bool {
-	items, _ := c.declared() // The component's own verbs report the error.
-	return indexOf(items, id, 0) >= 0
 }

@@ -3,153 +3,141 @@ package kube
 import (
 	"cmp"
 	"context"
-	"fmt"
-
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"errors"
+	"slices"
+	"time"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/health"
-	"github.com/deploykit/deploykit/internal/watch"
+	"github.com/deploykit/deploykit/kube/internal/apiclient"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
-func observeReady(ctx context.Context, h *Handle) error {
-	definition := &h.component.definition
-	if definition.Err != nil {
-		return definition.Err
+// Observe looks once whether the component has reached goal, and if not, why.
+func (c *Component) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
+	observe := observeReady
+	switch goal {
+	case component.Gone:
+		observe = observeGone
+	case component.Migrated:
+		observe = observeMigrated
+	case component.Ready:
 	}
-	if definition.Ready != nil {
-		return definition.Ready(ctx, h)
+	seen, err := asObservation(c.call().diagnosing().try(ctx, observe))
+	if seen.Done && goal == component.Ready {
+		seen.Reason, seen.Message = describeSkipped(c.skipped())
+		if remark := c.progress.remark.Load(); remark != nil && remark.Message != "" {
+			seen.Reason, seen.Message = remark.Reason, remark.Message
+		}
 	}
-	return h.Ready(ctx)
+	if asked := time.Duration(c.progress.retryAfter.Load()); asked > 0 && (seen.RetryAfter == 0 || asked < seen.RetryAfter) {
+		seen.RetryAfter = asked
+	}
+	return seen, err
 }
 
-// Ready is the default Ready hook: it returns nil if all the component's objects and workloads are healthy
-// or suspended, a terminal error if one has failed, and [component.Pending] otherwise.
-func (h *Handle) Ready(ctx context.Context) error {
-	declared, err := h.component.declared()
+func (c call) diagnosing() call {
+	c.diagnose = true
+	return c
+}
+
+func asObservation(err error) (component.Observation, error) {
+	if pending, ok := errors.AsType[*component.PendingError](err); ok {
+		return pending.Observation, nil
+	}
+	return component.Observation{Done: err == nil}, err
+}
+
+func observeReady(ctx context.Context, a *attempt) error {
+	if _, err := a.component.load(ctx); err != nil {
+		return err
+	}
+	if hook := a.component.definition.Ready; hook != nil {
+		return hook(ctx, &Handle{attempt: a})
+	}
+	return a.ready(ctx)
+}
+
+// ready checks the health of all that the component wants.
+func (a *attempt) ready(ctx context.Context) error {
+	c := a.component
+	declared, err := c.load(ctx)
 	if err != nil {
 		return err
 	}
-	if definition := &h.component.definition; len(declared) < len(definition.Objects) {
-		for _, d := range definition.Objects {
-			if ref, err := h.scope.refOf(d.Object); isKindGone(err) {
-				return awaitKind(ref)
-			} else if err != nil {
-				return named(ref, err)
-			}
-		}
-	}
-	items, err := h.everything(ctx)
+	items, err := c.declaredItems()
 	if err != nil {
 		return err
 	}
-	return h.allHealthy(ctx, items)
-}
-
-// Healthy is Ready for one object, whoever's it is.
-func (h *Handle) Healthy(ctx context.Context, obj client.Object) error {
-	ref, live, err := h.find(ctx, obj)
+	for i := 0; len(items) < len(declared.objects)+len(c.definition.Workloads) && i < len(declared.objects); i++ {
+		d := &declared.objects[i]
+		switch ref, err := a.scope.resolveUnder(&d.Policy, d.Object); {
+		case object.IsKindNotServed(err) && !d.Policy.IfServed:
+			return object.AwaitKind(ref)
+		case err != nil && !object.IsKindNotServed(err):
+			return ref.Wrap(err)
+		}
+	}
+	undeclared, err := a.undeclared(ctx)
 	if err != nil {
 		return err
 	}
-	return h.healthy(ctx, ref, live)
+	if skipped := c.skipped(); len(skipped) > 0 {
+		items, undeclared = record.Without(items, itemsOf(skipped, items)), record.Without(undeclared, itemsOf(skipped, undeclared))
+	}
+	ended, err := a.observeJobs(ctx, declared)
+	if err != nil && !apiclient.IsPending(err) {
+		return err
+	}
+	if len(ended) > 0 {
+		items, undeclared = record.Without(items, ended), record.Without(undeclared, ended)
+	}
+	return a.mentionDeferred(cmp.Or(a.checker().Ready(ctx, items, undeclared), err))
 }
 
-// allHealthy looks at every object, so that a failure is not hidden behind one that takes its time.
-func (h *Handle) allHealthy(ctx context.Context, items []item) error {
-	defer func(explaining bool) { h.explaining = explaining }(h.explaining)
-	var pending error
-	for _, it := range items {
-		ref, live, err := h.readItem(ctx, it, false)
-		if err != nil {
-			return named(ref, err)
-		}
-		switch {
-		case live != nil && live.Terminating() && !h.component.declares(it.id()):
-			continue // Stale, and on its way out.
-		case live != nil && it.Removal != byWithdrawing && !h.isOurs(live):
-			live = nil
-		case live != nil && it.Removal == byWithdrawing && h.reverted(live):
-			pending = cmp.Or(pending, component.Pending("Reverted", ref.String()+" has lost what was added to it"))
-			continue
-		}
-		if err := h.healthy(ctx, ref, live); isPending(err) && pending == nil {
-			pending, h.explaining = err, false
-		} else if err != nil && !isPending(err) {
-			return err
-		}
+// undeclared returns what a hook has applied beside the declared objects. Stale objects are not among
+// that: they may stay until a later node is built, which in turn waits for this one.
+func (a *attempt) undeclared(ctx context.Context) ([]record.Item, error) {
+	e, err := a.entry(ctx)
+	if applied := a.component.progress.applied.Load(); applied != nil && a.component.progress.pruneDeferred.Load() {
+		return *applied, err
 	}
-	return pending
+	return e.Objects, err
 }
 
-func (h *Handle) healthy(ctx context.Context, ref watch.Ref, live *watch.Snapshot) error {
-	if live == nil {
-		return component.Pending("NotFound", ref.String()+" has not been deployed")
+func observeGone(ctx context.Context, a *attempt) error {
+	c := a.component
+	items, err := a.declaredAndRecorded(ctx)
+	if err != nil {
+		return err
 	}
-	if live.Terminating() {
-		return beingDeleted(ref, live)
-	}
-	status := h.scope.cluster.check(ref, live)
-	if status.State == health.Healthy || status.State == health.Suspended {
-		return nil
-	}
-	seen, err := h.investigate(ctx, ref, live, status)
-	switch {
-	case err != nil:
-		return named(ref, err)
-	case seen.Done:
-		return nil
-	case status.State == health.Failed:
-		return component.Terminal(fmt.Errorf("%s has failed: %s", ref, seen))
-	default:
-		seen.Message = ref.String() + ": " + seen.Message
-		return &component.PendingError{Observation: seen}
-	}
-}
-
-func (c *Cluster) check(ref watch.Ref, live *watch.Snapshot) health.Status {
-	if custom := c.options.Health[ref.GroupKind()]; custom != nil {
-		return custom(live.DeepCopy())
-	}
-	return watch.Derive(live, func() health.Status { return health.Check(live.Unstructured) })
-}
-
-func observeGone(ctx context.Context, h *Handle) error {
-	items, err := h.everything(ctx)
+	r, err := a.record.Get(ctx)
 	if err == nil {
-		err = h.allGone(ctx, items)
+		err = a.checker().Gone(ctx, items, a.wantedElsewhere(r))
 	}
-	if hook := h.component.definition.Gone; err == nil && hook != nil {
-		err = hook(ctx, h)
+	if err == nil && c.definition.Gone != nil {
+		err = c.definition.Gone(ctx, &Handle{attempt: a})
 	}
-	if err != nil || !h.component.removed.Load() {
+	if err != nil || !c.progress.is(phaseDestroyed) || a.isDryRun() {
 		return err
 	}
 	// Destroy may have returned while finalizers were still at work.
-	if err := h.dropEntry(ctx); err != nil {
+	if err := a.dropEntry(ctx); err != nil {
 		return err
 	}
-	return h.scope.releaseIfEmpty(ctx)
+	return a.releaseIfEmpty(ctx)
 }
 
-func (h *Handle) allGone(ctx context.Context, items []item) error {
-	for _, it := range items {
-		if it.Removal == byKeeping {
-			continue
-		}
-		ref, live, err := h.readItem(ctx, it, false)
-		present := live != nil && live.Annotation(injectionPrefix+h.ID()) != ""
-		if live != nil && it.Removal == byDeleting {
-			present, err = h.answersFor(ctx, it, live)
-		}
-		switch {
-		case err != nil:
-			return named(ref, err)
-		case present && live.Terminating():
-			return beingDeleted(ref, live)
-		case present:
-			return component.Pending("NotDestroyed", ref.String()+" has not been destroyed")
-		}
+// releaseIfEmpty ends the watches of a scope whose components have all gone, for callers who never call
+// Destroy on the scope. Until then they stay, so that a component that is switched off costs no requests.
+func (a *attempt) releaseIfEmpty(ctx context.Context) error {
+	s := a.scope
+	r, err := a.record.Get(ctx)
+	if err != nil || len(r.Components) > 0 || slices.ContainsFunc(s.registry.all(), func(c *Component) bool { return !c.progress.is(phaseDestroyed) }) {
+		return err
 	}
+	s.reader.retain(readByUser)
+	// Another component may still be waiting for its objects to go, and must read them anew.
+	s.cluster.cache.Notify(s.id.ScopeKey)
 	return nil
 }

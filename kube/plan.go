@@ -1,108 +1,71 @@
 package kube
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"reflect"
-	"slices"
-	"strings"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/internal/watch"
+	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/kube/internal/dryrun"
 )
 
-// lastAppliedAnnotation is kubectl's copy of a whole object, a Secret's values included.
-const lastAppliedAnnotation = "kubectl.kubernetes.io/last-applied-configuration"
-
-func (c *Component) plan(ctx context.Context, verb Hook) (component.Plan, error) {
-	var plan component.Plan
-	err := c.attempt(ctx, func(ctx context.Context, h *Handle) error {
-		h.planning = true
-		seen, err := asObservation(verb(ctx, h))
-		// Writes of one rank are planned in parallel.
-		slices.SortStableFunc(h.plan, func(a, b component.Change) int { return cmp.Compare(a.Object, b.Object) })
-		if err == nil && !seen.Done {
-			h.planned(component.Change{Action: component.Unknown, Diff: "the rest cannot be planned yet: " + seen.String()})
-		}
-		plan = h.plan
-		return err
-	})
-	return plan, c.named(err)
+// Plan returns what Deploy would change. It writes nothing.
+func (c *Component) Plan(ctx context.Context) (component.Plan, error) {
+	return c.call().plan(ctx, deploy)
 }
 
-func (h *Handle) planned(change component.Change) {
-	change.Component, change.Diff = h.component.Name(), h.scope.Redact(change.Diff)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.plan = append(h.plan, change)
+// PlanDestroy returns what Destroy would change. It writes nothing.
+func (c *Component) PlanDestroy(ctx context.Context) (component.Plan, error) {
+	return c.call().plan(ctx, destroy)
 }
 
-// planWrite asks the server what the write would do. Where it cannot be asked, it predicts.
-func (h *Handle) planWrite(ctx context.Context, w *write, claims bool) error {
-	before, action := fields.Map{}, component.Created
-	if w.live != nil {
-		before, action = w.live.Object, component.Configured
+// planKey finds the writer that lists the changes of the attempts under a context.
+type planKey struct{}
+
+// plan runs a verb as a dry run, and returns its changes.
+func (c call) plan(ctx context.Context, verb step) (component.Plan, error) {
+	all := dryrun.New(nil, nil, c.name)
+	seen, err := asObservation(c.try(context.WithValue(dryRun(ctx), planKey{}, all), verb))
+	if err == nil && !seen.Done {
+		all.Add(component.Change{Action: component.Unknown, Diff: "the rest cannot be planned yet: " + seen.String()})
 	}
-	after := fields.Merge(before, w.body.Object)
-	// A claim cannot be tried out, and the fake client carries out a dry run.
-	if !claims && h.scope.cluster.cache.Watching() {
-		u := conditional(w.live, w.body.Object)
-		err := h.scope.explain(h.scope.cluster.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(u),
-			client.FieldOwner(w.manager), client.ForceOwnership, client.DryRunAll))
-		switch {
-		case onlyImmutable(err):
-			action, err = component.Replaced, h.checkReplaceable(ctx, w, err)
-		case apierrors.IsNotFound(err):
-			err = nil // Its namespace, or the role that it binds, is still to be created.
-		case err == nil && w.live != nil:
-			after = u.Object
-		}
-		if err != nil {
-			h.scope.cluster.cache.Doubt(w.ref)
-			return err
-		}
+	plan := all.Changes()
+	if len(plan) > 0 {
+		c.scope.learnSecrets(ctx)
 	}
-	h.planChange(w.ref, action, before, after)
-	return nil
+	for i := range plan {
+		plan[i].Diff = c.scope.Redact(plan[i].Diff)
+	}
+	return plan, err
 }
 
-func (h *Handle) planPatch(ref watch.Ref, before, after client.Object) error {
-	was, err := fields.Encode(before)
-	if err != nil {
-		return err
-	}
-	is, err := fields.Encode(after)
-	if err == nil && !reflect.DeepEqual(was, is) {
-		h.planChange(ref, component.Configured, was, is)
-	}
-	return err
+// dryRun also forbids blocking: a wait for something that was never written would not end.
+func dryRun(ctx context.Context) context.Context {
+	return component.NonBlocking(runstate.WithDryRun(ctx))
 }
 
-func (h *Handle) planChange(ref watch.Ref, action component.Action, before, after fields.Map) {
-	diff := fields.Diff(forReading(before), forReading(after), func(path string) bool {
-		return ref.GroupKind() == secretKind && (strings.HasPrefix(path, "data.") || strings.HasPrefix(path, "stringData."))
-	})
-	h.planned(component.Change{Object: ref.String(), Action: action, Diff: diff})
+// nest returns a context under which the changes of nested calls count as this attempt's.
+func (a *attempt) nest(ctx context.Context) context.Context {
+	if !a.isDryRun() {
+		return ctx
+	}
+	return context.WithValue(ctx, planKey{}, a.plan)
 }
 
-// forReading leaves out what a diff's reader knows already or does not care about.
-func forReading(content fields.Map) fields.Map {
-	u := unstructured.Unstructured{Object: runtime.DeepCopyJSON(content)}
-	fields.DropServerFields(u.Object)
-	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}, {"metadata", "labels", operatorLabel}} {
-		unstructured.RemoveNestedField(u.Object, path...)
+// reportChanges passes what a dry run would have written on to the plan that asked for it, if there is one.
+func (a *attempt) reportChanges(ctx context.Context) {
+	if outer, found := ctx.Value(planKey{}).(*dryrun.Writer); found && a.isDryRun() {
+		outer.Add(a.plan.Changes()...)
 	}
-	annotations := u.GetAnnotations()
-	maps.DeleteFunc(annotations, func(name, _ string) bool {
-		return isStampAnnotation(name) || strings.HasPrefix(name, injectionPrefix) || name == lastAppliedAnnotation
-	})
-	u.SetAnnotations(annotations)
-	return u.Object
+	if a.isDryRun() && runstate.IsRehearsal(ctx) {
+		a.plan.ShareResults()
+	}
+}
+
+// skipsExternalHook reports whether a hook must not run, as a dry run could not hold back its effects.
+func (a *attempt) skipsExternalHook() bool {
+	if !a.isDryRun() || !a.component.definition.External {
+		return false
+	}
+	a.plan.Add(component.Change{Action: component.Unknown})
+	return true
 }

@@ -5,6 +5,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/kube/internal/apply"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/ownership"
+	"github.com/deploykit/deploykit/kube/internal/readiness"
+	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
 // Policy says how a component treats its objects. Every component has it in its values under that name.
@@ -12,33 +18,52 @@ import (
 type Policy struct {
 	// Adopt says which existing objects may be taken over.
 	Adopt Adoption
-	// AdoptFrom names the field managers of an earlier operator. Their fields become ours, so those that
-	// we do not set are removed. It implies [AdoptUnowned].
+	// AdoptFrom names the field managers of an earlier operator. When an object is adopted, their fields are
+	// taken over, so those that the component does not set are removed. What they write later stays. It implies [AdoptUnowned].
 	AdoptFrom []string
 	// Keep says which objects stay when they are pruned or destroyed.
 	Keep Keep
-	// Shared lets several owners of one operator hold an object. They must agree on its content, and the
+	// Shared lets several owners of one operator own an object together. They must agree on its content, and the
 	// last to leave deletes it, unless it was adopted.
 	Shared bool
 	// Replace allows deleting and re-creating an object to change an immutable field, once the server has
-	// said that it would accept the new one. A kept object is never replaced.
+	// said that it would accept the new one. A workload's pods and claims stay if the new one will adopt
+	// them. An object is never replaced if it is kept, or if data would go with it.
 	Replace bool
+
+	// RestartOnConfigChange replaces a workload's pods when the data changes of a ConfigMap or Secret that their
+	// template refers to, whoever owns that. For a sidecar, those count that its additions refer to.
+	RestartOnConfigChange bool
+	// IfServed skips an object while the cluster does not serve its kind in that version, and the status says so.
+	// The owner is enqueued when the kind comes or goes. That takes no rights on CRDs.
+	IfServed bool
+	// CreateOnly writes an object's content only when it creates the object. After that, neither an edit of
+	// someone else's nor a change of the desired content leads to a write. A deleted object is created again.
+	CreateOnly bool
+	// CreateOnlyFields is CreateOnly for the fields at these paths, such as spec.replicas, data["app.conf"] or
+	// spec.template.spec.containers[name=app].resources. The step [*] stands for all items of a list.
+	CreateOnlyFields []string
+
+	// Health has rules for this component, which come before those of [Options.Health].
+	Health health.Checks `json:"-"`
+	// SkipWait counts an object as ready as soon as it exists.
+	SkipWait bool
 }
 
 // Adoption says which existing objects may be taken over.
 type Adoption string
 
 const (
-	// AdoptNever refuses any object that we did not create.
+	// AdoptNever refuses any object that the scope did not create.
 	AdoptNever Adoption = ""
-	// AdoptUnowned takes an object that no other scope has stamped and no other owner controls.
+	// AdoptUnowned takes an object that belongs to no other scope and that no other owner controls.
 	AdoptUnowned Adoption = "Unowned"
 	// AdoptAlways takes any object.
 	AdoptAlways Adoption = "Always"
 )
 
 // Keep says which objects stay when they are pruned or destroyed. A kept object has no owner reference,
-// and keeps its stamp, so that a reinstall finds it its own.
+// and keeps its ownership annotations, so that a reinstall finds it its own.
 type Keep string
 
 const (
@@ -58,14 +83,17 @@ type Desired struct {
 	Policy Policy
 	// HoldsData makes [KeepData] keep an object of any kind.
 	HoldsData bool
-	// Partial says that Object gives only some fields of one that exists, as the rest cannot change.
-	// Policy.AdoptFrom then adopts the object, but leaves the fields of those managers alone.
+	// Partial marks Object as a subset of an existing object's fields. Use it to adopt an object whose other
+	// fields are immutable, such as a Job. Policy.AdoptFrom then leaves the fields of those managers alone.
 	Partial bool
 	// Signals are annotations that go with every write but are never compared, because they change each
 	// time or another controller consumes them.
 	Signals map[string]string
 	// Resend writes the object even if nothing has changed.
 	Resend bool
+	// CreateFirst sends a create for an absent object. A server-side apply is a patch, which some authorizers
+	// allow only on an object that exists, as Gardener's seed authorizer does.
+	CreateFirst bool
 	// BeforeDelete are annotations that are set before the object is deleted.
 	BeforeDelete map[string]string
 }
@@ -79,19 +107,35 @@ func (p Policy) For(objects ...client.Object) []Desired {
 	return desired
 }
 
-// predecessors returns the managers whose fields become ours.
-func (d *Desired) predecessors() []string {
-	if d.Partial {
-		return nil
+func (d *Desired) ownership(kind schema.GroupKind) ownership.Policy {
+	p := &d.Policy
+	return ownership.Policy{
+		AdoptUnowned: p.Adopt == AdoptUnowned || len(p.AdoptFrom) > 0,
+		AdoptAlways:  p.Adopt == AdoptAlways,
+		Shared:       p.Shared,
+		Keep:         p.Keep != KeepNever && (p.Keep != KeepData || d.HoldsData || object.HoldsData(kind)),
 	}
-	return d.Policy.AdoptFrom
 }
 
-func (d *Desired) kept(kind schema.GroupKind) bool {
-	if d.Policy.Keep != KeepData {
-		return d.Policy.Keep != KeepNever
+func (d *Desired) toApply(ref object.Ref) apply.Object {
+	o := apply.Object{
+		Ref: ref, Content: d.Object, Policy: d.ownership(ref.GroupKind()), Replace: d.Policy.Replace,
+		Signals: d.Signals, Resend: d.Resend, Partial: d.Partial, CreateFirst: d.CreateFirst,
+		CreateOnly: d.Policy.CreateOnly, CreateOnlyFields: d.Policy.CreateOnlyFields, RestartOnConfigChange: d.Policy.RestartOnConfigChange,
 	}
-	return d.HoldsData || kind == claimKind || kind == volumeKind || kind == namespaceKind || kind == definitionKind
+	if !d.Partial {
+		o.PreviousManagers = d.Policy.AdoptFrom
+	}
+	return o
+}
+
+func (d *Desired) toItem(ref object.Ref) record.Item {
+	if d.ownership(ref.GroupKind()).Keep {
+		return record.NewItem(ref, record.Keep)
+	}
+	it := record.NewItem(ref, record.Delete)
+	it.BeforeDelete = d.BeforeDelete
+	return it
 }
 
 func (p Policy) check() error {
@@ -102,4 +146,12 @@ func (p Policy) check() error {
 		return component.Invalid("Policy.Keep", "%q is not one of the constants", p.Keep)
 	}
 	return nil
+}
+
+// healthRule returns nil if the policy has no rule for the kind.
+func (p *Policy) healthRule(kind schema.GroupKind) health.Func {
+	if p.SkipWait {
+		return readiness.Exists
+	}
+	return readiness.RuleFor(p.Health, kind)
 }

@@ -1,143 +1,151 @@
 package kube
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"reflect"
-	"slices"
+	"sync"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/internal/watch"
+	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/kube/internal/apiclient"
+	"github.com/deploykit/deploykit/kube/internal/dryrun"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/ownership"
+	"github.com/deploykit/deploykit/kube/internal/redact"
 )
 
-// Get reads any object into obj, and wakes the owner when it changes, appears or goes. Only the first
-// read of an object costs requests. An empty namespace in key is the scope's; an unstructured obj may
+// Get reads any object into obj, and enqueues the owner when the object changes, appears or goes. Only the
+// first read of an object costs requests. An empty namespace in key is the scope's; an unstructured obj may
 // leave its version out, for the one that the server prefers.
+//
+// If the server does not serve the kind, meta.IsNoMatchError holds for the error, and the owner is enqueued
+// when the kind comes.
 func (s *Scope) Get(ctx context.Context, key client.ObjectKey, obj client.Object) error {
-	ref, err := s.locate(obj, key)
-	if err != nil {
-		return named(ref, err)
+	if s.invalid != nil {
+		return s.invalid
 	}
-	s.mu.Lock()
-	s.consulted[ref] = true
-	s.mu.Unlock()
+	s.join(ctx)
+	_, err := s.get(ctx, key, obj, obj)
+	return err
+}
 
-	live, err := s.look(ctx, s.cluster.cache.Single, ref)
+// get reads the object that has key and obj's kind.
+func (s *Scope) get(ctx context.Context, key client.ObjectKey, obj, into client.Object) (object.Ref, error) {
+	ref, err := s.resolveOptional(obj, key)
+	if object.IsKindNotServed(err) && s.hasJustDefined(ref) {
+		ref, err = s.cluster.resolver.ResolveKey(obj, key, s.id.Namespace)
+	}
+	if err == nil || object.IsKindNotServed(err) {
+		s.reader.note(ref, readByUser)
+	}
+	if err != nil {
+		return ref, ref.Wrap(err)
+	}
+	if err = s.getInto(ctx, &s.reader, ref, apiclient.Named, into); object.IsKindNotServed(err) { // The kind has just gone.
+		err = fmt.Errorf("%w: %w", object.ErrKindNotServed, &meta.NoKindMatchError{GroupKind: ref.GroupKind(), SearchedVersions: []string{ref.Version}})
+		s.cluster.cache.AwaitKind(s.id.ScopeKey, ref, err)
+		return ref, ref.Wrap(err)
+	}
+	return ref, err
+}
+
+// getInto returns NotFound for an absent object.
+func (s *Scope) getInto(ctx context.Context, reader apiclient.Reader, ref object.Ref, from apiclient.Source, obj client.Object) error {
+	live, err := reader.Get(ctx, ref, from)
 	if err == nil && live == nil {
-		err = s.notFound(ref)
+		err = s.cluster.resolver.NotFound(ref)
 	}
-	if err != nil {
-		return named(ref, err)
+	if err == nil {
+		err = object.Decode(live.Object, obj)
 	}
-	return decode(live, obj)
+	return ref.Wrap(err)
 }
 
-// Release ends the watches that the scope's owner holds, in this pass or earlier ones. Destroy does that
-// by itself; call it for an owner that went without.
+// Release ends the watches that the scope's owner holds, from this reconcile or earlier ones. Destroy does
+// that by itself; call it for an owner that went without.
 func (s *Scope) Release() {
-	s.cluster.cache.Retain(s.key, func(watch.Ref) bool { return false })
-	s.cluster.contests.forgetScope(s.key)
+	s.cluster.cache.Retain(s.id.ScopeKey, func(object.Ref) bool { return false })
+	s.cluster.reverts.ForgetScope(s.id.Key)
 }
 
-// releaseUnread ends the watches on what only earlier passes have read.
-func (s *Scope) releaseUnread() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.cluster.cache.Retain(s.key, func(ref watch.Ref) bool { return s.read[ref] || s.consulted[ref] })
+// purpose says why a scope has read an object. A greater one replaces a lesser.
+type purpose int
+
+const (
+	readByEngine purpose = iota + 1
+	readByUser
+)
+
+// scopeReader is the one way in which a scope reads. It notes what was read, and shows Secrets to the redactor.
+type scopeReader struct {
+	cached   apiclient.CachedReader[ownership.ScopeKey]
+	redactor *redact.Redactor
+	dryRuns  dryrun.Shared
+
+	mu   sync.Mutex
+	read map[object.Ref]purpose
+	// workloads has the latest read version of the objects that name images, for the redactor.
+	workloads map[object.Ref]fields.Map
+	// fetchedSecrets are those that were read only to hide their values.
+	fetchedSecrets map[object.Ref]bool
 }
 
-// releaseIfEmpty ends the watches of a scope whose components have all gone, for callers who never call
-// Destroy on it. Until then they stay, so that a component that is switched off costs no requests.
-func (s *Scope) releaseIfEmpty(ctx context.Context) error {
-	r, err := s.record(ctx)
-	if err != nil || len(r.Components) > 0 || slices.ContainsFunc(s.declaredComponents(), func(c *Component) bool { return !c.removed.Load() }) {
-		return err
+func (r *scopeReader) Get(ctx context.Context, ref object.Ref, from apiclient.Source) (*object.Live, error) {
+	if from != apiclient.Server {
+		r.note(ref, readByEngine)
 	}
-	s.mu.Lock()
-	s.cluster.cache.Retain(s.key, func(ref watch.Ref) bool { return s.consulted[ref] })
-	s.mu.Unlock()
-	// Another component may still be waiting for its objects to go, and must read them anew.
-	s.cluster.wakers.wakeWaits(s.key)
-	return nil
-}
-
-type readFunc func(context.Context, scopeKey, watch.Ref) (*watch.Snapshot, error)
-
-// look is the one way in which a scope reads. It returns nil for an absent object.
-func (s *Scope) look(ctx context.Context, read readFunc, ref watch.Ref) (*watch.Snapshot, error) {
-	s.mu.Lock()
-	s.read[ref] = true
-	s.mu.Unlock()
-	live, err := read(ctx, s.key, ref)
+	if runstate.IsRehearsal(ctx) {
+		if live, written := r.dryRuns.Result(ref); written {
+			return live, nil
+		}
+	}
+	live, err := r.cached.Get(ctx, ref, from)
 	if live != nil {
-		s.noteSecret(ref, live.Unstructured)
+		r.showToRedactor(ctx, ref, live.Unstructured)
 	}
 	return live, err
 }
 
-// refOf returns where obj lives. On an error the reference is still good for a message.
-func (s *Scope) refOf(obj client.Object) (watch.Ref, error) {
-	if value := reflect.ValueOf(obj); obj == nil || value.Kind() == reflect.Pointer && value.IsNil() {
-		return watch.Ref{}, component.Terminal(errors.New("an object is nil"))
+func (r *scopeReader) List(ctx context.Context, kind schema.GroupVersionKind, opts ...client.ListOption) (*unstructured.UnstructuredList, error) {
+	list, err := r.cached.List(ctx, kind, opts...)
+	for i := range list.Items {
+		item := &list.Items[i]
+		r.showToRedactor(ctx, object.Ref{GroupVersionKind: kind, NamespacedName: client.ObjectKeyFromObject(item)}, item)
 	}
-	return s.locate(obj, client.ObjectKeyFromObject(obj))
+	return list, err
 }
 
-func (s *Scope) locate(obj client.Object, key client.ObjectKey) (watch.Ref, error) {
-	ref := watch.Ref{NamespacedName: key}
-	var err error
-	if _, isUnstructured := obj.(runtime.Unstructured); isUnstructured {
-		ref.GroupVersionKind = obj.GetObjectKind().GroupVersionKind()
-	} else if ref.GroupVersionKind, err = s.cluster.kinds.of(obj); err != nil {
-		return ref, err
+func (r *scopeReader) note(ref object.Ref, why purpose) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.read == nil {
+		r.read = map[object.Ref]purpose{}
 	}
-	switch {
-	case s.invalid != nil:
-		return ref, s.invalid
-	case ref.Kind == "":
-		return ref, component.Invalid("kind", "must not be empty")
-	case key.Name == "":
-		return ref, component.Invalid("metadata.name", "must not be empty")
+	if r.read[ref] < why {
+		r.read[ref] = why
 	}
-	mapping, err := s.cluster.kinds.mapping(ref.GroupVersionKind)
-	if err != nil {
-		return ref, err
-	}
-	ref.Version = mapping.GroupVersionKind.Version
-	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
-		ref.Namespace = ""
-	} else if ref.Namespace = cmp.Or(ref.Namespace, s.key.Namespace); ref.Namespace == "" {
-		return ref, component.Invalid("metadata.namespace", "must be set, since the scope has none")
-	}
-	return ref, nil
 }
 
-func (s *Scope) notFound(ref watch.Ref) error {
-	mapping, err := s.cluster.kinds.mapping(ref.GroupVersionKind)
-	if err != nil {
-		return err
+// readFor returns the objects that were read for that purpose, or a greater one.
+func (r *scopeReader) readFor(least purpose) (refs []object.Ref) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for ref, why := range r.read {
+		if why >= least {
+			refs = append(refs, ref)
+		}
 	}
-	return apierrors.NewNotFound(mapping.Resource.GroupResource(), ref.Name)
+	return refs
 }
 
-func decode(live *watch.Snapshot, into client.Object) error { return decodeContent(live.Object, into) }
-
-func decodeContent(content fields.Map, into runtime.Object) error {
-	if u, ok := into.(runtime.Unstructured); ok {
-		u.SetUnstructuredContent(runtime.DeepCopyJSON(content))
-		return nil
-	}
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(content, into) != nil {
-		// The converter's message could quote a secret.
-		return fmt.Errorf("the server's %v does not decode as %T", content["kind"], into)
-	}
-	return nil
+// retain ends the owner's watches on all but the objects that readFor returns.
+func (r *scopeReader) retain(least purpose) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.cached.Cache.Retain(r.cached.Key, func(ref object.Ref) bool { return r.read[ref] >= least })
 }

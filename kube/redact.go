@@ -1,137 +1,118 @@
 package kube
 
 import (
-	"cmp"
-	"encoding/base64"
-	"encoding/json"
-	"errors"
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
+	"context"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/internal/watch"
+	"github.com/deploykit/deploykit/kube/internal/apiclient"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/redact"
 )
 
-const (
-	redacted = "(hidden)"
-	// A shorter value, such as a port or "true", is hidden only where it stands in quotes.
-	// Hiding it inside other words would garble the message, and give the value away.
-	minBareSecretLength = 6
-)
-
-// noteSecret remembers obj if it is a Secret. Its values are only looked at once there is text to clean.
-func (s *Scope) noteSecret(ref watch.Ref, obj runtime.Object) {
-	if ref.GroupKind() != secretKind {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.secrets == nil {
-		s.secrets = map[runtime.Object]struct{}{}
-	}
-	s.secrets[obj] = struct{}{}
-}
-
-// Redact hides in text the values of all Secrets that this scope has read or written.
-// What a [Component] returns has been through it already.
-func (s *Scope) Redact(text string) string {
-	if text == "" {
-		return ""
-	}
-	s.mu.Lock()
-	secrets := slices.Collect(maps.Keys(s.secrets))
-	s.mu.Unlock()
-
-	var forms []string
-	for _, secret := range secrets {
-		for _, value := range secretValues(secret) {
-			// A user name is often the owner's. That is public, and a gap in its place would tell as much.
-			if value != s.key.Name && value != s.key.Namespace {
-				forms = append(forms, spellings(value)...)
-			}
-		}
-	}
-	if len(forms) == 0 {
-		return text
-	}
-	// Longest first, so that a value within another does not leave the rest of that one showing.
-	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	pairs := make([]string, 0, 2*len(forms))
-	for _, form := range forms {
-		pairs = append(pairs, form, redacted)
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
-}
-
-func secretValues(secret runtime.Object) []string {
-	content, err := fields.Encode(secret)
-	if err != nil {
-		return nil
-	}
-	var values []string
-	for _, field := range []string{"data", "stringData"} {
-		data, _ := content[field].(fields.Map)
-		for _, value := range data {
-			text, _ := value.(string)
-			if plain, err := base64.StdEncoding.DecodeString(text); field == "data" && err == nil {
-				text = string(plain)
-			}
-			if text != "" {
-				values = append(values, text)
-			}
-		}
-	}
-	return values
-}
-
-// spellings returns the ways in which a message may quote value.
-func spellings(value string) []string {
-	asJSON, _ := json.Marshal(value) // A string always encodes.
-	quoted := []string{strconv.Quote(value), string(asJSON), `"` + base64.StdEncoding.EncodeToString([]byte(value)) + `"`}
-	trimmed := strings.TrimSpace(value)
-	if len(trimmed) < minBareSecretLength {
-		return quoted
-	}
-	bare := []string{trimmed}
-	for _, form := range quoted {
-		bare = append(bare, form[1:len(form)-1])
-	}
-	return bare
-}
-
-func (s *Scope) redactStatus(status *metav1.Status) {
-	status.Message = s.Redact(status.Message)
-	if status.Details != nil {
-		for i := range status.Details.Causes {
-			status.Details.Causes[i].Message = s.Redact(status.Details.Causes[i].Message)
-		}
-	}
-}
+// Redact hides in text the values of the Secrets that this scope declares, has read or has written.
+// The names of the scope's objects, containers and images stay readable. What a [Component] returns has
+// been through Redact already.
+func (s *Scope) Redact(text string) string { return s.redactor.Text(text) }
 
 // RedactError is Redact for an error. The result still answers [errors.Is] and [errors.As].
-func (s *Scope) RedactError(err error) error {
-	if err == nil {
-		return nil
+func (s *Scope) RedactError(err error) error { return s.redactor.Error(err) }
+
+func (s *Scope) noteIfSecret(obj client.Object) {
+	switch obj := obj.(type) {
+	case *corev1.Secret:
+		if obj != nil {
+			s.redactor.Add(obj)
+		}
+	case *unstructured.Unstructured:
+		if obj != nil && obj.Object["kind"] == object.Secret.Kind {
+			s.redactor.Add(obj)
+		}
 	}
-	if pending, ok := errors.AsType[*component.PendingError](err); ok {
-		pending.Message = s.Redact(pending.Message)
-	}
-	if clean := s.Redact(err.Error()); clean != err.Error() {
-		return &redactedError{message: clean, cause: err}
-	}
-	return err
 }
 
-type redactedError struct {
-	message string
-	cause   error
+// learnSecrets shows the redactor the Secrets that earlier reconciles have written or read, so that what
+// is hidden does not depend on which nodes have run. It is called only once there is text to clean.
+func (s *Scope) learnSecrets(ctx context.Context) {
+	if s.invalid != nil || s.secretsLearnt.Load() {
+		return
+	}
+	r, err := s.recordStore().Get(ctx)
+	complete := err == nil
+	for i := 0; err == nil && i < len(r.Components); i++ {
+		for _, it := range r.Components[i].Objects {
+			if ref := it.Ref(); ref.GroupKind() == object.Secret {
+				_, err := s.reader.Get(ctx, ref, apiclient.Labelled)
+				complete = complete && err == nil
+			}
+		}
+	}
+	for _, secret := range s.cluster.cache.ReadBy(s.id.ScopeKey, object.Secret) {
+		s.redactor.Add(secret.Unstructured)
+	}
+	s.secretsLearnt.Store(complete)
 }
 
-func (e *redactedError) Error() string { return e.message }
-func (e *redactedError) Unwrap() error { return e.cause }
+// showToRedactor notes what an object holds that must be hidden, or must stay readable.
+func (r *scopeReader) showToRedactor(ctx context.Context, ref object.Ref, u *unstructured.Unstructured) {
+	kind := ref.GroupKind()
+	if kind == object.Secret {
+		r.redactor.Add(u)
+	}
+	if kind != object.Pod && !object.RunsPods(kind) {
+		return
+	}
+	r.mu.Lock()
+	if r.workloads == nil {
+		r.workloads, r.fetchedSecrets = map[object.Ref]fields.Map{}, map[object.Ref]bool{}
+	}
+	r.workloads[ref] = u.Object
+	r.mu.Unlock()
+	if kind == object.Pod {
+		for _, name := range redact.SecretsQuotable(u.Object) {
+			r.fetchSecret(ctx, types.NamespacedName{Namespace: ref.Namespace, Name: name})
+		}
+	}
+}
+
+// fetchSecret is best effort: what the operator may not read, it cannot hide.
+func (r *scopeReader) fetchSecret(ctx context.Context, key types.NamespacedName) {
+	ref := object.Ref{GroupVersionKind: object.Secret.WithVersion("v1"), NamespacedName: key}
+	r.mu.Lock()
+	fetched := r.fetchedSecrets[ref]
+	r.mu.Unlock()
+	if !fetched {
+		_, _ = r.Get(ctx, ref, apiclient.Server)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.fetchedSecrets[ref] = true
+	}
+}
+
+// publicNames returns the names that stay readable although a Secret holds them, as a user name often does.
+func (s *Scope) publicNames() []string {
+	names := []string{s.id.Name, s.id.Namespace}
+	for _, c := range s.registry.all() {
+		names = append(names, c.Name())
+		for _, d := range c.declaration().objects {
+			if object.IsNil(d.Object) {
+				continue
+			}
+			content, _ := fields.Encode(d.Object)
+			names = append(append(names, d.Object.GetName()), redact.PublicNames(content)...)
+		}
+	}
+	s.reader.mu.Lock()
+	defer s.reader.mu.Unlock()
+	for ref := range s.reader.read {
+		names = append(names, ref.Name)
+	}
+	for ref, content := range s.reader.workloads {
+		names = append(append(names, ref.Name), redact.PublicNames(content)...)
+	}
+	return names
+}

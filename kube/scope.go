@@ -2,139 +2,182 @@ package kube
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/names"
-	"github.com/deploykit/deploykit/internal/watch"
+	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/kube/internal/apiclient"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/ownership"
+	"github.com/deploykit/deploykit/kube/internal/record"
+	"github.com/deploykit/deploykit/kube/internal/redact"
 )
 
 // maxNameLength is a CronJob's, the shortest of any built-in kind.
 const maxNameLength = 52
 
-// scopeKey identifies a scope across passes, processes and re-creations of its owner.
-type scopeKey struct {
-	operator string
-	owner    schema.GroupKind
-	types.NamespacedName
-	scope string
-}
-
-func (k scopeKey) String() string {
-	return strings.Join([]string{k.operator, k.owner.Group, k.owner.Kind, k.Namespace, k.Name, k.scope}, "/")
-}
-
-// Scope is one owner's view of one cluster, for one pass: make a new one on every reconcile, and build
-// the components on it. It is safe for concurrent use, but run only one pass per owner at a time.
+// Scope is one owner's view of one cluster, for one reconcile: make a new one each time, and build the
+// components on it. It is safe for concurrent use, but run only one reconcile per owner at a time.
 type Scope struct {
 	cluster *Cluster
-	key     scopeKey
-	stamp   string
+	options scopeOptions
+	id      *ownership.Scope
 	// invalid is returned by every use of a scope that was made wrongly.
 	invalid error
 
-	ownerReference  *metav1.OwnerReference
-	recordNamespace string
-	recordless      bool
-	finalizer       bool
-	tearingDown     bool
-	abandonExternal bool
+	registry registry
+	reader   scopeReader
+	redactor redact.Redactor
+	// secretsLearnt says that the redactor has been shown the Secrets of earlier reconciles.
+	secretsLearnt atomic.Bool
+	// run is the latest run of a graph that the scope has taken part in, except for dry runs.
+	run atomic.Pointer[runstate.Run]
 
-	recordMu sync.Mutex
-	// volatile stands in for a record that cannot be stored.
-	volatile atomic.Pointer[record]
-	recordAt func() watch.Ref
+	storeMu sync.Mutex
+	store   record.Store
+}
 
-	mu         sync.Mutex
-	components []*Component
-	appliedBy  map[objectID]*Component
-	read       map[watch.Ref]bool
-	consulted  map[watch.Ref]bool
-	secrets    map[runtime.Object]struct{}
+// scopeOptions do not change once the scope is made.
+type scopeOptions struct {
+	name, recordNamespace                 string
+	withoutRecord, withoutOwnerReferences bool
+	recordFinalizer                       bool
+	forTeardown, abandonExternal          bool
 }
 
 // ScopeOption configures a [Scope].
 type ScopeOption func(*Scope)
 
 // WithName tells apart several scopes of one owner. Each has its own record, and prunes only its own.
-func WithName(name string) ScopeOption { return func(s *Scope) { s.key.scope = name } }
+func WithName(name string) ScopeOption { return func(s *Scope) { s.options.name = name } }
 
 // WithRecordNamespace keeps the record in another namespace than the scope's.
 func WithRecordNamespace(namespace string) ScopeOption {
-	return func(s *Scope) { s.recordNamespace = namespace }
+	return func(s *Scope) { s.options.recordNamespace = namespace }
 }
 
 // WithoutRecord does without the record, and so without rights on ConfigMaps. Nothing is pruned, and
 // components that need notes, such as a Job, refuse to deploy.
-func WithoutRecord() ScopeOption { return func(s *Scope) { s.recordless = true } }
+func WithoutRecord() ScopeOption { return func(s *Scope) { s.options.withoutRecord = true } }
 
 // WithRecordFinalizer keeps the record until [Scope.Destroy] has finished, which the caller promises to call.
-func WithRecordFinalizer() ScopeOption { return func(s *Scope) { s.finalizer = true } }
+func WithRecordFinalizer() ScopeOption { return func(s *Scope) { s.options.recordFinalizer = true } }
 
 // WithoutOwnerReferences is for an owner that lives in another cluster. The garbage collector here would
 // not find it, and would delete its objects at once.
-func WithoutOwnerReferences() ScopeOption { return func(s *Scope) { s.ownerReference = nil } }
+func WithoutOwnerReferences() ScopeOption {
+	return func(s *Scope) { s.options.withoutOwnerReferences = true }
+}
 
 // ForTeardown says that components are destroyed because their owner goes, not because someone asked
 // for each. Those whose Destroy deletes backups then follow their keep policy instead.
-func ForTeardown() ScopeOption { return func(s *Scope) { s.tearingDown = true } }
+func ForTeardown() ScopeOption { return func(s *Scope) { s.options.forTeardown = true } }
 
 // AbandonExternal lets pruning and teardown drop a component whose effects outside Kubernetes can no
-// longer be undone. See [ErrExternal].
-func AbandonExternal() ScopeOption { return func(s *Scope) { s.abandonExternal = true } }
+// longer be undone, or that others depend on. See [ErrExternal].
+func AbandonExternal() ScopeOption { return func(s *Scope) { s.options.abandonExternal = true } }
 
 // Scope returns a scope without an owner object. Objects without a namespace go into the one given.
 func (c *Cluster) Scope(namespace, name string, opts ...ScopeOption) *Scope {
-	s := &Scope{key: scopeKey{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}}}
-	return s.init(c, opts)
+	return c.newScope(ownership.ScopeKey{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}}, nil, opts)
 }
 
 // ScopeFor returns owner's scope. Objects without a namespace go into owner's, and get an owner reference
 // where that is valid and they are neither kept nor shared.
 func (c *Cluster) ScopeFor(owner client.Object, opts ...ScopeOption) *Scope {
-	kind, err := c.kinds.of(owner)
-	s := &Scope{key: scopeKey{owner: kind.GroupKind(), NamespacedName: client.ObjectKeyFromObject(owner)}, invalid: err}
+	kind, err := c.resolver.KindOf(owner)
+	var reference *metav1.OwnerReference
 	if owner.GetUID() != "" {
-		s.ownerReference = &metav1.OwnerReference{
+		reference = &metav1.OwnerReference{
 			APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true),
 		}
 	}
-	return s.init(c, opts)
+	s := c.newScope(ownership.ScopeKey{OwnerKind: kind.GroupKind(), NamespacedName: client.ObjectKeyFromObject(owner)}, reference, opts)
+	s.invalid = cmp.Or(s.invalid, err)
+	return s
 }
 
-func (s *Scope) init(c *Cluster, opts []ScopeOption) *Scope {
+func (c *Cluster) newScope(key ownership.ScopeKey, owner *metav1.OwnerReference, opts []ScopeOption) *Scope {
+	s := &Scope{cluster: c}
 	for _, opt := range opts {
 		opt(s)
 	}
-	s.cluster, s.key.operator = c, c.options.Name
-	s.stamp = s.key.String()
-	s.recordNamespace = cmp.Or(s.recordNamespace, s.key.Namespace, c.options.RecordNamespace)
-	s.recordAt = sync.OnceValue(s.recordRef)
-	s.appliedBy, s.read, s.consulted = map[objectID]*Component{}, map[watch.Ref]bool{}, map[watch.Ref]bool{}
+	if s.options.withoutOwnerReferences {
+		owner = nil
+	}
+	key.Operator, key.ScopeName = c.options.Name, s.options.name
+	s.id = ownership.NewScope(key, owner)
+	s.options.recordNamespace = cmp.Or(s.options.recordNamespace, key.Namespace, c.options.RecordNamespace)
+	s.reader.redactor = &s.redactor
+	s.reader.cached = apiclient.CachedReader[ownership.ScopeKey]{Cache: c.cache, Key: key, Client: c.connection.Client}
+	s.redactor.Public = s.publicNames
 	switch {
-	case s.key.Name == "" || strings.Contains(s.key.Namespace+s.key.Name, "/"):
+	case key.Name == "" || strings.Contains(key.Namespace+key.Name, "/"):
 		s.invalid = component.Invalid("scope", "its name must not be empty, and neither name nor namespace may have a slash")
-	case s.recordNamespace == "" && !s.recordless:
+	case s.options.recordNamespace == "" && !s.options.withoutRecord:
 		s.invalid = component.Invalid("scope", "it has no namespace for its record: set Options.RecordNamespace")
 	}
 	return s
 }
 
+func (s *Scope) recordConfig() record.Config {
+	config := record.Config{Scope: s.id, Namespace: s.options.recordNamespace, Finalizer: s.options.recordFinalizer}
+	// An owner in another namespace is not deleted with the record's, so no teardown would release that.
+	if config.Namespace != s.id.Namespace {
+		config.MustLetGo = func(ctx context.Context) bool {
+			return apierrors.HasStatusCause(s.cluster.dryRunner.DryRunCreate(ctx, config.Ref().Empty()), corev1.NamespaceTerminatingCause)
+		}
+	}
+	return config
+}
+
+func (s *Scope) recordStore() record.Store {
+	s.storeMu.Lock()
+	defer s.storeMu.Unlock()
+	switch {
+	case s.store != nil:
+	case s.options.withoutRecord:
+		s.store = record.Memory()
+	default:
+		s.store = record.ConfigMap(&s.reader, s.cluster.writer, s.recordConfig())
+	}
+	return s.store
+}
+
+// replaceStore makes next the store, unless another call has replaced current already.
+func (s *Scope) replaceStore(current, next record.Store) {
+	s.storeMu.Lock()
+	defer s.storeMu.Unlock()
+	if s.store == current {
+		s.store = next
+	}
+}
+
+// resolve returns where obj lives. On an error the reference is still good for a message.
+func (s *Scope) resolve(obj client.Object) (object.Ref, error) {
+	if s.invalid != nil {
+		return object.Ref{}, s.invalid
+	}
+	return s.cluster.resolver.Resolve(obj, s.id.Namespace)
+}
+
 // Namespace returns where objects without a namespace go. It is empty for a cluster-scoped owner.
-func (s *Scope) Namespace() string { return s.key.Namespace }
+func (s *Scope) Namespace() string { return s.id.Namespace }
 
 // RecordNamespace returns where the scope's record is kept.
-func (s *Scope) RecordNamespace() string { return s.recordNamespace }
+func (s *Scope) RecordNamespace() string { return s.options.recordNamespace }
 
 // Name derives "<owner>-<suffix>" as a name that is valid for any kind, label value or container.
 // One that would be too long or invalid ends in a digest. It is the same in every namespace, so it
@@ -143,12 +186,12 @@ func (s *Scope) Name(suffix string) string { return names.Label(s.stem(suffix), 
 
 // ClusterName is Name for a cluster-scoped object: it differs between owners of one name.
 func (s *Scope) ClusterName(suffix string) string {
-	return names.Unique(s.stem(suffix), names.Digest(s.stamp, suffix)[:10], validation.DNS1123LabelMaxLength)
+	return names.Unique(s.stem(suffix), names.Digest(s.id.Key, suffix)[:10], validation.DNS1123LabelMaxLength)
 }
 
 func (s *Scope) stem(suffix string) string {
-	stem := s.key.Name
-	for _, part := range []string{s.key.scope, suffix} {
+	stem := s.id.Name
+	for _, part := range []string{s.id.ScopeName, suffix} {
 		if part != "" {
 			stem += "-" + part
 		}

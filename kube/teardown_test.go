@@ -119,6 +119,18 @@ func TestTeardownLetsATerminatingNamespaceGo(t *testing.T) {
 	assert.Empty(t, e.Move(set(e.Scope(), fixture.ConfigMap("c"))).Names(), "Migrate, too, finds nothing to do")
 }
 
+func TestTheRecordOfAnOwnerElsewhereLetsItsNamespaceGo(t *testing.T) {
+	e := fixture.New(t, cp)
+	records := fixture.NewSerial(t, cp)
+	deploy := func() error {
+		return set(e.Scope(kube.WithRecordFinalizer(), kube.WithRecordNamespace(records.Namespace)), fixture.ConfigMap("c")).Deploy(t.Context())
+	}
+	require.NoError(t, deploy())
+	e.Delete(records.Namespace, &corev1.Namespace{})
+	e.Eventually("the namespace goes", func() bool { return deploy() != nil && !e.Exists(records.Namespace, &corev1.Namespace{}) })
+	assert.True(t, e.Exists("c", &corev1.ConfigMap{}))
+}
+
 func TestEffectsOutsideKubernetesStopTeardownUnlessUndoneOrAbandoned(t *testing.T) {
 	e := fixture.New(t, cp)
 	var removed []string

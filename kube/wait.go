@@ -7,104 +7,121 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/outage"
+	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/kube/internal/readiness"
+	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
 const (
-	// explainTimeout is how long a wait that has timed out may take to find out why.
-	explainTimeout = 3 * time.Second
+	// diagnosisTimeout is how long a wait that has timed out may take to find out why.
+	diagnosisTimeout = 3 * time.Second
 	// outageRetry is how soon a wait looks again when the server could not be reached.
 	outageRetry = 500 * time.Millisecond
 )
 
-// Wait blocks until the component is ready, or can no longer become so.
-func (c *Component) Wait(ctx context.Context) error { return c.repeat(ctx, observeReady, true) }
+var errUndone = errors.New("someone has deleted or reverted what Deploy wrote: call Deploy again")
+
+// Wait blocks until the component is ready, or can no longer become so. If someone undoes what this
+// component's Deploy has done, Wait returns a retryable error, since only another Deploy would help.
+func (c *Component) Wait(ctx context.Context) error {
+	return c.waitFor(ctx, func(ctx context.Context, a *attempt) error {
+		err := observeReady(ctx, a)
+		lost, found := errors.AsType[*readiness.UndeployedError](err)
+		if applied := c.progress.applied.Load(); found && applied != nil && record.Contains(*applied, lost.Ref.ID()) && component.MayBlock(ctx) {
+			return lost.Ref.Wrap(errUndone)
+		}
+		return err
+	})
+}
 
 // WaitCleanup blocks until the component's objects are gone.
-func (c *Component) WaitCleanup(ctx context.Context) error { return c.repeat(ctx, observeGone, true) }
+func (c *Component) WaitCleanup(ctx context.Context) error { return c.waitFor(ctx, observeGone) }
 
 // WaitMigrate blocks until the component is passive.
-func (c *Component) WaitMigrate(ctx context.Context) error {
-	return c.repeat(ctx, observeMigrated, true)
-}
+func (c *Component) WaitMigrate(ctx context.Context) error { return c.waitFor(ctx, observeMigrated) }
 
-// Observe looks once whether the component has reached goal, and if not, why.
-func (c *Component) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
-	look := observeReady
-	switch goal {
-	case component.Gone:
-		look = observeGone
-	case component.Migrated:
-		look = observeMigrated
-	case component.Ready:
-	}
-	return asObservation(c.Do(ctx, explained(look)))
-}
-
-func explained(look Hook) Hook {
-	return func(ctx context.Context, h *Handle) error {
-		h.explaining = true
-		return look(ctx, h)
-	}
-}
-
-func asObservation(err error) (component.Observation, error) {
-	if pending, ok := errors.AsType[*component.PendingError](err); ok {
-		return pending.Observation, nil
-	}
-	return component.Observation{Done: err == nil}, err
-}
-
-// repeat calls do until it is no longer pending, each time that something changes that the scope has read.
-// A wait, unlike a verb that writes, also rides out an outage.
-func (c *Component) repeat(ctx context.Context, do Hook, isWait bool) error {
+// retryVerb runs a verb again for as long as it is pending.
+func (c *Component) retryVerb(ctx context.Context, verb step) error {
+	call := c.call()
 	if !component.MayBlock(ctx) {
-		return c.Do(ctx, explained(do))
+		return call.diagnosing().try(ctx, verb)
 	}
+	return call.named(c.whilePending(ctx, func(ctx context.Context) error { return call.tryUnnamed(ctx, verb) }))
+}
+
+// waitFor is retryVerb that also rides out an outage, and names the cause of a timeout.
+func (c *Component) waitFor(ctx context.Context, observe step) error {
+	call := c.call()
+	if !component.MayBlock(ctx) {
+		return call.diagnosing().try(ctx, observe)
+	}
+	var last component.Observation
+	err := c.whilePending(ctx, func(ctx context.Context) error {
+		switch seen, err := asObservation(call.tryUnnamed(ctx, observe)); {
+		case seen.Done:
+			return nil
+		case err == nil:
+			last = seen
+		case ctx.Err() != nil: // The last status says more than an interrupted request.
+		case outage.Is(err):
+			last = component.Observation{Reason: "Unreachable", Message: err.Error(), RetryAfter: outageRetry}
+		default:
+			return err
+		}
+		return &component.PendingError{Observation: last}
+	})
+	if timeout, ok := err.(*component.TimeoutError); ok && errors.Is(timeout.Err, context.DeadlineExceeded) { //nolint:errorlint // Not one that a hook has wrapped.
+		timeout.Last = c.diagnoseTimeout(ctx, observe, timeout.Last)
+	}
+	return call.named(err)
+}
+
+// whilePending calls try until it is no longer pending, each time that something changes that the scope has read.
+func (c *Component) whilePending(ctx context.Context, try func(context.Context) error) error {
 	changed := make(chan struct{}, 1)
-	defer c.scope.cluster.wakers.listen(c.scope.key, func(scopeKey) {
+	defer c.scope.cluster.cache.Subscribe(c.scope.id.ScopeKey, func() {
 		select {
 		case changed <- struct{}{}:
 		default:
 		}
 	})()
-	ctx, cancel := c.limit(ctx)
+	ctx, cancel := c.withTimeout(ctx)
 	defer cancel()
-
-	var last component.Observation
 	for {
-		err := c.attempt(ctx, do)
+		err := try(ctx)
 		pending, isPending := errors.AsType[*component.PendingError](err)
-		switch {
-		case isPending:
-			last = pending.Observation
-		case err == nil, !isWait, ctx.Err() == nil && !passing(err):
-			return c.named(err)
-		case ctx.Err() == nil:
-			last = component.Observation{Reason: "Unreachable", Message: err.Error(), RetryAfter: outageRetry}
+		if !isPending {
+			return err
 		}
-		select {
-		case <-changed:
-		case <-c.nextLook(last):
-		case <-ctx.Done():
-			if isWait && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-				last = c.lastWord(ctx, do, last)
-			}
-			return c.named(&component.TimeoutError{Last: last, Err: ctx.Err()})
+		if !sleep(ctx, changed, c.timer(pending.Observation)) {
+			return &component.TimeoutError{Last: pending.Observation, Err: ctx.Err()}
 		}
 	}
 }
 
-func (c *Component) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+// sleep reports whether a channel has fired before ctx ended. Meanwhile the node holds no slot of its graph.
+func sleep(ctx context.Context, changed <-chan struct{}, timer <-chan time.Time) bool {
+	defer runstate.Yield(ctx)()
+	select {
+	case <-changed:
+	case <-timer:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
+func (c *Component) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if _, limited := ctx.Deadline(); limited && c.definition.Timeout <= 0 {
 		return ctx, func() {}
 	}
 	return context.WithTimeout(ctx, cmp.Or(max(c.definition.Timeout, 0), c.scope.cluster.options.WaitTimeout))
 }
 
-// nextLook returns nil if events are enough.
-func (c *Component) nextLook(last component.Observation) <-chan time.Time {
+// timer returns nil if events are enough.
+func (c *Component) timer(last component.Observation) <-chan time.Time {
 	interval := c.definition.Interval
-	if cluster := c.scope.cluster; interval <= 0 && !cluster.cache.Watching() {
+	if cluster := c.scope.cluster; interval <= 0 && !cluster.capabilities.Watch {
 		interval = cluster.options.PollInterval
 	}
 	if last.RetryAfter > 0 && (interval <= 0 || last.RetryAfter < interval) {
@@ -116,11 +133,12 @@ func (c *Component) nextLook(last component.Observation) <-chan time.Time {
 	return time.After(interval)
 }
 
-// lastWord spends the requests on a cause that a wait saves for as long as it may still succeed.
-func (c *Component) lastWord(ctx context.Context, look Hook, last component.Observation) component.Observation {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), explainTimeout)
+// diagnoseTimeout runs the check once more after a timeout, now listing pods and events, so that the error
+// can name the cause. Earlier checks skip those requests.
+func (c *Component) diagnoseTimeout(ctx context.Context, observe step, last component.Observation) component.Observation {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), diagnosisTimeout)
 	defer cancel()
-	if pending, ok := errors.AsType[*component.PendingError](c.attempt(ctx, explained(look))); ok {
+	if pending, ok := errors.AsType[*component.PendingError](c.call().diagnosing().tryUnnamed(ctx, observe)); ok {
 		return pending.Observation
 	}
 	return last

@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 // Values describes an account and its rights. With neither Rules nor ExistingRole there is only the account.
@@ -34,6 +35,8 @@ type Values struct {
 	// ClusterWide makes the rights hold in all namespaces, through a ClusterRole and a ClusterRoleBinding.
 	ClusterWide bool
 	Labels      map[string]string
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
 	// Policy.Shared lets several owners use one account. A binding is replaced when its role changes,
 	// whatever Policy.Replace says.
 	Policy kube.Policy
@@ -52,6 +55,7 @@ func New(s *kube.Scope, v Values) *RBAC {
 	return &RBAC{account: v.AccountName, Component: s.Declare(kube.Definition{
 		Name:    names.Component("rbac", s.Namespace(), v.Namespace, v.Name),
 		Objects: v.objects(),
+		Patches: v.Patches,
 		Err:     v.check(),
 	})}
 }

@@ -33,7 +33,11 @@ import (
 
 var cp *deploytest.ControlPlane
 
-func TestMain(m *testing.M) { os.Exit(deploytest.Main(m, &cp, fixture.WithOwners())) }
+func TestMain(m *testing.M) {
+	opts := fixture.WithOwners()
+	opts.ControllerManager = true
+	os.Exit(deploytest.Main(m, &cp, opts))
+}
 
 const finalizer = "deploykit.io/" + fixture.Operator
 
@@ -89,7 +93,7 @@ func (op *operator) start(cfg *rest.Config) {
 		Controller: ctrlconfig.Controller{SkipNameValidation: new(true)},
 	})
 	require.NoError(op.t, err)
-	cluster, err := kube.FromManager(mgr, kube.Options{Name: fixture.Operator})
+	cluster, err := kube.FromManager(mgr, kube.Options{Name: fixture.Operator, Clock: op.Options.Clock})
 	require.NoError(op.t, err)
 	require.NoError(op.t, reconciler.Setup(mgr, cluster, op.opts))
 

@@ -26,19 +26,39 @@ const (
 	// StateAnnotation names the Secret that a migration saves its state in, and restores it from.
 	// The default is the scope's Name for "<kind in lower case>-state".
 	StateAnnotation = "deploykit.io/state-secret"
+	// ApproveAnnotation names, separated by commas, the held changes that are approved.
+	ApproveAnnotation = "deploykit.io/approve"
+	// RestartNowAnnotation, if "true", lets all held restarts go. Like ApproveAnnotation, it is removed when the owner is ready.
+	RestartNowAnnotation = "deploykit.io/restart-now"
+	// RetryAnnotation, with any value, runs the Jobs again that have failed. It is removed before they start.
+	RetryAnnotation = "deploykit.io/retry"
+	// ObserveOnlyAnnotation, while "true", is Options.ObserveOnly for one owner.
+	ObserveOnlyAnnotation = "deploykit.io/observe-only"
 	// AbandonAnnotation, if "true", lets pruning and teardown pass over effects outside Kubernetes.
 	AbandonAnnotation = "deploykit.io/abandon-external"
 )
 
-// Options describes a controller for the owners of type T. For, Build and Conditions are required.
+// PausedAnnotationNote is the scope's note with the name of the annotation that pauses, if that is not [PausedAnnotation].
+const PausedAnnotationNote = "deploykit.io/paused-annotation"
+
+// Options describes a controller for the owners of type T. For and Build are required, and either Conditions
+// or GetCondition and SetCondition.
 type Options[T client.Object] struct {
 	// For is an empty object of the owners' kind, which must have a status subresource.
 	For T
-	// Build returns the owner's graph. It is called on every reconcile, also during teardown, and must not
-	// write. What it reads through the scope wakes the owner. It may return [component.Pending].
+	// Build returns the owner's graph. It is called on every reconcile, also during teardown, and must write
+	// nothing but the scope's notes. What it reads through the scope wakes the owner. It may return [component.Pending].
 	Build func(ctx context.Context, scope *kube.Scope, owner T) (*component.Graph, error)
 	// Conditions points to the owner's conditions, in which Ready is kept.
 	Conditions func(T) *[]metav1.Condition
+	// GetCondition and SetCondition take the place of Conditions for a status with a condition type of its own.
+	// GetCondition returns nil for an absent condition. SetCondition is called only for a change.
+	GetCondition func(owner T, conditionType string) *metav1.Condition
+	SetCondition func(owner T, condition metav1.Condition)
+	// ConditionType names the condition that is kept. The default is [ConditionReady].
+	ConditionType string
+	// PausedAnnotation names the annotation that pauses an owner. The default is [PausedAnnotation].
+	PausedAnnotation string
 	// Nodes, if set, points to where the status of each node is kept.
 	Nodes func(T) *[]NodeStatus
 	// UpdateStatus, if set, fills in your own status fields after each step. What it reads from a component
@@ -49,6 +69,11 @@ type Options[T client.Object] struct {
 	Handles func(T) bool
 	// Finished, if set, says that an owner needs no more steps. What it has deployed stays until it is deleted.
 	Finished func(T) bool
+
+	// Restarts holds the changes that replace pods.
+	Restarts Restarts[T]
+	// ObserveOnly writes nothing but [ConditionUpToDate] and events, which say what a step would change.
+	ObserveOnly bool
 
 	// WithoutMigration refuses OperationAnnotation, and so needs no rights on Secrets.
 	WithoutMigration bool
@@ -82,11 +107,16 @@ const (
 // Result is what a step has come to.
 type Result struct {
 	Operation Operation
+	// Scope is that of the step. What UpdateStatus reads through it costs no request, and wakes the owner.
+	Scope *kube.Scope
 	// Graph is nil if it could not be built. Its method Component leads to the components.
 	Graph *component.Graph
 	// Report is done if the whole operation is, pruning and the saving of state included.
 	component.Report
 	Err error
+
+	// awaitsBuild says that a teardown will try at a steady pace to build the graph, whatever the back-off has come to.
+	awaitsBuild bool
 }
 
 // Failed reports whether the operation cannot succeed as it is: every failure is terminal, and no node is still at work.

@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -14,19 +15,27 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/outage"
+	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
-// conflictRetry is for when a predicate hides the change that our write has lost to.
+// conflictRetry is the requeue delay after a conflict. The conflicting update normally triggers a
+// reconcile, but a predicate may filter that event out.
 const conflictRetry = time.Second
 
 type reconciler[T client.Object] struct {
 	Options[T]
-	client      client.Client
+	client client.Client
+	// server reads past the manager's cache.
+	server      client.Reader
 	cluster     *kube.Cluster
 	events      events.EventRecorder
 	stateSuffix string
 	owners      *owners
+	// turns is nil if any number of owners may restart at once.
+	turns *turns
 }
 
 func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
@@ -34,17 +43,20 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 	if err := r.client.Get(ctx, request.NamespacedName, owner); apierrors.IsNotFound(err) {
 		owner.SetNamespace(request.Namespace)
 		owner.SetName(request.Name)
-		r.forget(owner)
-		return reconcile.Result{}, nil
+		return reconcile.Result{}, cmp.Or(r.releaseVanished(ctx, owner), r.endTurn(ctx, owner))
 	} else if err != nil {
 		return reconcile.Result{}, err
 	}
 	if r.owners.lagging(owner) {
-		// Acting on an owner older than our own write would repeat that write.
+		// Acting on an owner older than the controller's own write would repeat that write.
 		return reconcile.Result{RequeueAfter: conflictRetry}, nil
 	}
 
-	result, err := r.serve(ctx, owner)
+	var result Result
+	err := panics.Catch(ctx, func() (err error) {
+		result, err = r.serve(ctx, owner)
+		return err
+	})
 	switch {
 	case apierrors.IsConflict(err):
 		return reconcile.Result{RequeueAfter: conflictRetry}, nil
@@ -53,7 +65,10 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 	case needsBackOff(result):
 		return reconcile.Result{}, result.Err
 	case result.Err != nil:
-		log.FromContext(ctx).Error(result.Err, "Step failed, and retrying now cannot help")
+		log.FromContext(ctx).Error(result.Err, "Step failed, and will be retried later")
+		if slow := r.slowRetry(owner); hasTerminalFailure(result) && (result.RetryAfter == 0 || slow < result.RetryAfter) {
+			result.RetryAfter = slow
+		}
 	}
 	return reconcile.Result{RequeueAfter: result.RetryAfter}, nil
 }
@@ -66,9 +81,13 @@ func (r *reconciler[T]) serve(ctx context.Context, owner T) (Result, error) {
 	switch {
 	case deleting && !held, !deleting && !handled:
 		r.forget(owner)
-		return Result{}, nil
-	case owner.GetAnnotations()[PausedAnnotation] == "true":
+		return Result{}, r.endTurn(ctx, owner)
+	case r.ObserveOnly:
+		return r.observeUnlessFinished(ctx, owner)
+	case owner.GetAnnotations()[r.PausedAnnotation] == "true":
 		return Result{}, r.reportPause(ctx, owner)
+	case owner.GetAnnotations()[ObserveOnlyAnnotation] == "true":
+		return r.observeUnlessFinished(ctx, owner)
 	case deleting:
 		return r.finalize(ctx, owner)
 	}
@@ -80,29 +99,47 @@ func (r *reconciler[T]) serve(ctx context.Context, owner T) (Result, error) {
 		return Result{}, err
 	}
 	if r.Finished != nil && r.Finished(owner) {
+		if err := r.scope(owner).Finish(ctx); err != nil && !component.IsTerminal(err) {
+			return Result{}, err
+		}
 		r.forget(owner)
-		return Result{}, nil
+		return Result{}, r.endTurn(ctx, owner)
+	}
+	if stale, err := r.isBeingOrphaned(ctx, owner); err != nil || stale {
+		return Result{Report: component.Report{Observation: component.Observation{RetryAfter: conflictRetry}}}, err
 	}
 
+	// UpdateStatus reads through the scope too, after the pruning that would end those watches.
+	ctx, end := runstate.WithCleanups(ctx)
+	defer end()
 	result := r.step(ctx, owner, Operation(owner.GetAnnotations()[OperationAnnotation]))
-	if err := r.report(ctx, owner, result); err != nil || result.Operation != Restore || !result.Done {
+	if err := r.report(ctx, owner, result); err != nil {
 		return result, err
 	}
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(owner.GetAnnotations())), func(name string) bool { return isSpent(name, result) }) {
+		return result, nil
+	}
+	// A predicate may hide the removal, which a retry waits for.
+	result.RetryAfter = min(cmp.Or(result.RetryAfter, conflictRetry), conflictRetry)
 	return result, r.patch(ctx, owner, func() {
 		annotations := owner.GetAnnotations()
-		delete(annotations, OperationAnnotation)
+		maps.DeleteFunc(annotations, func(name, _ string) bool { return isSpent(name, result) })
 		owner.SetAnnotations(annotations)
 	})
 }
 
-func (r *reconciler[T]) finalize(ctx context.Context, owner T) (Result, error) {
-	result := r.timed(Destroy, func() Result { return r.tearDown(ctx, owner) })
-	if !result.Done {
-		return result, client.IgnoreNotFound(r.report(ctx, owner, result))
+// isSpent reports whether a step has done what an annotation asks for.
+func isSpent(annotation string, result Result) bool {
+	switch annotation {
+	case OperationAnnotation:
+		return result.Operation == Restore && result.Done
+	case ApproveAnnotation, RestartNowAnnotation:
+		return result.Done
+	case RetryAnnotation:
+		return result.Graph != nil && !outage.Is(result.Err)
+	default:
+		return false
 	}
-	return result, client.IgnoreNotFound(r.patch(ctx, owner, func() {
-		owner.SetFinalizers(slices.DeleteFunc(owner.GetFinalizers(), func(name string) bool { return name == r.Finalizer || r.isLegacy(name) }))
-	}))
 }
 
 func (r *reconciler[T]) isLegacy(finalizer string) bool {
@@ -140,13 +177,23 @@ func (r *reconciler[T]) scope(owner T, more ...kube.ScopeOption) *kube.Scope {
 
 // needsBackOff is false if every failure is terminal, or has said when to try again.
 func needsBackOff(result Result) bool {
-	if result.Err == nil || component.IsTerminal(result.Err) {
+	if result.Err == nil || component.IsTerminal(result.Err) || result.awaitsBuild {
 		return false
 	}
 	failed := slices.DeleteFunc(slices.Clone(result.Nodes), func(n component.NodeStatus) bool { return n.Err == nil })
 	return len(failed) == 0 || slices.ContainsFunc(failed, func(n component.NodeStatus) bool {
 		return n.RetryAfter == 0 && !component.IsTerminal(n.Err)
 	})
+}
+
+func hasTerminalFailure(result Result) bool {
+	return component.IsTerminal(result.Err) || slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return component.IsTerminal(n.Err) })
+}
+
+// slowRetry is the delay after a terminal error, whose cause may be mended where no watch sees it. It is
+// as long as the owner has not been ready, so it doubles each time.
+func (r *reconciler[T]) slowRetry(owner T) time.Duration {
+	return min(max(time.Since(r.ready(owner).LastTransitionTime.Time), firstSlowRetry), maxSlowRetry)
 }
 
 func copyOf[T client.Object](obj T) T {

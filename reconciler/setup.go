@@ -6,28 +6,46 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
 const (
 	firstRetry = 50 * time.Millisecond
 	maxRetry   = 2 * time.Minute
+
+	firstSlowRetry = 10 * time.Second
+	maxSlowRetry   = 10 * time.Minute
 )
 
 // Setup adds a controller to the manager. Cluster is where the graphs are deployed.
 func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Options[T]) error {
-	if opts.Build == nil || opts.Conditions == nil || reflect.ValueOf(&opts.For).Elem().IsZero() {
+	if opts.Build == nil || opts.Conditions == nil && opts.SetCondition == nil || reflect.ValueOf(&opts.For).Elem().IsZero() {
 		return errors.New("reconciler: Options.For, Build and Conditions must be set")
+	}
+	if (opts.GetCondition == nil) != (opts.SetCondition == nil) || opts.Conditions != nil && opts.SetCondition != nil {
+		return errors.New("reconciler: set either Options.Conditions, or both GetCondition and SetCondition")
+	}
+	opts.ConditionType, opts.PausedAnnotation = cmp.Or(opts.ConditionType, ConditionReady), cmp.Or(opts.PausedAnnotation, PausedAnnotation)
+	if problems := slices.Concat(validation.IsQualifiedName(opts.ConditionType), validation.IsQualifiedName(opts.PausedAnnotation)); len(problems) > 0 {
+		return fmt.Errorf("reconciler: Options.ConditionType or PausedAnnotation: %s", problems[0])
+	}
+	if err := opts.Restarts.check(); err != nil {
+		return err
 	}
 	kind, err := mgr.GetClient().GroupVersionKindFor(opts.For)
 	if err != nil {
@@ -42,14 +60,23 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 		return fmt.Errorf("reconciler: %w", err)
 	}
 
-	b := builder.ControllerManagedBy(mgr).Named(opts.Name).For(opts.For).WatchesRawSource(cluster.Source(opts.For)).WithOptions(opts.Controller)
+	r := &reconciler[T]{
+		Options: opts, client: mgr.GetClient(), server: mgr.GetAPIReader(), cluster: cluster, events: mgr.GetEventRecorder(cluster.Name()),
+		stateSuffix: strings.ToLower(kind.Kind) + "-state", owners: newOwners(opts.Name),
+	}
+	b := builder.ControllerManagedBy(mgr).Named(opts.Name).For(opts.For).WithOptions(opts.Controller).
+		WatchesRawSource(cluster.Source(opts.For)).WatchesRawSource(source.Func(r.findVanished))
+	if limit := opts.Restarts.MaxConcurrent; limit > 0 && !opts.ObserveOnly {
+		r.turns = &turns{
+			writer: r.client, server: r.server, limit: limit, timeout: cmp.Or(opts.Restarts.TurnTimeout, defaultTurnTimeout), isServed: r.isServed,
+			key: client.ObjectKey{Namespace: opts.Restarts.Namespace, Name: names.Label("deploykit-turns-"+cluster.Name()+"-"+opts.Name, validation.DNS1123LabelMaxLength)},
+		}
+		b.WatchesRawSource(source.Func(r.turns.start))
+	}
 	if opts.Customize != nil {
 		opts.Customize(b)
 	}
-	return b.Complete(&reconciler[T]{
-		Options: opts, client: mgr.GetClient(), cluster: cluster, events: mgr.GetEventRecorder(cluster.Name()),
-		stateSuffix: strings.ToLower(kind.Kind) + "-state", owners: newOwners(opts.Name),
-	})
+	return b.Complete(r)
 }
 
 // Permissions lists the RBAC rules that the controller needs for owners like sample: for the owner, its
@@ -60,12 +87,16 @@ func Permissions[T client.Object](ctx context.Context, cluster *kube.Cluster, op
 	if err != nil {
 		return nil, err
 	}
+	ctx = runstate.WithDryRun(ctx)
 	graph, err := build(ctx, &opts, cluster.ScopeFor(sample, opts.Scope...), sample)
 	if err != nil {
 		return nil, err
 	}
 	needs, err := graph.Permissions(ctx)
 	namespace := sample.GetNamespace()
+	if opts.Restarts.MaxConcurrent > 0 {
+		needs = append(needs, component.Allow(opts.Restarts.Namespace, "", "configmaps", "get", "create", "update"))
+	}
 	if !opts.WithoutMigration {
 		needs = append(needs, component.Allow(namespace, "", "secrets", "get", "list", "watch", "create", "patch"))
 	}

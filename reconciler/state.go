@@ -46,7 +46,7 @@ func (r *reconciler[T]) loadState(ctx context.Context, owner T) (*component.Stat
 }
 
 // saveState adds to what was saved before, so that an export after the source has gone empties nothing.
-func (r *reconciler[T]) saveState(ctx context.Context, owner T, graph *component.Graph) error {
+func (r *reconciler[T]) saveState(ctx context.Context, owner T, scope *kube.Scope, graph *component.Graph) error {
 	save := func(ctx context.Context, h *kube.Handle) error {
 		saved, state := r.stateSecret(owner), &component.State{}
 		presence, err := h.Get(ctx, saved)
@@ -56,7 +56,7 @@ func (r *reconciler[T]) saveState(ctx context.Context, owner T, graph *component
 		if err != nil {
 			return err
 		}
-		if err := graph.Export(ctx, state); err != nil {
+		if err := cmp.Or(graph.Export(ctx, state), scope.ExportNotes(ctx, state)); err != nil {
 			return err
 		}
 		data, err := json.Marshal(state)

@@ -4,41 +4,73 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
+	"strings"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
 // step does all that can be done now for the operation that the annotation asks for.
 func (r *reconciler[T]) step(ctx context.Context, owner T, asked Operation) Result {
 	if asked != "" && asked != Migrate && asked != Restore {
-		return Result{Operation: Deploy}.after(component.Invalid("annotation "+OperationAnnotation, "%q is neither migrate nor restore", asked))
+		return Result{Operation: Deploy, Scope: r.scope(owner)}.withError(component.Invalid("annotation "+OperationAnnotation, "%q is neither migrate nor restore", asked))
 	}
 	if asked != "" && r.WithoutMigration {
-		return Result{Operation: Deploy}.after(component.Invalid("annotation "+OperationAnnotation, "this kind does not migrate"))
+		return Result{Operation: Deploy, Scope: r.scope(owner)}.withError(component.Invalid("annotation "+OperationAnnotation, "this kind does not migrate"))
 	}
 	operation := cmp.Or(asked, Deploy)
 	return r.timed(operation, func() Result {
 		scope := r.scope(owner)
-		return redact(scope, r.advance(ctx, scope, owner, operation))
+		return redact(scope, r.oversee(ctx, scope, owner, operation))
 	})
+}
+
+// oversee advances, with restarts held as the options say, and announces what the engine has done.
+func (r *reconciler[T]) oversee(ctx context.Context, scope *kube.Scope, owner T, operation Operation) Result {
+	if r.PausedAnnotation != PausedAnnotation {
+		if err := scope.SetNote(ctx, PausedAnnotationNote, r.PausedAnnotation); err != nil {
+			return Result{}.withError(err)
+		}
+	}
+	var made changes
+	defer r.announce(owner, &made)
+	_, retries := owner.GetAnnotations()[RetryAnnotation]
+	oversight := runstate.Oversight{Changed: made.add, RetriesJobs: retries}
+	if !r.Restarts.isOn() || operation == Migrate {
+		return r.advance(runstate.WithOversight(ctx, oversight), scope, owner, operation)
+	}
+	g, err := r.newGate(ctx, scope, owner)
+	if err != nil {
+		return Result{}.withError(err)
+	}
+	if operation == Deploy {
+		oversight.AdmitRestart = g.admit
+	}
+	result := r.advance(runstate.WithOversight(ctx, oversight), scope, owner, operation)
+	if err := g.finish(ctx, result); err != nil && result.Err == nil {
+		return result.withError(err)
+	}
+	return result
 }
 
 func (r *reconciler[T]) advance(ctx context.Context, scope *kube.Scope, owner T, operation Operation) (result Result) {
 	var state *component.State
 	var err error
 	if operation == Restore {
-		if state, err = r.loadState(ctx, owner); err != nil {
-			return result.after(err)
+		if state, err = r.loadState(ctx, owner); err == nil {
+			err = scope.RestoreNotes(ctx, state)
+		}
+		if err != nil {
+			return result.withError(err)
 		}
 	}
 	if result.Graph, err = build(ctx, &r.Options, scope, owner); err != nil {
-		return result.after(err)
+		return result.withError(err)
 	}
 	switch operation {
 	case Migrate:
@@ -49,41 +81,26 @@ func (r *reconciler[T]) advance(ctx context.Context, scope *kube.Scope, owner T,
 		result.Report, result.Err = result.Graph.Step(ctx)
 	}
 	if !result.Done {
+		if undeclared, _ := scope.Undeclared(ctx); len(undeclared) > 0 && result.Message != "" { // The step has met any error too.
+			result.Message += "; pruning " + strings.Join(undeclared, ", ") + " waits until all nodes are ready"
+		}
 		return result
 	}
 	// Before the state is saved, since a component that has left the graph is not passive.
-	if result = result.then(scope.Prune(ctx)); result.Done && operation == Migrate {
-		return result.after(r.saveState(ctx, owner, result.Graph))
+	if result = result.withObservation(scope.Prune(ctx)); result.Done && operation == Migrate {
+		return result.withError(r.saveState(ctx, owner, scope, result.Graph))
 	}
 	return result
 }
 
-// tearDown lets the graph destroy itself as far as it can be built, and leaves the rest to the record.
-func (r *reconciler[T]) tearDown(ctx context.Context, owner T) (result Result) {
-	scope := r.scope(owner, kube.ForTeardown())
-	var err error
-	if result.Graph, err = build(ctx, &r.Options, scope, owner); err == nil {
-		result.Report, result.Err = result.Graph.StepDestroy(ctx)
-	}
-	abandon := owner.GetAnnotations()[AbandonAnnotation] == "true"
-	if slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool {
-		return n.Phase == component.Waiting || n.Phase == component.Failed && !abandon && !errors.Is(n.Err, component.ErrNotBuilt)
-	}) {
-		return redact(scope, result)
-	}
-	result.Nodes = nil
-	return redact(scope, result.then(scope.Destroy(ctx)))
-}
-
 func build[T client.Object](ctx context.Context, opts *Options[T], scope *kube.Scope, owner T) (graph *component.Graph, err error) {
-	defer func() {
-		// Caught here, so that an owner which makes Build panic can still be deleted.
-		if cause := recover(); cause != nil {
-			graph, err = nil, fmt.Errorf("panic while building the graph: %v", cause)
-		}
-	}()
-	// A copy, since the nodes run in parallel and the status is patched from the original.
-	if graph, err = opts.Build(component.NonBlocking(ctx), scope, copyOf(owner)); err != nil {
+	// Caught here, so that an owner which makes Build panic can still be deleted.
+	err = panics.Catch(ctx, func() (err error) {
+		// A copy, since the nodes run in parallel and the status is patched from the original.
+		graph, err = opts.Build(component.NonBlocking(ctx), scope, copyOf(owner))
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	if graph == nil {
@@ -93,25 +110,29 @@ func build[T client.Object](ctx context.Context, opts *Options[T], scope *kube.S
 	return graph, nil
 }
 
-// then returns the result with the outcome of a further part of the step.
-func (r Result) then(seen component.Observation, err error) Result {
+// withObservation returns the result with the outcome of a further part of the step.
+func (r Result) withObservation(seen component.Observation, err error) Result {
 	if seen.RetryAfter == 0 {
 		seen.RetryAfter = r.RetryAfter
+	}
+	if seen.Done && r.Done {
+		seen.Reason, seen.Message = r.Reason, r.Message
 	}
 	r.Observation, r.Err = seen, err
 	return r
 }
 
-// after is then for a part that says all by its error.
-func (r Result) after(err error) Result {
+// withError records err in the result: nil means done, a PendingError means waiting, and any other error means failed.
+func (r Result) withError(err error) Result {
 	if pending, ok := errors.AsType[*component.PendingError](err); ok {
-		return r.then(pending.Observation, nil)
+		return r.withObservation(pending.Observation, nil)
 	}
-	return r.then(component.Observation{Done: err == nil}, err)
+	return r.withObservation(component.Observation{Done: err == nil}, err)
 }
 
-// redact covers what did not come from a [kube.Component]: Build's error, and the user's own components.
+// redact gives the result its scope, which covers what did not come from a [kube.Component]: Build's error, and the user's own components.
 func redact(scope *kube.Scope, result Result) Result {
+	result.Scope = scope
 	result.Message, result.Err = scope.Redact(result.Message), scope.RedactError(result.Err)
 	for i := range result.Nodes {
 		node := &result.Nodes[i]

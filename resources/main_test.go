@@ -9,4 +9,6 @@ import (
 
 var cp *deploytest.ControlPlane
 
-func TestMain(m *testing.M) { os.Exit(deploytest.Main(m, &cp, deploytest.Options{})) }
+func TestMain(m *testing.M) {
+	os.Exit(deploytest.Main(m, &cp, deploytest.Options{ControllerManager: true}))
+}

@@ -2,13 +2,16 @@
 package resources
 
 import (
+	"cmp"
 	"io/fs"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/manifest"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 // Values lists the objects, in any order and from any mix of sources. One without a namespace goes into the scope's.
@@ -19,8 +22,15 @@ type Values struct {
 	Objects []client.Object
 	// YAML holds any number of YAML or JSON documents.
 	YAML []byte
-	// FS is searched recursively for .yaml, .yml and .json files.
-	FS     fs.FS
+	// FS is searched recursively for .yaml, .yml and .json files, through symbolic links too.
+	// An FS that has files, but none of those, is refused.
+	FS fs.FS
+	// RefuseEmpty makes it an error if YAML or FS is not nil and holds no object, or if there is no object at all.
+	// Without it, an empty source means that its former objects are to be removed.
+	RefuseEmpty bool
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
+	// Policy holds for all objects. An object can change it for itself: see [kube.Policy.Annotated].
 	Policy kube.Policy
 }
 
@@ -30,28 +40,47 @@ type Resources struct{ *kube.Component }
 
 // New returns the component.
 func New(s *kube.Scope, v Values) *Resources {
-	definition := kube.Definition{Name: "resources/" + v.Name, Objects: v.Policy.For(v.Objects...), Err: check.Required("Name", v.Name)}
-	if len(v.YAML) > 0 || v.FS != nil {
-		definition.Load = v.parse
+	definition := kube.Definition{Name: "resources/" + v.Name, Patches: v.Patches}
+	var err error
+	definition.Objects, err = annotated(v.Policy, v.Objects)
+	definition.Err = cmp.Or(check.Required("Name", v.Name), err)
+	// YAML takes no I/O, and what is declared at once is recorded in one write with the rest of the scope.
+	if v.YAML != nil {
+		objects, err := manifest.ParseCached("YAML", v.YAML)
+		desired, policyErr := annotated(v.Policy, objects)
+		definition.Objects = append(definition.Objects, desired...)
+		definition.Err = cmp.Or(definition.Err, err, policyErr, v.checkNotEmpty("YAML", len(objects)))
+	}
+	if v.FS != nil {
+		definition.Load = v.readFS
+	} else {
+		definition.Err = cmp.Or(definition.Err, v.checkNotEmpty("Objects", len(definition.Objects)))
 	}
 	return &Resources{s.Declare(definition)}
 }
 
-func (v Values) parse() ([]kube.Desired, error) {
-	objects, err := manifest.Parse("YAML", v.YAML)
-	if err != nil {
-		return nil, err
-	}
-	if v.FS != nil {
-		files, err := manifest.ParseFS(v.FS)
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, files...)
-	}
-	desired := make([]kube.Desired, len(objects))
+func (v Values) readFS() ([]kube.Desired, error) {
+	objects, err := manifest.ParseFS(v.FS)
+	desired, policyErr := annotated(v.Policy, objects)
+	return desired, cmp.Or(err, policyErr, v.checkNotEmpty("FS", len(objects)))
+}
+
+// annotated gives each object the policy, as changed by the object's annotations.
+func annotated[T client.Object](policy kube.Policy, objects []T) (desired []kube.Desired, firstErr error) {
+	desired = make([]kube.Desired, len(objects))
 	for i, obj := range objects {
-		desired[i] = kube.Desired{Object: obj, Policy: v.Policy}
+		own, err := policy.Annotated(obj)
+		if err != nil {
+			own.Keep = kube.KeepAlways // A mistyped annotation may have been meant to keep the object.
+		}
+		desired[i], firstErr = kube.Desired{Object: obj, Policy: own}, cmp.Or(firstErr, err)
 	}
-	return desired, nil
+	return desired, firstErr
+}
+
+func (v Values) checkNotEmpty(source string, objects int) error {
+	if v.RefuseEmpty && objects == 0 {
+		return component.Invalid(source, "holds no object: add one, or unset RefuseEmpty to remove those that it had")
+	}
+	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/resources"
@@ -74,11 +75,39 @@ func TestBadInputIsNamedAndNothingIsWrittenOrPruned(t *testing.T) {
 		"Name":         {},
 		"bad.yaml":     {Name: "all", FS: fstest.MapFS{"bad.yaml": {Data: []byte("kind: [")}}},
 		"Nonsense":     {Name: "all", YAML: []byte("{apiVersion: example.com/v1, kind: Nonsense, metadata: {name: x}}")},
-		"listed twice": {Name: "all", Objects: []client.Object{fixture.ConfigMap("d"), fixture.ConfigMap("d")}},
+		"c.yaml.tmpl":  {Name: "all", FS: fstest.MapFS{"c.yaml.tmpl": {Data: []byte("kind: ConfigMap")}}},
+		"listed twice": {Name: "all", Objects: []client.Object{fixture.ConfigMap("d"), fixture.ConfigMap("d", "k", "v")}},
 	} {
 		assert.ErrorContains(t, resources.New(e.Scope(), values).Deploy(t.Context()), says)
 	}
 	assert.Empty(t, e.Tap.Writes())
+}
+
+func TestAnEmptySourceMeansNothingUnlessItIsRefused(t *testing.T) {
+	e := fixture.New(t, cp)
+	other := []client.Object{fixture.ConfigMap("other")}
+	for _, c := range []struct {
+		source string
+		values resources.Values
+	}{
+		{"Objects", resources.Values{}},
+		{"YAML", resources.Values{YAML: []byte{}, Objects: other}},
+		{"YAML", resources.Values{YAML: []byte("# nothing\n---\n")}},
+		{"FS", resources.Values{FS: fstest.MapFS{}, Objects: other}},
+		{"FS", resources.Values{FS: fstest.MapFS{"c.yaml": {}}}},
+	} {
+		full := []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}")
+		e.Deploy(resources.New(e.Scope(), resources.Values{Name: "all", YAML: full, RefuseEmpty: true}))
+		c.values.Name, c.values.RefuseEmpty = "all", true
+		err := resources.New(e.Scope(), c.values).Deploy(t.Context())
+		assert.ErrorContains(t, err, c.source+": holds no object")
+		assert.True(t, component.IsTerminal(err))
+		assert.True(t, e.Exists("c", &corev1.ConfigMap{}))
+
+		c.values.RefuseEmpty = false
+		e.Deploy(resources.New(e.Scope(), c.values))
+		assert.False(t, e.Exists("c", &corev1.ConfigMap{}))
+	}
 }
 
 func TestRenderedValuesArriveUnchanged(t *testing.T) {

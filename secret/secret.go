@@ -18,6 +18,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 const (
@@ -38,6 +39,8 @@ type Values struct {
 	// Type is by default Opaque.
 	Type                corev1.SecretType
 	Labels, Annotations map[string]string
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
 	// Policy keeps the Secret by default, and each generated value in it. An adopted Secret's values are used.
 	Policy kube.Policy
 }
@@ -55,6 +58,7 @@ func New(s *kube.Scope, v Values) *Secret {
 	c.Component = s.Declare(kube.Definition{
 		Name:         names.Component("secret", s.Namespace(), v.Namespace, v.Name),
 		Objects:      []kube.Desired{c.desired(c.blank())},
+		Patches:      v.Patches,
 		Err:          v.check(),
 		Deploy:       func(ctx context.Context, h *kube.Handle) error { return c.deploy(ctx, h, nil) },
 		Export:       c.export,

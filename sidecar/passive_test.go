@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
@@ -28,9 +29,10 @@ func TestAPodThatIsShuttingDownKeepsTheSourceActive(t *testing.T) {
 	for _, others := range []int{0, 120} {
 		t.Run(fmt.Sprint("among ", others), func(t *testing.T) {
 			e, template := withApp(t)
-			create := func(name string, finalizers ...string) {
+			create := func(name string) {
 				replica := &corev1.Pod{ObjectMeta: fixture.Meta("", name), Spec: template.Spec}
-				replica.Labels, replica.Finalizers = template.Labels, finalizers
+				// No kubelet confirms a deletion on this Node.
+				replica.Labels, replica.Spec.NodeName = template.Labels, "unreachable"
 				e.Create(replica)
 			}
 			c := inject(e.Scope(), backup("backup:1"))
@@ -38,12 +40,12 @@ func TestAPodThatIsShuttingDownKeepsTheSourceActive(t *testing.T) {
 			for i := range others {
 				create(fmt.Sprint("new-", i))
 			}
-			create("old", "example.com/hold")
+			create("old")
 			e.Delete("old", &corev1.Pod{})
 
 			require.NoError(t, c.Migrate(t.Context()))
 			e.Until(c, component.Migrated, "pod old is still shutting down")
-			fixture.Edit(e, "old", &corev1.Pod{}, func(p *corev1.Pod) { p.Finalizers = nil })
+			require.NoError(t, cp.Client().Delete(t.Context(), fixture.Get(e, "old", &corev1.Pod{}), client.GracePeriodSeconds(0)))
 			require.NoError(t, c.WaitMigrate(t.Context()))
 		})
 	}

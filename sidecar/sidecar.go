@@ -13,7 +13,9 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 // Values says what to add to which workload.
@@ -24,8 +26,11 @@ type Values struct {
 	// Ensurer gets the target's pod template without what any deploykit component has added.
 	// It may only add: a container or volume of the same name that is someone else's is [component.ErrNotOurs].
 	Ensurer Ensurer
+	// Patches override what the ensurer adds. They are written as for the target, and may only add to that.
+	Patches []patch.Patch
 	// Policy.AdoptFrom names the field managers from which what the ensurer would add is taken over.
-	// Additions are always withdrawn, so KeepAlways is refused; the other fields do not apply.
+	// Additions are always withdrawn, so KeepAlways is refused. Health and SkipWait say when the
+	// target is ready, and RestartOnConfigChange covers what the additions refer to. The other fields do not apply.
 	Policy kube.Policy
 }
 
@@ -48,7 +53,7 @@ func New(s *kube.Scope, v Values) *Sidecar {
 		Deploy:      c.inject,
 	}
 	if target := v.Target.object(); target != nil && v.Target.Name != "" {
-		definition.Workloads = []client.Object{target}
+		definition.Workloads, definition.WorkloadPolicy = []client.Object{target}, v.Policy
 		definition.Migrate = func(ctx context.Context, h *kube.Handle) error { return h.Withdraw(ctx, target) }
 		definition.Migrated = c.passive
 	}
@@ -89,7 +94,12 @@ func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {
 	return h.Inject(ctx, kube.Injection{
 		Workload:  v.Target.object(),
 		AdoptFrom: v.Policy.AdoptFrom,
-		Ensure:    func(pod *corev1.PodTemplateSpec) error { return v.Ensurer.Ensure(ctx, v.Target, pod) },
+		Ensure: func(pod *corev1.PodTemplateSpec) error {
+			if err := v.Ensurer.Ensure(ctx, v.Target, pod); err != nil {
+				return err
+			}
+			return patching.PodTemplate(v.Patches, patching.Name{Kind: appsv1.SchemeGroupVersion.WithKind(v.Target.Kind), Name: v.Target.Name}, pod)
+		},
 		Check: func(before, after *corev1.PodTemplateSpec) error {
 			return checkPodSecurity(ctx, h, v.Target.Namespace, before, after)
 		},

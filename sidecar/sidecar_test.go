@@ -46,7 +46,17 @@ func withApp(t *testing.T) (*fixture.Env, corev1.PodTemplateSpec) {
 	t.Helper()
 	e := fixture.New(t, cp)
 	e.Create(fixture.Deployment("", "app"))
+	awaitRollout(e)
 	return e, pod(e)
+}
+
+// awaitRollout is for tests that count writes: each status update during a rollout can cost a conflict and a retry.
+func awaitRollout(e *fixture.Env) {
+	e.Eventually("the target has rolled out", func() bool {
+		d := &appsv1.Deployment{}
+		return e.Exists("app", d) && d.Status.ObservedGeneration == d.Generation &&
+			d.Status.Replicas == 1 && d.Status.UpdatedReplicas == 1 && d.Status.AvailableReplicas == 1
+	})
 }
 
 func pod(e *fixture.Env) corev1.PodTemplateSpec {
@@ -165,6 +175,7 @@ func TestAnEarlierOperatorsContainerIsAdoptedWithoutARestart(t *testing.T) {
 			template := *original.DeepCopy()
 			require.NoError(t, backup("backup:1").Ensure(t.Context(), target, &template))
 			setPod(e, "old-operator", template)
+			awaitRollout(e)
 			before := pod(e)
 
 			e.Tap.CrashBefore(n + 1)

@@ -136,7 +136,7 @@ var (
 func matching(operation string, args []reflect.Value) (float64, error) {
 	pattern, text := args[0].String(), float64(args[1].Len()+1)
 	if len(pattern) > maxPattern {
-		return 0, fmt.Errorf("the pattern exceeds the limit of %d bytes", maxPattern)
+		return 0, overLimit("the pattern exceeds the limit of %d bytes", maxPattern)
 	}
 	// The parser goes through a Unicode class, or a wide range whose case is folded, one character at a time.
 	classes := float64(strings.Count(strings.ToLower(pattern), `\p`) << 16)

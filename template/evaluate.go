@@ -15,9 +15,9 @@ import (
 // renderer is the state of one call of Render or Manifests.
 type renderer struct {
 	budget
-	data    map[string]any
-	lenient bool
-	funcs   map[string]any
+	data                    map[string]any
+	lenient, keepUnrendered bool
+	funcs                   map[string]any
 	// holes is nil except for manifests.
 	holes *holes
 	// dicts are the maps that templates made, and so may change.
@@ -85,6 +85,16 @@ func (r *renderer) evaluate(source string) (string, error) {
 		return "", reword(err)
 	}
 	return r.out.String(), nil
+}
+
+// evaluateOrKeep is evaluate for one of an object's strings.
+func (r *renderer) evaluateOrKeep(source string) (string, error) {
+	text, err := r.evaluate(source)
+	if _, overLimit := errors.AsType[limitError](err); err == nil || overLimit || !r.keepUnrendered {
+		return text, err
+	}
+	r.set, r.calls = nil, 0 // The next string starts afresh.
+	return source, nil
 }
 
 // Write takes a template's output.

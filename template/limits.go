@@ -26,16 +26,23 @@ const (
 // elementSize is what a value weighs apart from its text.
 const elementSize = 16
 
+// limitError says that a template has asked for too much.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }
+
+func overLimit(format string, args ...any) error { return limitError(fmt.Sprintf(format, args...)) }
+
 var (
-	errSourceTooLong    = fmt.Errorf("longer than the limit of %d MiB", maxSource>>20)
-	errTooManyActions   = fmt.Errorf("more than the limit of %d actions", maxActions)
-	errTooManyVariables = fmt.Errorf("more than the limit of %d variables or %d uses of them", maxDeclarations, maxVariableUses)
-	errTooNested        = fmt.Errorf("blocks, parentheses or template calls nest beyond the limit of %d", maxNesting)
-	errTooMuchOutput    = fmt.Errorf("the output exceeds the limit of %d MiB", maxOutput>>20)
-	errValueTooLarge    = fmt.Errorf("a value exceeds the limit of %d MiB", maxValue>>20)
-	errTooManySteps     = fmt.Errorf("evaluation exceeds the limit of %d steps", maxSteps)
-	errTooMuchWork      = fmt.Errorf("functions would handle more than the limit of %d MiB", maxWork>>20)
-	errTooDeep          = fmt.Errorf("a value contains itself, or nests beyond the limit of %d levels", maxDepth)
+	errSourceTooLong    = overLimit("longer than the limit of %d MiB", maxSource>>20)
+	errTooManyActions   = overLimit("more than the limit of %d actions", maxActions)
+	errTooManyVariables = overLimit("more than the limit of %d variables or %d uses of them", maxDeclarations, maxVariableUses)
+	errTooNested        = overLimit("blocks, parentheses or template calls nest beyond the limit of %d", maxNesting)
+	errTooMuchOutput    = overLimit("the output exceeds the limit of %d MiB", maxOutput>>20)
+	errValueTooLarge    = overLimit("a value exceeds the limit of %d MiB", maxValue>>20)
+	errTooManySteps     = overLimit("evaluation exceeds the limit of %d steps", maxSteps)
+	errTooMuchWork      = overLimit("functions would handle more than the limit of %d MiB", maxWork>>20)
+	errTooDeep          = overLimit("a value contains itself, or nests beyond the limit of %d levels", maxDepth)
 )
 
 // budget counts what one call has used. It counts no time, so that a template passes or fails on every machine alike.

@@ -64,6 +64,9 @@ func TestGreedyTemplatesAreRefusedBeforeTheyTakeTheMemory(t *testing.T) {
 			requireTerminal(t, err, "limit")
 			assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(200<<20))
 
+			_, err = render(source, nil, template.KeepUnrendered())
+			requireTerminal(t, err, "limit")
+
 			_, err = template.Manifests("a.yaml", []byte(source), nil)
 			requireTerminal(t, err, "limit")
 		})

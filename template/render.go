@@ -52,7 +52,7 @@ func (r *renderer) walk(v reflect.Value, depth int) *renderError {
 	switch v.Kind() {
 	case reflect.String:
 		if source := v.String(); strings.Contains(source, "{{") {
-			text, err := r.evaluate(source)
+			text, err := r.evaluateOrKeep(source)
 			if err != nil {
 				return &renderError{cause: err}
 			}

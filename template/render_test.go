@@ -324,3 +324,20 @@ func TestCozystackStrategyInBothModes(t *testing.T) {
 		assert.Equal(t, "bus-credentials", env[3].ValueFrom.SecretKeyRef.Name)
 	}
 }
+
+func TestKeepUnrenderedLeavesOnlyTheStringsThatFail(t *testing.T) {
+	failing := []string{
+		"{{ nope }}", "{{ nope | upper }}", "{{ .v }} {{ .ID }}", "{{ unclosed", `{{ fail "no" }}`,
+		`{{ define "t" }}{{ .x.y }}{{ end }}{{ template "t" . }}`,
+	}
+	// More failures than calls may nest, each followed by a string that works.
+	var sources, want []string
+	for range 60 {
+		for _, source := range failing {
+			sources, want = append(sources, source, "{{ upper .v }}"), append(want, source, "A")
+		}
+	}
+	out, err := template.Render(&sources, values{"v": "a"}, template.KeepUnrendered())
+	require.NoError(t, err)
+	assert.Equal(t, want, *out)
+}

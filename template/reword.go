@@ -35,6 +35,9 @@ func reword(err error) error {
 	if own, ok := errors.AsType[siteError](err); ok {
 		return own.error
 	}
+	if errors.Unwrap(err) == nil && errors.Is(err, errTooMuchOutput) {
+		return err // A writer's error, which text/template passes on as it is.
+	}
 	message := position.ReplaceAllString(err.Error(), "line $1: ")
 	message = compared.ReplaceAllString(message, "maps and lists cannot be compared: use deepEqual")
 	message = badURL.ReplaceAllString(message, "${1}not a valid URL")

@@ -17,6 +17,13 @@ func Lenient() Option {
 	return func(r *renderer) { r.lenient = true }
 }
 
+// KeepUnrendered makes [Render] leave a string as it is if its template fails, such as a "{{ .ID }}" that is
+// meant for another program. It hides misspellings too. Exceeding a limit is still an error, and [Manifests]
+// ignores the option.
+func KeepUnrendered() Option {
+	return func(r *renderer) { r.keepUnrendered = true }
+}
+
 // Funcs adds functions, which replace built-in ones of the same name. Each returns a value, or a value and an error.
 // Their arguments and results count towards the limits; what they do in between is up to them.
 func Funcs(funcs map[string]any) Option {

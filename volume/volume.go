@@ -5,16 +5,22 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/snapshots"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
 )
 
 // Values describes a PersistentVolumeClaim.
@@ -22,16 +28,22 @@ type Values struct {
 	// Namespace is by default the scope's.
 	Name, Namespace string
 	// Size is the least size. A smaller claim grows, if its StorageClass allows that; a larger one stays.
+	// A claim that is not bound cannot grow yet, and does so in the first Deploy after it is bound.
 	Size resource.Quantity
 	// StorageClass, AccessModes and VolumeMode describe a new claim; an existing one cannot change them.
 	// The defaults are the cluster's default class, ReadWriteOnce and Filesystem.
 	StorageClass *string
 	AccessModes  []corev1.PersistentVolumeAccessMode
 	VolumeMode   corev1.PersistentVolumeMode
+	// FromSnapshot names a VolumeSnapshot in the claim's namespace that a new claim is filled from. Deploy waits
+	// until it is ready to use, and makes the claim large enough for it. An existing claim stays as it is.
+	FromSnapshot string
 	// Validate, if set, is asked about a claim of that name that is not ours yet. If it returns nil, the
 	// claim is adopted as under [kube.AdoptUnowned].
 	Validate            func(*corev1.PersistentVolumeClaim) error
 	Labels, Annotations map[string]string
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
 	// Policy keeps the claim by default.
 	Policy kube.Policy
 }
@@ -40,6 +52,7 @@ type Values struct {
 // A migration leaves it at the source, and makes an empty one at the destination.
 type Volume struct {
 	*kube.Component
+	scope  *kube.Scope
 	values Values
 }
 
@@ -48,12 +61,20 @@ func New(s *kube.Scope, v Values) *Volume {
 	if v.Validate != nil {
 		v.Policy.Adopt = cmp.Or(v.Policy.Adopt, kube.AdoptUnowned)
 	}
-	c := &Volume{values: v}
+	// Leaving the source out of a later apply would be a change, which the server refuses.
+	v.Policy.CreateOnlyFields = append(slices.Clip(v.Policy.CreateOnlyFields), "spec.dataSourceRef")
+	var needs component.Permissions
+	if v.FromSnapshot != "" {
+		needs = append(needs, component.Allow(cmp.Or(v.Namespace, s.Namespace()), snapshots.Kind.Group, "volumesnapshots", "get", "list", "watch"))
+	}
+	c := &Volume{scope: s, values: v}
 	c.Component = s.Declare(kube.Definition{
-		Name:    names.Component("volume", s.Namespace(), v.Namespace, v.Name),
-		Objects: v.Policy.For(c.blank()),
-		Err:     v.check(),
-		Deploy:  c.deploy,
+		Name:        names.Component("volume", s.Namespace(), v.Namespace, v.Name),
+		Objects:     v.Policy.For(c.blank()),
+		Patches:     v.Patches,
+		Err:         v.check(),
+		Permissions: needs,
+		Deploy:      c.deploy,
 	})
 	return c
 }
@@ -88,6 +109,9 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 		if len(v.AccessModes) == 0 {
 			live.Spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
 		}
+		if err := c.readSnapshot(ctx, live); err != nil {
+			return err
+		}
 		if err := c.apply(ctx, h, live); err != nil {
 			return err
 		}
@@ -99,17 +123,41 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 	return c.apply(ctx, h, live)
 }
 
+// readSnapshot makes a new claim at least as large as its source.
+func (c *Volume) readSnapshot(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {
+	name := c.values.FromSnapshot
+	if name == "" {
+		return nil
+	}
+	source := snapshots.Blank(claim.Namespace, name)
+	if err := c.scope.Get(ctx, client.ObjectKeyFromObject(source), source); apierrors.IsNotFound(err) {
+		return component.Pending("SnapshotNotFound", "VolumeSnapshot "+name+" does not exist")
+	} else if err != nil {
+		return err
+	}
+	if status := health.Check(source); status.State != health.Healthy {
+		return component.Pending(status.Reason, "VolumeSnapshot "+name+": "+status.Message)
+	}
+	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: snapshots.RestoreSize(source)}
+	return nil
+}
+
 // apply repeats what cannot change from like, since leaving out a field that we have set would unset it.
 func (c *Volume) apply(ctx context.Context, h *kube.Handle, like *corev1.PersistentVolumeClaim) error {
 	v, claim := &c.values, c.blank()
 	size := v.Size
-	if current := like.Spec.Resources.Requests.Storage(); current.Cmp(size) > 0 {
+	// The server refuses a new size for a claim that is not bound.
+	unbound := like.Status.Phase == corev1.ClaimPending || like.Status.Phase == corev1.ClaimLost
+	if current := like.Spec.Resources.Requests.Storage(); unbound || current.Cmp(size) > 0 {
 		size = *current
 	}
 	claim.Labels, claim.Annotations = v.Labels, v.Annotations
 	claim.Spec = corev1.PersistentVolumeClaimSpec{
 		StorageClassName: like.Spec.StorageClassName, AccessModes: like.Spec.AccessModes, VolumeMode: like.Spec.VolumeMode,
 		Resources: corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: size}},
+	}
+	if v.FromSnapshot != "" {
+		claim.Spec.DataSourceRef = &corev1.TypedObjectReference{APIGroup: new(snapshots.Kind.Group), Kind: snapshots.Kind.Kind, Name: v.FromSnapshot}
 	}
 	return h.Apply(ctx, kube.Desired{Object: claim, Policy: v.Policy, Partial: true})
 }

@@ -39,6 +39,27 @@ func TestAClaimGrowsButNeverShrinks(t *testing.T) {
 	assert.Equal(t, e.Namespace, *live(e).Spec.StorageClassName)
 }
 
+func TestAClaimGrowsOnceItIsBound(t *testing.T) {
+	e := fixture.New(t, cp)
+	e.Create(&storagev1.StorageClass{
+		ObjectMeta: fixture.Meta("", e.Namespace), Provisioner: "example.com/test", AllowVolumeExpansion: new(true),
+		VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
+	})
+	v := sized("1Gi")
+	v.StorageClass = new(e.Namespace)
+	e.Deploy(volume.New(e.Scope(), v))
+	e.Tap.Reset()
+	e.Deploy(volume.New(e.Scope(), sized("2Gi")))
+	assert.Empty(t, e.Tap.Writes())
+
+	consumer := fixture.Deployment("", "consumer")
+	consumer.Spec.Template.Spec.Volumes[0].VolumeSource = corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data"}}
+	e.Create(consumer)
+	e.Eventually("the claim has grown", func() bool {
+		return volume.New(e.Scope(), sized("2Gi")).Deploy(t.Context()) == nil && live(e).Spec.Resources.Requests.Storage().String() == "2Gi"
+	})
+}
+
 func TestAnExistingClaimIsAdoptedOnlyIfValidAndThenKept(t *testing.T) {
 	e := fixture.New(t, cp)
 	old := fixture.Claim("data")

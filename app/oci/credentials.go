@@ -46,8 +46,8 @@ func covers(key string, repository name.Repository) bool {
 	if host == "docker.io" {
 		host = name.DefaultRegistry
 	}
-	if folder == "v1" || folder == "v2" {
-		folder = ""
+	if api, rest, _ := strings.Cut(folder, "/"); api == "v1" || api == "v2" {
+		folder = rest
 	}
 	// With slashes for dots and the port's colon, a star stands for one label of the host.
 	labels := strings.NewReplacer(".", "/", ":", "/")

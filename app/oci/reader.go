@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -79,14 +80,36 @@ func (r *Reader) ReadImage(ctx context.Context, request app.ImageRequest) (*app.
 	ctx, cancel := context.WithTimeout(ctx, r.options.Timeout)
 	defer cancel()
 	digest, content, err := r.download(ctx, request)
-	if refusal, ok := errors.AsType[*transport.Error](err); ok {
-		return nil, &app.RegistryError{Subject: "image " + request.Reference, StatusCode: refusal.StatusCode}
-	} else if err != nil {
-		return nil, fmt.Errorf("image %s: %w", request.Reference, err)
+	if err != nil {
+		return nil, explain("image "+request.Reference, err)
 	}
 	r.digests.Add(access, digest)
 	r.contents.Add(contentKey(digest, request), content)
 	return content, nil
+}
+
+// explain tells the registry's refusal from that of a blob store, which says nothing about credentials and
+// may pass with the next link.
+func explain(subject string, err error) error {
+	refusal, ok := errors.AsType[*transport.Error](err)
+	switch {
+	case !ok:
+		return fmt.Errorf("%s: %w", subject, err)
+	case isRedirectedBlob(refusal.Request):
+		// Without the link, whose query is a credential.
+		return fmt.Errorf("%s: the blob store %s, to which the registry redirects, has answered %d %s",
+			subject, refusal.Request.URL.Host, refusal.StatusCode, http.StatusText(refusal.StatusCode))
+	default:
+		return &app.RegistryError{Subject: subject, StatusCode: refusal.StatusCode}
+	}
+}
+
+func isRedirectedBlob(request *http.Request) bool {
+	first := request
+	for first != nil && first.Response != nil {
+		first = first.Response.Request
+	}
+	return first != request && first != nil && path.Base(path.Dir(first.URL.Path)) == "blobs"
 }
 
 func contentKey(digest any, request app.ImageRequest) string {

@@ -129,6 +129,8 @@ func TestCacheSparesTheRegistryButNotStrangers(t *testing.T) {
 	assert.Zero(t, s.requests.Load())
 
 	assert.NoError(t, read(`{"HOST/team": {"auth": "bWU6YTpi"}}`))
+	assert.NoError(t, read(`{"https://HOST/v2/team": {"auth": "bWU6YTpi"}}`))
+	assert.ErrorContains(t, read(`{"https://HOST/v2/other": {"auth": "bWU6YTpi"}}`), "401")
 	assert.ErrorContains(t, read(), "401")
 	assert.ErrorContains(t, read(`{"auths": {"HOST/tea": {"auth": "bWU6YTpi"}, "other.test": {"auth": "bWU6YTpi"}}}`), "401")
 	assert.ErrorContains(t, read("hunter2"), "PullSecrets[0]: not a Docker configuration")
@@ -148,6 +150,29 @@ func TestRefusalsAreToldApart(t *testing.T) {
 		require.ErrorAs(t, err, &refusal)
 		assert.Equal(t, code, refusal.StatusCode)
 		assert.Equal(t, terminal, component.IsTerminal(err))
+	}
+}
+
+func TestBlobStoresRefusalIsRetried(t *testing.T) {
+	for redirected, terminal := range map[string]bool{"/blobs/": false, "/manifests/": true} {
+		s, reader := start(t)
+		request := s.push("wiki:1", layer("k8s/a", "a"))
+		s.guard.Store(new(func(w http.ResponseWriter, r *http.Request) bool {
+			switch {
+			case strings.Contains(r.URL.Path, redirected):
+				http.Redirect(w, r, "/store?signature=hunter2", http.StatusTemporaryRedirect)
+			case r.URL.Path == "/store":
+				w.WriteHeader(http.StatusForbidden)
+			default:
+				return false
+			}
+			return true
+		}))
+		_, err := reader.ReadImage(t.Context(), request)
+		require.ErrorContains(t, err, "403")
+		assert.Equal(t, terminal, component.IsTerminal(err), redirected)
+		assert.Equal(t, terminal, strings.Contains(err.Error(), "credentials"), redirected)
+		assert.NotContains(t, err.Error(), "hunter2")
 	}
 }
 

@@ -27,7 +27,7 @@ func TestRealDescriptorsInstallFromAMirrorAndUninstall(t *testing.T) {
 	if len(paths) == 0 {
 		t.Skip("Cloudogu's descriptors are not in " + realFiles)
 	}
-	cp, err := deploytest.Start(t.Context(), deploytest.Options{})
+	cp, err := deploytest.Start(t.Context(), deploytest.Options{ControllerManager: true})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, cp.Stop()) })
 	e := fixture.NewSerial(t, cp)

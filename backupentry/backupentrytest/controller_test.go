@@ -154,6 +154,8 @@ func TestCoreEntryMovesWithItsSeed(t *testing.T) {
 	assert.Nil(t, entry.Status.SeedName)
 
 	f.annotate(constants.GardenerOperation, "restore")
+	assert.Nil(t, f.await("Restore/Processing", "restore").LastError, "it has no Shoot as its owner")
+	f.patch(`{"metadata":{"ownerReferences":[{"apiVersion":"core.gardener.cloud/v1beta1","kind":"Shoot","name":"shop","uid":"1"}]}}`)
 	f.await("Restore/Succeeded", "")
 	assert.Equal(t, new("west"), entry.Status.SeedName)
 

@@ -7,4 +7,8 @@
 // controller that removes "reconcile", and only the schema is validated. The kinds
 // are independent too: a core entry gets no extension entry, and no entry needs
 // its bucket or writes a Secret.
+//
+// As under a gardenlet, the restore of a core entry stays at Processing without an
+// owner reference of kind Shoot. It also needs that Shoot's ShootState, if the test
+// has installed that kind.
 package backupentrytest

@@ -2,11 +2,15 @@ package backupentrytest
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -78,11 +82,16 @@ func (c *Controller) perform(ctx context.Context, k *kind, s subject, op v1beta1
 	if err := c.consume(ctx, k, s); err != nil || b.Hold {
 		return false, err
 	}
+	if k.core && op == v1beta1.LastOperationTypeRestore {
+		if err := c.findShootState(ctx, s); err != nil {
+			return false, err
+		}
+	}
 
 	// Whoever sees the success must find it in Operations too.
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if err := c.patchStatus(ctx, s, func() { end(s, op, b) }); err != nil {
+	if err := c.patchStatus(ctx, s, func() { end(k, s, op, b) }); err != nil {
 		return false, err
 	}
 	if !b.fails() {
@@ -92,6 +101,24 @@ func (c *Controller) perform(ctx context.Context, k *kind, s subject, op v1beta1
 		c.operations[s.GetName()] = append(c.operations[s.GetName()], string(op))
 	}
 	return true, nil
+}
+
+// findShootState fails as the gardenlet does, which leaves a restore at Processing and writes no lastError.
+func (c *Controller) findShootState(ctx context.Context, entry subject) error {
+	owners := entry.GetOwnerReferences()
+	i := slices.IndexFunc(owners, func(r metav1.OwnerReference) bool { return r.Kind == "Shoot" })
+	if i < 0 {
+		return errors.New("the entry has no owner reference of kind Shoot")
+	}
+	err := c.client.Get(ctx, client.ObjectKey{Namespace: entry.GetNamespace(), Name: owners[i].Name}, &v1beta1.ShootState{})
+	switch {
+	case apierrors.IsNotFound(err):
+		return fmt.Errorf("ShootState %s is absent", owners[i].Name) // Not wrapped, or the entry would pass for absent.
+	case meta.IsNoMatchError(err):
+		return nil
+	default:
+		return err
+	}
 }
 
 func begin(k *kind, s subject, op v1beta1.LastOperationType, state v1beta1.LastOperationState) {
@@ -106,11 +133,14 @@ func begin(k *kind, s subject, op v1beta1.LastOperationType, state v1beta1.LastO
 	}
 }
 
-func end(s subject, op v1beta1.LastOperationType, b Behavior) {
+func end(k *kind, s subject, op v1beta1.LastOperationType, b Behavior) {
 	*s.observedGeneration = s.GetGeneration()
 	if b.fails() {
 		setLastOperation(s, op, v1beta1.LastOperationStateError, 50)
-		*s.lastError = &v1beta1.LastError{Description: b.Error, Codes: b.Codes, LastUpdateTime: new(metav1.Now())}
+		*s.lastError = &v1beta1.LastError{Description: b.Error, Codes: b.Codes}
+		if !k.core { // The gardenlet gives an error no time.
+			(*s.lastError).LastUpdateTime = new(metav1.Now())
+		}
 		return
 	}
 	setLastOperation(s, op, v1beta1.LastOperationStateSucceeded, 100)

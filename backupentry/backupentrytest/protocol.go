@@ -37,10 +37,10 @@ func (k *kind) due(s subject) v1beta1.LastOperationType {
 	// Only the core kinds are reconciled for a mere change of spec.
 	changed := k.core && s.GetGeneration() != *s.observedGeneration
 	switch {
-	case !changed && !k.consumes(asked) && last.State != v1beta1.LastOperationStateProcessing:
-		return none
 	case last.Type == none:
 		return v1beta1.LastOperationTypeCreate
+	case !changed && !k.consumes(asked) && last.State != v1beta1.LastOperationStateProcessing:
+		return none
 	case last.State == v1beta1.LastOperationStateSucceeded, k.core && last.Type == v1beta1.LastOperationTypeMigrate:
 		return v1beta1.LastOperationTypeReconcile
 	default:

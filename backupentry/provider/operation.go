@@ -55,10 +55,10 @@ func due(entry *v1alpha1.BackupEntry) v1beta1.LastOperationType {
 		return none
 	case unfinished && last.Type != v1beta1.LastOperationTypeDelete:
 		return last.Type
-	case asked != constants.GardenerOperationReconcile:
-		return none
 	case last.Type == none:
 		return v1beta1.LastOperationTypeCreate
+	case asked != constants.GardenerOperationReconcile:
+		return none
 	default:
 		return v1beta1.LastOperationTypeReconcile
 	}

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/go-logr/logr"
 	"k8s.io/utils/ptr"
@@ -33,6 +32,7 @@ const defaultTimeout = 3 * time.Minute
 //
 // Each method must be safe to repeat. A failure is retried with back-off, and its text goes into the
 // entry's lastError, with the codes of backupentry.WithCodes or of Gardener's helper.NewErrorWithCodes.
+// Gardener's RequeueAfterError has its Cause reported, and the operation tried again after its RequeueAfter.
 type Actuator interface {
 	// Reconcile prepares the entry's place in the bucket.
 	Reconcile(context.Context, logr.Logger, *v1alpha1.BackupEntry) error
@@ -66,11 +66,12 @@ func Add(mgr manager.Manager, actuator Actuator, opts Options) error {
 		opts.Classes = []v1alpha1.ExtensionClass{v1alpha1.ExtensionClassShoot}
 	}
 	opts.Controller.ReconciliationTimeout = cmp.Or(opts.Controller.ReconciliationTimeout, defaultTimeout)
+	r := &reconciler{client: mgr.GetClient(), live: mgr.GetAPIReader(), actuator: actuator, options: opts}
 	return builder.ControllerManagedBy(mgr).
 		Named("backupentry-" + opts.Type).
 		WithOptions(opts.Controller).
-		WatchesRawSource(source.Kind(mgr.GetCache(), &v1alpha1.BackupEntry{}, &handler.TypedEnqueueRequestForObject[*v1alpha1.BackupEntry]{}, opts.wakesOn())).
-		Complete(&reconciler{client: mgr.GetClient(), live: mgr.GetAPIReader(), actuator: actuator, options: opts})
+		WatchesRawSource(source.Kind(mgr.GetCache(), &v1alpha1.BackupEntry{}, &handler.TypedEnqueueRequestForObject[*v1alpha1.BackupEntry]{}, r.wakesOn())).
+		Complete(r)
 }
 
 func (o *Options) serves(entry *v1alpha1.BackupEntry) bool {
@@ -78,14 +79,23 @@ func (o *Options) serves(entry *v1alpha1.BackupEntry) bool {
 }
 
 // wakesOn passes over the controller's own writes, which would undo its back-off.
-func (o *Options) wakesOn() predicate.TypedFuncs[*v1alpha1.BackupEntry] {
+func (r *reconciler) wakesOn() predicate.TypedFuncs[*v1alpha1.BackupEntry] {
 	return predicate.TypedFuncs[*v1alpha1.BackupEntry]{
 		CreateFunc: func(e event.TypedCreateEvent[*v1alpha1.BackupEntry]) bool {
-			return o.serves(e.Object) && due(e.Object) != none
+			_, changed := formerSecret(e.Object)
+			return r.options.serves(e.Object) && (changed || due(e.Object) != none)
 		},
 		UpdateFunc: func(e event.TypedUpdateEvent[*v1alpha1.BackupEntry]) bool {
-			asks := e.ObjectNew.Annotations[constants.GardenerOperation] != "" && requestOf(e.ObjectOld) != requestOf(e.ObjectNew)
-			return o.serves(e.ObjectNew) && (asks || e.ObjectOld.DeletionTimestamp == nil && e.ObjectNew.DeletionTimestamp != nil)
+			before, after := e.ObjectOld, e.ObjectNew
+			if !r.options.serves(after) {
+				return false
+			}
+			if before.Spec.SecretRef != after.Spec.SecretRef {
+				r.seenSecrets.LoadOrStore(after.Name, before.Spec.SecretRef)
+				return true
+			}
+			asks := requestOf(before) != requestOf(after) && (requestOf(after).operation != "" || after.Status.LastOperation == nil)
+			return asks || before.DeletionTimestamp == nil && after.DeletionTimestamp != nil
 		},
 		DeleteFunc: func(event.TypedDeleteEvent[*v1alpha1.BackupEntry]) bool { return false },
 	}

@@ -12,10 +12,14 @@ import (
 	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/backupentry"
 	"github.com/deploykit/deploykit/backupentry/provider"
@@ -30,6 +34,11 @@ func (s *seed) awaitError(text string) {
 		require.NotNil(t, failure)
 		assert.Contains(t, failure.Description, text)
 	}, patience, tick)
+}
+
+func (s *seed) patch(suffix, patch string) {
+	s.t.Helper()
+	require.NoError(s.t, cp.Client().Patch(s.t.Context(), s.live(suffix), client.RawPatch(types.MergePatchType, []byte(patch))))
 }
 
 func TestWholeLifeUnderDocumentedRights(t *testing.T) {
@@ -115,7 +124,7 @@ func TestDeletionDuringFailingMigrationSparesBackups(t *testing.T) {
 	require.NoError(t, s.entry("").Migrate(ctx))
 	s.awaitError("busy")
 
-	require.NoError(t, cp.Client().Patch(ctx, s.live(""), client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"annotations":null}}`))))
+	s.patch("", `{"metadata":{"annotations":null}}`)
 	require.NoError(t, cp.Client().Delete(ctx, s.live("")))
 	s.script(nil)
 	require.NoError(t, s.entry("").WaitCleanup(ctx))
@@ -126,11 +135,8 @@ func TestOnlyRequestsForOurTypeAndClassAreServed(t *testing.T) {
 	s, ctx := newSeed(t), t.Context()
 	require.NoError(t, s.entry("-a", func(v *backupentry.ExtensionValues) { v.Type = "other" }).Deploy(ctx))
 	require.NoError(t, s.entry("-b", func(v *backupentry.ExtensionValues) { v.Class = v1alpha1.ExtensionClassGarden }).Deploy(ctx))
-	for suffix, operation := range map[string]string{"-c": `"wait-for-state"`, "-d": "null"} {
-		require.NoError(t, s.entry(suffix).Deploy(ctx))
-		patch := fmt.Appendf(nil, `{"metadata":{"annotations":{"gardener.cloud/operation":%s}}}`, operation)
-		require.NoError(t, cp.Client().Patch(ctx, s.live(suffix), client.RawPatch(types.MergePatchType, patch)))
-	}
+	require.NoError(t, s.entry("-c").Deploy(ctx))
+	s.patch("-c", `{"metadata":{"annotations":{"gardener.cloud/operation":"wait-for-state"}}}`)
 	// The one worker gets to this entry after the others.
 	s.serve(cp.Config(), provider.Options{})
 	require.NoError(t, component.OpWait(s.entry("-e")).Deploy(ctx))
@@ -190,4 +196,67 @@ func TestCrashAfterAnyWriteConverges(t *testing.T) {
 func TestAddRefusesBadOptions(t *testing.T) {
 	assert.ErrorContains(t, provider.Add(nil, actuatorFunc(nil), provider.Options{}), "Type")
 	assert.ErrorContains(t, provider.Add(nil, nil, provider.Options{Type: "s3"}), "actuator")
+}
+
+func TestNewEntryIsServedWithoutAnAnnotation(t *testing.T) {
+	s := newSeed(t)
+	require.NoError(t, s.entry("").Deploy(t.Context()))
+	s.patch("", `{"metadata":{"annotations":{"gardener.cloud/operation":null}}}`)
+	s.serve(cp.Config(), provider.Options{})
+	require.NoError(t, s.entry("").Wait(t.Context()))
+	assert.Equal(t, []string{"Reconcile"}, s.called())
+}
+
+func TestSecretThatAnEntryNoLongerNamesIsReleased(t *testing.T) {
+	for name, change := range map[string]func(s *seed, stop, switchSecret func()){
+		"while running": func(_ *seed, _, switchSecret func()) { switchSecret() },
+		"while stopped": func(s *seed, stop, switchSecret func()) {
+			stop()
+			switchSecret()
+			s.serve(cp.Config(), provider.Options{})
+		},
+		"held by another controller": func(s *seed, _, switchSecret func()) {
+			s.patch("", `{"metadata":{"annotations":{"deploykit.io/held-secret":null}}}`)
+			switchSecret()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, ctx := newSeed(t), t.Context()
+			stop := s.serve(cp.Config(), provider.Options{})
+			require.NoError(t, component.OpWait(s.entry("")).Deploy(ctx))
+			require.Equal(t, []string{finalizer}, s.secretFinalizers())
+
+			next := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "next"}}
+			require.NoError(t, cp.Client().Create(ctx, next))
+			switched := s.entry("", func(v *backupentry.ExtensionValues) { v.SecretRef.Name = next.Name })
+			change(s, stop, func() { require.NoError(t, switched.Deploy(ctx)) })
+			require.NoError(t, switched.Wait(ctx))
+			assert.Empty(t, s.secretFinalizers())
+			s.secret = next
+			assert.Equal(t, []string{finalizer}, s.secretFinalizers())
+		})
+	}
+}
+
+// requeueAfterError has the shape of Gardener's.
+type requeueAfterError struct {
+	Cause        error
+	RequeueAfter time.Duration
+}
+
+func (e *requeueAfterError) Error() string { return "requeue" }
+
+func TestRequeueErrorHasItsCauseReportedAndIsTriedAgain(t *testing.T) {
+	s := newSeed(t)
+	s.script(func(context.Context, string, *v1alpha1.BackupEntry) error {
+		return &requeueAfterError{Cause: backupentry.WithCodes(errors.New("slow down"), v1beta1.ErrorInfraResourcesDepleted), RequeueAfter: tick}
+	})
+	// Only the error's own delay can bring a second call.
+	never := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Hour, time.Hour)
+	require.NoError(t, s.entry("").Deploy(t.Context()))
+	s.serve(cp.Config(), provider.Options{Controller: controller.Options{RateLimiter: never}})
+	s.awaitError("slow down")
+	assert.Equal(t, []v1beta1.ErrorCode{v1beta1.ErrorInfraResourcesDepleted}, s.live("").Status.LastError.Codes)
+	s.script(nil)
+	require.NoError(t, s.entry("").Wait(t.Context()))
 }

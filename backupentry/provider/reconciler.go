@@ -25,15 +25,24 @@ type reconciler struct {
 	options  Options
 	// secrets keeps one worker from releasing a Secret that another is just taking up.
 	secrets sync.Mutex
+	// seenSecrets has, by entry name, a secretRef that the watch has seen replaced. It is for entries without
+	// [secretAnnotation], whose Secret Gardener's controller or an earlier release holds.
+	seenSecrets sync.Map
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	entry := &v1alpha1.BackupEntry{}
-	if err := r.live.Get(ctx, req.NamespacedName, entry); err != nil {
+	if err := r.releaseSeenSecret(ctx, req.Name); err != nil {
+		return reconcile.Result{}, err
+	}
+	if err := r.live.Get(ctx, req.NamespacedName, entry); err != nil || !r.options.serves(entry) {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
+	if err := r.releaseFormerSecret(ctx, entry); err != nil {
+		return reconcile.Result{}, err
+	}
 	operation := due(entry)
-	if operation == none || !r.options.serves(entry) {
+	if operation == none {
 		return reconcile.Result{}, nil
 	}
 	if err := r.begin(ctx, entry, operation); err != nil {
@@ -48,7 +57,12 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	// The operation may have used up all its time, and that has to be reported too.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), reportTimeout)
 	defer cancel()
-	if err := errors.Join(failure, r.reportResult(ctx, entry, operation, failure)); err != nil {
+	delay, failure := requeueRequest(failure)
+	err := r.reportResult(ctx, entry, operation, failure)
+	if err == nil && delay > 0 {
+		return reconcile.Result{RequeueAfter: delay}, nil
+	}
+	if err := errors.Join(failure, err); err != nil {
 		return reconcile.Result{}, fmt.Errorf("%s: %w", operation, err)
 	}
 	if requestOf(entry) != answered && requestOf(entry).operation != "" {
@@ -59,7 +73,10 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 
 func (r *reconciler) begin(ctx context.Context, entry *v1alpha1.BackupEntry, operation v1beta1.LastOperationType) error {
 	if !releases(operation) {
-		if err := r.patch(ctx, entry, func() { controllerutil.AddFinalizer(entry, finalizer) }); err != nil {
+		if err := r.patch(ctx, entry, func() {
+			controllerutil.AddFinalizer(entry, finalizer)
+			noteSecret(entry)
+		}); err != nil {
 			return err
 		}
 	}
@@ -79,7 +96,7 @@ func (r *reconciler) act(ctx context.Context, entry *v1alpha1.BackupEntry, opera
 	case v1beta1.LastOperationTypeMigrate:
 		return r.actuator.Migrate(ctx, logger, entry)
 	case v1beta1.LastOperationTypeDelete:
-		if _, err := r.secret(ctx, entry); apierrors.IsNotFound(err) {
+		if _, err := r.secret(ctx, entry.Spec.SecretRef); apierrors.IsNotFound(err) {
 			logger.Info("Leaving the backups in the bucket, since the credentials are gone")
 			return nil
 		} else if err != nil {
@@ -99,7 +116,7 @@ func (r *reconciler) act(ctx context.Context, entry *v1alpha1.BackupEntry, opera
 // finish removes what has to stay until the operation has succeeded.
 func (r *reconciler) finish(ctx context.Context, entry *v1alpha1.BackupEntry, operation v1beta1.LastOperationType) error {
 	if releases(operation) {
-		if err := r.releaseSecret(ctx, entry); err != nil {
+		if err := r.releaseSecret(ctx, entry.Spec.SecretRef); err != nil {
 			return err
 		}
 	}

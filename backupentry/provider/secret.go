@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -14,11 +15,49 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
 
-// secret returns the metadata of the entry's credentials.
-func (r *reconciler) secret(ctx context.Context, entry *v1alpha1.BackupEntry) (*metav1.PartialObjectMetadata, error) {
+// secretAnnotation is "<namespace>/<name>" of the Secret that is held for an entry. It is set before the
+// Secret gets its finalizer, and changed after the Secret has lost it.
+const secretAnnotation = "deploykit.io/held-secret"
+
+func noteSecret(entry *v1alpha1.BackupEntry) {
+	metav1.SetMetaDataAnnotation(&entry.ObjectMeta, secretAnnotation, entry.Spec.SecretRef.Namespace+"/"+entry.Spec.SecretRef.Name)
+}
+
+// formerSecret returns the Secret that is held for an entry which names another one now.
+func formerSecret(entry *v1alpha1.BackupEntry) (ref corev1.SecretReference, changed bool) {
+	ref.Namespace, ref.Name, changed = strings.Cut(entry.Annotations[secretAnnotation], "/")
+	return ref, changed && ref != entry.Spec.SecretRef
+}
+
+func (r *reconciler) releaseFormerSecret(ctx context.Context, entry *v1alpha1.BackupEntry) error {
+	former, changed := formerSecret(entry)
+	if !changed {
+		return nil
+	}
+	if err := r.releaseSecret(ctx, former); err != nil {
+		return err
+	}
+	return r.patch(ctx, entry, func() { noteSecret(entry) })
+}
+
+func (r *reconciler) releaseSeenSecret(ctx context.Context, entryName string) error {
+	seen, _ := r.seenSecrets.Load(entryName)
+	former, found := seen.(corev1.SecretReference)
+	if !found {
+		return nil
+	}
+	err := r.releaseSecret(ctx, former)
+	if err == nil {
+		r.seenSecrets.Delete(entryName)
+	}
+	return err
+}
+
+// secret returns the metadata of an entry's credentials.
+func (r *reconciler) secret(ctx context.Context, ref corev1.SecretReference) (*metav1.PartialObjectMetadata, error) {
 	secret := &metav1.PartialObjectMetadata{}
 	secret.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Secret"))
-	key := client.ObjectKey{Namespace: entry.Spec.SecretRef.Namespace, Name: entry.Spec.SecretRef.Name}
+	key := client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
 	if key.Namespace == "" || key.Name == "" {
 		return nil, fmt.Errorf("spec.secretRef %s needs a namespace and a name: %w", key, apierrors.NewNotFound(corev1.Resource("secrets"), key.Name))
 	}
@@ -32,18 +71,18 @@ func (r *reconciler) secret(ctx context.Context, entry *v1alpha1.BackupEntry) (*
 func (r *reconciler) holdSecret(ctx context.Context, entry *v1alpha1.BackupEntry) error {
 	r.secrets.Lock()
 	defer r.secrets.Unlock()
-	secret, err := r.secret(ctx, entry)
+	secret, err := r.secret(ctx, entry.Spec.SecretRef)
 	if err != nil || secret.DeletionTimestamp != nil {
 		return err
 	}
 	return r.patch(ctx, secret, func() { controllerutil.AddFinalizer(secret, finalizer) })
 }
 
-// releaseSecret lets the credentials go, unless another entry still needs them.
-func (r *reconciler) releaseSecret(ctx context.Context, entry *v1alpha1.BackupEntry) error {
+// releaseSecret lets the credentials go, unless an entry still needs them.
+func (r *reconciler) releaseSecret(ctx context.Context, ref corev1.SecretReference) error {
 	r.secrets.Lock()
 	defer r.secrets.Unlock()
-	secret, err := r.secret(ctx, entry)
+	secret, err := r.secret(ctx, ref)
 	if err != nil || !controllerutil.ContainsFinalizer(secret, finalizer) {
 		return client.IgnoreNotFound(err)
 	}
@@ -55,7 +94,7 @@ func (r *reconciler) releaseSecret(ctx context.Context, entry *v1alpha1.BackupEn
 		// Going by the status, the later of two that leave at once finds itself the last.
 		last := lastOperation(&other)
 		done := releases(last.Type) && last.State == v1beta1.LastOperationStateSucceeded
-		return other.Spec.SecretRef == entry.Spec.SecretRef && controllerutil.ContainsFinalizer(&other, finalizer) && !done
+		return other.Spec.SecretRef == ref && controllerutil.ContainsFinalizer(&other, finalizer) && !done
 	}) {
 		return nil
 	}

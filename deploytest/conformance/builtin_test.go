@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/backupentry"
@@ -33,8 +34,7 @@ func build[V any, C component.DeployMigrateWaiter](construct func(*kube.Scope, V
 
 func run(t *testing.T, subject conformance.Subject) {
 	t.Helper()
-	t.Parallel()
-	conformance.Run(t, cp, subject)
+	fixture.Conform(t, cp, subject)
 }
 
 func app(namespace string) []client.Object {
@@ -142,7 +142,10 @@ func TestBackupEntriesConform(t *testing.T) {
 
 	t.Run("core", func(t *testing.T) {
 		run(t, conformance.Subject{
-			Build:   build(backupentry.NewCore, backupentry.CoreValues{Name: "shoot", BucketName: "b", SeedName: "one", MigrateTo: "two", Purpose: "testing"}),
+			Build: build(backupentry.NewCore, backupentry.CoreValues{
+				Name: "shoot", BucketName: "b", SeedName: "one", MigrateTo: "two", Purpose: "testing",
+				OwnerReference: &metav1.OwnerReference{APIVersion: "core.gardener.cloud/v1beta1", Kind: "Shoot", Name: "shop", UID: "1"},
+			}),
 			Invalid: build(backupentry.NewCore, backupentry.CoreValues{Name: "shoot", BucketName: "b"}), InvalidField: "SeedName",
 			Waive: adopts,
 		})

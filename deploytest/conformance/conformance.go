@@ -1,4 +1,5 @@
-// Package conformance checks that a component keeps deploykit's twelve promises, on a real API server.
+// Package conformance checks that a component keeps deploykit's twelve promises, and that its plans write
+// nothing, on a real API server.
 //
 // It deploys the component again and again in a namespace of its own, each time from a new process, and
 // crashes that process before and after every write of Deploy, Migrate, Restore and Destroy.
@@ -67,22 +68,40 @@ const (
 	BadValuesAreRefused   Promise = "bad values are refused"
 )
 
-var checks = []struct {
+// PlanWritesNothing is the contract of [component.Planner] and [component.DestroyPlanner]. It is checked and
+// waived like a promise.
+const PlanWritesNothing Promise = "a plan writes nothing"
+
+// promiseCheck is one check of a promise.
+type promiseCheck struct {
 	promise Promise
 	check   func(*lab)
-}{
-	{IdleIsFree, checkIdle},
-	{DriftIsRepaired, checkDrift},
-	{OnlyOurs, checkOnlyOurs},
-	{RemovedIsRemoved, checkRemoval},
-	{DataOutlivesMistakes, checkData},
-	{WaitsTellTheTruth, checkWaits},
-	{OnceMeansOnce, checkOnce},
-	{MigrationLosesNothing, checkMigration},
-	{SecretsStaySecret, checkSecrecy},
-	{BadValuesAreRefused, checkBadValues},
-	{CrashConverges, checkCrashes},
-	{DestroyFinishes, checkDestroy}, // Last, since it deletes the namespace.
+	// presumes are the other promises without which the check would blame a sound component.
+	presumes []Promise
+}
+
+var checks = []promiseCheck{
+	{promise: IdleIsFree, check: checkIdle},
+	{promise: IdleIsFree, check: checkRestAfterRelease},
+	{promise: IdleIsFree, check: checkRestUnderWebhook},
+	{promise: DriftIsRepaired, check: checkDrift},
+	{promise: DriftIsRepaired, check: checkContentDrift},
+	{promise: OnlyOurs, check: checkOnlyOurs},
+	{promise: RemovedIsRemoved, check: checkRemoval},
+	{promise: DataOutlivesMistakes, check: checkData},
+	{promise: DataOutlivesMistakes, check: checkMoves, presumes: []Promise{IdleIsFree, RemovedIsRemoved}},
+	{promise: WaitsTellTheTruth, check: checkWaits},
+	{promise: OnceMeansOnce, check: checkOnce},
+	{promise: MigrationLosesNothing, check: checkMigration},
+	{promise: SecretsStaySecret, check: checkSecrecy},
+	{promise: BadValuesAreRefused, check: checkBadValues},
+	{promise: PlanWritesNothing, check: checkPlans},
+	{promise: CrashConverges, check: checkCrashes},
+	{promise: DestroyFinishes, check: checkDestroy}, // Last, since it deletes the namespace.
+}
+
+func (c promiseCheck) isWaived(waived []Promise) bool {
+	return slices.ContainsFunc(waived, func(p Promise) bool { return p == c.promise || slices.Contains(c.presumes, p) })
 }
 
 // Violation is a broken promise.
@@ -122,7 +141,8 @@ func Check(t *testing.T, cp *deploytest.ControlPlane, subject Subject, only ...P
 	l := newLab(ctx, t, cp, subject)
 	var result Result
 	for _, c := range checks {
-		if slices.Contains(subject.Waive, c.promise) || len(only) > 0 && !slices.Contains(only, c.promise) {
+		isBroken := slices.ContainsFunc(result.Violations, func(v Violation) bool { return v.Promise == c.promise })
+		if isBroken || c.isWaived(subject.Waive) || len(only) > 0 && !slices.Contains(only, c.promise) {
 			continue
 		}
 		if detail := l.try(c.check); detail != "" {

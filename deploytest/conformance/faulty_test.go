@@ -107,7 +107,9 @@ func TestEachPromiseCatchesAComponentThatBreaksIt(t *testing.T) {
 		conformance.WaitsTellTheTruth: {conformance.Subject{Build: func(s *kube.Scope) component.DeployMigrateWaiter {
 			return faulty{Component: declare(s, kube.Policy{}, nil, settings), wait: func(context.Context) error { return nil }}
 		}}, "Wait succeeded after Destroy"},
-		conformance.OnceMeansOnce: {conformance.Subject{Build: hooked(nil, once)}, "has run again"},
+		conformance.OnceMeansOnce: {conformance.Subject{Build: hooked(func(ctx context.Context, h *kube.Handle) error {
+			return applyIfAbsent(ctx, h, once)
+		})}, "has run again"},
 		conformance.MigrationLosesNothing: {conformance.Subject{Build: hooked(func(ctx context.Context, h *kube.Handle) error {
 			return applyIfAbsent(ctx, h, token())
 		})}, "token/token has changed"},

@@ -4,8 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
@@ -23,16 +27,45 @@ type process struct {
 	tap     *deploytest.Tap
 	cluster *kube.Cluster
 	stop    context.CancelFunc
+
+	mu sync.Mutex
+	// applied has the last body that the process has applied to each object.
+	applied map[objectKey]*unstructured.Unstructured
+}
+
+type objectKey struct {
+	kind            schema.GroupKind
+	namespace, name string
+}
+
+func keyOf(u *unstructured.Unstructured) objectKey {
+	return objectKey{u.GroupVersionKind().GroupKind(), u.GetNamespace(), u.GetName()}
 }
 
 func (l *lab) start() *process {
 	ctx, stop := context.WithCancel(l.ctx)
-	p := &process{lab: l, tap: deploytest.NewTap(l.cp.Config()), stop: stop}
+	p := &process{lab: l, stop: stop, applied: map[objectKey]*unstructured.Unstructured{}}
+	config := l.cp.Config()
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return transport{next: next, applied: p.noteApplied} })
+	p.tap = deploytest.NewTap(config)
 	l.processes = append(l.processes, p)
 	var err error
 	p.cluster, err = kube.FromConfig(ctx, p.tap.Config(), kube.Options{Name: operatorName, Scheme: l.cp.Client().Scheme()})
 	l.check(err)
 	return p
+}
+
+func (p *process) noteApplied(body *unstructured.Unstructured) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.applied[keyOf(body)] = body
+}
+
+// lastApplied returns the object as its component wants it, or nil if the process has not applied it.
+func (p *process) lastApplied(o object) *unstructured.Unstructured {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.applied[keyOf(o.Unstructured)]
 }
 
 // verb is one of the verbs together with its wait.
@@ -120,11 +153,13 @@ func (p *process) patience() (context.Context, context.CancelFunc) {
 }
 
 // prune runs a pass in which the subject is no longer built.
-func (p *process) prune() error {
+func (p *process) prune() error { return p.pruneScope(p.cluster.ScopeFor(p.lab.source)) }
+
+func (p *process) pruneScope(s *kube.Scope) error {
 	ctx, cancel := p.patience()
 	defer cancel()
 	pruning := component.Funcs{ObserveFunc: func(ctx context.Context, _ component.Goal) (component.Observation, error) {
-		seen, err := p.cluster.ScopeFor(p.lab.source).Prune(ctx)
+		seen, err := s.Prune(ctx)
 		seen.RetryAfter = settleInterval
 		return seen, err
 	}}

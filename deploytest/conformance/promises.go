@@ -53,11 +53,7 @@ func checkDrift(l *lab) {
 	// A Job has run, and is not desired state any more.
 	kept := d.made.where(func(o object) bool { return o.GetKind() != "Job" })
 	for _, o := range kept {
-		labels := o.GetLabels()
-		for name := range labels {
-			labels[name] = "drifted"
-		}
-		l.patch(o, fields.Map{"metadata": fields.Map{"labels": labels, "annotations": fields.Map{"example.com/theirs": "stays"}}})
+		l.patch(o, fields.Map{"metadata": fields.Map{"labels": driftedLabels(o), "annotations": fields.Map{"example.com/theirs": "stays"}}})
 		l.check(unstructured.SetNestedField(o.comparable, "stays", "metadata", "annotations", "example.com/theirs"))
 	}
 	l.must(l.start().do(deploy))
@@ -135,6 +131,8 @@ func checkRemoval(l *lab) {
 	want := l.look()
 	l.must(l.deployed("Deploy, and then Deploy of the changed values").doAt(l.source, l.subject.Changed, deploy))
 	l.requireSame(disposable(want), disposable(l.look()), "the result must be that of the changed values alone")
+	l.released("Deploy, and then a restart into the changed values")
+	l.requireSame(disposable(want), disposable(l.look()), "the result must be that of the changed values alone")
 }
 
 func checkData(l *lab) {
@@ -142,7 +140,7 @@ func checkData(l *lab) {
 	d := l.deployed("Destroy, and Deploy again")
 	data := d.made.where(func(o object) bool {
 		for key, value := range (world{"": o}).secrets() {
-			if first[key] != value {
+			if first[key] != value && !o.isReissued() {
 				return true // It was generated.
 			}
 		}
@@ -223,7 +221,7 @@ func checkMigration(l *lab) {
 	p := l.start()
 	l.must(p.doAt(l.destination, l.subject.Build, restore(&state)))
 	arrived := l.look().in(l.destination.Namespace)
-	l.requireSecretsKept(l.generated(d), arrived)
+	l.requireSecretsKept(l.generated(d).where(func(o object) bool { return !o.isReissued() }), arrived)
 	l.require(len(arrived.of("Job").without(d.given)) == 0, "a finished Job has run again at the destination")
 	l.require(len(external) == len(l.externalNow()), "Restore has made anew what is outside Kubernetes")
 
@@ -247,7 +245,7 @@ func (l *lab) generated(d deployment) world {
 func checkSecrecy(l *lab) {
 	// Shorter values turn up by chance.
 	const minLength = 8
-	plan := verb{"Plan", func(ctx context.Context, c component.DeployMigrateWaiter) error {
+	printPlan := verb{"Plan", func(ctx context.Context, c component.DeployMigrateWaiter) error {
 		planner, ok := c.(component.Planner)
 		if !ok {
 			return nil
@@ -258,13 +256,13 @@ func checkSecrecy(l *lab) {
 	}}
 	l.begin("Plan, Deploy, Migrate and Export")
 	p := l.start()
-	_ = p.do(plan) // Only what it says matters here.
+	_ = p.do(printPlan) // Only what it says matters here.
 	l.must(p.do(deploy))
 	var state component.State
 	if l.subject.Changed != nil {
-		_ = p.doAt(l.source, l.subject.Changed, plan)
+		_ = p.doAt(l.source, l.subject.Changed, printPlan)
 	}
-	l.must(p.do(plan, migrate, export(&state)))
+	l.must(p.do(printPlan, migrate, export(&state)))
 	_ = p.do(deploy)
 
 	w := l.look()

@@ -171,9 +171,12 @@ func (o object) isRecord() bool {
 	return found
 }
 
+// isReissued holds for a certificate that its CA can issue again.
+func (o object) isReissued() bool { return o.GetLabels()["deploykit.io/issuer"] != "" }
+
 // holdsData reports whether deleting the object could lose something, going by its kind.
 func (o object) holdsData() bool {
-	return o.GetKind() == "Secret" || slices.Contains(keptKinds, o.GetKind())
+	return o.GetKind() == "VolumeSnapshot" || o.GetKind() == "Secret" || slices.Contains(keptKinds, o.GetKind())
 }
 
 var keptKinds = []string{"PersistentVolumeClaim", "PersistentVolume", "Namespace", "CustomResourceDefinition"}
@@ -221,6 +224,9 @@ func (w world) secrets() map[string]string {
 	values := map[string]string{}
 	for _, o := range w.of("Secret") {
 		data, _, _ := unstructured.NestedStringMap(o.Object, "data")
+		if o.Object["type"] == "deploykit.io/chart" {
+			delete(data, "revision.json.gz") // It is rendered, and the values that it has generated have keys of their own.
+		}
 		for key, value := range data {
 			values[o.GetName()+"/"+key] = value
 		}

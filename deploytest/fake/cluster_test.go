@@ -13,6 +13,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -80,7 +82,10 @@ func TestEveryComponentLivesItsLifeOnTheFakeClient(t *testing.T) {
 			return volume.New(s, volume.Values{Name: "x", Size: resource.MustParse("1Gi"), Policy: kube.Policy{Keep: kube.KeepNever}})
 		}, &corev1.PersistentVolumeClaim{}},
 		"core entry": {func(s *kube.Scope) built {
-			return backupentry.NewCore(s, backupentry.CoreValues{Name: "x", BucketName: "b", SeedName: "one", MigrateTo: "two"})
+			return backupentry.NewCore(s, backupentry.CoreValues{
+				Name: "x", BucketName: "b", SeedName: "one", MigrateTo: "two",
+				OwnerReference: &metav1.OwnerReference{APIVersion: "core.gardener.cloud/v1beta1", Kind: "Shoot", Name: "shop", UID: "1"},
+			})
 		}, &backupentry.CoreEntry{}},
 		"extension entry": {func(s *kube.Scope) built {
 			return backupentry.NewExtension(s, backupentry.ExtensionValues{Name: "x", Type: "t", BucketName: "b", SecretRef: corev1.SecretReference{Name: "s"}})
@@ -88,7 +93,9 @@ func TestEveryComponentLivesItsLifeOnTheFakeClient(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			ctx := t.Context()
-			cl, writes := newClient(t)
+			cl, writes := newClient(t, &unstructured.Unstructured{Object: map[string]any{
+				"apiVersion": "core.gardener.cloud/v1beta1", "kind": "ShootState", "metadata": map[string]any{"namespace": namespace, "name": "shop"},
+			}})
 			cluster := fake.NewCluster(t, cl)
 			pass := func() built { return c.build(cluster.Scope(namespace, "owner")) }
 			exists := func() bool { return cl.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "x"}, c.made) == nil }

@@ -2,12 +2,14 @@ package docs_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	clientfake "sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/cronjob"
 	"github.com/deploykit/deploykit/internal/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/sidecar"
@@ -42,11 +44,12 @@ func Example_restic() {
 	fmt.Println(g.Deploy(ctx))
 
 	settled, _ := storage.Repository(ctx)
-	args, _ := restic.Keep{Daily: 7, Weekly: 4}.ForgetArgs() // forget --prune --keep-daily=7 --keep-weekly=4
+	args, _ := restic.Keep{Daily: 7, Weekly: 4}.ForgetArgs() // Or restic.Check{ReadDataPercent: 5}.Args()
 	pod, err := restic.Job{Container: restic.Container{Image: image, Repository: settled, Args: args}}.Pod()
+	weekly := cronjob.New(s, cronjob.Values{Name: "forget", Schedule: "@weekly", Pod: pod, Retries: 1})
 
-	fmt.Println(pod.Spec.Containers[0].Args, err)
+	fmt.Println(pod.Spec.Containers[0].Args, errors.Join(err, weekly.Deploy(ctx)))
 	// Output:
 	// <nil>
-	// [forget --prune --keep-daily=7 --keep-weekly=4] <nil>
+	// [forget --prune --keep-daily=7 --keep-weekly=4 --retry-lock=30m] <nil>
 }

@@ -3,6 +3,7 @@ package fields
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -41,6 +42,42 @@ func contains(live, desired any, parent, name string) bool {
 	default:
 		return sameScalar(live, desired) || live == nil && isZero(desired) ||
 			(quantityHolders[parent] || quantityHolders[name]) && sameQuantity(live, desired)
+	}
+}
+
+// Agree reports whether two versions of an object have the same values wherever desired has one, and the
+// same number and order of items in those lists.
+func Agree(desired, a, b any) bool { return agree("", desired, a, b) }
+
+func agree(name string, desired, a, b any) bool {
+	switch desired := desired.(type) {
+	case Map:
+		inA, _ := a.(Map)
+		inB, _ := b.(Map)
+		for key, value := range desired {
+			if !agree(key, value, inA[key], inB[key]) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		inA, _ := a.([]any)
+		inB, _ := b.([]any)
+		if len(inA) != len(inB) {
+			return false
+		}
+		for i := range inA {
+			wanted := counterpart(name, desired, inA, i)
+			if wanted == nil {
+				wanted = KeyOf(name, inA[i]) // Someone else's item only has to keep its place.
+			}
+			if !agree("", wanted, inA[i], inB[i]) {
+				return false
+			}
+		}
+		return true
+	default:
+		return reflect.DeepEqual(a, b)
 	}
 }
 

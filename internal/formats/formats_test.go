@@ -18,6 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -68,7 +69,10 @@ var storedKinds = []schema.GroupVersionKind{
 }
 
 // stack must go on meaning what it meant when the files were written.
-func stack(s *kube.Scope) *component.Graph {
+func stack(s *kube.Scope) *component.Graph { return stackOf(s, nil) }
+
+// stackOf gives the BackupEntry an owner, which its restore needs.
+func stackOf(s *kube.Scope, shoot *metav1.OwnerReference) *component.Graph {
 	g := component.NewGraph()
 	g.Add("settings", resources.New(s, resources.Values{Name: "settings", Objects: []client.Object{fixture.ConfigMap(s.Name("Needs.A.Digest"), "a", "b")}}))
 	g.Add("password", secret.New(s, secret.Values{Name: "repo", Generate: []secret.Generator{secret.Password{}}}))
@@ -76,7 +80,7 @@ func stack(s *kube.Scope) *component.Graph {
 	g.Add("rbac", rbac.New(s, rbac.Values{Name: s.ClusterName("shared"), Rules: []rbacv1.PolicyRule{fixture.Rule("", "pods", "get")}, Policy: kube.Policy{Shared: true}}))
 	g.Add("schedule", cronjob.New(s, cronjob.Values{Name: "backup", Schedule: "@daily", Pod: fixture.Pod("backup:1")}))
 	g.Add("init", job.New(s, job.Values{Name: "init", RunKey: "first", Pod: fixture.Pod("init:1"), TTL: new(time.Duration(0))}))
-	g.Add("entry", backupentry.NewCore(s, backupentry.CoreValues{Name: "entry", BucketName: s.Namespace(), SeedName: "one", MigrateTo: "two"}))
+	g.Add("entry", backupentry.NewCore(s, backupentry.CoreValues{Name: "entry", BucketName: s.Namespace(), SeedName: "one", MigrateTo: "two", OwnerReference: shoot}))
 	g.Add("sidecar", sidecar.New(s, sidecar.Values{
 		Target:  sidecar.Workload{Kind: "Deployment", Name: "app"},
 		Ensurer: sidecar.Chain(sidecar.Additions{Containers: []corev1.Container{{Name: "backup", Image: "backup:1"}}}, sidecar.Mirror{Into: "backup"}),
@@ -126,7 +130,7 @@ func TestWhatVersionOneStoredOpens(t *testing.T) {
 	data, err := os.ReadFile("testdata/v1/state.json")
 	require.NoError(t, errors.Join(err, json.Unmarshal(data, &state)))
 	there.Create(fixture.Deployment("", "app"))
-	restored := stack(there.Scope())
+	restored := stackOf(there.Scope(), &metav1.OwnerReference{APIVersion: "core.gardener.cloud/v1beta1", Kind: "Shoot", Name: "shop", UID: "1"})
 	require.NoError(t, errors.Join(restored.Restore(t.Context(), &state), restored.Wait(t.Context())))
 	assert.Equal(t, password, fixture.Get(there, "repo", &corev1.Secret{}).Data)
 	assert.Equal(t, namespace, fixture.Get(there, "entry", &backupentry.CoreEntry{}).Spec.BucketName)

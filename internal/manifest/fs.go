@@ -1,43 +1,133 @@
 package manifest
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// ParseFS parses every .yaml, .yml and .json file in fsys, recursively, in name order.
-// The limit on objects holds for all files together.
+const (
+	// maxLinks is how many links to folders one path may pass, as in Linux. It ends a loop in a file system
+	// that cannot say whether two folders are the same.
+	maxLinks = 40
+	// maxNamed is how many files an error names.
+	maxNamed = 5
+	// dataLink points to the present content of a volume that the kubelet has mounted.
+	dataLink = "..data"
+)
+
+// kubeletFolder matches where the kubelet keeps a volume's content. Each item has a link beside these folders.
+var kubeletFolder = regexp.MustCompile(`^\.\.(data|data_tmp|\d{4}_[\d_.]+)$`)
+
+// ParseFS parses every .yaml, .yml and .json file in fsys, recursively, in name order. It follows symbolic links,
+// and takes files with the same content once. It refuses what it cannot read, and an fsys that has files but none
+// of those. The limit on objects holds for all files together.
+//
+// The objects are shared as those of [ParseCached] are, and must not be modified.
 func ParseFS(fsys fs.FS) ([]*unstructured.Unstructured, error) {
-	var objects []*unstructured.Unstructured
-	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return readError(name, err)
-		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".."):
-			// A mounted ConfigMap has each file twice: in such a directory, and as a link to it.
-			return fs.SkipDir
-		case entry.IsDir() || !isManifest(name):
-			return nil
-		}
-		data, err := read(fsys, name)
-		if err != nil {
-			return readError(name, err)
-		}
-		parsed, err := Parse(name, data)
-		if objects = append(objects, parsed...); len(objects) > maxObjects {
-			return &parseError{file: name, cause: errTooManyObjects}
-		}
-		return err
-	})
-	if err != nil {
+	w := walker{fsys: fsys, parsed: map[digest]bool{}}
+	if err := w.visit(".", 0); err != nil {
 		return nil, err
 	}
-	return objects, nil
+	if len(w.parsed) == 0 && len(w.passedOver) > 0 {
+		return nil, passedOverError(w.passedOver)
+	}
+	return w.objects, nil
+}
+
+type walker struct {
+	fsys       fs.FS
+	folders    []fs.FileInfo
+	parsed     map[digest]bool
+	passedOver []string
+	objects    []*unstructured.Unstructured
+}
+
+// visit reads a file or a folder, whose path passes that many links.
+func (w *walker) visit(name string, links int) error {
+	info, err := fs.Stat(w.fsys, name)
+	switch {
+	case err != nil:
+		if _, linkErr := fs.ReadLink(w.fsys, name); linkErr == nil {
+			err = fmt.Errorf("the symbolic link cannot be followed, so mend or remove it: %w", err)
+		}
+		return readError(name, err)
+	case info.IsDir():
+		return w.visitFolder(name, info, links)
+	case !isManifest(name):
+		w.passedOver = append(w.passedOver, name)
+		return nil
+	case info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice) != 0:
+		return &parseError{file: name, cause: errors.New("not a regular file")}
+	default:
+		return w.parseFile(name)
+	}
+}
+
+func (w *walker) visitFolder(name string, info fs.FileInfo, links int) error {
+	if slices.ContainsFunc(w.folders, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
+		return nil
+	}
+	if links > maxLinks {
+		return &parseError{file: name, cause: errors.New("symbolic links form a loop: remove the link that leads back")}
+	}
+	w.folders = append(w.folders, info)
+
+	version := w.volumeVersion(name)
+	entries, err := fs.ReadDir(w.fsys, name)
+	if err != nil {
+		return readError(name, err)
+	}
+	for _, entry := range entries {
+		child := path.Join(name, entry.Name())
+		switch {
+		case kubeletFolder.MatchString(entry.Name()):
+		case entry.Type()&fs.ModeSymlink != 0:
+			err = w.visit(child, links+1)
+		default:
+			err = w.visit(child, links)
+		}
+		if err != nil {
+			break
+		}
+	}
+	if w.volumeVersion(name) != version {
+		// An object that has moved from one file to another could be in neither of those that were read.
+		return readError(name, errors.New("the volume was updated while it was read"))
+	}
+	return err
+}
+
+// volumeVersion returns a text that changes whenever the kubelet updates the folder, or "" for any other folder.
+func (w *walker) volumeVersion(folder string) string {
+	target, _ := fs.ReadLink(w.fsys, path.Join(folder, dataLink))
+	return target
+}
+
+func (w *walker) parseFile(name string) error {
+	data, err := read(w.fsys, name)
+	if err != nil {
+		return readError(name, err)
+	}
+	key := digest(sha256.Sum256(data))
+	if w.parsed[key] {
+		return nil
+	}
+	w.parsed[key] = true
+	objects, err := files.parse(key, name, data)
+	if w.objects = append(w.objects, objects...); len(w.objects) > maxObjects {
+		return &parseError{file: name, cause: errTooManyObjects}
+	}
+	return err
 }
 
 func isManifest(name string) bool {
@@ -61,4 +151,13 @@ func readError(name string, err error) error {
 		return &parseError{file: name, cause: err}
 	}
 	return &fs.PathError{Op: "read manifest", Path: name, Err: err}
+}
+
+func passedOverError(names []string) error {
+	list := strings.Join(names[:min(len(names), maxNamed)], ", ")
+	if len(names) > maxNamed {
+		list += fmt.Sprintf(" and %d more", len(names)-maxNamed)
+	}
+	return &parseError{file: "FS", cause: fmt.Errorf(
+		"no file ends in .yaml, .yml or .json, so all were passed over (%s): rename the manifests, or add an empty .yaml file to deploy nothing", list)}
 }

@@ -34,12 +34,17 @@ type Substitute func(text string, plain bool) (value any, replaced bool)
 
 // ParseWith is Parse with scalars replaced once the structure is settled, so that a replacement cannot alter it.
 func ParseWith(name string, data []byte, substitute Substitute) ([]*unstructured.Unstructured, error) {
+	file, err := parse(name, data, substitute)
+	return file.objects, err
+}
+
+func parse(name string, data []byte, substitute Substitute) (parsedFile, error) {
 	text, err := Text(name, data)
 	if err != nil {
-		return nil, err
+		return parsedFile{}, err
 	}
 	if tooDense(text) {
-		return nil, &parseError{file: name, cause: errTooManyValues}
+		return parsedFile{}, &parseError{file: name, cause: errTooManyValues}
 	}
 	var objects []*unstructured.Unstructured
 	c := converter{substitute: substitute}
@@ -54,10 +59,38 @@ func ParseWith(name string, data []byte, substitute Substitute) ([]*unstructured
 			objects, err = appendObjects(objects, content)
 		}
 		if err != nil {
-			return nil, &parseError{file: name, document: number, cause: err}
+			return parsedFile{}, &parseError{file: name, document: number, cause: err}
 		}
 	}
-	return objects, nil
+	return parsedFile{objects: objects, bytes: c.bytes + c.values*bytesPerValue}, nil
+}
+
+// Value returns the one document of a YAML or JSON text, whatever its shape.
+func Value(name string, data []byte) (value any, err error) {
+	text, err := Text(name, data)
+	if err != nil {
+		return nil, err
+	}
+	if tooDense(text) {
+		return nil, &parseError{file: name, cause: errTooManyValues}
+	}
+	var c converter
+	for node, err := range documents(text) {
+		var content any
+		if err == nil {
+			content, err = c.value(node, 0)
+		}
+		if err == nil && content != nil && value != nil {
+			err = errors.New("it has more than one document")
+		}
+		if err != nil {
+			return nil, &parseError{file: name, cause: err}
+		}
+		if content != nil {
+			value = content
+		}
+	}
+	return value, nil
 }
 
 // Text returns data as UTF-8 without a byte order mark.

@@ -89,6 +89,13 @@ func TestNamedObjectWhoseKindEndsInListStaysWhole(t *testing.T) {
 	assert.Equal(t, "AccessList", got[0].GetKind())
 }
 
+func TestAJobMayHaveAGeneratedName(t *testing.T) {
+	got, err := manifest.Parse("a.yaml", []byte("{apiVersion: batch/v1, kind: Job, metadata: {generateName: migrate-}}"))
+	require.NoError(t, err)
+	require.Len(t, got, 1)
+	assert.Equal(t, map[string]any{"generateName": "migrate-"}, got[0].Object["metadata"])
+}
+
 func TestErrorsNameFileDocumentAndCauseButNoValue(t *testing.T) {
 	for _, c := range []struct{ reason, text, want string }{
 		{"duplicate key", header + "k: hunter2\nk: hunter2", `line 9: duplicate key "k"`},
@@ -96,6 +103,10 @@ func TestErrorsNameFileDocumentAndCauseButNoValue(t *testing.T) {
 		{"bad apiVersion", "{apiVersion: a/b/hunter2, kind: A, metadata: {name: a}}", "apiVersion is neither"},
 		{"no kind", "apiVersion: v1\ndata: hunter2", "kind is missing"},
 		{"no name", "apiVersion: v1\nkind: Secret\nmetadata: hunter2", "metadata.name is missing"},
+		{"generateName on another kind", "{apiVersion: v1, kind: Pod, metadata: {generateName: a-}}", "metadata.name is missing, and only a batch/v1 Job"},
+		{"generateName on another group's Job", "{apiVersion: example.com/v1, kind: Job, metadata: {generateName: a-}}", "metadata.name is missing, and only"},
+		{"a Job with neither name", "{apiVersion: batch/v1, kind: Job, metadata: {generateName: ''}}", "metadata.name is missing"},
+		{"a numeric generateName", "{apiVersion: batch/v1, kind: Job, metadata: {generateName: 1}}", "metadata.generateName is not a string"},
 		{"a numeric namespace would be dropped", "{apiVersion: v1, kind: A, metadata: {name: a, namespace: 007}}", "metadata.namespace is not a string"},
 		{"a numeric label would drop all labels", "{apiVersion: v1, kind: A, metadata: {name: a, labels: {v: 1}}}", `metadata.labels["v"] is not a string`},
 		{"bare text", "hunter2", "not an object"},
@@ -184,7 +195,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, obj := range objects {
 			// DeepCopy panics on a Go type that JSON does not have.
-			require.NotEmpty(t, obj.DeepCopy().GetName())
+			require.NotEmpty(t, obj.DeepCopy().GetName()+obj.GetGenerateName())
 			_, err := json.Marshal(obj.Object)
 			require.NoError(t, err)
 		}

@@ -56,6 +56,7 @@ func appendItems(objects []*unstructured.Unstructured, list *unstructured.Unstru
 // validate checks the fields whose getters would pass over a wrong type in silence.
 func validate(obj *unstructured.Unstructured) error {
 	metadata, _ := obj.Object["metadata"].(map[string]any)
+	generated := isMissing(metadata["name"]) && !isMissing(metadata["generateName"])
 	for _, field := range []struct {
 		path     string
 		value    any
@@ -63,10 +64,11 @@ func validate(obj *unstructured.Unstructured) error {
 	}{
 		{path: "apiVersion", value: obj.Object["apiVersion"]},
 		{path: "kind", value: obj.Object["kind"]},
-		{path: "metadata.name", value: metadata["name"]},
+		{path: "metadata.name", value: metadata["name"], optional: generated},
+		{path: "metadata.generateName", value: metadata["generateName"], optional: true},
 		{path: "metadata.namespace", value: metadata["namespace"], optional: true},
 	} {
-		if !field.optional && (field.value == nil || field.value == "") {
+		if !field.optional && isMissing(field.value) {
 			return fmt.Errorf("%s is missing", field.path)
 		}
 		if !isText(field.value) {
@@ -75,6 +77,9 @@ func validate(obj *unstructured.Unstructured) error {
 	}
 	if gv, err := schema.ParseGroupVersion(obj.GetAPIVersion()); err != nil || gv.Version == "" {
 		return errors.New("apiVersion is neither a version nor group/version")
+	}
+	if generated && (obj.GetAPIVersion() != "batch/v1" || obj.GetKind() != "Job") {
+		return errors.New("metadata.name is missing, and only a batch/v1 Job can have metadata.generateName in its place: give the object a name")
 	}
 	for _, name := range []string{"labels", "annotations"} {
 		entries, ok := metadata[name].(map[string]any)
@@ -94,3 +99,5 @@ func isText(v any) bool {
 	_, ok := v.(string)
 	return ok || v == nil
 }
+
+func isMissing(v any) bool { return v == nil || v == "" }

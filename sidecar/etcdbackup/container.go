@@ -2,33 +2,28 @@ package etcdbackup
 
 import (
 	"cmp"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/deploykit/deploykit/internal/kubelet"
 	"github.com/deploykit/deploykit/sidecar"
 )
 
-const (
-	dataDir   = "/var/etcd/data"
-	caDir     = "/var/etcd/ssl/ca"
-	clientDir = "/var/etcd/ssl/client"
-	configDir = "/var/etcd/config"
-)
-
 // container returns what every etcd gets.
-func (e *Ensurer) container(etcd, image, storePrefix string) corev1.Container {
+func (e *Ensurer) container(pod layout, image, storePrefix string) corev1.Container {
 	c := corev1.Container{
-		Name:  "backup-restore",
+		Name:  e.Names.Container,
 		Image: image,
 		Command: []string{
 			"/etcdbrctl", "server",
 			"--schedule=" + cmp.Or(e.Schedule, defaultSchedule),
-			"--store-prefix=" + storePrefix,
+			"--store-prefix=" + kubelet.Literal(storePrefix),
 			"--data-dir=" + dataDir + "/new.etcd",
 			"--snapstore-temp-directory=" + dataDir + "/temp",
-			"--endpoints=https://" + etcd + "-0:2379",
-			"--cacert=" + caDir + "/ca.crt",
+			"--endpoints=https://" + pod.host + ":2379",
+			"--cacert=" + caDir + "/" + pod.caFile,
 			"--cert=" + clientDir + "/tls.crt",
 			"--key=" + clientDir + "/tls.key",
 			"--insecure-transport=false",
@@ -36,14 +31,10 @@ func (e *Ensurer) container(etcd, image, storePrefix string) corev1.Container {
 			"--delta-snapshot-memory-limit=104857600",
 		},
 		Ports: []corev1.ContainerPort{{Name: "server", ContainerPort: 8080, Protocol: corev1.ProtocolTCP}},
-		Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{
+		Resources: *cmp.Or(e.Resources, &corev1.ResourceRequirements{Requests: corev1.ResourceList{
 			corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("128Mi"),
-		}},
-		VolumeMounts: []corev1.VolumeMount{
-			{Name: etcd, MountPath: dataDir},
-			{Name: "ca-etcd", MountPath: caDir, ReadOnly: true},
-			{Name: "etcd-client-tls", MountPath: clientDir, ReadOnly: true},
-		},
+		}}),
+		VolumeMounts:    pod.mounts,
 		SecurityContext: cmp.Or(e.SecurityContext, sidecar.Restricted()),
 	}
 	if e.Legacy {
@@ -51,10 +42,16 @@ func (e *Ensurer) container(etcd, image, storePrefix string) corev1.Container {
 		c.Command = append(c.Command, "--delta-snapshot-period-seconds=300", "--garbage-collection-period-seconds=43200", "--etcd-connection-timeout=300")
 		return c
 	}
-	c.Command = append(c.Command, "--delta-snapshot-period=5m", "--garbage-collection-period=12h", "--etcd-connection-timeout=5m")
+	c.Command = append(c.Command, "--delta-snapshot-period=5m", "--garbage-collection-period=12h", "--etcd-connection-timeout=5m",
+		// The default is below the working directory, where the image's user cannot write.
+		"--restoration-temp-snapshots-dir="+dataDir+"/restoration.temp")
 	c.Env = []corev1.EnvVar{fromField("POD_NAME", "metadata.name"), fromField("POD_NAMESPACE", "metadata.namespace")}
-	c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: "etcd-config-file", MountPath: configDir, ReadOnly: true})
 	return c
+}
+
+// withFlags returns command with flags in place of those that have the same names.
+func withFlags(command, flags []string) []string {
+	return append(slices.DeleteFunc(command, func(word string) bool { return hasFlag(flags, flagName(word)) }), flags...)
 }
 
 func fromField(variable, path string) corev1.EnvVar {

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/robfig/cron/v3"
@@ -21,15 +20,17 @@ import (
 )
 
 const (
-	imageName       = "etcd-backup-restore"
-	defaultSchedule = "0 */24 * * *"
-	mainEtcd        = "etcd-main"
+	imageName        = "etcd-backup-restore"
+	defaultSchedule  = "0 */24 * * *"
+	defaultMainEtcd  = "etcd-main"
+	defaultContainer = "backup-restore"
+	defaultSecret    = "etcd-backup"
 )
 
 // Ensurer is a [sidecar.Ensurer] for the container backup-restore.
 //
-// The StatefulSet must have a claim template or volume of its own name for the data, the volumes ca-etcd
-// and etcd-client-tls and, unless Legacy is set, etcd-config-file with the file etcd.conf.yaml.
+// The container gets the volumes that etcd has mounted below /var/etcd, and talks to the member in its own
+// pod. A pod that has the container of etcd-druid is left as it is.
 type Ensurer struct {
 	Provider Provider
 	// Images has an entry called etcd-backup-restore.
@@ -48,11 +49,44 @@ type Ensurer struct {
 	Legacy bool
 	// SecurityContext is [sidecar.Restricted] by default. An image that runs as root, as 0.6 does, needs another.
 	SecurityContext *corev1.SecurityContext
+	// Resources are by default requests of 100m and 128Mi.
+	Resources *corev1.ResourceRequirements
+	// Flags are further flags of "etcdbrctl server", each as --name=value. A flag replaces the default of
+	// the same name. As in any container, $(POD_NAME) stands for the pod's name.
+	Flags []string
+	Names Names
 }
 
-// Ensure adds the container. For etcd-main it also puts a checksum of the Secret on the pod, so that new
-// credentials restart it.
+// Names are for an etcd whose objects are not named as in Gardener. All are optional.
+type Names struct {
+	// Container is backup-restore by default.
+	Container string
+	// Secret has the bucket and the credentials. It is etcd-backup by default.
+	Secret string
+	// MainEtcd is the StatefulSet that gets storage. It is etcd-main by default.
+	MainEtcd string
+	// DataVolume is by default what etcd has at /var/etcd/data, else the one claim template that the pod
+	// mounts, else the StatefulSet's name.
+	DataVolume string
+	// CAVolume is by default what etcd has at /var/etcd/ssl/ca, else ca-etcd or etcd-ca.
+	CAVolume string
+	// ClientVolume has tls.crt and tls.key. It is by default what etcd has at /var/etcd/ssl/client, else
+	// etcd-client-tls.
+	ClientVolume string
+	// ConfigVolume has etcd.conf.yaml. It is by default what etcd has at /var/etcd/config, else
+	// etcd-config-file. Legacy needs none.
+	ConfigVolume string
+}
+
+// Ensure adds the container. For the main etcd it also puts a checksum of the Secret on the pod, so that new
+// credentials restart it. The key "token" is not part of the checksum.
 func (e Ensurer) Ensure(ctx context.Context, workload sidecar.Workload, pod *corev1.PodTemplateSpec) error {
+	if madeByDruid(pod) {
+		return nil
+	}
+	e.Names.Container = cmp.Or(e.Names.Container, defaultContainer)
+	e.Names.Secret = cmp.Or(e.Names.Secret, defaultSecret)
+	isMain := workload.Name == cmp.Or(e.Names.MainEtcd, defaultMainEtcd)
 	if err := e.check(workload); err != nil {
 		return err
 	}
@@ -61,7 +95,7 @@ func (e Ensurer) Ensure(ctx context.Context, workload sidecar.Workload, pod *cor
 		return err
 	}
 	prefix := workload.Name
-	if e.StorePrefix != nil && workload.Name == mainEtcd {
+	if e.StorePrefix != nil && isMain {
 		if prefix, err = e.StorePrefix(ctx, workload); err != nil {
 			return fmt.Errorf("StorePrefix: %w", err)
 		}
@@ -69,15 +103,17 @@ func (e Ensurer) Ensure(ctx context.Context, workload sidecar.Workload, pod *cor
 			return component.Invalid("StorePrefix", "must not return an empty directory")
 		}
 	}
-	additions := sidecar.Additions{Containers: []corev1.Container{e.container(workload.Name, image, prefix)}}
-	if err := checkVolumes(pod, additions.Containers[0].VolumeMounts, workload.Name); err != nil {
+	layout, err := e.layoutOf(workload.Name, &pod.Spec)
+	if err != nil {
 		return err
 	}
-	if workload.Name == mainEtcd {
+	additions := sidecar.Additions{Containers: []corev1.Container{e.container(layout, image, prefix)}}
+	if isMain {
 		if err := e.addStorage(ctx, workload.Namespace, &additions); err != nil {
 			return err
 		}
 	}
+	additions.Containers[0].Command = withFlags(additions.Containers[0].Command, e.Flags)
 	return additions.Ensure(ctx, workload, pod)
 }
 
@@ -92,6 +128,11 @@ func (e *Ensurer) check(workload sidecar.Workload) error {
 		return component.Invalid("Legacy", "is for Azure, AWS and GCP only")
 	case e.Get == nil:
 		return component.Invalid("Get", "must not be nil")
+	}
+	for _, flag := range e.Flags {
+		if !strings.HasPrefix(flag, "--") || strings.ContainsAny(flagName(flag), " \t") {
+			return component.Invalid("Flags", "%q is not of the form --name=value", flag)
+		}
 	}
 	return checkSchedule(cmp.Or(e.Schedule, defaultSchedule))
 }
@@ -117,14 +158,4 @@ func (e *Ensurer) image(ctx context.Context, workload sidecar.Workload) (string,
 	}
 	image, err := e.Images.Find(imageName, query)
 	return image.String(), err
-}
-
-// checkVolumes passes over the data volume, since a claim template does not show in the pod.
-func checkVolumes(pod *corev1.PodTemplateSpec, mounts []corev1.VolumeMount, data string) error {
-	for _, mount := range mounts {
-		if mount.Name != data && !slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name }) {
-			return component.Terminal(fmt.Errorf("the pod has no volume %s, which the backup container needs at %s", mount.Name, mount.MountPath))
-		}
-	}
-	return nil
 }

@@ -116,7 +116,8 @@ func TestFlagsAreCurrentUnlessLegacyIsAskedFor(t *testing.T) {
 	e := newEnsurer(t)
 	_, current := ensure(t, e, mainEtcd)
 	assert.Subset(t, current.Command, []string{
-		"/etcdbrctl", "--schedule=0 */24 * * *", "--store-prefix=etcd-main", "--endpoints=https://etcd-main-0:2379", "--delta-snapshot-period=5m",
+		"/etcdbrctl", "--schedule=0 */24 * * *", "--store-prefix=etcd-main", "--endpoints=https://$(POD_NAME):2379", "--delta-snapshot-period=5m",
+		"--restoration-temp-snapshots-dir=/var/etcd/data/restoration.temp",
 	})
 	assert.NotContains(t, strings.Join(current.Command, " "), "-seconds")
 	assert.Equal(t, sidecar.Restricted(), current.SecurityContext)
@@ -124,6 +125,7 @@ func TestFlagsAreCurrentUnlessLegacyIsAskedFor(t *testing.T) {
 	e.Legacy = true
 	_, legacy := ensure(t, e, mainEtcd)
 	assert.Subset(t, legacy.Command, []string{"etcdbrctl", "--delta-snapshot-period-seconds=300", "--etcd-connection-timeout=300"})
+	assert.NotContains(t, strings.Join(legacy.Command, " "), "--restoration", "release 0.6 exits on a flag that it does not know")
 }
 
 func TestConfiguredScheduleImageAndPrefixAreUsed(t *testing.T) {
@@ -159,6 +161,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 		},
 		"StorePrefix":               func(e *etcdbackup.Ensurer, _ *corev1.PodTemplateSpec) { e.StorePrefix = returning("", nil) },
 		"key bucketName is missing": func(e *etcdbackup.Ensurer, _ *corev1.PodTemplateSpec) { e.Get = secretWith("region") },
+		"Flags":                     func(e *etcdbackup.Ensurer, _ *corev1.PodTemplateSpec) { e.Flags = []string{"--schedule 1"} },
 		"no volume ca-etcd":         func(_ *etcdbackup.Ensurer, pod *corev1.PodTemplateSpec) { pod.Spec.Volumes = nil },
 	} {
 		e, pod := newEnsurer(t), etcdPod()
@@ -171,7 +174,9 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 
 func TestAsComponentOnlyNewCredentialsRollThePod(t *testing.T) {
 	ctx, namespace := t.Context(), cp.Namespace(t)
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "etcd-backup"}, StringData: map[string]string{"bucketName": "b"}}
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "etcd-backup"}, StringData: map[string]string{
+		"bucketName": "b", "region": "r", "roleARN": "a", "token": "1",
+	}}
 	etcd := &appsv1.StatefulSet{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "etcd-main"},
 		Spec:       appsv1.StatefulSetSpec{Selector: &metav1.LabelSelector{MatchLabels: etcdPod().Labels}, Template: *etcdPod()},
@@ -191,7 +196,41 @@ func TestAsComponentOnlyNewCredentialsRollThePod(t *testing.T) {
 
 	assert.EqualValues(t, 2, generationAfterDeploy())
 	assert.EqualValues(t, 2, generationAfterDeploy())
-	secret.Data["secretAccessKey"] = []byte("new")
+	secret.Data["token"] = []byte("2")
+	require.NoError(t, cp.Client().Update(ctx, secret))
+	assert.EqualValues(t, 2, generationAfterDeploy())
+	secret.Data["roleARN"] = []byte("new")
 	require.NoError(t, cp.Client().Update(ctx, secret))
 	assert.EqualValues(t, 3, generationAfterDeploy())
+}
+
+func TestCredentialsAreCheckedForEachProvider(t *testing.T) {
+	const swift = "authURL tenantName domainName "
+	for _, c := range []struct {
+		provider    etcdbackup.Provider
+		keys, cause string
+	}{
+		{etcdbackup.AWS, "region accessKeyID secretAccessKey", ""},
+		{etcdbackup.AWS, "region roleARN token", ""},
+		{etcdbackup.AWS, "credentials.json", ""},
+		{etcdbackup.AWS, "accessKeyID secretAccessKey", "key region is missing"},
+		{etcdbackup.AWS, "region accessKeyID token", "either accessKeyID + secretAccessKey or roleARN + token"},
+		{etcdbackup.Azure, "storageAccount storageKey", ""},
+		{etcdbackup.Azure, "storage-account storage-key", "key storageAccount is missing"},
+		{etcdbackup.GCP, "other.json", "key serviceaccount.json is missing"},
+		{etcdbackup.Alicloud, "accessKeyID accessKeySecret storageEndpoint", ""},
+		{etcdbackup.Alicloud, "accessKeyID accessKeySecret", "key storageEndpoint is missing"},
+		{etcdbackup.OpenStack, swift + "username password", ""},
+		{etcdbackup.OpenStack, swift + "applicationCredentialID applicationCredentialName applicationCredentialSecret", ""},
+		{etcdbackup.OpenStack, swift + "username applicationCredentialID", "either username + password or"},
+		{etcdbackup.OpenStack, swift + "username password applicationCredentialID applicationCredentialName applicationCredentialSecret", "not have both"},
+	} {
+		e := newEnsurer(t)
+		e.Provider, e.Get = c.provider, secretWith(strings.Fields("bucketName "+c.keys)...)
+		if err := e.Ensure(t.Context(), mainEtcd, etcdPod()); c.cause == "" {
+			assert.NoError(t, err, "%+v", c)
+		} else {
+			assert.ErrorContains(t, err, c.cause)
+		}
+	}
 }

@@ -24,7 +24,7 @@ func Example() {
 		Schedule: "0 3 * * *",
 		// In an operator, this is the scope's Get.
 		Get: func(_ context.Context, _ client.ObjectKey, secret client.Object) error {
-			secret.(*corev1.Secret).Data = map[string][]byte{"bucketName": []byte("backups")}
+			secret.(*corev1.Secret).Data = map[string][]byte{"bucketName": []byte("backups"), "credentials.json": []byte("{}")}
 			return nil
 		},
 	}

@@ -1,6 +1,7 @@
 package etcdbackup
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,9 +17,9 @@ import (
 )
 
 const (
-	secretName         = "etcd-backup"
-	credentialsDir     = "/var/etcd-backup"
-	checksumAnnotation = "checksum/secret-" + secretName
+	credentialsDir = "/var/etcd-backup"
+	// tokenKey holds the token of a workload identity, which Gardener renews and the container reloads.
+	tokenKey = "token"
 )
 
 // Provider is a kind of storage, by etcd-backup-restore's name for it.
@@ -37,25 +38,41 @@ const (
 type store struct {
 	// variable names the directory of the mounted Secret or, if set, file in it.
 	variable, file string
+	// needs are the keys in that directory.
+	needs credentials
 	// legacyKeys are the Secret's keys by the variables in which release 0.6 takes them instead.
 	legacyKeys map[string]string
 }
 
 var stores = map[Provider]store{
-	Alicloud: {variable: "ALICLOUD_APPLICATION_CREDENTIALS"},
-	AWS: {variable: "AWS_APPLICATION_CREDENTIALS", legacyKeys: map[string]string{
-		"AWS_REGION": "region", "AWS_ACCESS_KEY_ID": "accessKeyID", "AWS_SECRET_ACCESS_KEY": "secretAccessKey",
-	}},
-	Azure: {variable: "AZURE_APPLICATION_CREDENTIALS", legacyKeys: map[string]string{
-		"STORAGE_ACCOUNT": "storage-account", "STORAGE_KEY": "storage-key",
-	}},
-	GCP:       {variable: "GOOGLE_APPLICATION_CREDENTIALS", file: "serviceaccount.json"},
-	OpenStack: {variable: "OPENSTACK_APPLICATION_CREDENTIALS"},
+	Alicloud: {
+		variable: "ALICLOUD_APPLICATION_CREDENTIALS",
+		needs:    credentials{always: []string{"accessKeyID", "accessKeySecret", "storageEndpoint"}},
+	},
+	AWS: {
+		variable:   "AWS_APPLICATION_CREDENTIALS",
+		needs:      credentials{always: []string{"region"}, ways: [][]string{{"accessKeyID", "secretAccessKey"}, {"roleARN", tokenKey}}},
+		legacyKeys: map[string]string{"AWS_REGION": "region", "AWS_ACCESS_KEY_ID": "accessKeyID", "AWS_SECRET_ACCESS_KEY": "secretAccessKey"},
+	},
+	Azure: {
+		variable:   "AZURE_APPLICATION_CREDENTIALS",
+		needs:      credentials{always: []string{"storageAccount", "storageKey"}},
+		legacyKeys: map[string]string{"STORAGE_ACCOUNT": "storage-account", "STORAGE_KEY": "storage-key"},
+	},
+	GCP: {variable: "GOOGLE_APPLICATION_CREDENTIALS", file: "serviceaccount.json"},
+	OpenStack: {
+		variable: "OPENSTACK_APPLICATION_CREDENTIALS",
+		needs: credentials{
+			always:     []string{"authURL", "tenantName", "domainName"},
+			ways:       [][]string{{"username", "password"}, {"applicationCredentialID", "applicationCredentialName", "applicationCredentialSecret"}},
+			oneWayOnly: true,
+		},
+	},
 }
 
 // addStorage gives the one container in additions its bucket and credentials.
 func (e *Ensurer) addStorage(ctx context.Context, namespace string, additions *sidecar.Additions) error {
-	secret, key := &corev1.Secret{}, client.ObjectKey{Namespace: namespace, Name: secretName}
+	secret, key := &corev1.Secret{}, client.ObjectKey{Namespace: namespace, Name: e.Names.Secret}
 	if err := e.Get(ctx, key, secret); err != nil {
 		return fmt.Errorf("read Secret %s: %w", key, err)
 	}
@@ -65,26 +82,30 @@ func (e *Ensurer) addStorage(ctx context.Context, namespace string, additions *s
 	keys := map[string]string{"STORAGE_CONTAINER": "bucketName"}
 	if e.Legacy && store.legacyKeys != nil {
 		maps.Copy(keys, store.legacyKeys)
+		store.needs = credentials{}
 	} else {
 		c.Env = append(c.Env, corev1.EnvVar{Name: store.variable, Value: path.Join(credentialsDir, store.file)})
-		c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: secretName, MountPath: credentialsDir, ReadOnly: true})
-		additions.Volumes = []corev1.Volume{{Name: secretName, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secretName}}}}
+		c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: defaultSecret, MountPath: credentialsDir, ReadOnly: true})
+		additions.Volumes = []corev1.Volume{{Name: defaultSecret, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: key.Name}}}}
 	}
-	needed := []string{store.file}
+	var needed []string
 	for _, variable := range slices.Sorted(maps.Keys(keys)) {
 		needed = append(needed, keys[variable])
 		c.Env = append(c.Env, corev1.EnvVar{Name: variable, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-			LocalObjectReference: corev1.LocalObjectReference{Name: secretName}, Key: keys[variable],
+			LocalObjectReference: corev1.LocalObjectReference{Name: key.Name}, Key: keys[variable],
 		}}})
 	}
+	if store.file != "" {
+		needed = append(needed, store.file)
+	}
 	// A pod that refers to a missing key never starts, and takes etcd down with it.
-	for _, name := range needed {
-		if name != "" && len(secret.Data[name]) == 0 {
-			return fmt.Errorf("the key %s is missing from Secret %s", name, key)
-		}
+	if err := cmp.Or(needKeys(secret.Data, needed), store.needs.check(secret.Data)); err != nil {
+		return fmt.Errorf("the credentials for %s in Secret %s: %w", e.Provider, key, err)
 	}
 
-	data, err := json.Marshal(secret.Data)
-	additions.Annotations = map[string]string{checksumAnnotation: names.Digest(string(data))}
+	lasting := maps.Clone(secret.Data)
+	delete(lasting, tokenKey)
+	data, err := json.Marshal(lasting)
+	additions.Annotations = map[string]string{"checksum/secret-" + defaultSecret: names.Digest(string(data))}
 	return err
 }

@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	ownDirectory        = "/run/restic"
-	scratchDirectory    = ownDirectory + "/scratch"
-	repositoryDirectory = ownDirectory + "/repository"
+	ownDirectory         = "/run/restic"
+	scratchDirectory     = ownDirectory + "/scratch"
+	repositoryDirectory  = ownDirectory + "/repository"
+	credentialsDirectory = ownDirectory + "/credentials"
 )
 
 // Container is a container in which restic finds its repository. [Sidecar], [Restore] and [Job] put it in a pod.
@@ -32,11 +33,13 @@ type Container struct {
 	// Image has restic 0.17 or later.
 	Image      string
 	Repository Repository
-	// Command is by default restic. No shell is involved, but Kubernetes expands $(NAME) in Command and Args.
+	// Command is by default restic, which then waits for locks, after an init container has removed stale
+	// ones. No shell is involved, but Kubernetes expands $(NAME) in Command and Args.
 	Command, Args []string
 	// Env comes after the container's own variables, so it can refer to them. It cannot replace them.
 	Env []corev1.EnvVar
-	// SecurityContext is by default [sidecar.Restricted]. Its user must be able to read what is backed up.
+	// SecurityContext is by default [sidecar.Restricted], with the application's user or else 65532. Its user
+	// must be able to read what is backed up, and be the same for all containers on one Volume.
 	SecurityContext *corev1.SecurityContext
 	Resources       corev1.ResourceRequirements
 }
@@ -66,7 +69,7 @@ func (c *Container) build(defaultName string, has []corev1.Volume) (corev1.Conta
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 	}
 	if len(c.Command) == 0 {
-		container.Command = []string{"restic"}
+		container.Command = []string{"restic", retryLock}
 	}
 	for i, variable := range c.Env {
 		if slices.ContainsFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == variable.Name }) {
@@ -78,6 +81,9 @@ func (c *Container) build(defaultName string, has []corev1.Volume) (corev1.Conta
 	volumes := []corev1.Volume{mount(&container, "scratch", scratchDirectory, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})}
 	if c.Repository.Volume != nil {
 		volumes = append(volumes, mountRepository(&container, c.Repository.Volume, has)...)
+	}
+	if files := c.Repository.files(); len(files) > 0 {
+		volumes = append(volumes, mount(&container, "credentials", credentialsDirectory, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: files}}))
 	}
 	return *container.DeepCopy(), volumes, nil
 }

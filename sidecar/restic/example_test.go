@@ -41,5 +41,5 @@ func Example() {
 
 func ExampleKeep_ForgetArgs() {
 	fmt.Println(restic.Keep{Last: 3, Weekly: 4}.ForgetArgs())
-	// Output: [forget --prune --keep-last=3 --keep-weekly=4] <nil>
+	// Output: [forget --prune --keep-last=3 --keep-weekly=4 --retry-lock=30m] <nil>
 }

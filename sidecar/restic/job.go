@@ -19,6 +19,9 @@ type Job struct {
 	// RestoreSnapshot, an id or "latest", makes the pod restore the claim. Args are then further flags of
 	// "restic restore".
 	RestoreSnapshot string
+	// Init creates the repository first, unless it exists. Image must then have "sh", as restic's own has.
+	// With no Command and Args, that is all that the pod does.
+	Init bool
 }
 
 // Pod returns the pod's template, or what is wrong with the values.
@@ -37,16 +40,29 @@ func (j Job) Pod() (corev1.PodTemplateSpec, error) {
 		}
 		container.Args = slices.Concat(restoreArgs(j.RestoreSnapshot, directory), j.Args)
 	}
+	first := j.unlocker(&container)
+	if j.Init {
+		creator := variantOf(&container, "init", "sh", "-c", initScript)
+		if len(j.Command)+len(container.Args) == 0 {
+			container.Command, first = creator.Command, nil
+		} else {
+			first = slices.Insert(first, 0, creator)
+		}
+	}
+	security := j.podSecurity(restores || j.Repository.Volume != nil)
 	if j.Claim != "" {
 		if j.Claim == claimOf(j.Repository.Volume) {
 			return corev1.PodTemplateSpec{}, component.Invalid("Claim", "%s holds the repository itself", j.Claim)
 		}
-		// Only the mount is read-only: some drivers cannot attach a volume so while another pod writes to it.
-		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: j.Claim}}
+		// Some drivers cannot attach a volume read-only while another pod writes to it. So that is asked for only
+		// where the kubelet would otherwise give the application's files to the fsGroup.
+		readOnly := !restores && security != nil && security.FSGroup != nil
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: j.Claim, ReadOnly: readOnly}}
 		volumes = append(volumes, mount(&container, "data", directory, source))
 		container.VolumeMounts[len(container.VolumeMounts)-1].ReadOnly = !restores
 	}
 	return corev1.PodTemplateSpec{Spec: corev1.PodSpec{
-		RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{container}, Volumes: volumes,
+		RestartPolicy: corev1.RestartPolicyNever, SecurityContext: security,
+		InitContainers: first, Containers: []corev1.Container{container}, Volumes: volumes,
 	}}, nil
 }

@@ -34,5 +34,5 @@ func (k Keep) ForgetArgs() ([]string, error) {
 			args = append(args, "--keep-"+rule.flag+"="+strconv.Itoa(int(rule.count)))
 		}
 	}
-	return args, nil
+	return append(args, retryLock), nil
 }

@@ -1,6 +1,7 @@
 package restic_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -8,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
+	"k8s.io/utils/ptr"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/fixture"
@@ -100,8 +102,10 @@ func TestVolumeIsMountedAndItsPathIsNotExpanded(t *testing.T) {
 func TestRestoreHasAWritingInitContainerForEachPath(t *testing.T) {
 	restore := restic.Restore{Container: container("--delete"), Snapshot: "latest", Paths: []string{"/data/a b/", "/data/$(x)"}}
 	containers := ensured(t, restore).Spec.InitContainers
-	require.Len(t, containers, 2)
-	assert.Equal(t, []string{"restic"}, containers[0].Command)
+	require.Len(t, containers, 3)
+	assert.Equal(t, []string{"restic", "unlock"}, containers[0].Command)
+	containers = containers[1:]
+	assert.Equal(t, []string{"restic", "--retry-lock=30m"}, containers[0].Command)
 	assert.Equal(t, []string{"restore", "latest:/data/a b", "--target=/data/a b", "--delete"}, containers[0].Args)
 	assert.Equal(t, []string{"restore", "latest:/data/$$(x)", "--target=/data/$$(x)", "--delete"}, containers[1].Args)
 	assert.Contains(t, containers[1].VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: "/data"})
@@ -122,7 +126,7 @@ func TestPodsAreRestrictedByDefault(t *testing.T) {
 	for _, pod := range []*corev1.PodTemplateSpec{
 		podOf(t, restic.Job{Container: container("check"), Claim: "uploads"}),
 		ensured(t,
-			restic.Sidecar{Container: container("serve"), ShareProcessNamespace: true},
+			restic.Sidecar{Container: container("serve"), ShareProcessNamespace: true, Tools: []string{"/bin/restic"}},
 			restic.Restore{Container: container(), Snapshot: "latest", Paths: []string{"/data"}},
 		),
 	} {
@@ -153,9 +157,17 @@ func TestBadJobIsRefusedNamingTheField(t *testing.T) {
 		"Repository.S3.Prefix":          func(j *restic.Job) { j.Repository.S3.Prefix = "../other" },
 		"Repository.S3.SecretAccessKey": func(j *restic.Job) { j.Repository.S3.SecretAccessKey = restic.SecretKey{} },
 		"the repository itself":         func(j *restic.Job) { j.Container, j.Claim = onClaim(), "backups" },
-		"MountPath":                     func(j *restic.Job) { j.MountPath = "data" },
-		"Claim":                         func(j *restic.Job) { j.RestoreSnapshot = "latest" },
-		"RestoreSnapshot":               func(j *restic.Job) { j.Claim, j.RestoreSnapshot = "uploads", "--delete" },
+		"must start with":               func(j *restic.Job) { j.Repository.S3, j.Repository.Backend = nil, &restic.Backend{URL: "/srv/backups"} },
+		"not hold a password": func(j *restic.Job) {
+			j.Repository.S3, j.Repository.Backend = nil, &restic.Backend{URL: "rest:https://me:hunter2@example.com"}
+		},
+		"RESTIC_PASSWORD is set already": func(j *restic.Job) {
+			j.Repository.S3, j.Repository.Backend = nil, &restic.Backend{URL: "b2:x", Env: map[string]restic.SecretKey{"RESTIC_PASSWORD": {}}}
+		},
+		"Repository.CA.Key": func(j *restic.Job) { j.Repository.CA.Name = "ca" },
+		"MountPath":         func(j *restic.Job) { j.MountPath = "data" },
+		"Claim":             func(j *restic.Job) { j.RestoreSnapshot = "latest" },
+		"RestoreSnapshot":   func(j *restic.Job) { j.Claim, j.RestoreSnapshot = "uploads", "--delete" },
 	} {
 		j := restic.Job{Container: container()}
 		spoil(&j)
@@ -183,4 +195,82 @@ func TestKeepThatIsEmptyOrNegativeIsRefused(t *testing.T) {
 	requireInvalid(t, err, "Keep")
 	_, err = restic.Keep{Last: 1, Daily: -1}.ForgetArgs()
 	requireInvalid(t, err, "Keep.Daily")
+}
+
+func TestPathIsAppendedAsEachBackendWantsIt(t *testing.T) {
+	for url, want := range map[string]string{
+		"rest:https://example.com:8000/": "rest:https://example.com:8000/p",
+		"gs:bucket":                      "gs:bucket:/p",
+		"azure:container:/":              "azure:container:/p",
+		"b2:bucket:team":                 "b2:bucket:team/p",
+		"rclone:remote":                  "rclone:remote:p",
+		"sftp:me@host:":                  "sftp:me@host:p",
+		"sftp:me@host:/":                 "sftp:me@host:/p",
+		"sftp://me@host:2222//srv":       "sftp://me@host:2222//srv/p",
+	} {
+		c := container()
+		c.Repository.S3, c.Repository.Backend, c.Repository.Path = nil, &restic.Backend{URL: url}, "p"
+		assert.Equal(t, want, envOf(podOf(t, restic.Job{Container: c}).Spec.Containers[0])["RESTIC_REPOSITORY"])
+	}
+}
+
+func TestBackendCredentialsAndCAAreReferences(t *testing.T) {
+	c := container("check")
+	c.Repository.S3, c.Repository.CA, c.Repository.Backend = nil, restic.SecretKey{Name: "ca", Key: "ca.crt"}, &restic.Backend{
+		URL: "gs:bucket:/", Env: map[string]restic.SecretKey{"GOOGLE_PROJECT_ID": {Name: "gcp", Key: "project"}},
+		Files: map[string]restic.SecretKey{"GOOGLE_APPLICATION_CREDENTIALS": {Name: "gcp", Key: "key.json"}},
+	}
+	pod := podOf(t, restic.Job{Container: c}).Spec
+	assert.Subset(t, envOf(pod.Containers[0]), map[string]string{
+		"GOOGLE_PROJECT_ID":              "Secret gcp/project",
+		"GOOGLE_APPLICATION_CREDENTIALS": "/run/restic/credentials/GOOGLE_APPLICATION_CREDENTIALS",
+		"RESTIC_CACERT":                  "/run/restic/credentials/RESTIC_CACERT",
+	})
+	assert.Equal(t, []corev1.KeyToPath{{Key: "ca.crt", Path: "RESTIC_CACERT"}}, pod.Volumes[1].Projected.Sources[1].Secret.Items)
+}
+
+func TestJobGetsAnFSGroupOnlyWhereItWritesAndNeverForTheClaimThatItBacksUp(t *testing.T) {
+	asRoot, asApplication := onClaim("init"), onClaim("init")
+	asRoot.SecurityContext, asApplication.SecurityContext = &corev1.SecurityContext{}, &corev1.SecurityContext{RunAsUser: new(int64(999))}
+	for name, c := range map[string]struct {
+		job           restic.Job
+		user, fsGroup int64
+		readOnly      bool
+	}{
+		"backup to a bucket": {restic.Job{Container: container("backup", "/data"), Claim: "db"}, 65532, 0, false},
+		"backup to a claim":  {restic.Job{Container: onClaim("backup", "/data"), Claim: "db"}, 65532, 65532, true},
+		"restore":            {restic.Job{Container: container(), Claim: "db", RestoreSnapshot: "latest"}, 65532, 65532, false},
+		"as root":            {restic.Job{Container: asRoot}, 0, 0, false},
+		"as a given user":    {restic.Job{Container: asApplication}, 0, 999, false},
+	} {
+		pod := podOf(t, c.job).Spec
+		security := ptr.Deref(pod.SecurityContext, corev1.PodSecurityContext{})
+		assert.Equal(t, []int64{c.user, c.fsGroup}, []int64{ptr.Deref(security.RunAsUser, 0), ptr.Deref(security.FSGroup, 0)}, name)
+		assert.Equal(t, c.readOnly, pod.Volumes[len(pod.Volumes)-1].PersistentVolumeClaim.ReadOnly, name)
+	}
+}
+
+func TestSidecarRunsAsTheApplicationAndWithToolsInItsImage(t *testing.T) {
+	assert.EqualValues(t, 65532, *ensured(t, restic.Sidecar{Container: container("serve")}).Spec.Containers[1].SecurityContext.RunAsUser)
+
+	database := sidecar.EnsurerFunc(func(_ context.Context, _ sidecar.Workload, pod *corev1.PodTemplateSpec) error {
+		application := &pod.Spec.Containers[0]
+		application.Image, application.SecurityContext.RunAsUser = "postgres:17", new(int64(999))
+		application.Env = []corev1.EnvVar{{Name: "PGUSER", Value: "shop"}, {Name: "TMPDIR", Value: "/data/tmp"}}
+		return nil
+	})
+	pod := ensured(t, database, restic.Sidecar{Container: container("serve"), Tools: []string{"/usr/bin/restic"}}).Spec
+	added, copier := pod.Containers[1], pod.InitContainers[0]
+	assert.EqualValues(t, 999, *added.SecurityContext.RunAsUser)
+	assert.Equal(t, []string{"postgres:17", "restic:1"}, []string{added.Image, copier.Image})
+	assert.Subset(t, envOf(added), map[string]string{"PGUSER": "shop", "TMPDIR": "/run/restic/scratch"})
+	assert.Equal(t, []string{"/usr/bin/restic", restic.ToolsDirectory}, copier.Args)
+}
+
+func TestCheckReadsAPartOfTheData(t *testing.T) {
+	args, err := restic.Check{ReadDataPercent: 5}.Args()
+	require.NoError(t, err)
+	assert.Contains(t, args, "--read-data-subset=5%")
+	_, err = restic.Check{ReadDataPercent: 101}.Args()
+	requireInvalid(t, err, "ReadDataPercent")
 }

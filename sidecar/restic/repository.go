@@ -9,15 +9,19 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/kubelet"
 )
 
-// Repository says where snapshots are stored, and how to open them. It has either S3 or Volume.
+// Repository says where snapshots are stored, and how to open them. It has one of S3, Backend and Volume.
 type Repository struct {
 	S3 *S3
+	// Backend is any other storage.
+	Backend *Backend
 	// Volume is mounted into each container that uses the repository.
 	Volume *corev1.VolumeSource
 	// Path is the repository's directory: in the bucket, below the prefix, or on the volume. It is required
@@ -25,6 +29,8 @@ type Repository struct {
 	Path string
 	// Password is what the repository is encrypted with.
 	Password SecretKey
+	// CA has the PEM certificates of a private CA. restic then trusts no other.
+	CA SecretKey
 }
 
 // S3 is a bucket on any server that speaks Amazon's protocol.
@@ -53,6 +59,9 @@ func DefaultPath(namespace, name string) string {
 
 // Location returns the repository as restic's RESTIC_REPOSITORY names it inside a container.
 func (r Repository) Location() string {
+	if r.Backend != nil {
+		return r.Backend.location(r.Path)
+	}
 	if r.S3 == nil {
 		return path.Join(repositoryDirectory, r.Path)
 	}
@@ -64,45 +73,76 @@ func (r Repository) Location() string {
 type credential struct {
 	variable, field string
 	SecretKey
+	// asFile mounts the value, and gives the variable its path.
+	asFile bool
 }
 
 func (r *Repository) credentials() []credential {
-	all := []credential{{"RESTIC_PASSWORD", "Repository.Password", r.Password}}
+	all := []credential{{variable: "RESTIC_PASSWORD", field: "Repository.Password", SecretKey: r.Password}}
 	if s3 := r.S3; s3 != nil && cmp.Or(s3.AccessKeyID, s3.SecretAccessKey) != (SecretKey{}) {
 		all = append(all,
-			credential{"AWS_ACCESS_KEY_ID", "Repository.S3.AccessKeyID", s3.AccessKeyID},
-			credential{"AWS_SECRET_ACCESS_KEY", "Repository.S3.SecretAccessKey", s3.SecretAccessKey},
+			credential{variable: "AWS_ACCESS_KEY_ID", field: "Repository.S3.AccessKeyID", SecretKey: s3.AccessKeyID},
+			credential{variable: "AWS_SECRET_ACCESS_KEY", field: "Repository.S3.SecretAccessKey", SecretKey: s3.SecretAccessKey},
 		)
+	}
+	if r.Backend != nil {
+		all = append(all, r.Backend.credentials()...)
+	}
+	if r.CA != (SecretKey{}) {
+		all = append(all, credential{variable: "RESTIC_CACERT", field: "Repository.CA", SecretKey: r.CA, asFile: true})
 	}
 	return all
 }
 
-func (r *Repository) env() []corev1.EnvVar {
-	env := []corev1.EnvVar{{Name: "RESTIC_REPOSITORY", Value: literal(r.Location())}}
+// files returns the sources of the volume with the credentials that are files, each named as its variable.
+func (r *Repository) files() (sources []corev1.VolumeProjection) {
 	for _, c := range r.credentials() {
+		if c.asFile {
+			sources = append(sources, corev1.VolumeProjection{Secret: &corev1.SecretProjection{
+				LocalObjectReference: corev1.LocalObjectReference{Name: c.Name}, Items: []corev1.KeyToPath{{Key: c.Key, Path: c.variable}},
+			}})
+		}
+	}
+	return sources
+}
+
+func (r *Repository) env() []corev1.EnvVar {
+	env := []corev1.EnvVar{{Name: "RESTIC_REPOSITORY", Value: kubelet.Literal(r.Location())}}
+	for _, c := range r.credentials() {
+		if c.asFile {
+			env = append(env, corev1.EnvVar{Name: c.variable, Value: path.Join(credentialsDirectory, c.variable)})
+			continue
+		}
 		env = append(env, corev1.EnvVar{Name: c.variable, ValueFrom: &corev1.EnvVarSource{
 			SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: c.Name}, Key: c.Key},
 		}})
 	}
 	if r.S3 != nil && r.S3.Region != "" {
-		env = append(env, corev1.EnvVar{Name: "AWS_DEFAULT_REGION", Value: literal(r.S3.Region)})
+		env = append(env, corev1.EnvVar{Name: "AWS_DEFAULT_REGION", Value: kubelet.Literal(r.S3.Region)})
 	}
 	return env
 }
 
 // check leaves it to the caller whether Path may be empty.
 func (r *Repository) check() error {
-	if (r.S3 == nil) == (r.Volume == nil) {
-		return component.Invalid("Repository", "must have either S3 or Volume")
-	}
 	err := checkDirectory("Repository.Path", r.Path)
-	if r.S3 != nil {
+	switch {
+	case r.S3 != nil && r.Backend == nil && r.Volume == nil:
 		err = cmp.Or(err, r.S3.check())
-	} else if *r.Volume == (corev1.VolumeSource{}) {
+	case r.S3 == nil && r.Backend != nil && r.Volume == nil:
+		err = cmp.Or(err, r.Backend.check())
+	case r.S3 != nil || r.Backend != nil || r.Volume == nil:
+		return component.Invalid("Repository", "must have either S3 or Volume or Backend")
+	case *r.Volume == corev1.VolumeSource{}:
 		// The server would make it an emptyDir, and the backups would go with the pod.
 		return component.Invalid("Repository.Volume", "must have a source")
 	}
+	taken := sets.New("RESTIC_REPOSITORY", "RESTIC_CACHE_DIR", "TMPDIR", "POD_NAME", "POD_NAMESPACE")
 	for _, c := range r.credentials() {
+		if taken.Has(c.variable) {
+			return component.Invalid(c.field, "%s is set already", c.variable)
+		}
+		taken.Insert(c.variable)
 		err = cmp.Or(err,
 			check.Problems(c.field+".Name", c.Name, validation.IsDNS1123Subdomain(c.Name)),
 			check.Problems(c.field+".Key", c.Key, validation.IsConfigMapKey(c.Key)),
@@ -133,6 +173,3 @@ func checkDirectory(field, directory string) error {
 	}
 	return nil
 }
-
-// literal keeps the kubelet from expanding $(NAME) in an argument or a variable.
-func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }

@@ -2,7 +2,8 @@
 // a snapshot, or as a [Job].
 //
 // Each of those works on a [Repository]. The component that [New] returns settles a repository's path, keeps
-// it through a migration, and is ready once the credentials exist.
+// it through a migration, and is ready once the credentials exist. Package resticexec is for an agent of
+// your own in those containers.
 package restic
 
 import (

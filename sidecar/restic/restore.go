@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/kubelet"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/sidecar"
 )
@@ -40,7 +41,8 @@ func (r Restore) Ensure(ctx context.Context, workload sidecar.Workload, pod *cor
 	if len(r.Paths) == 0 {
 		return component.Invalid("Paths", "must not be empty")
 	}
-	ensurers := []sidecar.Ensurer{sidecar.Additions{Volumes: volumes}}
+	r.runAsApplication(&base, &pod.Spec, r.From)
+	ensurers := []sidecar.Ensurer{sidecar.Additions{Volumes: volumes, InitContainers: r.unlocker(&base)}}
 	for i, directory := range r.Paths {
 		container := *base.DeepCopy()
 		if i > 0 {
@@ -58,7 +60,7 @@ func (r Restore) Ensure(ctx context.Context, workload sidecar.Workload, pod *cor
 // restoreArgs restores what is in the directory. Restoring to "/" would also set the times and the mode of
 // the mount point and its parents, which only their owner may do.
 func restoreArgs(snapshot, directory string) []string {
-	directory = literal(path.Clean(directory))
+	directory = kubelet.Literal(path.Clean(directory))
 	return []string{"restore", snapshot + ":" + directory, "--target=" + directory}
 }
 

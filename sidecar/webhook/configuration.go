@@ -29,6 +29,9 @@ type Values struct {
 	ObjectSelector *metav1.LabelSelector
 	// FailurePolicy is Fail by default: no pod runs without its sidecar.
 	FailurePolicy registrationv1.FailurePolicyType
+	// ReinvocationPolicy is Never by default. With IfNeeded, the webhook is called again after a later
+	// webhook has changed the object, so that the ensurer sees the containers and mounts which that one added.
+	ReinvocationPolicy registrationv1.ReinvocationPolicyType
 }
 
 // Configuration returns the object that registers a [Handler], to deploy or to print as YAML.
@@ -44,6 +47,9 @@ func Configuration(v Values) (*registrationv1.MutatingWebhookConfiguration, erro
 		FailurePolicy:           new(cmp.Or(v.FailurePolicy, registrationv1.Fail)),
 		SideEffects:             new(registrationv1.SideEffectClassNone),
 		AdmissionReviewVersions: []string{"v1"},
+	}
+	if v.ReinvocationPolicy != "" {
+		hook.ReinvocationPolicy = &v.ReinvocationPolicy
 	}
 	for _, name := range v.Kinds {
 		k, known := kinds[name]
@@ -77,6 +83,8 @@ func (v *Values) check() error {
 		return component.Invalid("ClientConfig", "needs exactly one of Service and URL")
 	case v.FailurePolicy != "" && v.FailurePolicy != registrationv1.Fail && v.FailurePolicy != registrationv1.Ignore:
 		return component.Invalid("FailurePolicy", "%q is neither Fail nor Ignore", v.FailurePolicy)
+	case !slices.Contains([]registrationv1.ReinvocationPolicyType{"", registrationv1.NeverReinvocationPolicy, registrationv1.IfNeededReinvocationPolicy}, v.ReinvocationPolicy):
+		return component.Invalid("ReinvocationPolicy", "%q is neither Never nor IfNeeded", v.ReinvocationPolicy)
 	default:
 		return nil
 	}

@@ -40,14 +40,16 @@ func TestEveryKindIsPatchedOnceBehindAPIServer(t *testing.T) {
 	})})
 	defer server.Close()
 	configuration, err := webhook.Configuration(webhook.Values{
-		Name:           "backup.example.com",
-		Kinds:          []string{"Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob"},
-		ObjectSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"backup": "on"}},
+		Name:               "backup.example.com",
+		Kinds:              []string{"Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob"},
+		ReinvocationPolicy: registrationv1.IfNeededReinvocationPolicy,
+		ObjectSelector:     &metav1.LabelSelector{MatchLabels: map[string]string{"backup": "on"}},
 		ClientConfig: registrationv1.WebhookClientConfig{
 			URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
 		},
 	})
 	require.NoError(t, err)
+	assert.Equal(t, registrationv1.IfNeededReinvocationPolicy, *configuration.Webhooks[0].ReinvocationPolicy)
 	// The server calls a webhook again only if a later one has changed the object, so a twin makes the second call.
 	twin := configuration.Webhooks[0]
 	twin.Name = "twin.example.com"
@@ -105,11 +107,12 @@ func TestConfigurationSparesItsOwnNamespaceByDefault(t *testing.T) {
 
 func TestConfigurationRefusesBadValues(t *testing.T) {
 	for field, spoil := range map[string]func(*webhook.Values){
-		"Name":          func(v *webhook.Values) { v.Name = "backup" },
-		"Kinds":         func(v *webhook.Values) { v.Kinds = nil },
-		`"pods"`:        func(v *webhook.Values) { v.Kinds = []string{"pods"} },
-		"ClientConfig":  func(v *webhook.Values) { v.ClientConfig.URL = nil },
-		"FailurePolicy": func(v *webhook.Values) { v.FailurePolicy = "Retry" },
+		"Name":               func(v *webhook.Values) { v.Name = "backup" },
+		"Kinds":              func(v *webhook.Values) { v.Kinds = nil },
+		`"pods"`:             func(v *webhook.Values) { v.Kinds = []string{"pods"} },
+		"ClientConfig":       func(v *webhook.Values) { v.ClientConfig.URL = nil },
+		"ReinvocationPolicy": func(v *webhook.Values) { v.ReinvocationPolicy = "Always" },
+		"FailurePolicy":      func(v *webhook.Values) { v.FailurePolicy = "Retry" },
 	} {
 		values := webhook.Values{Name: "backup.example.com", Kinds: []string{"Pod"}, ClientConfig: registrationv1.WebhookClientConfig{URL: new("https://localhost")}}
 		spoil(&values)

@@ -24,8 +24,8 @@ import (
 // Handler is a mutating [admission.Handler] for Pods, Deployments, StatefulSets, DaemonSets, ReplicaSets,
 // Jobs and CronJobs. Its patch has only what the ensurer changed, so fields unknown to this build survive.
 //
-// It admits unchanged: other kinds, subresources, objects that are being deleted, and updates of Pods and
-// Jobs, whose containers cannot change.
+// It admits unchanged: other kinds, subresources, objects that are being deleted, workloads that another
+// workload controls, and updates of Pods and Jobs, whose containers cannot change.
 type Handler struct {
 	// Ensurer must have no side effects, as it also runs for dry runs. Its error refuses the request.
 	// For an object that has no name yet, the workload's is its generateName.
@@ -49,7 +49,7 @@ func (h Handler) Handle(ctx context.Context, req admission.Request) admission.Re
 		return admission.Errored(http.StatusBadRequest, fmt.Errorf("decode %s: %w", req.Kind.Kind, err))
 	}
 	workload := sidecar.Workload{Kind: req.Kind.Kind, Namespace: req.Namespace, Name: cmp.Or(object.GetName(), object.GetGenerateName())}
-	if object.GetDeletionTimestamp() != nil || h.Match != nil && !h.Match(workload, object) {
+	if object.GetDeletionTimestamp() != nil || controlledByWorkload(workload.Kind, object) || h.Match != nil && !h.Match(workload, object) {
 		return admission.Allowed("")
 	}
 
@@ -68,7 +68,7 @@ func (h Handler) mutate(ctx context.Context, workload sidecar.Workload, object m
 	found, _, _ := unstructured.NestedFieldNoCopy(object, path...)
 	sent, _ := found.(map[string]any)
 	if sent == nil {
-		return nil, component.Terminal(errors.New("it has no pod template"))
+		return nil, component.Terminal(errors.New("the object has no pod template"))
 	}
 	var pod corev1.PodTemplateSpec
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(sent, &pod); err != nil {

@@ -3,6 +3,7 @@ package webhook_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -138,5 +139,24 @@ func TestRefusalNamesItsCause(t *testing.T) {
 		assert.False(t, response.Allowed, c.cause)
 		assert.Contains(t, response.Result.Message, c.cause)
 		assert.Equal(t, c.code, response.Result.Code, c.cause)
+	}
+}
+
+func TestWorkloadThatAnotherWorkloadControlsIsLeftAlone(t *testing.T) {
+	for _, c := range []struct {
+		group, kind, ownerVersion, ownerKind string
+		patched                              bool
+	}{
+		{"apps", "ReplicaSet", "apps/v1", "Deployment", false},
+		{"apps", "ReplicaSet", "argoproj.io/v1alpha1", "Rollout", false},
+		{"batch", "Job", "batch/v1", "CronJob", false},
+		{"apps", "StatefulSet", "example.com/v1", "Database", true},
+		{"apps", "Deployment", "example.com/v1", "Deployment", true},
+		{"", "Pod", "apps/v1", "ReplicaSet", true},
+	} {
+		request := create(fmt.Sprintf(`{"metadata":{"ownerReferences":[{"apiVersion":%q,"kind":%q,"controller":true}]},
+			"spec":{"template":{"spec":{}}}}`, c.ownerVersion, c.ownerKind))
+		request.Kind.Group, request.Kind.Kind = c.group, c.kind
+		assert.Equal(t, c.patched, len(changes(t, webhook.Handler{Ensurer: backup}.Handle(t.Context(), request))) > 0, "%+v", c)
 	}
 }

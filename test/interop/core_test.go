@@ -3,11 +3,14 @@ package interop
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	theircore "github.com/gardener/gardener/pkg/component/garden/backupentry"
+	gardenerutils "github.com/gardener/gardener/pkg/utils/gardener"
 	theirhealth "github.com/gardener/gardener/pkg/utils/kubernetes/health"
+	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
@@ -29,6 +32,7 @@ type garden struct {
 
 func (g garden) deployer(seed string, change func(*backupentry.CoreValues)) theircore.Interface {
 	values := backupentry.CoreValues{Name: "shop", BucketName: seed + "-bucket", SeedName: seed, Purpose: v1beta1.ShootPurposeProduction}
+	values.OwnerReference = &metav1.OwnerReference{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "Shoot", Name: "shop", UID: "1"}
 	if change != nil {
 		change(&values)
 	}
@@ -84,6 +88,9 @@ func TestCoreEntryLivesItsWholeLife(t *testing.T) {
 	g.answer(v1beta1.LastOperationTypeMigrate, source().WaitMigrate)
 
 	west := g.deployer("west", nil)
+	require.ErrorContains(t, west.Restore(ctx, nil), "ShootState shop")
+	shootState := &v1beta1.ShootState{ObjectMeta: metav1.ObjectMeta{Namespace: g.namespace, Name: gardenerutils.GetShootNameFromOwnerReferences(g.live())}}
+	require.NoError(t, admin.Create(ctx, shootState))
 	require.NoError(t, west.Restore(ctx, nil))
 	assert.Equal(t, "restore", g.live().Annotations[constants.GardenerOperation])
 	g.answer(v1beta1.LastOperationTypeRestore, west.Wait)
@@ -105,6 +112,49 @@ func TestCoreEntryLivesItsWholeLife(t *testing.T) {
 	require.NoError(t, west.WaitCleanup(ctx))
 	_, err := west.Get(ctx)
 	assert.True(t, apierrors.IsNotFound(err), "%v", err)
+}
+
+// pollCounter stops a wait at its limit. Gardener's error is the same whether it gave up or was stopped.
+type pollCounter struct {
+	client.Client
+	polls, limit int
+	stop         context.CancelFunc
+}
+
+func (c *pollCounter) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
+	if c.polls++; c.polls == c.limit {
+		defer c.stop()
+	}
+	return c.Client.Get(ctx, key, obj, opts...)
+}
+
+func TestOldErrorOfACoreEntryEndsNeitherSidesWait(t *testing.T) {
+	g, ctx := garden{t, newNamespace(t)}, t.Context()
+	report := func(state v1beta1.LastOperationState) {
+		entry := g.live()
+		delete(entry.Annotations, constants.GardenerOperation)
+		require.NoError(t, admin.Update(ctx, entry))
+		entry.Status.ObservedGeneration, entry.Status.LastOperation = entry.Generation, succeeded(v1beta1.LastOperationTypeReconcile)
+		entry.Status.LastOperation.State = state
+		entry.Status.LastError = &v1beta1.LastError{Description: "old key", Codes: []v1beta1.ErrorCode{v1beta1.ErrorInfraUnauthenticated}}
+		require.NoError(t, admin.Status().Update(ctx, entry))
+	}
+	require.NoError(t, g.deployer("east", nil).Deploy(ctx))
+	report(v1beta1.LastOperationStateError)
+
+	for _, state := range []v1beta1.LastOperationState{v1beta1.LastOperationStateError, v1beta1.LastOperationStateProcessing} {
+		change := func(v *backupentry.CoreValues) { v.ReconcileToken = string(state) }
+		polling, stop := context.WithCancel(ctx)
+		reader := &pollCounter{Client: admin, limit: 3, stop: stop}
+		theirs := theircore.New(logr.Discard(), reader, &theircore.Values{Namespace: g.namespace, Name: "shop"}, tick, time.Minute)
+		require.NoError(t, g.deployer("east", change).Deploy(ctx))
+		report(state)
+		assert.ErrorContains(t, theirs.Wait(polling), "old key")
+		assert.GreaterOrEqual(t, reader.polls, reader.limit, "Gardener polls on until it is stopped")
+		stop()
+		assert.ErrorAs(t, g.deployer("east", change).Wait(component.NonBlocking(ctx)), new(*component.PendingError))
+	}
+	g.answer(v1beta1.LastOperationTypeReconcile, g.deployer("east", nil).Wait)
 }
 
 func TestCoreEntryWithOldTimestampIsTakenOver(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	theirs "github.com/gardener/gardener/pkg/component"
 	theirextension "github.com/gardener/gardener/pkg/component/extensions/backupentry"
+	reconcilerutils "github.com/gardener/gardener/pkg/controllerutils/reconciler"
 	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -184,4 +185,43 @@ func TestGardenersDeployerRunsInGraphAndOursTakesOver(t *testing.T) {
 	s.run(ours.Deploy, ours.Wait, ours.Destroy, ours.WaitCleanup)
 	calls := s.called()
 	assert.Equal(t, []string{"Restore", "Delete"}, []string{calls[0], calls[len(calls)-1]})
+}
+
+func eachController(t *testing.T, test func(t *testing.T, s *seed)) {
+	t.Run("Gardener's controller", func(t *testing.T) { test(t, startSeed(t, (*seed).theirController)) })
+	t.Run("our controller", func(t *testing.T) { test(t, startSeed(t, (*seed).ourController)) })
+}
+
+func (s *seed) createByHand() *v1alpha1.BackupEntry {
+	entry := &v1alpha1.BackupEntry{ObjectMeta: metav1.ObjectMeta{Name: s.name}, Spec: v1alpha1.BackupEntrySpec{
+		DefaultSpec: v1alpha1.DefaultSpec{Type: s.name}, Region: "eu", BucketName: "b",
+		SecretRef: corev1.SecretReference{Namespace: s.name, Name: s.secret.Name},
+	}}
+	require.NoError(s.t, admin.Create(s.t.Context(), entry))
+	return entry
+}
+
+func TestEntryWithoutAnAnnotationIsTakenUp(t *testing.T) {
+	eachController(t, func(t *testing.T, s *seed) {
+		s.createByHand()
+		require.Eventually(t, func() bool { return slices.Contains(s.called(), "Reconcile") }, patience, tick)
+	})
+}
+
+func TestRequeueErrorHasItsCauseReportedAndItsDelayKept(t *testing.T) {
+	eachController(t, func(t *testing.T, s *seed) {
+		s.mu.Lock()
+		cause := helper.NewErrorWithCodes(errors.New("slow down"), v1beta1.ErrorInfraRateLimitsExceeded)
+		s.failure = &reconcilerutils.RequeueAfterError{Cause: cause, RequeueAfter: time.Hour}
+		s.mu.Unlock()
+		entry := s.createByHand()
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			require.NoError(c, admin.Get(t.Context(), client.ObjectKeyFromObject(entry), entry))
+			require.NotNil(c, entry.Status.LastError)
+		}, patience, tick)
+		assert.Equal(t, []v1beta1.ErrorCode{v1beta1.ErrorInfraRateLimitsExceeded}, entry.Status.LastError.Codes)
+		assert.NotContains(t, entry.Status.LastError.Description, "requeue")
+		// With back-off, the next call would come within milliseconds.
+		assert.Never(t, func() bool { return len(s.called()) > 1 }, time.Second, tick)
+	})
 }

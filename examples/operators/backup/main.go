@@ -24,6 +24,7 @@ import (
 	"github.com/deploykit/deploykit/examples/operators/backup/agent"
 	"github.com/deploykit/deploykit/examples/operators/backup/api/v1alpha1"
 	"github.com/deploykit/deploykit/examples/operators/backup/controller"
+	"github.com/deploykit/deploykit/sidecar/restic/resticexec"
 )
 
 var commands = map[string]func(ctx context.Context, args []string) error{
@@ -32,13 +33,16 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 	"trigger":  trigger,
 	"snapshot": snapshot,
 	"forget":   agent.Forget,
-	"init":     func(ctx context.Context, _ []string) error { return agent.Init(ctx) },
+	"restic": func(ctx context.Context, args []string) error {
+		return resticexec.Runner{}.Run(ctx, os.Stdout, args...)
+	},
+	"init": func(ctx context.Context, _ []string) error { return agent.Init(ctx) },
 }
 
 func main() {
 	log.SetLogger(klog.Background())
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: backup operator|agent|trigger|snapshot|forget|init [flags]")
+		fmt.Fprintln(os.Stderr, "usage: backup operator|agent|trigger|snapshot|forget|restic|init [flags]")
 		os.Exit(2)
 	}
 	err := v1alpha1.AddToScheme(scheme.Scheme)
@@ -93,6 +97,10 @@ func serveSessions(ctx context.Context, args []string) (err error) {
 	sidecar.Source.Paths = parse(args, func(flags *flag.FlagSet) {
 		flags.StringVar(&sidecar.Configuration, "configuration", "", "the BackupConfiguration whose sessions to serve")
 		flags.StringVar(&sidecar.Source.Host, "host", "", "the host to file snapshots under")
+		flags.StringVar(&sidecar.Source.Restic, "restic", "", "the path of restic, if it is not on the PATH")
+		flags.Func("commands", "a target's dump and hooks, as JSON", func(text string) error {
+			return json.Unmarshal([]byte(text), &sidecar.Source.Commands)
+		})
 	})
 	if sidecar.Client, err = podClient(); err != nil {
 		// To exit would take the application out of service.

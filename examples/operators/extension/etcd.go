@@ -5,6 +5,8 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
@@ -33,8 +35,12 @@ func etcdWebhook(reader client.Reader, schedule string) (*admission.Webhook, err
 	}
 	seed := seedReader{reader}
 	return &admission.Webhook{Handler: webhook.Handler{
-		Match: func(w sidecar.Workload, _ metav1.Object) bool {
-			return w.Name == constants.ETCDMain || w.Name == constants.ETCDEvents
+		Match: func(w sidecar.Workload, object metav1.Object) bool {
+			// etcd-druid makes the container itself, and needs only the Secret from a provider.
+			byDruid := slices.ContainsFunc(object.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
+				return strings.HasPrefix(owner.APIVersion, "druid.gardener.cloud/")
+			})
+			return !byDruid && (w.Name == constants.ETCDMain || w.Name == constants.ETCDEvents)
 		},
 		Ensurer: etcdbackup.Ensurer{
 			Provider:          etcdbackup.AWS,

@@ -3,12 +3,15 @@
 package main
 
 import (
+	"crypto/tls"
 	"flag"
 	"log/slog"
 	"os"
 
 	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/go-logr/logr"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -22,6 +25,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/deploykit/deploykit/backupentry/provider"
+	"github.com/deploykit/deploykit/certificate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -31,18 +35,17 @@ const (
 )
 
 type settings struct {
-	schedule, leaseNamespace, probeAddress string
-	webhook                                webhook.Options
+	schedule, namespace, probeAddress string
+	webhook                           webhook.Options
 }
 
 func main() {
 	var s settings
 	flag.StringVar(&s.schedule, "schedule", "", "when etcd takes full snapshots, in cron's format (default once a day)")
-	flag.StringVar(&s.leaseNamespace, "lease-namespace", "", "namespace for leader election (default the pod's)")
+	flag.StringVar(&s.namespace, "namespace", name, "namespace of the Service, the lease and the webhook's Secrets")
 	flag.StringVar(&s.probeAddress, "probe-address", "127.0.0.1:8081", "address of /healthz and /readyz")
 	flag.StringVar(&s.webhook.Host, "webhook-host", "127.0.0.1", "address of the webhook; empty for all")
 	flag.IntVar(&s.webhook.Port, "webhook-port", 9443, "port of the webhook")
-	flag.StringVar(&s.webhook.CertDir, "cert-dir", "/certs", "directory with the webhook's tls.crt and tls.key")
 	flag.Parse()
 	log.SetLogger(logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, nil)))
 	if err := run(s); err != nil {
@@ -68,17 +71,31 @@ func newManager(cfg *rest.Config, s settings) (manager.Manager, error) {
 	if err := types.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
+	serving := &certificate.Serving{Namespace: s.namespace, Name: name, Webhooks: []client.Object{
+		&registrationv1.MutatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: name}},
+	}}
+	if s.webhook.Host != "" { // The server is not behind the Service.
+		serving.IPAddresses = []string{s.webhook.Host}
+	}
+	s.webhook.TLSOpts = []func(*tls.Config){serving.ConfigureTLS}
 	mgr, err := manager.New(cfg, manager.Options{
 		Scheme:                        scheme,
 		LeaderElection:                true,
 		LeaderElectionID:              name,
-		LeaderElectionNamespace:       s.leaseNamespace,
+		LeaderElectionNamespace:       s.namespace,
 		LeaderElectionReleaseOnCancel: true,
 		HealthProbeBindAddress:        s.probeAddress,
 		Metrics:                       server.Options{BindAddress: "0"},
 		WebhookServer:                 webhook.NewServer(s.webhook),
 	})
 	if err != nil {
+		return nil, err
+	}
+	own, err := kube.FromManager(mgr, kube.Options{Name: name})
+	if err != nil {
+		return nil, err
+	}
+	if err := serving.AddTo(mgr, own); err != nil {
 		return nil, err
 	}
 	// Without a cache, the provider needs no right to list the seed's Secrets.

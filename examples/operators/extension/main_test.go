@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -15,7 +16,11 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/require"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
@@ -64,7 +69,7 @@ func withProvider(run func() int) (err error) {
 			return err
 		}
 	}
-	// This points the configuration to a port on loopback, and makes a certificate for it.
+	// This points the configuration to a port on loopback. The provider replaces the CA that it puts in.
 	hook := envtest.WebhookInstallOptions{Paths: []string{"config/webhook.yaml"}, LocalServingHost: "127.0.0.1"}
 	if err := hook.Install(cp.Config()); err != nil {
 		return err
@@ -76,8 +81,8 @@ func withProvider(run func() int) (err error) {
 	}
 	cfg := cp.Config()
 	cfg.Impersonate.UserName = "system:serviceaccount:provider-s3:provider-s3"
-	mgr, err := newManager(cfg, settings{schedule: schedule, leaseNamespace: "provider-s3", probeAddress: "0", webhook: webhook.Options{
-		Host: hook.LocalServingHost, Port: hook.LocalServingPort, CertDir: hook.LocalServingCertDir,
+	mgr, err := newManager(cfg, settings{schedule: schedule, namespace: "provider-s3", probeAddress: "0", webhook: webhook.Options{
+		Host: hook.LocalServingHost, Port: hook.LocalServingPort,
 	}})
 	if err != nil {
 		return err
@@ -91,9 +96,23 @@ func withProvider(run func() int) (err error) {
 	case <-time.After(patience):
 		return errors.New("the provider was not elected")
 	}
+	if err := awaitCABundle(ctx, hook.LocalServingCAData); err != nil {
+		return err
+	}
 	run() // The test binary exits with its result.
 	cancel()
 	return <-stopped
+}
+
+func awaitCABundle(ctx context.Context, former []byte) error {
+	return wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
+		var hooks registrationv1.MutatingWebhookConfiguration
+		if err := cp.Client().Get(ctx, client.ObjectKey{Name: name}, &hooks); err != nil {
+			return false, err
+		}
+		err := cp.Client().Get(ctx, client.ObjectKey{Namespace: name, Name: name + "-tls"}, &corev1.Secret{})
+		return err == nil && !bytes.Equal(hooks.Webhooks[0].ClientConfig.CABundle, former), client.IgnoreNotFound(err)
+	})
 }
 
 func apply(ctx context.Context, file string) error {

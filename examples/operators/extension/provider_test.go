@@ -192,6 +192,11 @@ func TestEtcdGetsBackupContainerAtAdmission(t *testing.T) {
 		assert.ErrorContains(t, cp.Client().Create(ctx, statefulSet("etcd-main"), client.DryRunAll), `"etcd-backup" not found`)
 	}, patience, patience/1000)
 
+	byDruid := statefulSet("etcd-main")
+	byDruid.OwnerReferences = []metav1.OwnerReference{{APIVersion: "druid.gardener.cloud/v1alpha1", Kind: "Etcd", Name: "etcd-main", UID: "1"}}
+	require.NoError(t, cp.Client().Create(ctx, byDruid, client.DryRunAll))
+	assert.Len(t, byDruid.Spec.Template.Spec.Containers, 1)
+
 	require.NoError(t, s.entry(s.namespace+"--1").Deploy(ctx))
 	main, events, other := statefulSet("etcd-main"), statefulSet("etcd-events"), statefulSet("prometheus")
 	for _, object := range []client.Object{main, events, other} {

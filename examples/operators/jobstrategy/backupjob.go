@@ -18,6 +18,7 @@ import (
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
+	"github.com/deploykit/deploykit/template"
 )
 
 const jobNode = "job"
@@ -70,6 +71,9 @@ func resolve(ctx context.Context, s *kube.Scope, spec *v1alpha1.BackupJobSpec, v
 		return awaiting("Storage", spec.StorageRef, err)
 	}
 	values.Retries = strategy.Spec.Retries
+	if strategy.Spec.KeepUnrendered {
+		values.TemplateOptions = []template.Option{template.KeepUnrendered()}
+	}
 	values.Data = map[string]any{
 		"Values":  application,
 		"Release": map[string]any{"Name": releaseName(spec.ApplicationRef), "Namespace": s.Namespace()},

@@ -82,6 +82,7 @@ func TestOperator(t *testing.T) {
 		"a failure shows its exit code and stays final":       failureStaysFinal,
 		"a run is followed after its references are gone":     runOutlivesReferences,
 		"a bad template is named, and can be mended":          badTemplateCanBeMended,
+		"a string that fails to render can be kept":           failingStringCanBeKept,
 		"an application that may not be read names the right": unreadableApplicationNamesTheRight,
 		"another controller's strategy is ignored":            otherStrategyIsIgnored,
 	} {
@@ -169,6 +170,18 @@ func badTemplateCanBeMended(t *testing.T, namespace string) {
 	bad.Spec.Template.Raw = []byte(echo)
 	require.NoError(t, cp.Client().Update(t.Context(), bad))
 	await(t, backup, v1alpha1.Succeeded, reconciler.ReasonReady)
+}
+
+func failingStringCanBeKept(t *testing.T, namespace string) {
+	backup := backupJob(namespace, namespace)
+	lax := strategy(namespace, `{"spec": {"containers": [{"name": "backup", "image": "echo:1", "args": ["{{ .Values.replicas }}", "{{ .ID }}"]}]}}`)
+	lax.Spec.KeepUnrendered = true
+	create(t, append(references(namespace), lax, backup)...)
+	await(t, backup, v1alpha1.Succeeded, reconciler.ReasonReady)
+
+	run := &batchv1.Job{}
+	require.NoError(t, cp.Client().Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: jobName}, run))
+	assert.Equal(t, []string{"3", "{{ .ID }}"}, run.Spec.Template.Spec.Containers[0].Args)
 }
 
 func unreadableApplicationNamesTheRight(t *testing.T, namespace string) {

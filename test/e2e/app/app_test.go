@@ -46,7 +46,7 @@ metadata: {name: %[1]s-descriptor}
 data:
   dogu.json: |
     {"Name": "test/%[1]s", "Version": "%[2]s", "Image": "images.test/%[1]s", "HealthChecks": [{"Type": "tcp", "Port": 8080}],
-     "Volumes": [{"Name": "data", "Path": "/data", "Owner": "1000", "Group": "1000"}], %[3]s}
+     "Volumes": [{"Name": "data", "Path": "/data", "Owner": "1000", "Group": "1000", "NeedsBackup": true}], %[3]s}
 ---
 apiVersion: app.examples.deploykit.io/v1alpha1
 kind: App
@@ -60,13 +60,14 @@ const (
 		`"ExposedCommands": [{"Name": "pre-upgrade", "Command": "/pre"}, {"Name": "post-upgrade", "Command": "/post"}]`
 )
 
-// serveImages returns the host of a registry with db 1, and wiki 1 and 2.
+// serveImages returns the host of a registry with db, shop, and wiki 1 and 2.
 func serveImages(t *testing.T) string {
 	t.Helper()
 	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	t.Cleanup(server.Close)
 	host := server.Listener.Addr().String()
-	base := layerOf(t, harness.RootFS(t, harness.Build(t, "testdata/server"), "sh", "cat", "chmod", "dd", "rm"))
+	base := layerOf(t, harness.RootFS(t, harness.Build(t, "testdata/server"), harness.Build(t, "testdata/doguctl"), "sh", "cat", "chmod", "chown", "dd", "rm", "stat"))
+	push(t, host+"/shop:1.0-2", base, map[string]string{"start": startScript}, "/start")
 	push(t, host+"/db:1", base, map[string]string{
 		"k8s/pod.yaml": fmt.Sprintf(restricted, "db"),
 		"create": "#!/bin/sh\nprintf 'p:%s' $$ >\"/data/$2\"; echo \"$1\" >/data/params\n" +
@@ -118,6 +119,7 @@ func TestConsumerIsInstalledUpgradedAndUninstalled(t *testing.T) {
 	assert.Contains(t, read("wiki", "/data/hooks"), hooks, "the data has outlived the uninstall")
 
 	t.Run("commands that go wrong say why", func(t *testing.T) { checkFailures(t, c, namespace) })
+	t.Run("a start script reads Cloudogu's layout", func(t *testing.T) { startScriptReadsTheLayout(t, c) })
 	c.Kubectl(t, "--namespace", namespace, "delete", "apps", "--all", "--timeout=3m")
 }
 

@@ -37,7 +37,7 @@ func push(t *testing.T, reference string, base v1.Layer, files map[string]string
 		require.NoError(t, os.WriteFile(filepath.Join(dir, file), []byte(content), 0o755))
 	}
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: "amd64", RootFS: v1.RootFS{Type: "layers"}, Config: v1.Config{
-		Entrypoint: entrypoint, Env: []string{"PATH=/bin"}, ExposedPorts: map[string]struct{}{"8080/tcp": {}},
+		Entrypoint: entrypoint, User: "1000", Env: []string{"PATH=/bin"}, ExposedPorts: map[string]struct{}{"8080/tcp": {}},
 	}})
 	require.NoError(t, err)
 	image, err = mutate.AppendLayers(image, base, layerOf(t, dir))

@@ -26,6 +26,8 @@ func TestBackupOperator(t *testing.T) {
 			"a scheduled backup brings back a workload and a claim":   scheduledBackupIsRestored,
 			"each pod of a StatefulSet gets its own files back":       statefulSetIsRestored,
 			"a migrated configuration restores its source's snapshot": migrationKeepsSnapshots,
+			"a killed prune stops neither backup nor restore":         killedPruneStopsNothing,
+			"a database's dump is restored and queried":               dumpIsRestoredAndQueried,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -188,7 +190,7 @@ func adoptionKeepsPods(t *testing.T, l *lab) {
 	assert.JSONEq(t, template, s.field(web, "{.spec.template}"))
 	assert.Equal(t, pod, s.field("pods", pods))
 	assert.Equal(t, schedule, s.field("cronjobs", "{.items[*].metadata.uid}"))
-	assert.Equal(t, "trigger", s.field("cronjob/shop-backup", "{.spec.jobTemplate.spec.template.spec.containers[*].name}"))
+	assert.Equal(t, "trigger", s.field("cronjob/backup-shop", "{.spec.jobTemplate.spec.template.spec.containers[*].name}"))
 
 	s.kubectl("delete", config)
 	assert.JSONEq(t, plain, s.field(web, "{.spec.template}"))

@@ -3,12 +3,14 @@ package backup_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"text/template"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/deploykit/deploykit/test/e2e/harness"
 )
@@ -34,7 +36,13 @@ type lab struct {
 func newLab(t *testing.T) *lab {
 	t.Helper()
 	l := &lab{Cluster: harness.Connect(t), binary: harness.Build(t, source)}
-	l.image = l.Image(t, l.binary, "restic", "rclone", "sh", "sleep", "head", "mkdir", "rm", "find", "sha256sum")
+	root := harness.RootFS(t, l.binary, "restic", "rclone", "sh", "sleep", "head", "mkdir", "rm", "cp", "find", "sha256sum")
+	// Where the Dockerfile's image has the tools that a sidecar takes into the application's image.
+	harness.Copy(t, l.binary, root, "/usr/local/bin/backup")
+	harness.Copy(t, root+"/bin/restic", root, "/usr/bin/restic")
+	harness.Copy(t, os.DevNull, root, "/etc/ssl/certs/ca-certificates.crt")
+	l.image = "localhost/backup:" + rand.String(10)
+	l.LoadImage(t, l.image, root)
 	l.InstallCRDs(t, source+"/config/crds")
 	l.storeNamespace = l.Namespace(t)
 	store := &site{T: t, lab: l, namespace: l.storeNamespace}
@@ -68,11 +76,23 @@ func (l *lab) site(t *testing.T, claims ...string) *site {
 	if len(claims) > 0 {
 		l.Volumes(t, s.namespace, claims...)
 	}
+	s.claim(claims...)
+	return s
+}
+
+// rootClaims makes claims on volumes that only root may write to.
+func (s *site) rootClaims(claims ...string) {
+	s.Helper()
+	s.lab.RootVolumes(s, s.namespace, claims...)
+	s.claim(claims...)
+}
+
+func (s *site) claim(claims ...string) {
+	s.Helper()
 	for _, claim := range claims {
 		s.apply(fmt.Sprintf(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s},
   spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1Gi}}}}`, claim))
 	}
-	return s
 }
 
 // webSite returns a site with web.yaml running.
@@ -130,7 +150,7 @@ func configuration(operation, fields string, targets ...string) string {
 func (s *site) configure(fields string, targets ...string) {
 	s.Helper()
 	s.apply(configuration("", fields, targets...))
-	s.await(config, reason, "Ready")
+	s.await(config, reason+" {.status.conditions[0].observedGeneration}", "Ready "+s.field(config, "{.metadata.generation}"))
 }
 
 // finish waits for a session's end, and requires its phase.

@@ -56,10 +56,11 @@ func Connect(t testing.TB) *Cluster {
 // When the test ends it is deleted, and if the test has failed its pods and events are logged first.
 func (c *Cluster) Namespace(t testing.TB) string {
 	t.Helper()
-	return c.namespace(t, "restricted")
+	return c.NamespaceAt(t, "restricted")
 }
 
-func (c *Cluster) namespace(t testing.TB, level string) string {
+// NamespaceAt is Namespace for another level.
+func (c *Cluster) NamespaceAt(t testing.TB, level string) string {
 	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		GenerateName: "e2e-", Labels: map[string]string{"pod-security.kubernetes.io/enforce": level},

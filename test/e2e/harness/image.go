@@ -44,7 +44,12 @@ func RootFS(t testing.TB, programs ...string) string {
 		require.NoError(t, err)
 		install(t, path, filepath.Join(root, "bin", filepath.Base(program)))
 		for _, library := range libraries(t, path) {
-			install(t, library, filepath.Join(root, library))
+			// A library that the program finds beside its own directory must lie beside /bin.
+			_, beside, isRelative := strings.Cut(library, "/bin/../")
+			if !isRelative {
+				beside = library
+			}
+			install(t, library, filepath.Join(root, beside))
 		}
 	}
 	return root
@@ -72,6 +77,12 @@ func libraries(t testing.TB, program string) []string {
 		paths = append(paths, match[1])
 	}
 	return paths
+}
+
+// Copy puts a file of this machine at a path in a directory made by [RootFS].
+func Copy(t testing.TB, file, root, path string) {
+	t.Helper()
+	install(t, file, filepath.Join(root, path))
 }
 
 func install(t testing.TB, from, to string) {

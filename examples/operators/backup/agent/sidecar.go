@@ -43,6 +43,7 @@ func (s Sidecar) watch(ctx context.Context) error {
 	defer events.Stop()
 	for event := range events.ResultChan() {
 		if session, ok := event.Object.(*v1alpha1.BackupSession); ok && s.wanted(session) {
+			// Forbidden is an error like any other: the right on a new session may be just about to come.
 			if err := s.serve(ctx, client.ObjectKeyFromObject(session)); client.IgnoreNotFound(err) != nil {
 				return err
 			}
@@ -62,14 +63,11 @@ func (s Sidecar) serve(ctx context.Context, key client.ObjectKey) error {
 	if taken, err := s.report(ctx, key, v1alpha1.Snapshot{Phase: v1alpha1.Running}); !taken {
 		return err
 	}
-	snapshot, err := s.Source.Snapshot(ctx)
-	if err != nil {
-		snapshot = v1alpha1.Snapshot{Phase: v1alpha1.Failed, Message: err.Error()}
-	}
+	snapshot, _ := s.Source.Snapshot(ctx) // It says why it has failed.
 	// Also when the pod is being stopped, or the session would wait for its timeout.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), reportTimeout)
 	defer cancel()
-	_, err = s.report(ctx, key, snapshot)
+	_, err := s.report(ctx, key, snapshot)
 	return err
 }
 
@@ -81,8 +79,9 @@ func (s Sidecar) report(ctx context.Context, key client.ObjectKey, snapshot v1al
 		if err := s.Client.Get(ctx, key, session); err != nil || !s.wanted(session) {
 			return err
 		}
+		patch := client.MergeFromWithOptions(session.DeepCopy(), client.MergeFromWithOptimisticLock{})
 		*session.Status.Snapshot(s.Source.Host) = snapshot
-		err := s.Client.Status().Update(ctx, session)
+		err := s.Client.Status().Patch(ctx, session, patch)
 		written = err == nil
 		return err
 	})

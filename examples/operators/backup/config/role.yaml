@@ -110,7 +110,6 @@ rules:
   - backupsessions/status
   verbs:
   - patch
-  - update
 - apiGroups:
   - backup.examples.deploykit.io
   resources:

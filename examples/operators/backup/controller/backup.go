@@ -6,14 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/examples/operators/backup/api/v1alpha1"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/rbac"
 	"github.com/deploykit/deploykit/reconciler"
 	"github.com/deploykit/deploykit/sidecar/restic"
 )
@@ -22,6 +25,7 @@ const (
 	// startTimeout is short, since a session that waits holds up the next scheduled one.
 	startTimeout = 5 * time.Minute
 	forgetNode   = "forget"
+	accessPrefix = "access/"
 )
 
 var errMigrating = component.Terminal(errors.New("the configuration is migrating or has migrated, and takes no more backups here"))
@@ -55,16 +59,19 @@ func (o Operator) buildBackup(ctx context.Context, s *kube.Scope, session *v1alp
 	var snapshots []component.Dependency
 	for _, target := range cfg.Spec.Targets {
 		name := nameOf(target.TargetRef)
-		switch hosts, err := inspectForSession(ctx, s, target); {
+		switch found, err := inspectForSession(ctx, s, target); {
 		case err != nil:
 			snapshots = append(snapshots, g.AddError(name, err))
 		case target.Kind == claim:
-			run := restic.Job{Container: o.container(cfg, repository, program, "snapshot", "--host="+name, "--", "/data"), Claim: target.Name}
+			run := restic.Job{Container: o.container(cfg, repository, "snapshot", "--host="+name, "--", "/data"), Claim: target.Name}
 			snapshots = append(snapshots, g.AddLazy(name, func(context.Context) (component.Deployer, error) {
 				return once(s, run, job.Values{Name: s.Name(name)})
 			}))
 		default:
-			for _, host := range hosts {
+			g.Add(accessPrefix+name, rbac.New(s, rbac.Values{
+				Name: s.Name("report-" + name), AccountName: found.account, ExistingAccount: true, Rules: reportRules(session),
+			}))
+			for _, host := range found.hosts {
 				standing := func(context.Context) error { return bySidecar(session.Status.Snapshot(host), elapsed, migrating) }
 				snapshots = append(snapshots, g.Add(host, component.Funcs{DeployFunc: standing}))
 			}
@@ -76,10 +83,17 @@ func (o Operator) buildBackup(ctx context.Context, s *kube.Scope, session *v1alp
 			if err != nil {
 				return nil, err
 			}
-			return once(s, restic.Job{Container: o.container(cfg, repository, program, args...)}, job.Values{Name: s.Name(forgetNode)})
+			return once(s, restic.Job{Container: o.container(cfg, repository, args...)}, job.Values{Name: s.Name(forgetNode)})
 		}, snapshots...)
 	}
 	return g, nil
+}
+
+// reportRules let a target's sidecars write the status of this session, and of no other.
+func reportRules(session *v1alpha1.BackupSession) []rbacv1.PolicyRule {
+	rule := component.Allow("", v1alpha1.GroupVersion.Group, "backupsessions/status", "patch").PolicyRule
+	rule.ResourceNames = []string{session.Name}
+	return []rbacv1.PolicyRule{rule}
 }
 
 // bySidecar says how a snapshot stands that a sidecar is to take. The sidecar's report wakes the session.
@@ -119,7 +133,7 @@ func collectSnapshots(ctx context.Context, session *v1alpha1.BackupSession, resu
 	status.Phase = cmp.Or(status.Phase, v1alpha1.Pending)
 	for _, node := range result.Nodes {
 		status.Phase, status.StartTime = v1alpha1.Running, cmp.Or(status.StartTime, new(metav1.Now()))
-		if node.Name == forgetNode {
+		if node.Name == forgetNode || strings.HasPrefix(node.Name, accessPrefix) {
 			continue
 		}
 		if status.Snapshot(node.Name) == nil {

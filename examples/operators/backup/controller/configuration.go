@@ -2,12 +2,14 @@ package controller
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/cronjob"
@@ -24,10 +26,8 @@ import (
 const retryAnnotation = "backup.examples.deploykit.io/retry"
 
 var (
-	agentRules = component.Permissions{
-		component.Allow("", v1alpha1.GroupVersion.Group, "backupsessions", "get", "watch"),
-		component.Allow("", v1alpha1.GroupVersion.Group, "backupsessions/status", "update"),
-	}.Rules()
+	// Each session adds the right to write its own status.
+	agentRules   = component.Permissions{component.Allow("", v1alpha1.GroupVersion.Group, "backupsessions", "get", "watch")}.Rules()
 	triggerRules = component.Permissions{component.Allow("", v1alpha1.GroupVersion.Group, "backupsessions", "create", "get")}.Rules()
 )
 
@@ -64,7 +64,7 @@ func (o Operator) configurationGraph(ctx context.Context, s *kube.Scope, cfg *v1
 
 	addWithPath("init", func(repository restic.Repository) (component.Deployer, error) {
 		key := strings.Join([]string{cfg.Spec.Repository, repository.Location(), cfg.Annotations[retryAnnotation]}, " ")
-		return once(s, restic.Job{Container: o.container(cfg, repository, program, "init")}, job.Values{Name: s.Name("init"), RunKey: key, Retries: 3})
+		return once(s, restic.Job{Container: o.container(cfg, repository, "init")}, job.Values{Name: s.Name("init"), RunKey: key, Retries: 3})
 	})
 
 	for _, target := range cfg.Spec.Targets {
@@ -75,7 +75,7 @@ func (o Operator) configurationGraph(ctx context.Context, s *kube.Scope, cfg *v1
 		if target.Kind != deployment && target.Kind != statefulSet {
 			continue
 		}
-		access := g.Add("access/"+name, rbac.New(s, rbac.Values{
+		access := g.Add(accessPrefix+name, rbac.New(s, rbac.Values{
 			Name: s.Name(name), AccountName: found.account, ExistingAccount: true, Rules: agentRules, Policy: policy,
 		}), checked)
 		addWithPath(name, func(repository restic.Repository) (component.Deployer, error) {
@@ -85,21 +85,70 @@ func (o Operator) configurationGraph(ctx context.Context, s *kube.Scope, cfg *v1
 		}, access)
 	}
 
+	if cfg.Spec.Check != nil {
+		addWithPath("check", func(repository restic.Repository) (component.Deployer, error) { return o.check(s, cfg, repository) })
+	}
+
 	trigger := rbac.New(s, rbac.Values{Name: s.Name("backup"), Rules: triggerRules, Policy: policy})
+	access := g.Add(accessPrefix+"schedule", trigger)
+	name, err := o.scheduleName(ctx, s, cfg)
+	if err != nil {
+		g.AddError("schedule", err)
+		return g
+	}
 	g.Add("schedule", cronjob.New(s, cronjob.Values{
-		Name: s.Name("backup"), Schedule: cfg.Spec.Schedule, TimeZone: cfg.Spec.TimeZone, Suspend: cfg.Spec.Suspend,
+		Name: name, Schedule: cfg.Spec.Schedule, TimeZone: cfg.Spec.TimeZone, Suspend: cfg.Spec.Suspend,
 		Pod: o.trigger(cfg, trigger.AccountName()), Policy: policy,
-	}), g.Add("access/schedule", trigger))
+	}), access)
 	return g
 }
 
-func (o Operator) agent(cfg *v1alpha1.BackupConfiguration, repository restic.Repository, target v1alpha1.Target) restic.Sidecar {
-	container := o.container(cfg, repository, program, "agent", "--configuration="+cfg.Name, hostFlag(target.TargetRef), "--")
-	container.Name = "backup"
-	for _, path := range target.Paths {
-		container.Args = append(container.Args, strings.ReplaceAll(path, "$", "$$")) // The kubelet expands $(NAME).
+// scheduleName is that of formol's CronJob, if there is one to adopt. Left beside ours, it would go on running.
+func (o Operator) scheduleName(ctx context.Context, s *kube.Scope, cfg *v1alpha1.BackupConfiguration) (string, error) {
+	if len(o.AdoptFrom) == 0 {
+		return s.Name("backup"), nil
 	}
-	return restic.Sidecar{Container: container, From: target.Container, Paths: target.Paths, ShareProcessNamespace: true}
+	var earlier batchv1.CronJob
+	if err := s.Get(ctx, client.ObjectKey{Name: "backup-" + cfg.Name}, &earlier); err != nil {
+		return s.Name("backup"), client.IgnoreNotFound(err)
+	}
+	// The configuration "backup-a" has the CronJob that formol would have for "a-backup".
+	if owner := metav1.GetControllerOf(&earlier); owner != nil && owner.Name != cfg.Name {
+		return s.Name("backup"), nil
+	}
+	return earlier.Name, nil
+}
+
+func (o Operator) check(s *kube.Scope, cfg *v1alpha1.BackupConfiguration, repository restic.Repository) (component.Deployer, error) {
+	args, err := restic.Check{ReadDataPercent: cfg.Spec.Check.ReadDataPercent}.Args()
+	if err != nil {
+		return nil, err
+	}
+	pod, err := restic.Job{Container: o.container(cfg, repository, append([]string{"restic"}, args...)...)}.Pod()
+	pod.Spec.AutomountServiceAccountToken = new(false)
+	return cronjob.New(s, cronjob.Values{
+		Name: s.Name("check"), Schedule: cfg.Spec.Check.Schedule, TimeZone: cfg.Spec.TimeZone, Suspend: cfg.Spec.Suspend, Pod: pod, Deadline: timeout,
+	}), err
+}
+
+func (o Operator) agent(cfg *v1alpha1.BackupConfiguration, repository restic.Repository, target v1alpha1.Target) restic.Sidecar {
+	agent := restic.Sidecar{
+		Container: o.container(cfg, repository, "agent", "--configuration="+cfg.Name, hostFlag(target.TargetRef)),
+		From:      target.Container, Paths: target.Paths, ShareProcessNamespace: true,
+	}
+	agent.Name = "backup"
+	var usersText []string
+	if hasCommands(target) {
+		agent.Tools = []string{"/usr/local/bin/" + program, "/usr/bin/restic", "/etc/ssl/certs/ca-certificates.crt"}
+		agent.Command = []string{restic.ToolsDirectory + "/" + program}
+		agent.Env = []corev1.EnvVar{{Name: "SSL_CERT_FILE", Value: restic.ToolsDirectory + "/ca-certificates.crt"}}
+		commands, _ := json.Marshal(target.Commands) // An API type always encodes.
+		usersText = []string{"--restic=" + restic.ToolsDirectory + "/restic", "--commands=" + string(commands)}
+	}
+	for _, arg := range slices.Concat(usersText, []string{"--"}, target.Paths) {
+		agent.Args = append(agent.Args, strings.ReplaceAll(arg, "$", "$$")) // The kubelet expands $(NAME).
+	}
+	return agent
 }
 
 func (o Operator) trigger(cfg *v1alpha1.BackupConfiguration, account string) corev1.PodTemplateSpec {

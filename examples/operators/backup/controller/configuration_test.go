@@ -47,6 +47,21 @@ var configurationCases = []testCase{
 		assert.Equal(w, new(true), schedule.Spec.Suspend)
 	}},
 
+	{"a check gets a schedule of its own, and a dump runs in the application's image", func(w *world) {
+		dumped := web
+		dumped.Dump = &v1alpha1.Dump{Command: []string{"dump", "$(RESTIC_PASSWORD)"}, File: "/data/dump"}
+		cfg := w.configure(dumped)
+		assert.Equal(w, "app:1", w.webPod().Containers[1].Image)
+		assert.Contains(w, w.webPod().Containers[1].Args, `--commands={"dump":{"command":["dump","$$(RESTIC_PASSWORD)"],"file":"/data/dump"}}`)
+
+		w.edit(cfg, func() { cfg.Spec.Check = &v1alpha1.Check{Schedule: "@weekly"} })
+		w.awaitCondition(cfg, &cfg.Status.Progress, "Ready: all nodes")
+		assert.True(w, w.has("shop-check", &batchv1.CronJob{}))
+
+		w.edit(cfg, func() { cfg.Spec.Targets[0].Dump.File = "/elsewhere/dump" })
+		w.awaitCondition(cfg, &cfg.Status.Progress, "dump.file")
+	}},
+
 	{"bad input is named, and the other targets go on", func(w *world) {
 		unknown := v1alpha1.Target{TargetRef: v1alpha1.TargetRef{Kind: "Pizza", Name: "large"}}
 		missing, offVolume := web, db

@@ -53,7 +53,11 @@ func generatedRole(t *testing.T) *rbacv1.ClusterRole {
 	backingUp, err2 := reconciler.Permissions(t.Context(), cluster, operator.backups(), backupSession(namespace))
 	restoring, err3 := reconciler.Permissions(t.Context(), cluster, operator.restores(), restoreSession(namespace, db, "latest"))
 	require.NoError(t, errors.Join(err1, err2, err3))
-	return slices.Concat(configuring, backingUp, restoring).ClusterRole(Name)
+	needs := slices.Concat(configuring, backingUp, restoring)
+	for i := range needs {
+		needs[i].ResourceNames = nil // They are the sample's.
+	}
+	return needs.ClusterRole(Name)
 }
 
 func TestCommittedRoleIsWhatTheGraphsNeed(t *testing.T) {
@@ -91,11 +95,15 @@ func TestConfigurationGraphConforms(t *testing.T) {
 	repository := restic.Repository{
 		S3: &restic.S3{Endpoint: "s3.example.com", Bucket: "backups"}, Password: restic.SecretKey{Name: "offsite", Key: "RESTIC_PASSWORD"},
 	}
-	conformance.Run(t, cp, conformance.Subject{
+	subject := conformance.Subject{
 		Given: func(namespace string) []client.Object { return given(namespace)[1:3] },
 		Build: func(s *kube.Scope) component.DeployMigrateWaiter {
 			return operator.configurationGraph(t.Context(), s, configuration(s.Namespace(), web), repository)
 		},
 		Patience: 2 * time.Minute,
-	})
+	}
+	if testing.Short() { // "make test-long" checks this, without the race detector.
+		subject.Waive = append(subject.Waive, conformance.CrashConverges)
+	}
+	conformance.Run(t, cp, subject)
 }

@@ -41,12 +41,21 @@ func describe(ctx context.Context, s *kube.Scope, cfg *v1alpha1.BackupConfigurat
 	}
 	key := func(key string) restic.SecretKey { return restic.SecretKey{Name: repo.Spec.SecretName, Key: key} }
 	repository := restic.Repository{Password: key("RESTIC_PASSWORD")}
-	if s3 := repo.Spec.S3; s3 != nil {
+	if repo.Spec.CAKey != "" {
+		repository.CA = key(repo.Spec.CAKey)
+	}
+	switch s3, backend := repo.Spec.S3, repo.Spec.Backend; {
+	case s3 != nil:
 		repository.S3 = &restic.S3{
 			Scheme: s3.Scheme, Endpoint: s3.Endpoint, Bucket: s3.Bucket, Prefix: s3.Prefix, Region: s3.Region,
 			AccessKeyID: key("AWS_ACCESS_KEY_ID"), SecretAccessKey: key("AWS_SECRET_ACCESS_KEY"),
 		}
-	} else {
+	case backend != nil:
+		repository.Backend = &restic.Backend{URL: backend.URL, Env: map[string]restic.SecretKey{}}
+		for _, variable := range backend.Variables {
+			repository.Backend.Env[variable] = key(variable)
+		}
+	default:
 		repository.Volume = &corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: repo.Spec.ClaimName}}
 	}
 	return repository, nil
@@ -65,15 +74,15 @@ func open(ctx context.Context, s *kube.Scope, name string) (*v1alpha1.BackupConf
 	return cfg, repository, err
 }
 
-// container runs a command on the configuration's repository.
-func (o Operator) container(cfg *v1alpha1.BackupConfiguration, repository restic.Repository, command string, args ...string) restic.Container {
+// container runs a subcommand of this program on the configuration's repository.
+func (o Operator) container(cfg *v1alpha1.BackupConfiguration, repository restic.Repository, args ...string) restic.Container {
 	security := sidecar.Restricted()
 	if ptr.Deref(cfg.Spec.RunAsUser, -1) == 0 {
 		// Root needs its capabilities to read and restore the files of others.
 		security = &corev1.SecurityContext{RunAsNonRoot: new(false)}
 	}
 	security.RunAsUser = cfg.Spec.RunAsUser
-	return restic.Container{Image: o.Image, Repository: repository, Command: []string{command}, Args: args, SecurityContext: security}
+	return restic.Container{Image: o.Image, Repository: repository, Command: []string{program}, Args: args, SecurityContext: security}
 }
 
 // once returns the component that runs a restic pod.
@@ -83,6 +92,6 @@ func once(s *kube.Scope, run restic.Job, values job.Values) (component.Deployer,
 		return nil, err
 	}
 	pod.Spec.AutomountServiceAccountToken = new(false)
-	values.Pod, values.Deadline, values.TTL = pod, timeout, new(jobTTL)
+	values.Pod, values.Deadline, values.TTL, values.FollowClaims = pod, timeout, new(jobTTL), true
 	return job.New(s, values), nil
 }

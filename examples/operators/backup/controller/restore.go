@@ -23,8 +23,6 @@ import (
 const (
 	restoreNode = "restore"
 	restoreName = "backup-restore"
-	// retryLock outwaits a session that is forgetting snapshots.
-	retryLock = "--retry-lock=30m"
 )
 
 func (o Operator) restores() reconciler.Options[*v1alpha1.RestoreSession] {
@@ -56,15 +54,16 @@ func (o Operator) buildRestore(ctx context.Context, s *kube.Scope, session *v1al
 		return nil, component.Invalid("spec.target", "BackupConfiguration %s has no target %s %s", cfg.Name, spec.Target.Kind, spec.Target.Name)
 	}
 	target := cfg.Spec.Targets[i]
-	hosts, err := inspectForSession(ctx, s, target)
+	inspected, err := inspectForSession(ctx, s, target)
 	if err != nil {
 		return nil, err
 	}
-	if len(hosts) > 1 && spec.Snapshot != "latest" {
+	if len(inspected.hosts) > 1 && spec.Snapshot != "latest" {
 		return nil, component.Invalid("spec.snapshot", `must be "latest" for a StatefulSet with several pods, each of which has its own snapshots`)
 	}
 	// restic heeds --host only for "latest".
-	container := o.container(cfg, repository, "restic", hostFlag(spec.Target), retryLock)
+	container := o.container(cfg, repository, hostFlag(spec.Target))
+	container.Command = append(container.Command, "restic")
 
 	if target.Kind == claim {
 		run := restic.Job{Container: container, Claim: target.Name, RestoreSnapshot: spec.Snapshot}
@@ -75,8 +74,8 @@ func (o Operator) buildRestore(ctx context.Context, s *kube.Scope, session *v1al
 	}
 	// An init container that cannot find its snapshot would keep the application from starting.
 	var found []component.Dependency
-	for _, host := range hosts {
-		run := restic.Job{Container: o.container(cfg, repository, "restic", "ls", "--host="+host, retryLock, spec.Snapshot, "/")}
+	for _, host := range inspected.hosts {
+		run := restic.Job{Container: o.container(cfg, repository, "restic", "ls", "--host="+host, spec.Snapshot, "/")}
 		found = append(found, g.AddLazy("find/"+host, func(context.Context) (component.Deployer, error) {
 			return once(s, run, job.Values{Name: s.Name("find-" + host)})
 		}))

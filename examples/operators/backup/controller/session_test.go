@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -52,7 +53,7 @@ var sessionCases = []testCase{
 		w.awaitPhase(session, &session.Status.Phase, v1alpha1.Succeeded)
 		assert.Len(w, session.Status.Snapshots, 4)
 		assert.Contains(w, session.Status.Snapshots, v1alpha1.Snapshot{Host: "persistentvolumeclaim-uploads", Phase: v1alpha1.Succeeded, ID: "0123abcd", Duration: "2s"})
-		assert.Equal(w, []string{"forget", "--prune", "--keep-daily=7"}, w.argsOfJob("now-forget"))
+		assert.Equal(w, []string{"forget", "--prune", "--keep-daily=7", "--retry-lock=30m"}, w.argsOfJob("now-forget"))
 	}},
 
 	{"a backup with a bad target fails only once the others are done, and forgets nothing", func(w *world) {
@@ -68,6 +69,27 @@ var sessionCases = []testCase{
 		w.awaitPhase(session, &session.Status.Phase, v1alpha1.Failed)
 		assert.Equal(w, v1alpha1.Failed, session.Status.Snapshot("persistentvolumeclaim-absent").Phase)
 		assert.False(w, w.has("now-forget", &batchv1.Job{}))
+	}},
+
+	{"a workload's pods can write the status of their own session only", func(w *world) {
+		w.configure(web)
+		session := backupSession(w.namespace)
+		w.create(session)
+		may := func(verb, resource, name string) bool {
+			review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+				User: "system:serviceaccount:" + w.namespace + ":shop",
+				ResourceAttributes: &authorizationv1.ResourceAttributes{
+					Namespace: w.namespace, Verb: verb, Group: v1alpha1.GroupVersion.Group, Resource: resource, Subresource: "status", Name: name,
+				},
+			}}
+			w.create(review)
+			return review.Status.Allowed
+		}
+		w.await(session, func(c *assert.CollectT) { assert.True(c, may("patch", "backupsessions", session.Name)) })
+		for _, verb := range []string{"patch", "update"} {
+			assert.False(w, may(verb, "backupsessions", "another"))
+			assert.False(w, may(verb, "restoresessions", session.Name))
+		}
 	}},
 
 	{"a backup waits for its configuration, and can be deleted half-way", func(w *world) {

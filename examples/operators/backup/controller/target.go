@@ -3,11 +3,13 @@ package controller
 import (
 	"cmp"
 	"context"
+	"path"
 	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -50,6 +52,10 @@ func inspect(ctx context.Context, s *kube.Scope, target v1alpha1.Target) (inspec
 		return inspection{}, component.Invalid("kind", "%q is not Deployment, StatefulSet or PersistentVolumeClaim", target.Kind)
 	case (target.Kind == claim) != (len(target.Paths) == 0):
 		return inspection{}, component.Invalid("paths", "must be set for a workload, and not for a claim, which is backed up whole")
+	case target.Kind == claim && hasCommands(target):
+		return inspection{}, component.Invalid("kind", "a dump and hooks need a workload to run in")
+	case target.Dump != nil && (len(target.Paths) > 1 || !strings.HasPrefix(path.Clean(target.Dump.File), path.Clean(target.Paths[0])+"/")):
+		return inspection{}, component.Invalid("dump.file", "must be in the target's one path, where a restore puts it")
 	case target.Kind == claim:
 		return inspection{hosts: []string{name}}, s.Get(ctx, key, &corev1.PersistentVolumeClaim{})
 	}
@@ -77,15 +83,17 @@ func inspect(ctx context.Context, s *kube.Scope, target v1alpha1.Target) (inspec
 }
 
 // inspectForSession makes it final that a target is missing or has no pods: a session does not wait for one.
-func inspectForSession(ctx context.Context, s *kube.Scope, target v1alpha1.Target) ([]string, error) {
+func inspectForSession(ctx context.Context, s *kube.Scope, target v1alpha1.Target) (inspection, error) {
 	found, err := inspect(ctx, s, target)
 	switch {
-	case client.IgnoreNotFound(err) != nil:
-		return nil, err
-	case err != nil:
-		return nil, component.Terminal(err)
-	case len(found.hosts) == 0:
-		return nil, component.Invalid("target", "%s %s has no replicas", target.Kind, target.Name)
+	case apierrors.IsNotFound(err):
+		err = component.Terminal(err)
+	case err == nil && len(found.hosts) == 0:
+		err = component.Invalid("target", "%s %s has no replicas", target.Kind, target.Name)
 	}
-	return found.hosts, nil
+	return found, err
+}
+
+func hasCommands(target v1alpha1.Target) bool {
+	return target.Dump != nil || len(target.Before)+len(target.After) > 0
 }

@@ -30,11 +30,6 @@ spec:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
           capabilities: {drop: [ALL]}
-        volumeMounts:
-        - {name: certs, mountPath: /certs, readOnly: true}
-      volumes:
-      - name: certs
-        secret: {secretName: webhook-tls}
 ---
 apiVersion: v1
 kind: Service

@@ -1,3 +1,3 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: [rbac.yaml, certificate.yaml, deployment.yaml, webhook.yaml]
+resources: [rbac.yaml, deployment.yaml, webhook.yaml]

@@ -21,6 +21,8 @@ rules:
 - {apiGroups: [""], resources: [secrets], verbs: [get, patch]}
 # A server-side apply names its object, so even create can be limited.
 - {apiGroups: [""], resources: [secrets], resourceNames: [etcd-backup, source-etcd-backup], verbs: [create, delete]}
+- {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [get, list, watch]}
+- {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [provider-s3], verbs: [patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -31,14 +33,17 @@ subjects:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
-metadata: {name: leader-election, namespace: provider-s3}
+metadata: {name: provider-s3, namespace: provider-s3}
 rules:
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+# For the webhook's CA and certificate, their record, and the consumers that a rotation waits for.
+- {apiGroups: [""], resources: [configmaps, secrets], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
-metadata: {name: leader-election, namespace: provider-s3}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: leader-election}
+metadata: {name: provider-s3, namespace: provider-s3}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: provider-s3}
 subjects:
 - {kind: ServiceAccount, name: provider-s3, namespace: provider-s3}

@@ -1,9 +1,8 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
+  # The provider fills in the caBundle.
   name: provider-s3
-  annotations:
-    cert-manager.io/inject-ca-from: provider-s3/webhook
 webhooks:
 - name: etcd.provider-s3.deploykit.io
   admissionReviewVersions: [v1]
@@ -18,3 +17,7 @@ webhooks:
   # Other StatefulSets can then be written while the provider is down.
   matchConditions:
   - {name: etcd, expression: "object.metadata.?name.orValue('') in ['etcd-main', 'etcd-events']"}
+  - name: not-by-etcd-druid
+    expression: >-
+      !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith('druid.gardener.cloud/')) &&
+      object.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') != 'etcd-druid'

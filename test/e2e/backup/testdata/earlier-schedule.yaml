@@ -4,7 +4,7 @@ metadata: {name: shop-backup}
 ---
 apiVersion: batch/v1
 kind: CronJob
-metadata: {name: shop-backup}
+metadata: {name: backup-shop}
 spec:
   schedule: "@yearly"
   jobTemplate:

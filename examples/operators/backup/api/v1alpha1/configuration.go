@@ -37,6 +37,9 @@ type BackupConfigurationSpec struct {
 	// Keep is applied after each successful session. Without it all snapshots stay.
 	// +optional
 	Keep Keep `json:"keep,omitzero"`
+	// Check has the repository checked on a schedule of its own.
+	// +optional
+	Check *Check `json:"check,omitempty"`
 	// RunAsUser is the user that restic runs as: the owner of the files. The default is the pod's, or the image's.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
@@ -59,7 +62,50 @@ type Target struct {
 	Container string `json:"container,omitempty"`
 	// Paths are directories on that container's volumes.
 	// +optional
-	Paths []string `json:"paths,omitempty"`
+	Paths    []string `json:"paths,omitempty"`
+	Commands `json:",inline"`
+}
+
+// Commands run in a workload's sidecar, which then has the image and the variables of the application's container.
+type Commands struct {
+	// Dump is stored in place of the files.
+	// +optional
+	Dump *Dump `json:"dump,omitempty"`
+	// Before runs before each snapshot. If a hook fails, no snapshot is taken.
+	// +optional
+	Before []Hook `json:"before,omitempty"`
+	// After runs after each snapshot, also after a failure.
+	// +optional
+	After []Hook `json:"after,omitempty"`
+}
+
+// Dump is a command whose output is backed up.
+type Dump struct {
+	// +kubebuilder:validation:MinItems=1
+	Command []string `json:"command"`
+	// File is where a restore puts the output. It is in the target's one path.
+	File string `json:"file"`
+}
+
+// Hook is a command, without a shell.
+type Hook struct {
+	// +kubebuilder:validation:MinItems=1
+	Command []string `json:"command"`
+	// TimeoutSeconds is 30 by default.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	TimeoutSeconds int32 `json:"timeoutSeconds,omitempty"`
+}
+
+// Check is a scheduled "restic check".
+type Check struct {
+	// Schedule is a CronJob's.
+	Schedule string `json:"schedule"`
+	// ReadDataPercent is how much of the data each check reads back.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	ReadDataPercent int32 `json:"readDataPercent,omitempty"`
 }
 
 // Keep says how many snapshots to keep, as the options of "restic forget" do.

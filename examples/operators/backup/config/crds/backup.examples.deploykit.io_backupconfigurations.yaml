@@ -46,6 +46,23 @@ spec:
           spec:
             description: BackupConfigurationSpec is what the user asks for.
             properties:
+              check:
+                description: Check has the repository checked on a schedule of its
+                  own.
+                properties:
+                  readDataPercent:
+                    description: ReadDataPercent is how much of the data each check
+                      reads back.
+                    format: int32
+                    maximum: 100
+                    minimum: 0
+                    type: integer
+                  schedule:
+                    description: Schedule is a CronJob's.
+                    type: string
+                required:
+                - schedule
+                type: object
               keep:
                 description: Keep is applied after each successful session. Without
                   it all snapshots stay.
@@ -95,10 +112,65 @@ spec:
                 items:
                   description: Target is a workload's directories, or a whole claim.
                   properties:
+                    after:
+                      description: After runs after each snapshot, also after a failure.
+                      items:
+                        description: Hook is a command, without a shell.
+                        properties:
+                          command:
+                            items:
+                              type: string
+                            minItems: 1
+                            type: array
+                          timeoutSeconds:
+                            description: TimeoutSeconds is 30 by default.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                        required:
+                        - command
+                        type: object
+                      type: array
+                    before:
+                      description: Before runs before each snapshot. If a hook fails,
+                        no snapshot is taken.
+                      items:
+                        description: Hook is a command, without a shell.
+                        properties:
+                          command:
+                            items:
+                              type: string
+                            minItems: 1
+                            type: array
+                          timeoutSeconds:
+                            description: TimeoutSeconds is 30 by default.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                        required:
+                        - command
+                        type: object
+                      type: array
                     container:
                       description: Container is the workload's container that has
                         the directories, by default its first.
                       type: string
+                    dump:
+                      description: Dump is stored in place of the files.
+                      properties:
+                        command:
+                          items:
+                            type: string
+                          minItems: 1
+                          type: array
+                        file:
+                          description: File is where a restore puts the output. It
+                            is in the target's one path.
+                          type: string
+                      required:
+                      - command
+                      - file
+                      type: object
                     kind:
                       description: Kind is Deployment, StatefulSet or PersistentVolumeClaim.
                       type: string

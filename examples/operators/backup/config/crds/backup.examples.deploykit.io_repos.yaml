@@ -38,8 +38,27 @@ spec:
           metadata:
             type: object
           spec:
-            description: RepoSpec has a bucket or a claim.
+            description: RepoSpec has a bucket, a claim or another back end.
             properties:
+              backend:
+                description: Backend is any storage that restic supports.
+                properties:
+                  url:
+                    description: URL is in restic's notation, such as rest:https://backups.example.com/team.
+                    type: string
+                  variables:
+                    description: Variables are the keys of the Secret that restic
+                      gets as variables, such as RESTIC_REST_PASSWORD.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - url
+                type: object
+              caKey:
+                description: CAKey is the key of a private CA's certificate in the
+                  Secret.
+                type: string
               claimName:
                 description: ClaimName is a PersistentVolumeClaim that every pod with
                   a backup can mount.
@@ -75,8 +94,9 @@ spec:
             - secretName
             type: object
             x-kubernetes-validations:
-            - message: must have either s3 or claimName
-              rule: has(self.s3) != has(self.claimName)
+            - message: must have one of s3, claimName and backend
+              rule: '[has(self.s3), has(self.claimName), has(self.backend)].exists_one(set,
+                set)'
         required:
         - spec
         type: object

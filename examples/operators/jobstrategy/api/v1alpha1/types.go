@@ -39,6 +39,9 @@ type StrategySpec struct {
 	// Template is a pod template whose strings are Go templates over .Values, .Release and .Storage.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Template runtime.RawExtension `json:"template"`
+	// KeepUnrendered leaves a string whose template fails as it is. By default that stops the backup.
+	// +optional
+	KeepUnrendered bool `json:"keepUnrendered,omitempty"`
 	// Retries is how often a failed pod is tried again.
 	// +kubebuilder:validation:Minimum=0
 	// +optional

@@ -39,6 +39,10 @@ spec:
           spec:
             description: StrategySpec has the pod that takes a backup.
             properties:
+              keepUnrendered:
+                description: KeepUnrendered leaves a string whose template fails as
+                  it is. By default that stops the backup.
+                type: boolean
               retries:
                 description: Retries is how often a failed pod is tried again.
                 format: int32

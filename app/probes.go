@@ -1,0 +1,60 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/deploykit/deploykit/internal/kubelet"
+)
+
+const (
+	readyState = "ready"
+
+	probePeriodSeconds = 10
+	// startFailures allows half an hour. Liveness gets as long, since many applications set their state to
+	// ready before they open their port.
+	startFailures = 180
+	// upgradeFailures allows three hours, for migrating data.
+	upgradeFailures = 1080
+
+	readinessPeriodSeconds = 3
+	readinessFailures      = 3
+)
+
+// addProbes sets those that the image's Deployment has not. Merged, a probe would have two handlers.
+func addProbes(r *release, c *corev1.Container, startupFailures int32) {
+	probe := func(handler corev1.ProbeHandler, period, failures int32) *corev1.Probe {
+		return &corev1.Probe{ProbeHandler: handler, PeriodSeconds: period, TimeoutSeconds: period, FailureThreshold: failures}
+	}
+	if r.readyState != "" {
+		compare := &corev1.ExecAction{Command: []string{"sh", "-c", `[ "$(doguctl state)" = "$1" ]`, "sh", kubelet.Literal(r.readyState)}}
+		c.StartupProbe = cmp.Or(c.StartupProbe, probe(corev1.ProbeHandler{Exec: compare}, probePeriodSeconds, startupFailures))
+	}
+	if check := r.healthCheck("http"); check != nil {
+		get := &corev1.HTTPGetAction{Port: intstr.FromInt32(check.Port), Path: cmp.Or(check.Path, "/")}
+		c.ReadinessProbe = cmp.Or(c.ReadinessProbe, probe(corev1.ProbeHandler{HTTPGet: get}, readinessPeriodSeconds, readinessFailures))
+	}
+	if check := r.healthCheck("tcp"); check != nil {
+		open := corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(check.Port)}}
+		c.LivenessProbe = cmp.Or(c.LivenessProbe, probe(open, probePeriodSeconds, startFailures))
+		// Without a readiness probe, "installed" would only mean "started".
+		c.ReadinessProbe = cmp.Or(c.ReadinessProbe, probe(open, readinessPeriodSeconds, readinessFailures))
+	}
+}
+
+// startupFailures returns the startup probe's threshold. A version keeps that of its upgrade, since
+// lowering it afterwards would restart the pod.
+func startupFailures(r *release, installed *Descriptor, live *appsv1.Deployment) int32 {
+	template := &live.Spec.Template
+	cameByUpgrade := template.Labels[versionLabel] == r.Version.String() && slices.ContainsFunc(template.Spec.Containers, func(c corev1.Container) bool {
+		return c.StartupProbe != nil && c.StartupProbe.FailureThreshold == upgradeFailures
+	})
+	if r.readyState != "" && (cameByUpgrade || isUpgrade(installed, r.Descriptor)) {
+		return upgradeFailures
+	}
+	return startFailures
+}

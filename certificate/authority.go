@@ -1,0 +1,105 @@
+package certificate
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/deploykit/deploykit/internal/names"
+)
+
+// The keys and annotations of a CA's Secret, beside cert-manager's. They are stored, and so must never change.
+const (
+	nextCertificateKey = "next.crt"
+	nextPrivateKey     = "next.key"
+	nextBundleKey      = "next-ca.crt"
+
+	rotationKeyAnnotation = "deploykit.io/rotation-key"
+	handedOutAnnotation   = "deploykit.io/handed-out-at"
+)
+
+// authority is the content of a CA's Secret.
+type authority struct {
+	signer *keyPair
+	// bundle is what consumers trust now.
+	bundle []byte
+	// next is set while consumers learn to trust it. nextBundle is set for the whole of a rotation, and is what they
+	// will trust after it.
+	next       *keyPair
+	nextBundle []byte
+
+	// rotationKey is the latest key that has been acted on.
+	rotationKey string
+	// handedOut is when all Secrets were first seen to be in this phase, or zero.
+	handedOut time.Time
+}
+
+// readSigner reads a CA in cert-manager's layout or in Gardener's.
+func readSigner(data map[string][]byte) (*authority, error) {
+	certificateKey, privateKey := corev1.TLSCertKey, corev1.TLSPrivateKeyKey
+	if len(data[privateKey]) == 0 && len(data["ca.key"]) > 0 {
+		certificateKey, privateKey = bundleKey, "ca.key"
+	}
+	if len(data[certificateKey]) == 0 || len(data[privateKey]) == 0 {
+		return nil, errors.New("tls.crt or tls.key is missing")
+	}
+	signer, err := parseKeyPair(data[certificateKey], data[privateKey])
+	if err != nil {
+		return nil, err
+	}
+	if err := checkCanSign(signer.certificate(), time.Time{}); err != nil {
+		return nil, err
+	}
+	// The end of the chain must be trusted, or be signed by what is.
+	bundle, top := parseBundle(data[bundleKey]), signer.chain[len(signer.chain)-1]
+	for _, trusted := range bundle {
+		if trusted.Equal(top) || top.CheckSignatureFrom(trusted) == nil {
+			return &authority{signer: signer, bundle: encode(bundle...)}, nil
+		}
+	}
+	return &authority{signer: signer, bundle: encode(append(bundle, top)...)}, nil
+}
+
+func readAuthority(data map[string][]byte, annotations map[string]string) (*authority, error) {
+	a, err := readSigner(data)
+	if err != nil {
+		return nil, err
+	}
+	if a.nextBundle = data[nextBundleKey]; len(data[nextPrivateKey]) > 0 {
+		if a.next, err = parseKeyPair(data[nextCertificateKey], data[nextPrivateKey]); err != nil {
+			return nil, fmt.Errorf("%s: %w", nextCertificateKey, err)
+		}
+	}
+	a.rotationKey = annotations[rotationKeyAnnotation]
+	a.handedOut, _ = time.Parse(time.RFC3339, annotations[handedOutAnnotation]) // Without it, the phase's time starts anew.
+	return a, nil
+}
+
+func (a *authority) write(object *corev1.Secret) {
+	writePair(object, a.signer, a.bundle)
+	if a.next != nil {
+		object.Data[nextCertificateKey], object.Data[nextPrivateKey] = a.next.certificatePEM, a.next.keyPEM
+	}
+	if len(a.nextBundle) > 0 {
+		object.Data[nextBundleKey] = a.nextBundle
+	}
+	if a.rotationKey != "" {
+		object.Annotations[rotationKeyAnnotation] = a.rotationKey
+	}
+	if !a.handedOut.IsZero() {
+		object.Annotations[handedOutAnnotation] = a.handedOut.UTC().Format(time.RFC3339)
+	}
+}
+
+func writePair(object *corev1.Secret, pair *keyPair, bundle []byte) {
+	object.Data = map[string][]byte{corev1.TLSCertKey: pair.certificatePEM, corev1.TLSPrivateKeyKey: pair.keyPEM, bundleKey: bundle}
+	metav1.SetMetaDataAnnotation(&object.ObjectMeta, names.ExpiryAnnotation, pair.certificate().NotAfter.UTC().Format(time.RFC3339))
+}
+
+// hasIssued reports whether the present signer has issued a certificate.
+func (a *authority) hasIssued(pair *keyPair) bool {
+	return pair.certificate().CheckSignatureFrom(a.signer.certificate()) == nil
+}

@@ -1,0 +1,201 @@
+package certificate
+
+import (
+	"cmp"
+	"context"
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/rsa"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"fmt"
+	"maps"
+	"net"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
+	"github.com/deploykit/deploykit/secret"
+)
+
+const defaultDuration = 90 * 24 * time.Hour
+
+// Usage says which end of a connection a certificate is for.
+type Usage string
+
+// The usages. Peer is for both ends, and is the default.
+const (
+	Peer   Usage = ""
+	Server Usage = "Server"
+	Client Usage = "Client"
+)
+
+var extendedUsages = map[Usage][]x509.ExtKeyUsage{
+	Peer: {x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}, Server: {x509.ExtKeyUsageServerAuth}, Client: {x509.ExtKeyUsageClientAuth},
+}
+
+// Values describes a certificate. A change of what the certificate says, Duration and Algorithm too, issues a new one.
+type Values struct {
+	// Name is that of the Secret, which is in the CA's namespace.
+	Name string
+	// CA signs. In a graph, let the certificate depend on it.
+	CA    *CA
+	Usage Usage
+	// DNSNames may begin with "*.". A Server needs one, or an IP address.
+	DNSNames, IPAddresses []string
+	// CommonName is by default Name. It and Organizations are often a client's user and groups.
+	CommonName    string
+	Organizations []string
+	// Duration is by default 90 days, and ends no later than the CA. RenewBefore is by default a third of it.
+	Duration, RenewBefore time.Duration
+	// Algorithm is by default ECDSA P-256. Each renewal makes a new key.
+	Algorithm           secret.Algorithm
+	Labels, Annotations map[string]string
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
+	Policy  kube.Policy
+}
+
+// Certificate keeps a valid certificate in a Secret, and issues a new one whenever that is lost, damaged or due.
+// It asks for a reconcile at the time of the next renewal.
+type Certificate struct {
+	*kube.Component
+	scope     *kube.Scope
+	values    Values
+	namespace string
+	lifetime  lifetime
+}
+
+// New returns the component.
+func New(s *kube.Scope, v Values) *Certificate {
+	c := &Certificate{scope: s, values: v, namespace: s.Namespace()}
+	if v.CA != nil {
+		c.namespace = v.CA.values.Namespace
+	}
+	var err error
+	c.lifetime, err = newLifetime(v.Duration, defaultDuration, v.RenewBefore, v.Algorithm)
+	c.Component = s.Declare(kube.Definition{
+		Name:    names.Component("certificate", s.Namespace(), c.namespace, v.Name),
+		Objects: v.Policy.For(c.blank()),
+		Patches: v.Patches,
+		Err:     cmp.Or(v.check(), err),
+		Deploy:  c.deploy,
+	})
+	return c
+}
+
+func (v *Values) check() error {
+	for _, name := range v.DNSNames {
+		if err := check.Problems("DNSNames", name, validation.IsDNS1123Subdomain(strings.TrimPrefix(strings.ToLower(name), "*."))); err != nil {
+			return err
+		}
+	}
+	switch badAddress := slices.IndexFunc(v.IPAddresses, func(text string) bool { return net.ParseIP(text) == nil }); {
+	case v.CA == nil:
+		return component.Invalid("CA", "must not be nil")
+	case v.CA.values.Name == v.Name:
+		return component.Invalid("Name", "must differ from the CA's")
+	case extendedUsages[v.Usage] == nil:
+		return component.Invalid("Usage", "%q is not one of the constants", v.Usage)
+	case badAddress >= 0:
+		return component.Invalid("IPAddresses", "%q is no IP address", v.IPAddresses[badAddress])
+	case v.Usage == Server && len(v.DNSNames)+len(v.IPAddresses) == 0:
+		return component.Invalid("DNSNames", "a server's certificate needs a DNS name or an IP address")
+	case len(v.CommonName) > maxCommonName:
+		return component.Invalid("CommonName", "it has more than %d bytes", maxCommonName)
+	default:
+		return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), checkRenewable(v.Policy))
+	}
+}
+
+func (c *Certificate) blank() *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.namespace, Name: c.values.Name}}
+}
+
+func (c *Certificate) template() *x509.Certificate {
+	v := &c.values
+	t := &x509.Certificate{
+		Subject:  pkix.Name{CommonName: cmp.Or(v.CommonName, v.Name[:min(len(v.Name), maxCommonName)]), Organization: v.Organizations},
+		DNSNames: v.DNSNames, KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: extendedUsages[v.Usage], BasicConstraintsValid: true,
+	}
+	if v.Algorithm == secret.RSA2048 || v.Algorithm == secret.RSA4096 {
+		t.KeyUsage |= x509.KeyUsageKeyEncipherment
+	}
+	for _, address := range v.IPAddresses {
+		t.IPAddresses = append(t.IPAddresses, net.ParseIP(address))
+	}
+	return t
+}
+
+func (c *Certificate) deploy(ctx context.Context, h *kube.Handle) error {
+	v, live, now := &c.values, c.blank(), c.scope.Now()
+	ca, err := v.CA.deployed(ctx, h)
+	if err == nil {
+		_, err = h.Get(ctx, live)
+	}
+	if err != nil {
+		return err
+	}
+	if err := checkCanSign(ca.signer.certificate(), now); err != nil {
+		return fmt.Errorf("the CA %s cannot sign: %w", v.CA.values.Name, err)
+	}
+	pair, err := parseKeyPair(live.Data[corev1.TLSCertKey], live.Data[corev1.TLSPrivateKeyKey])
+	if err != nil || !ca.hasIssued(pair) || !c.isAsDesired(pair.certificate(), ca) || !now.Before(c.renewal(pair.certificate(), ca)) {
+		if pair, err = issue(c.template(), c.lifetime, now, ca.signer); err != nil {
+			return err
+		}
+	}
+
+	object := c.blank()
+	object.Type, object.Labels, object.Annotations = cmp.Or(live.Type, corev1.SecretTypeTLS), maps.Clone(v.Labels), maps.Clone(v.Annotations)
+	metav1.SetMetaDataLabel(&object.ObjectMeta, issuerLabel, v.CA.issuerID())
+	writePair(object, pair, ca.bundle)
+	h.RetryAfter(c.renewal(pair.certificate(), ca).Sub(now))
+	return h.Apply(ctx, v.Policy.For(object)...)
+}
+
+// renewal is never due early for a certificate that ends with its CA, since a new one would end then too.
+func (c *Certificate) renewal(current *x509.Certificate, ca *authority) time.Time {
+	if current.NotAfter.Equal(ca.signer.certificate().NotAfter) {
+		return current.NotAfter.Add(time.Second)
+	}
+	return c.lifetime.renewal(current)
+}
+
+func (c *Certificate) isAsDesired(current *x509.Certificate, ca *authority) bool {
+	duration := c.lifetime.duration.Truncate(time.Second)
+	excess, endsWithCA := validity(current)-duration, current.NotAfter.Equal(ca.signer.certificate().NotAfter)
+	return claims(current) == claims(c.template()) && algorithmOf(current) == c.lifetime.algorithm && excess <= time.Second && (excess >= 0 || endsWithCA)
+}
+
+// claims returns what a certificate says about its holder, in a form that ignores order.
+func claims(c *x509.Certificate) string {
+	addresses := make([]string, len(c.IPAddresses))
+	for i, address := range c.IPAddresses {
+		addresses[i] = address.String()
+	}
+	set := func(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
+	return fmt.Sprintf("%q %q %q %q %v", c.Subject.CommonName, set(c.Subject.Organization), set(c.DNSNames), set(addresses), c.ExtKeyUsage)
+}
+
+func algorithmOf(c *x509.Certificate) secret.Algorithm {
+	switch key := c.PublicKey.(type) {
+	case *rsa.PublicKey:
+		return secret.Algorithm(fmt.Sprintf("RSA-%d", key.N.BitLen()))
+	case *ecdsa.PublicKey:
+		return secret.Algorithm(fmt.Sprintf("ECDSA-P%d", key.Params().BitSize))
+	case ed25519.PublicKey:
+		return secret.Ed25519
+	default:
+		return ""
+	}
+}

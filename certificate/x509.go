@@ -1,0 +1,150 @@
+package certificate
+
+import (
+	"bytes"
+	"cmp"
+	"crypto"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/secret"
+)
+
+const (
+	// backdate allows for a peer whose clock is behind.
+	backdate    = 5 * time.Minute
+	minDuration = time.Minute
+)
+
+// keyPair is a certificate, followed by its intermediates, and its private key.
+type keyPair struct {
+	certificatePEM, keyPEM []byte
+	chain                  []*x509.Certificate
+	key                    crypto.Signer
+}
+
+func (p *keyPair) certificate() *x509.Certificate { return p.chain[0] }
+
+func parseKeyPair(certificatePEM, keyPEM []byte) (*keyPair, error) {
+	certificatePEM, keyPEM = withoutBOM(certificatePEM), withoutBOM(keyPEM)
+	parsed, err := tls.X509KeyPair(certificatePEM, keyPEM)
+	if err != nil {
+		return nil, err
+	}
+	chain, err := x509.ParseCertificates(bytes.Join(parsed.Certificate, nil))
+	key, _ := parsed.PrivateKey.(crypto.Signer) // All kinds of key that tls accepts can sign.
+	return &keyPair{certificatePEM: encode(chain...), keyPEM: keyPEM, chain: chain, key: key}, err
+}
+
+func withoutBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\ufeff")) }
+
+func encode(certificates ...*x509.Certificate) (text []byte) {
+	for _, c := range certificates {
+		text = append(text, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: c.Raw})...)
+	}
+	return text
+}
+
+// parseBundle returns each certificate in the texts once.
+func parseBundle(texts ...[]byte) (bundle []*x509.Certificate) {
+	for _, text := range texts {
+		for block, rest := pem.Decode(withoutBOM(text)); block != nil; block, rest = pem.Decode(rest) {
+			if c, err := x509.ParseCertificate(block.Bytes); err == nil && !slices.ContainsFunc(bundle, c.Equal) {
+				bundle = append(bundle, c)
+			}
+		}
+	}
+	return bundle
+}
+
+func isSelfSigned(c *x509.Certificate) bool {
+	return bytes.Equal(c.RawIssuer, c.RawSubject) && c.CheckSignatureFrom(c) == nil
+}
+
+func newKey(algorithm secret.Algorithm) (key crypto.Signer, keyPEM []byte, err error) {
+	pair := secret.KeyPair{PrivateKey: "key", Algorithm: algorithm}
+	generated, err := pair.Generate()
+	if err != nil {
+		return nil, nil, err
+	}
+	block, _ := pem.Decode(generated["key"])
+	parsed, err := x509.ParsePKCS8PrivateKey(block.Bytes)
+	key, _ = parsed.(crypto.Signer)
+	return key, generated["key"], err
+}
+
+// issue signs template for a new key. Without an issuer, that key signs.
+func issue(template *x509.Certificate, l lifetime, now time.Time, issuer *keyPair) (*keyPair, error) {
+	key, keyPEM, err := newKey(l.algorithm)
+	if err != nil {
+		return nil, err
+	}
+	template.NotBefore, template.NotAfter = now.Add(-backdate), now.Add(l.duration)
+	parent, signer := template, key
+	var intermediates []*x509.Certificate
+	if issuer == nil {
+		// Some verifiers try only the first CA of a subject, so two generations must differ in it.
+		template.Subject = pkix.Name{CommonName: template.Subject.CommonName, SerialNumber: names.Digest(rand.Text())[:16]}
+	} else {
+		parent, signer = issuer.certificate(), issuer.key
+		intermediates = slices.DeleteFunc(slices.Clone(issuer.chain), isSelfSigned)
+		if template.NotAfter.After(parent.NotAfter) {
+			template.NotAfter = parent.NotAfter
+		}
+	}
+	der, err := x509.CreateCertificate(rand.Reader, template, parent, key.Public(), signer)
+	if err != nil {
+		return nil, component.Terminal(fmt.Errorf("sign the certificate: %w", err))
+	}
+	return parseKeyPair(append(encode(&x509.Certificate{Raw: der}), encode(intermediates...)...), keyPEM)
+}
+
+func checkCanSign(c *x509.Certificate, now time.Time) error {
+	switch {
+	case !c.IsCA || c.KeyUsage != 0 && c.KeyUsage&x509.KeyUsageCertSign == 0:
+		return errors.New("its certificate is not that of a CA")
+	case now.After(c.NotAfter):
+		return fmt.Errorf("its certificate has expired at %s", c.NotAfter.Format(time.RFC3339))
+	default:
+		return nil
+	}
+}
+
+// lifetime is what CAs and certificates have in common, with the defaults filled in.
+type lifetime struct {
+	duration, renewBefore time.Duration
+	algorithm             secret.Algorithm
+}
+
+func newLifetime(duration, defaultDuration, renewBefore time.Duration, algorithm secret.Algorithm) (lifetime, error) {
+	l := lifetime{cmp.Or(duration, defaultDuration), renewBefore, cmp.Or(algorithm, secret.ECDSAP256)}
+	switch {
+	case l.duration < minDuration:
+		return l, component.Invalid("Duration", "%s is less than %s", l.duration, minDuration)
+	case l.renewBefore < 0 || l.duration-l.renewBefore < minDuration:
+		return l, component.Invalid("RenewBefore", "%s must be from zero to %s less than Duration", l.renewBefore, minDuration)
+	case !slices.Contains([]secret.Algorithm{secret.Ed25519, secret.ECDSAP256, secret.RSA2048, secret.RSA4096}, l.algorithm):
+		return l, component.Invalid("Algorithm", "%q is not one of package secret's constants", l.algorithm)
+	default:
+		return l, nil
+	}
+}
+
+func validity(c *x509.Certificate) time.Duration { return c.NotAfter.Sub(c.NotBefore) - backdate }
+
+// renewal returns when c is due. A certificate that is valid for less than renewBefore gets the default.
+func (l lifetime) renewal(c *x509.Certificate) time.Time {
+	if l.renewBefore > 0 && l.renewBefore < validity(c) {
+		return c.NotAfter.Add(-l.renewBefore)
+	}
+	return c.NotAfter.Add(-validity(c) / 3)
+}

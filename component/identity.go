@@ -1,0 +1,58 @@
+package component
+
+import (
+	"context"
+	"fmt"
+	"sync"
+)
+
+// identities holds what the components of one run stand for. A component says that with a method Identity() string.
+type identities struct {
+	mu    sync.Mutex
+	nodes map[string]*Node
+	// outer is the node that the graph is nested in, or nil.
+	outer *enclosingNode
+}
+
+type enclosingNode struct {
+	node       *Node
+	identities *identities
+}
+
+type enclosingNodeKey struct{}
+
+func newIdentities(ctx context.Context) *identities {
+	outer, _ := ctx.Value(enclosingNodeKey{}).(*enclosingNode)
+	return &identities{nodes: map[string]*Node{}, outer: outer}
+}
+
+// enclose returns the context for the verbs of a node, in which other graphs may be nested.
+func (s *identities) enclose(ctx context.Context, n *Node) context.Context {
+	return context.WithValue(ctx, enclosingNodeKey{}, &enclosingNode{n, s})
+}
+
+// add refuses a component that stands for the same thing as another node's, since each would undo the other's work.
+func (s *identities) add(n *Node, c Deployer) error {
+	return checkEach(c, func(c Deployer) error {
+		identified, ok := c.(interface{ Identity() string })
+		if !ok {
+			return nil
+		}
+		identity := identified.Identity()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if other := s.nodes[identity]; other != nil && other != n {
+			return Terminal(fmt.Errorf("it is the same component as node %q: give one of them another name", other.name))
+		}
+		s.nodes[identity] = n
+		return nil
+	})
+}
+
+// addLazy is add for a component that the enclosing graphs could not see when they started.
+func (s *identities) addLazy(n *Node, c Deployer) error {
+	if err := s.add(n, c); err != nil || s.outer == nil {
+		return err
+	}
+	return s.outer.identities.addLazy(s.outer.node, c)
+}

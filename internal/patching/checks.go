@@ -1,0 +1,77 @@
+package patching
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/deploykit/deploykit/internal/fields"
+)
+
+// builtInKinds is not client-go's shared scheme, to which programs add their own kinds.
+var builtInKinds = sync.OnceValue(func() *runtime.Scheme {
+	own := runtime.NewScheme()
+	utilruntime.Must(scheme.AddToScheme(own))
+	return own
+})
+
+// builtIn returns an empty object of a built-in kind, or nil.
+func builtIn(kind schema.GroupVersionKind) runtime.Object {
+	typed, _ := builtInKinds().New(kind)
+	return typed
+}
+
+// checkSchema refuses a mistyped field here, since the server's refusal would not name the patch. An object
+// that has fields of a newer Kubernetes already is left to the server.
+func checkSchema(kind schema.GroupVersionKind, before, after fields.Map) error {
+	decode := func(content fields.Map) error {
+		return runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(content, builtIn(kind), true)
+	}
+	if builtIn(kind) == nil {
+		return nil
+	}
+	if err := decode(after); err != nil && decode(before) == nil {
+		return err
+	}
+	return nil
+}
+
+func checkProtected(before, after fields.Map) error {
+	was, is := protected(before), protected(after)
+	for _, path := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is)))) {
+		if !reflect.DeepEqual(was[path], is[path]) {
+			return fmt.Errorf("it must not change %s", path)
+		}
+	}
+	return nil
+}
+
+// protected returns, by their paths, the values that say which object this is, and whose.
+func protected(content fields.Map) fields.Map {
+	values := fields.Map{}
+	at := func(path string) any {
+		value, _, _ := unstructured.NestedFieldNoCopy(content, strings.Split(path, ".")...)
+		return value
+	}
+	for _, path := range [...]string{"apiVersion", "kind", "metadata.name", "metadata.generateName", "metadata.namespace", "metadata.ownerReferences"} {
+		values[path] = at(path)
+	}
+	for _, path := range [...]string{"metadata.labels", "metadata.annotations", "spec.template.metadata.labels", "spec.template.metadata.annotations"} {
+		entries, _ := at(path).(fields.Map)
+		for key, value := range entries {
+			if prefix, _, _ := strings.Cut(key, "/"); strings.HasSuffix("."+prefix, ".deploykit.io") {
+				values[path+"["+key+"]"] = value
+			}
+		}
+	}
+	return values
+}

@@ -1,0 +1,137 @@
+package kube
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/kube/internal/inject"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/ownership"
+	"github.com/deploykit/deploykit/kube/internal/record"
+)
+
+// This file is for tools that look at what any operator has deployed.
+
+// OperatorLabel is on the records and objects of every operator. Its value is the operator's name.
+const OperatorLabel = ownership.OperatorLabel
+
+// ScopeKey identifies a scope.
+type ScopeKey struct {
+	Operator string
+	// OwnerKind is empty for a scope that has no owner object.
+	OwnerKind schema.GroupKind
+	// Owner is the name of the owner, or what was given to [Cluster.Scope].
+	Owner types.NamespacedName
+	// Name is that of [WithName].
+	Name string
+}
+
+func parseScopeKey(text string) (ScopeKey, bool) {
+	key, ok := ownership.ParseScopeKey(text)
+	return ScopeKey{Operator: key.Operator, OwnerKind: key.OwnerKind, Owner: key.NamespacedName, Name: key.ScopeName}, ok
+}
+
+func (k ScopeKey) internal() ownership.ScopeKey {
+	return ownership.ScopeKey{Operator: k.Operator, OwnerKind: k.OwnerKind, NamespacedName: k.Owner, ScopeName: k.Name}
+}
+
+// Record is the record of a scope.
+type Record struct {
+	ScopeKey
+	// ConfigMap is where the record is kept.
+	ConfigMap types.NamespacedName
+
+	// content is nil if the record cannot be read.
+	content *record.Record
+}
+
+// Records lists the records of all operators in a namespace, or for "" in the whole cluster.
+func Records(ctx context.Context, c client.Reader, namespace string) (records []Record, err error) {
+	list := object.EmptyList(object.ConfigMap.WithVersion("v1"))
+	err = c.List(ctx, list, client.InNamespace(namespace), client.HasLabels{OperatorLabel})
+	for i := range list.Items {
+		live := object.NewLive(&list.Items[i])
+		if key, ok := parseScopeKey(live.Annotation(ownership.OwnerAnnotation)); ok && record.Is(live) {
+			content, _ := record.Decode(live) // The scope's methods report the error.
+			records = append(records, Record{ScopeKey: key, ConfigMap: client.ObjectKeyFromObject(live), content: content})
+		}
+	}
+	slices.SortFunc(records, func(a, b Record) int { return strings.Compare(a.internal().String(), b.internal().String()) })
+	return records, err
+}
+
+// Scope returns the record's scope on a cluster made by [FromClient]. It has no components, and is for
+// [Scope.Status], [Scope.Note], [Scope.PlanPrune] and [Scope.Destroy].
+func (r Record) Scope(c client.Client) (*Scope, error) {
+	cluster, err := FromClient(c, Options{Name: r.Operator})
+	if err != nil {
+		return nil, err
+	}
+	return cluster.newScope(r.internal(), nil, []ScopeOption{WithName(r.Name), WithRecordNamespace(r.ConfigMap.Namespace)}), nil
+}
+
+// MayList reports whether the record lists an object, or cannot be read.
+func (r Record) MayList(kind schema.GroupKind, key types.NamespacedName) bool {
+	id := object.ID{Group: kind.Group, Kind: kind.Kind, Namespace: key.Namespace, Name: key.Name}
+	return r.content == nil || slices.ContainsFunc(r.content.Components, func(e *record.Entry) bool { return record.Contains(e.Objects, id) })
+}
+
+// Relation is what a component has to do with an object.
+type Relation string
+
+// The relations.
+const (
+	Owns    Relation = "Owns"
+	Shares  Relation = "Shares"
+	Injects Relation = "Injects"
+)
+
+// Holder is a component that has marked an object.
+type Holder struct {
+	Relation Relation
+	// ScopeKey and Component are empty for a co-owner that none of the records has.
+	ScopeKey
+	Component string
+	// ID is the component's, as in the names of annotations.
+	ID string
+}
+
+// Holders returns the components that own, share or have injected into an object. Records name those that share it.
+func Holders(obj metav1.Object, records []Record) (holders []Holder) {
+	annotations := obj.GetAnnotations()
+	add := func(relation Relation, scope, name string) {
+		if key, ok := parseScopeKey(scope); ok {
+			holders = append(holders, Holder{relation, key, name, ownership.ComponentID(scope, name)})
+		}
+	}
+	add(Owns, annotations[ownership.OwnerAnnotation], annotations[ownership.ComponentAnnotation])
+	for _, name := range slices.Sorted(maps.Keys(annotations)) {
+		if strings.HasPrefix(name, ownership.InjectionPrefix) {
+			scope, injector := inject.MarkedBy(annotations[name])
+			add(Injects, scope, injector)
+		}
+		if id, isCoOwner := strings.CutPrefix(name, ownership.CoOwnerPrefix); isCoOwner {
+			holders = append(holders, coOwner(id, records))
+		}
+	}
+	return holders
+}
+
+func coOwner(id string, records []Record) Holder {
+	for _, r := range records {
+		if r.content == nil {
+			continue
+		}
+		if e := r.content.Find(r.internal().String(), id); e != nil {
+			return Holder{Shares, r.ScopeKey, e.Name, id}
+		}
+	}
+	return Holder{Relation: Shares, ID: id}
+}

@@ -1,0 +1,71 @@
+package record
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/deploykit/deploykit/kube/internal/apiclient"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/ownership"
+)
+
+// This file has what is asked of records when their owners go.
+
+// Is tells a record from the other ConfigMaps of an operator.
+func Is(configMap *object.Live) bool {
+	return configMap.Annotation(ownership.OwnerAnnotation) != "" && configMap.Annotation(ownership.DigestAnnotation) == ""
+}
+
+// HasFinalizer reports whether a record is kept until its scope lets go of it.
+func HasFinalizer(configMap *object.Live) bool {
+	return slices.Contains(configMap.GetFinalizers(), finalizer)
+}
+
+// AnyLists reports whether one of the records lists the component with that ID.
+func AnyLists(configMaps []*object.Live, componentID string) bool {
+	return slices.ContainsFunc(configMaps, func(live *object.Live) bool {
+		if !Is(live) {
+			return false
+		}
+		r, err := Decode(live)
+		return err == nil && r.Find(live.Annotation(ownership.OwnerAnnotation), componentID) != nil
+	})
+}
+
+// Find returns the entry of the component with that ID, or nil.
+func (r *Record) Find(scopeKey, componentID string) *Entry {
+	for _, e := range r.Components {
+		if ownership.ComponentID(scopeKey, e.Name) == componentID {
+			return e
+		}
+	}
+	return nil
+}
+
+// IsOrphaned reports whether the garbage collector has taken the owner reference off the record.
+func (c Config) IsOrphaned(ctx context.Context, reader apiclient.Reader, from apiclient.Source) (bool, error) {
+	if c.Scope.OwnerReference(c.Namespace) == nil {
+		return false, nil
+	}
+	live, err := reader.Get(ctx, c.Ref(), from)
+	return live != nil && !slices.ContainsFunc(live.GetOwnerReferences(), c.Scope.IsOwner), c.Ref().Wrap(err)
+}
+
+// Orphan takes the finalizer off the record and, if the owner still exists, the reference to the owner.
+func (c Config) Orphan(ctx context.Context, reader apiclient.Reader, writer apiclient.Writer) error {
+	live, err := reader.Get(ctx, c.Ref(), apiclient.Labelled)
+	if err == nil && live != nil && live.Annotation(ownership.OwnerAnnotation) == c.Scope.Key {
+		_, err = apiclient.Edit(ctx, writer, c.Ref(), live, func(u *unstructured.Unstructured) {
+			if HasFinalizer(live) {
+				controllerutil.RemoveFinalizer(u, finalizer)
+			}
+			if c.Scope.Owner != nil {
+				u.SetOwnerReferences(nil)
+			}
+		})
+	}
+	return c.Ref().Wrap(err)
+}

@@ -1,0 +1,151 @@
+package kube
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/kube/internal/record"
+)
+
+// phase says where a component is in its life, as far as this reconcile knows.
+type phase int32
+
+const (
+	phaseDeclared phase = iota
+	phaseDestroying
+	phaseDestroyed
+)
+
+// progress is what a component's verbs have done in this reconcile. A dry run leaves it as it is.
+type progress struct {
+	phase atomic.Int32
+	// applied is what the latest successful Deploy has applied or injected into, or nil before the first.
+	applied atomic.Pointer[[]record.Item]
+	// skipped is what that Deploy has left out, since the kinds were not served.
+	skipped atomic.Pointer[[]object.Ref]
+	// remark is what a hook has said for the status of a component that is ready.
+	remark atomic.Pointer[component.Observation]
+	// pruneDeferred says that Deploy has left stale objects, as not all that the scope wants was known.
+	pruneDeferred atomic.Bool
+	// retryAfter is the shortest time that a hook has asked for, or zero.
+	retryAfter atomic.Int64
+}
+
+func (p *progress) askForRetry(d time.Duration) {
+	for {
+		current := p.retryAfter.Load()
+		if d <= 0 || current > 0 && current <= int64(d) || p.retryAfter.CompareAndSwap(current, int64(d)) {
+			return
+		}
+	}
+}
+
+func (p *progress) set(next phase)      { p.phase.Store(int32(next)) }
+func (p *progress) is(value phase) bool { return phase(p.phase.Load()) == value }
+
+// registry holds a scope's components, in the order of their declaration.
+type registry struct {
+	mu         sync.Mutex
+	components []*Component
+	positions  map[string]int
+	appliedBy  map[object.ID]*Component
+}
+
+// register makes c the scope's component of its name.
+func (r *registry) register(c *Component) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if at, known := r.positions[c.Name()]; known {
+		r.components[at] = c
+		return
+	}
+	if r.positions == nil {
+		r.positions = map[string]int{}
+	}
+	r.positions[c.Name()] = len(r.components)
+	r.components = append(r.components, c)
+}
+
+func (r *registry) all() []*Component {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.components)
+}
+
+// get returns nil if no component of that name is declared.
+func (r *registry) get(name string) *Component {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if at, known := r.positions[name]; known {
+		return r.components[at]
+	}
+	return nil
+}
+
+// entry returns the named entry of rec. A new one goes before the first that was declared after it.
+func (r *registry) entry(rec *record.Record, name string) *record.Entry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	own, isDeclared := r.positions[name]
+	return rec.Insert(name, func(other string) bool {
+		at, known := r.positions[other]
+		return known && (!isDeclared || at > own)
+	})
+}
+
+// addDeclared lists in rec what the components have declared, so that each need not write the record itself.
+func (r *registry) addDeclared(rec *record.Record) {
+	for _, c := range r.all() {
+		items, _ := c.declaredItems() // The component's own verbs report the error.
+		if e := r.entry(rec, c.Name()); !e.Migrated && c.definition.Err == nil && c.progress.is(phaseDeclared) {
+			e.Add(record.Without(items, e.Objects))
+		}
+	}
+}
+
+// noteApply refuses an object that another component has applied in this reconcile, as each would undo the other.
+func (r *registry) noteApply(c *Component, id object.ID) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if other := r.appliedBy[id]; other != nil && other.Name() != c.Name() && other.progress.is(phaseDeclared) {
+		return component.Terminal(fmt.Errorf("%s has it too: drop it there, or share it in both", other.Name()))
+	}
+	if r.appliedBy == nil {
+		r.appliedBy = map[object.ID]*Component{}
+	}
+	r.appliedBy[id] = c
+	return nil
+}
+
+// hasApplied reports whether the named component has applied an object in this reconcile.
+func (r *registry) hasApplied(name string, id object.ID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.appliedBy[id] != nil && r.appliedBy[id].Name() == name
+}
+
+func (r *registry) isApplied(id object.ID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.appliedBy[id] != nil && r.appliedBy[id].progress.is(phaseDeclared)
+}
+
+// wantedByOthers returns the objects that components other than the named one declare, unless they are being destroyed.
+func (r *registry) wantedByOthers(name string) map[object.ID]bool {
+	wanted := map[object.ID]bool{}
+	for _, c := range r.all() {
+		if c.Name() == name || !c.progress.is(phaseDeclared) {
+			continue
+		}
+		items, _ := c.declaredItems() // The component's own verbs report the error.
+		for i := range items {
+			wanted[items[i].ID()] = true
+		}
+	}
+	return wanted
+}

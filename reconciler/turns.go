@@ -1,0 +1,168 @@
+package reconciler
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/deploykit/deploykit/component"
+)
+
+const (
+	turnsKey = "turns.json"
+	// turnRefresh is how often owners that wait look again, and how long the ConfigMap is trusted while they do.
+	turnRefresh = time.Minute
+)
+
+// turn is stored, by the owner's namespace and name.
+type turn struct {
+	UID   types.UID   `json:"uid"`
+	Since metav1.Time `json:"since"`
+}
+
+// turns lets only so many owners restart at once. A turn is written before the restart, and only if the ConfigMap
+// is still as it was read, so the limit holds across crashes and leaders.
+type turns struct {
+	writer  client.Writer
+	server  client.Reader
+	key     client.ObjectKey
+	limit   int
+	timeout time.Duration
+	// isServed reports whether an owner still exists and gets steps.
+	isServed func(context.Context, client.ObjectKey, types.UID) bool
+
+	mu sync.Mutex
+	// taken is nil until the ConfigMap has been read. The resource version is empty while that does not exist.
+	taken           map[string]turn
+	resourceVersion string
+	readAt          time.Time
+	// waiting is in the order of arrival.
+	waiting []client.ObjectKey
+	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
+}
+
+func (t *turns) start(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.queue = queue
+	return nil
+}
+
+func nameOf(owner client.ObjectKey) string {
+	return cache.NewObjectName(owner.Namespace, owner.Name).String()
+}
+
+// take returns "" if the owner has a turn now, and otherwise until when it is held.
+func (t *turns) take(ctx context.Context, owner client.Object, now time.Time) (cause string, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if time.Since(t.readAt) > turnRefresh {
+		t.taken = nil
+	}
+	if err := t.read(ctx); err != nil {
+		return "", err
+	}
+	name := nameOf(client.ObjectKeyFromObject(owner))
+	if t.taken[name].UID == owner.GetUID() {
+		return "", nil
+	}
+	next := maps.Clone(t.taken)
+	maps.DeleteFunc(next, func(name string, held turn) bool {
+		key, _ := cache.ParseObjectName(name) // A name that is none belongs to no owner.
+		return !t.isServed(ctx, key.AsNamespacedName(), held.UID)
+	})
+	if cause = t.refusal(next, now); cause != "" {
+		return cause, nil
+	}
+	next[name] = turn{UID: owner.GetUID(), Since: metav1.NewTime(now)}
+	return "", t.write(ctx, next)
+}
+
+func (t *turns) refusal(taken map[string]turn, now time.Time) string {
+	for _, name := range slices.Sorted(maps.Keys(taken)) {
+		if now.Sub(taken[name].Since.Time) > t.timeout {
+			return fmt.Sprintf("until %s is ready again: the rollout has halted there, so mend or delete that owner", name)
+		}
+	}
+	if len(taken) >= t.limit {
+		return fmt.Sprintf("until it is this owner's turn: %d restart at once", t.limit)
+	}
+	return ""
+}
+
+// afterStep ends the turn of an owner that has settled, and wakes the next if there is room. Waking one at a time
+// keeps the work linear.
+func (t *turns) afterStep(ctx context.Context, owner client.ObjectKey, settled, waits bool, now time.Time) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if at := slices.Index(t.waiting, owner); at < 0 && waits {
+		t.waiting = append(t.waiting, owner)
+	} else if at >= 0 && !waits {
+		t.waiting = slices.Delete(t.waiting, at, at+1)
+	}
+	if err := t.read(ctx); err != nil {
+		return err
+	}
+	if _, has := t.taken[nameOf(owner)]; has && settled {
+		next := maps.Clone(t.taken)
+		delete(next, nameOf(owner))
+		if err := t.write(ctx, next); err != nil {
+			return err
+		}
+	}
+	if len(t.waiting) > 0 && t.refusal(t.taken, now) == "" {
+		t.queue.Add(reconcile.Request{NamespacedName: t.waiting[0]})
+		t.waiting = t.waiting[1:]
+	}
+	return nil
+}
+
+func (t *turns) read(ctx context.Context) error {
+	if t.taken != nil {
+		return nil
+	}
+	var stored corev1.ConfigMap
+	if err := t.server.Get(ctx, t.key, &stored); err != nil && !apierrors.IsNotFound(err) {
+		return fmt.Errorf("read the turns: %w", err)
+	}
+	taken := map[string]turn{}
+	if text := stored.Data[turnsKey]; text != "" && (json.Unmarshal([]byte(text), &taken) != nil || taken == nil) {
+		return component.Terminal(fmt.Errorf("the ConfigMap %s is damaged: delete it to end all turns", t.key))
+	}
+	t.taken, t.resourceVersion, t.readAt = taken, stored.ResourceVersion, time.Now()
+	return nil
+}
+
+func (t *turns) write(ctx context.Context, next map[string]turn) error {
+	text, err := json.Marshal(next)
+	if err != nil {
+		return err
+	}
+	stored := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: t.key.Namespace, Name: t.key.Name, ResourceVersion: t.resourceVersion}, Data: map[string]string{turnsKey: string(text)},
+	}
+	if t.resourceVersion == "" {
+		err = t.writer.Create(ctx, stored)
+	} else {
+		err = t.writer.Update(ctx, stored)
+	}
+	if err != nil {
+		t.taken = nil
+		return fmt.Errorf("write the turns: %w", err)
+	}
+	t.taken, t.resourceVersion = next, stored.ResourceVersion
+	return nil
+}

@@ -1,0 +1,61 @@
+package reconciler
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+)
+
+// This file is about owners that go without their teardown.
+
+// releaseVanished lets go of the record of an owner that is gone, which would keep its namespace from going too.
+func (r *reconciler[T]) releaseVanished(ctx context.Context, owner T) error {
+	defer r.forget(owner)
+	if r.ObserveOnly {
+		return nil
+	}
+	// The manager's cache also lacks an owner that its selector leaves out.
+	err := r.server.Get(ctx, client.ObjectKeyFromObject(owner), copyOf(r.For))
+	if apierrors.IsNotFound(err) {
+		err = r.scope(owner).Orphan(ctx)
+	}
+	if apierrors.IsForbidden(err) {
+		return nil // The operator's Role has gone with the namespace.
+	}
+	return err
+}
+
+// findVanished enqueues the owners that have gone while the operator was not running.
+func (r *reconciler[T]) findVanished(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	find := func(ctx context.Context) (done bool, _ error) {
+		owners, err := r.cluster.HeldOwners(ctx, r.For)
+		if err != nil {
+			log.FromContext(ctx).V(1).Info("Cannot look for the records of owners that are gone", "cause", err.Error())
+			return apierrors.IsForbidden(err), nil
+		}
+		for _, key := range owners {
+			if apierrors.IsNotFound(r.client.Get(ctx, key, copyOf(r.For))) {
+				queue.Add(reconcile.Request{NamespacedName: key})
+			}
+		}
+		return true, nil
+	}
+	go func() { _ = wait.PollUntilContextCancel(ctx, firstSlowRetry, true, find) }() // It fails only when the manager stops.
+	return nil
+}
+
+// isBeingOrphaned reports whether the owner is being deleted with --cascade=orphan, although the manager's
+// cache does not show that yet. A step would put back the owner references that the garbage collector removes.
+func (r *reconciler[T]) isBeingOrphaned(ctx context.Context, owner T) (bool, error) {
+	if orphaned, _ := r.scope(owner).IsOrphaned(ctx); !orphaned { // The step reports a record that cannot be read.
+		return false, nil
+	}
+	current := copyOf(r.For)
+	err := r.server.Get(ctx, client.ObjectKeyFromObject(owner), current)
+	return err != nil || current.GetDeletionTimestamp() != nil, client.IgnoreNotFound(err)
+}
