@@ -1,0 +1,143 @@
+// Package snapshot is the component "this claim has had a VolumeSnapshot taken, once".
+package snapshot
+
+import (
+	"cmp"
+	"context"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/snapshots"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
+)
+
+// takenNote names the latest snapshot that has become ready to use.
+const takenNote = "taken"
+
+// Values describes a VolumeSnapshot.
+type Values struct {
+	// Name is the snapshot's name, or with a RunKey the start of it. Namespace is by default the scope's.
+	Name, Namespace string
+	// RunKey says which snapshot is meant, such as the version that an upgrade goes to. A new key takes a new one.
+	RunKey string
+	// Claim names the PersistentVolumeClaim. Class names the VolumeSnapshotClass, and is by default the driver's.
+	// A change of either takes no new snapshot.
+	Claim, Class        string
+	Labels, Annotations map[string]string
+	// Patches override what is generated from the other values.
+	Patches []patch.Patch
+	// Policy keeps all snapshots by default. Under KeepNever, that of an earlier key goes once the new one is ready to use.
+	Policy kube.Policy
+}
+
+// Snapshot takes a snapshot, and is ready when that is ready to use. From then on it never takes that one again,
+// even after the snapshot's deletion or a migration.
+type Snapshot struct {
+	*kube.Component
+	values Values
+	name   string
+}
+
+// New returns the component.
+func New(s *kube.Scope, v Values) *Snapshot {
+	v.Policy.CreateOnlyFields = append([]string{"spec"}, v.Policy.CreateOnlyFields...)
+	c := &Snapshot{values: v, name: v.Name}
+	if v.RunKey != "" {
+		c.name = names.Unique(v.Name, names.Digest(v.RunKey)[:10], validation.DNS1123LabelMaxLength)
+	}
+	c.Component = s.Declare(kube.Definition{
+		Name:    names.Component("snapshot", s.Namespace(), v.Namespace, v.Name),
+		Objects: []kube.Desired{c.desired(c.name)},
+		Patches: v.Patches,
+		Err:     cmp.Or(check.Name("Name", v.Name, validation.DNS1123LabelMaxLength), check.Name("Claim", v.Claim, validation.DNS1123SubdomainMaxLength)),
+		Deploy:  c.deploy,
+		Ready:   c.ready,
+	})
+	return c
+}
+
+// SnapshotName returns the name of the VolumeSnapshot, for a volume's FromSnapshot.
+func (c *Snapshot) SnapshotName() string { return c.name }
+
+// Deployed reports whether the snapshot of the component's key has been asked for. To a graph, each key is a first deployment.
+func (c *Snapshot) Deployed(ctx context.Context) (asked bool, err error) {
+	err = c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		taken, noteErr := h.Note(ctx, takenNote)
+		live, err := c.get(ctx, h, c.name)
+		asked = taken == c.name || live != nil
+		return cmp.Or(noteErr, err)
+	})
+	return asked, err
+}
+
+func (c *Snapshot) desired(name string) kube.Desired {
+	v, u := &c.values, snapshots.Blank(c.values.Namespace, name)
+	u.SetLabels(v.Labels)
+	u.SetAnnotations(v.Annotations)
+	spec := map[string]any{"source": map[string]any{"persistentVolumeClaimName": v.Claim}}
+	if v.Class != "" {
+		spec["volumeSnapshotClassName"] = v.Class
+	}
+	u.Object["spec"] = spec
+	return kube.Desired{Object: u, Policy: v.Policy, HoldsData: true}
+}
+
+// get returns nil for an absent snapshot.
+func (c *Snapshot) get(ctx context.Context, h *kube.Handle, name string) (*unstructured.Unstructured, error) {
+	live := snapshots.Blank(c.values.Namespace, name)
+	if presence, err := h.Get(ctx, live); presence == kube.Absent {
+		return nil, err
+	}
+	return live, nil
+}
+
+func (c *Snapshot) deploy(ctx context.Context, h *kube.Handle) error {
+	if !h.Recording() {
+		return component.Invalid("scope", "a snapshot needs the record, to remember that it has been taken")
+	}
+	taken, err := h.Note(ctx, takenNote)
+	if err != nil {
+		return err
+	}
+	live, err := c.get(ctx, h, c.name)
+	if err != nil || taken == c.name && (live == nil || live.GetDeletionTimestamp() != nil) {
+		return err
+	}
+	if err := h.Apply(ctx, c.desired(c.name)); err != nil {
+		return err
+	}
+	if taken, err = c.noteIfReady(ctx, h); err != nil || taken == "" || taken == c.name || c.values.Policy.Keep != kube.KeepNever {
+		return err
+	}
+	// Deploy would now prune the earlier snapshot, which is still the only one.
+	if earlier, err := c.get(ctx, h, taken); earlier == nil {
+		return err
+	}
+	return c.ready(ctx, h)
+}
+
+// noteIfReady returns the note.
+func (c *Snapshot) noteIfReady(ctx context.Context, h *kube.Handle) (string, error) {
+	live := snapshots.Blank(c.values.Namespace, c.name)
+	presence, err := h.Get(ctx, live)
+	if err == nil && presence == kube.Ours && health.Check(live).State == health.Healthy {
+		return c.name, h.SetNote(ctx, takenNote, c.name)
+	}
+	if err != nil {
+		return "", err
+	}
+	return h.Note(ctx, takenNote)
+}
+
+func (c *Snapshot) ready(ctx context.Context, h *kube.Handle) error {
+	if taken, err := c.noteIfReady(ctx, h); err != nil || taken == c.name {
+		return err
+	}
+	return h.Ready(ctx)
+}
