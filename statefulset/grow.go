@@ -1,0 +1,248 @@
+package statefulset
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/kube"
+)
+
+const (
+	// growingNote names the claims that have not grown yet. It is allClaims until they have been listed.
+	growingNote = "growing"
+	allClaims   = "*"
+)
+
+func request(claim *corev1.PersistentVolumeClaim) *resource.Quantity {
+	return claim.Spec.Resources.Requests.Storage()
+}
+
+func templateNamed(set *appsv1.StatefulSet, name string) *corev1.PersistentVolumeClaim {
+	if i := slices.IndexFunc(set.Spec.VolumeClaimTemplates, func(t corev1.PersistentVolumeClaim) bool { return t.Name == name }); i >= 0 {
+		return &set.Spec.VolumeClaimTemplates[i]
+	}
+	return nil
+}
+
+// compareSizes refuses a template that would shrink.
+func (c *StatefulSet) compareSizes(live *appsv1.StatefulSet) (grows bool, err error) {
+	if c.policy.CreateOnly || slices.ContainsFunc(c.policy.CreateOnlyFields, func(path string) bool { return strings.Contains(path, "spec.volumeClaimTemplates") }) {
+		return false, nil
+	}
+	for i := range live.Spec.VolumeClaimTemplates {
+		current := &live.Spec.VolumeClaimTemplates[i]
+		wanted := templateNamed(c.desired, current.Name)
+		if wanted != nil && request(wanted).Cmp(*request(current)) < 0 {
+			return false, component.Terminal(fmt.Errorf("the claim template %s cannot shrink from %s to %s: ask for %[2]s again, or move the data to a new StatefulSet",
+				current.Name, request(current), request(wanted)))
+		}
+		grows = grows || wanted != nil && request(wanted).Cmp(*request(current)) > 0
+	}
+	return grows, nil
+}
+
+// claim is one of the set's claims.
+type claim struct {
+	*corev1.PersistentVolumeClaim
+	// size is that of its template.
+	size *resource.Quantity
+	// inUse is false for a claim that a scale-down has left.
+	inUse bool
+}
+
+func (k claim) isTooSmall() bool { return request(k.PersistentVolumeClaim).Cmp(*k.size) < 0 }
+
+// asClaim returns false for a claim that is not the set's. The name tells, as the controller goes by that too.
+func (c *StatefulSet) asClaim(found *corev1.PersistentVolumeClaim, live *appsv1.StatefulSet) (claim, bool) {
+	for i := range c.desired.Spec.VolumeClaimTemplates {
+		template := &c.desired.Spec.VolumeClaimTemplates[i]
+		suffix, hasPrefix := strings.CutPrefix(found.Name, template.Name+"-"+c.desired.Name+"-")
+		if ordinal, err := strconv.ParseUint(suffix, 10, 31); hasPrefix && err == nil && strconv.FormatUint(ordinal, 10) == suffix && found.DeletionTimestamp == nil {
+			position := int64(ordinal) - int64(firstOrdinal(live))
+			return claim{found, request(template), position >= 0 && position < int64(ptr.Deref(live.Spec.Replicas, 1))}, true
+		}
+	}
+	return claim{}, false
+}
+
+func firstOrdinal(set *appsv1.StatefulSet) int32 {
+	return ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start
+}
+
+func (c *StatefulSet) listClaims(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet) (claims []claim, err error) {
+	var all corev1.PersistentVolumeClaimList
+	err = h.List(ctx, &all, client.InNamespace(c.desired.Namespace))
+	for i := range all.Items {
+		if k, isOurs := c.asClaim(&all.Items[i], live); isOurs {
+			claims = append(claims, k)
+		}
+	}
+	return claims, err
+}
+
+// grow enlarges the claims first: if the server refuses one, the set is still as it was.
+func (c *StatefulSet) grow(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet, presence kube.Presence) error {
+	claims, err := c.listClaims(ctx, h, live)
+	if err != nil {
+		return err
+	}
+	claims = slices.DeleteFunc(claims, func(k claim) bool { return !k.isTooSmall() })
+	if presence == kube.Absent && len(claims) == 0 {
+		return nil
+	}
+	if err := checkClasses(ctx, h, claims); err != nil {
+		return err
+	}
+	if !h.Recording() {
+		return component.Invalid("scope", "growing a StatefulSet's claims needs the record")
+	}
+	if presence == kube.Foreign { // The policy adopts the set, or its claims are not ours to change.
+		if err := c.apply(ctx, h, live); err != nil {
+			return err
+		}
+	}
+	if err := h.SetNote(ctx, growingNote, allClaims); err != nil {
+		return err
+	}
+	for _, k := range claims {
+		if err := enlarge(ctx, h, k); err != nil {
+			return err
+		}
+	}
+	if presence == kube.Absent || isHeldByPartition(live) {
+		return nil
+	}
+	return h.Recreate(ctx, c.blank(), c.setSizes)
+}
+
+// isHeldByPartition holds during a staged rollout. A new set would not know which revision the other pods are to keep.
+func isHeldByPartition(set *appsv1.StatefulSet) bool {
+	return partition(set) > 0 && set.Status.CurrentRevision != set.Status.UpdateRevision
+}
+
+func partition(set *appsv1.StatefulSet) int32 {
+	return ptr.Deref(ptr.Deref(set.Spec.UpdateStrategy.RollingUpdate, appsv1.RollingUpdateStatefulSetStrategy{}).Partition, 0)
+}
+
+func (c *StatefulSet) setSizes(set *unstructured.Unstructured) {
+	spec, _ := set.Object["spec"].(map[string]any)
+	for _, content := range podconfig.Items(spec, "volumeClaimTemplates") {
+		if wanted := templateNamed(c.desired, (&unstructured.Unstructured{Object: content}).GetName()); wanted != nil {
+			_ = unstructured.SetNestedField(content, request(wanted).String(), "spec", "resources", "requests", "storage") // The server has validated the path.
+		}
+	}
+}
+
+// checkClasses leaves it to the server if StorageClasses may not be read.
+func checkClasses(ctx context.Context, h *kube.Handle, claims []claim) error {
+	checked := map[string]bool{}
+	for _, k := range claims {
+		class := &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: ptr.Deref(k.Spec.StorageClassName, "")}}
+		if checked[class.Name] {
+			continue
+		}
+		checked[class.Name] = true
+		cause := "it has no StorageClass"
+		if class.Name != "" {
+			switch err := h.Fetch(ctx, class); {
+			case apierrors.IsForbidden(err), ptr.Deref(class.AllowVolumeExpansion, false):
+				continue
+			case client.IgnoreNotFound(err) != nil:
+				return err
+			}
+			cause = "its StorageClass " + class.Name + " does not allow expansion"
+		}
+		return component.Terminal(fmt.Errorf("the claim %s cannot grow to %s, since %s: set allowVolumeExpansion on the class if its driver supports that, or ask for %s again",
+			k.Name, k.size, cause, request(k.PersistentVolumeClaim)))
+	}
+	return nil
+}
+
+// enlarge passes over a claim that is not bound, whose size the server does not let change.
+func enlarge(ctx context.Context, h *kube.Handle, k claim) error {
+	presence, err := h.Get(ctx, k.PersistentVolumeClaim)
+	if presence == kube.Absent || !k.isTooSmall() || k.Status.Phase != corev1.ClaimBound {
+		return err
+	}
+	return h.Patch(ctx, k.PersistentVolumeClaim, func() { k.Spec.Resources.Requests[corev1.ResourceStorage] = *k.size })
+}
+
+// followClaims enlarges the claims that were made or bound since the growth began. It returns the status of one
+// that a pod is waiting for, if there is one.
+func (c *StatefulSet) followClaims(ctx context.Context, h *kube.Handle) (status *component.PendingError, err error) {
+	note, err := h.Note(ctx, growingNote)
+	if err != nil || note == "" {
+		return nil, err
+	}
+	live := c.blank()
+	if presence, err := h.Get(ctx, live); presence != kube.Ours {
+		return nil, err
+	}
+	claims, err := c.notedClaims(ctx, h, note, live)
+	if err != nil {
+		return nil, err
+	}
+	var unfinished []string
+	for _, k := range claims {
+		if err := enlarge(ctx, h, k); err != nil {
+			return nil, err
+		}
+		isAwaited := k.inUse && k.Status.Capacity.Storage().Cmp(*k.size) < 0
+		if isAwaited && status == nil {
+			status = growthStatus(k)
+		}
+		if isAwaited || k.isTooSmall() {
+			unfinished = append(unfinished, k.Name)
+		}
+	}
+	if grows, _ := c.compareSizes(live); grows {
+		return status, nil // The set can still make small claims.
+	}
+	return status, h.SetNote(ctx, growingNote, strings.Join(unfinished, " "))
+}
+
+func (c *StatefulSet) notedClaims(ctx context.Context, h *kube.Handle, note string, live *appsv1.StatefulSet) (claims []claim, err error) {
+	if note == allClaims {
+		return c.listClaims(ctx, h, live)
+	}
+	for name := range strings.FieldsSeq(note) {
+		found := &corev1.PersistentVolumeClaim{ObjectMeta: c.metadata(name)}
+		presence, err := h.Get(ctx, found)
+		if err != nil {
+			return nil, err
+		}
+		if k, isOurs := c.asClaim(found, live); isOurs && presence != kube.Absent {
+			claims = append(claims, k)
+		}
+	}
+	return claims, nil
+}
+
+func growthStatus(k claim) *component.PendingError {
+	seen := component.Observation{Reason: "Resizing", Message: fmt.Sprintf("the claim %s has %s of %s", k.Name, k.Status.Capacity.Storage(), k.size)}
+	for _, condition := range k.Status.Conditions {
+		if condition.Status != corev1.ConditionTrue || strings.HasSuffix(seen.Reason, "Error") {
+			continue
+		}
+		seen.Reason, seen.Message = string(condition.Type), strings.TrimSuffix(seen.Message+"; "+condition.Message, "; ")
+		if condition.Type == corev1.PersistentVolumeClaimFileSystemResizePending {
+			seen.Message += "; if the driver cannot resize a mounted volume, delete the pod"
+		}
+	}
+	return &component.PendingError{Observation: seen}
+}

@@ -1,0 +1,143 @@
+// Package statefulset is the component "this StatefulSet runs". It does two things that Kubernetes does not: it
+// grows the claims when their template grows, and it replaces a broken pod that holds up a mended template.
+package statefulset
+
+import (
+	"cmp"
+	"context"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/patching"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
+)
+
+// Values describes a StatefulSet.
+type Values struct {
+	// StatefulSet is not modified. Without a namespace it goes into the scope's.
+	StatefulSet *appsv1.StatefulSet
+	// Patches override StatefulSet, the sizes of its claims too.
+	Patches []patch.Patch
+	// Policy is for the set. Its claims stay or go by its own persistentVolumeClaimRetentionPolicy.
+	Policy kube.Policy
+}
+
+// StatefulSet keeps a set. It is ready when the set has rolled out, and the claims of its pods have grown.
+// A migration leaves it running at the source, and starts it with empty claims at the destination.
+type StatefulSet struct {
+	*kube.Component
+	// desired is patched, and has its namespace.
+	desired *appsv1.StatefulSet
+	policy  kube.Policy
+}
+
+// New returns the component.
+func New(s *kube.Scope, v Values) *StatefulSet {
+	if v.StatefulSet == nil {
+		return &StatefulSet{Component: s.Declare(kube.Definition{Name: "statefulset", Err: component.Invalid("StatefulSet", "must not be nil")})}
+	}
+	patched, err := patching.Typed(v.Patches, v.StatefulSet)
+	c := &StatefulSet{desired: new(*patched), policy: v.Policy}
+	namespace := cmp.Or(v.StatefulSet.Namespace, s.Namespace())
+	c.desired.Name, c.desired.Namespace = v.StatefulSet.Name, namespace
+	c.Component = s.Declare(kube.Definition{
+		Name:    names.Component("statefulset", s.Namespace(), namespace, c.desired.Name),
+		Objects: v.Policy.For(c.blank()),
+		Err:     cmp.Or(err, checkSet(c.desired)),
+		Permissions: component.Permissions{
+			component.Allow(namespace, "", "pods", "get", "list", "watch", "delete"),
+			component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "patch"),
+			component.Allow("", "storage.k8s.io", "storageclasses", "get"),
+		},
+		Deploy: c.deploy,
+		Ready:  c.ready,
+	})
+	return c
+}
+
+func checkSet(set *appsv1.StatefulSet) error {
+	// The controller makes a label value of the name and a hash, and without that it creates no pod.
+	const maxNameLength = validation.LabelValueMaxLength - 11
+	if err := cmp.Or(check.Name("StatefulSet.Name", set.Name, maxNameLength), check.Containers("StatefulSet.Spec.Template", set.Spec.Template.Spec.Containers)); err != nil {
+		return err
+	}
+	if set.Spec.Selector == nil {
+		return component.Invalid("StatefulSet.Spec.Selector", "must be set")
+	}
+	seen := map[string]bool{}
+	for i := range set.Spec.VolumeClaimTemplates {
+		claim := &set.Spec.VolumeClaimTemplates[i]
+		if claim.Name == "" || seen[claim.Name] || request(claim).Sign() <= 0 {
+			return component.Invalid("StatefulSet.Spec.VolumeClaimTemplates", "%q needs a name of its own, and a storage request above zero", claim.Name)
+		}
+		seen[claim.Name] = true
+	}
+	return nil
+}
+
+func (c *StatefulSet) blank() *appsv1.StatefulSet {
+	return &appsv1.StatefulSet{ObjectMeta: c.metadata(c.desired.Name)}
+}
+
+func (c *StatefulSet) metadata(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: c.desired.Namespace, Name: name}
+}
+
+func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
+	live := c.blank()
+	presence, err := h.Get(ctx, live)
+	if err != nil {
+		return err
+	}
+	grows, err := c.compareSizes(live)
+	if err != nil {
+		return err
+	}
+	// The claims of an earlier set of this name may have been kept.
+	if grows || presence == kube.Absent && len(c.desired.Spec.VolumeClaimTemplates) > 0 {
+		if err := c.grow(ctx, h, live, presence); err != nil {
+			return err
+		}
+	}
+	if _, err = h.Get(ctx, live); err == nil {
+		err = c.apply(ctx, h, live)
+	}
+	if err == nil {
+		_, err = c.followClaims(ctx, h)
+	}
+	return err
+}
+
+// apply sends the sizes that the live set has, which only [StatefulSet.grow] can change.
+func (c *StatefulSet) apply(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet) error {
+	set := c.desired
+	for i := range set.Spec.VolumeClaimTemplates {
+		wanted := &set.Spec.VolumeClaimTemplates[i]
+		if current := templateNamed(live, wanted.Name); current != nil && request(current).Cmp(*request(wanted)) != 0 {
+			set = set.DeepCopy()
+			set.Spec.VolumeClaimTemplates[i].Spec.Resources.Requests[corev1.ResourceStorage] = *request(current)
+		}
+	}
+	return h.Apply(ctx, c.policy.For(set)...)
+}
+
+func (c *StatefulSet) ready(ctx context.Context, h *kube.Handle) error {
+	growth, err := c.followClaims(ctx, h)
+	if err != nil {
+		return err
+	}
+	if rollout := h.Ready(ctx); rollout != nil {
+		return c.replaceBrokenPod(ctx, h, rollout)
+	}
+	if growth != nil && !c.policy.SkipWait {
+		return growth
+	}
+	return nil
+}
