@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/certificate"
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/examples/operators/etcd/api/v1alpha1"
+	"github.com/deploykit/deploykit/job"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler"
+	"github.com/deploykit/deploykit/resources"
+	"github.com/deploykit/deploykit/statefulset"
+	"github.com/deploykit/deploykit/volume"
+)
+
+// versionNote has the version that the members are to run. It moves on only after a backup.
+const versionNote = "version"
+
+func (r releases) options() reconciler.Options[*v1alpha1.Etcd] {
+	return reconciler.Options[*v1alpha1.Etcd]{
+		For:          &v1alpha1.Etcd{},
+		Build:        r.build,
+		Conditions:   func(e *v1alpha1.Etcd) *[]metav1.Condition { return &e.Status.Conditions },
+		Nodes:        func(e *v1alpha1.Etcd) *[]reconciler.NodeStatus { return &e.Status.Nodes },
+		UpdateStatus: updateStatus,
+		// The members' data would not travel.
+		WithoutMigration: true,
+	}
+}
+
+func (r releases) build(ctx context.Context, s *kube.Scope, e *v1alpha1.Etcd) (*component.Graph, error) {
+	running, err := r.running(ctx, s, e)
+	if err != nil {
+		return nil, err
+	}
+	g, o := component.NewGraph(), objects{s, e}
+	renewBefore := ptr.Deref(e.Spec.RenewBefore, metav1.Duration{}).Duration
+	ca := certificate.NewCA(s, certificate.CAValues{Name: s.Name("ca"), RotationKey: e.Spec.CARotation})
+	signer := g.Add("ca", ca)
+	tls := g.Add("tls", certificate.New(s, certificate.Values{
+		Name: s.Name("tls"), CA: ca, DNSNames: o.dnsNames(), IPAddresses: []string{"127.0.0.1"}, RenewBefore: renewBefore,
+	}), signer)
+	clientTLS := g.Add("client", certificate.New(s, certificate.Values{Name: s.Name("client"), CA: ca, Usage: certificate.Client, RenewBefore: renewBefore}), signer)
+	base := g.Add("base", resources.New(s, resources.Values{Name: "base", Objects: []client.Object{o.config(), o.peers(), o.clients()}}))
+	members := g.Add("members", statefulset.New(s, statefulset.Values{
+		StatefulSet: o.members(r[running]), Patches: e.Spec.Overrides, Policy: kube.Policy{RestartOnConfigChange: true},
+	}), tls.Initially(), base.Initially())
+	g.Add("budget", resources.New(s, resources.Values{Name: "budget", Objects: []client.Object{o.budget()}}))
+	g.Add("metrics", resources.New(s, resources.Values{Name: "metrics", Objects: []client.Object{o.monitor()}, Policy: kube.Policy{IfServed: true}}))
+	backups := g.Add("backups", volume.New(s, volume.Values{Name: s.Name("backups"), Size: e.Spec.Storage}))
+
+	// The backup waits for the members, so each upgrade starts only when the one before has rolled out.
+	next, refusal := r.next(running, e.Spec.Version)
+	backup := job.New(s, job.Values{Name: s.Name("backup"), RunKey: running + " to " + next, Pod: o.backup(r[running], running), Retries: 3})
+	backedUp := g.Add("backup", component.When(next != running, backup), members, clientTLS, backups)
+	g.Add("upgrade", component.Funcs{DeployFunc: func(ctx context.Context) error {
+		if next == running {
+			return refusal
+		}
+		if err := s.SetNote(ctx, versionNote, next); err != nil {
+			return err
+		}
+		return &component.PendingError{Observation: component.Observation{Reason: "Upgrading", Message: "going on to " + next, RetryAfter: time.Millisecond}}
+	}}, backedUp)
+	return g, nil
+}
+
+// running returns the version for the members. That of a new cluster is the one asked for.
+func (r releases) running(ctx context.Context, s *kube.Scope, e *v1alpha1.Etcd) (string, error) {
+	running, err := s.Note(ctx, versionNote)
+	if err != nil {
+		return "", err
+	}
+	if running == "" {
+		running = e.Spec.Version
+	}
+	if r[running] == "" {
+		return "", component.Invalid("spec.version", "the operator has no --release of %q", running)
+	}
+	return running, s.SetNote(ctx, versionNote, running)
+}
+
+func updateStatus(ctx context.Context, e *v1alpha1.Etcd, result reconciler.Result) (err error) {
+	// The note is ahead of the members in the step that has moved it.
+	rolledOut := slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return n.Name == "members" && n.Phase == component.Done })
+	if rolledOut && result.Operation == reconciler.Deploy && result.Reason != "Upgrading" {
+		e.Status.Version, err = result.Scope.Note(ctx, versionNote)
+	}
+	return err
+}
