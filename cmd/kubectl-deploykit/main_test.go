@@ -1,0 +1,238 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/job"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler"
+	"github.com/deploykit/deploykit/resources"
+	"github.com/deploykit/deploykit/secret"
+	"github.com/deploykit/deploykit/sidecar"
+)
+
+var cp *deploytest.ControlPlane
+
+func TestMain(m *testing.M) { os.Exit(deploytest.Main(m, &cp, fixture.WithOwners())) }
+
+// terminal runs the command against one namespace.
+type terminal struct {
+	*fixture.Env
+	t          *testing.T
+	kubeconfig string
+	typed      string
+}
+
+func newTerminal(t *testing.T, e *fixture.Env) *terminal {
+	t.Helper()
+	config, term := cp.Config(), &terminal{Env: e, t: t, kubeconfig: filepath.Join(t.TempDir(), "config")}
+	require.NoError(t, clientcmd.WriteToFile(clientcmdapi.Config{
+		CurrentContext: "test",
+		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test", Namespace: e.Namespace}},
+		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: config.Host, CertificateAuthorityData: config.CAData}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {ClientCertificateData: config.CertData, ClientKeyData: config.KeyData}},
+	}, term.kubeconfig))
+	return term
+}
+
+func (term *terminal) try(ctx context.Context, command string) (string, int) {
+	var out bytes.Buffer
+	code := run(ctx, append(strings.Fields(command), "--kubeconfig", term.kubeconfig), strings.NewReader(term.typed), &out, &out)
+	return out.String(), code
+}
+
+func (term *terminal) run(command string, wantCode int) string {
+	term.t.Helper()
+	out, code := term.try(term.t.Context(), command)
+	require.Equal(term.t, wantCode, code, out)
+	return out
+}
+
+func (term *terminal) awaitStatus(text string, wantCode int) (out string) {
+	term.t.Helper()
+	require.EventuallyWithT(term.t, func(t *assert.CollectT) {
+		var code int
+		out, code = term.try(term.t.Context(), "status")
+		assert.Contains(t, out, text)
+		assert.Equal(t, wantCode, code, out)
+	}, time.Minute, 50*time.Millisecond)
+	return out
+}
+
+// startOperator serves owners that have a password, a Job and a Deployment, whose restarts need approval.
+func startOperator(t *testing.T, e *fixture.Env) {
+	t.Helper()
+	options := manager.Options{Scheme: cp.Client().Scheme(), Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{e.Namespace: {}}}}
+	options.Metrics.BindAddress, options.Controller.SkipNameValidation = "0", new(true)
+	mgr, err := manager.New(cp.Config(), options)
+	require.NoError(t, err)
+	cluster, err := kube.FromManager(mgr, kube.Options{Name: fixture.Operator})
+	require.NoError(t, err)
+	require.NoError(t, reconciler.Setup(mgr, cluster, reconciler.Options[*fixture.Owner]{
+		For: &fixture.Owner{}, PausedAnnotation: "example.com/hold",
+		Conditions: func(o *fixture.Owner) *[]metav1.Condition { return &o.Status.Conditions },
+		Restarts:   reconciler.Restarts[*fixture.Owner]{NeedsApproval: func(*fixture.Owner) bool { return true }},
+		Build: func(_ context.Context, s *kube.Scope, o *fixture.Owner) (*component.Graph, error) {
+			web, g := fixture.Deployment("", "web"), component.NewGraph()
+			web.Spec.Template.Spec.Containers[0].Image = o.Spec["image"]
+			g.Add("password", secret.New(s, secret.Values{Name: "login", Generate: []secret.Generator{secret.Password{}}}))
+			g.Add("setup", job.New(s, job.Values{Name: "setup", Pod: fixture.Pod("setup:1")}))
+			g.Add("web", resources.New(s, resources.Values{Name: "web", Objects: []client.Object{web}}))
+			return g, nil
+		},
+	}))
+	stopped := make(chan error)
+	go func() { stopped <- mgr.Start(t.Context()) }()
+	t.Cleanup(func() { assert.NoError(t, <-stopped) })
+}
+
+func newShop(e *fixture.Env) {
+	e.Create(&fixture.Owner{ObjectMeta: fixture.Meta("", "shop"), Spec: map[string]string{"image": "web:1"}})
+}
+
+func password(e *fixture.Env) string {
+	return string(fixture.Get(e, "login", &corev1.Secret{}).Data["password"])
+}
+
+func TestFromAFailureToReadyAndThroughAHeldRestart(t *testing.T) {
+	term := newTerminal(t, fixture.New(t, cp))
+	assert.Contains(t, term.run("status", 0), "No records found")
+	startOperator(t, term.Env)
+	cp.Script(term.Namespace, "setup", deploytest.Behavior{ExitCode: 3, Message: "no bucket"})
+	newShop(term.Env)
+	term.awaitStatus("kubectl deploykit retry owner.", exitNotReady)
+
+	cp.Script(term.Namespace, "web", deploytest.Behavior{ExitCode: 1, Message: "\x1b[2J\u009b\u202e\nlogin with " + password(term.Env)})
+	for _, out := range []string{term.awaitStatus("kubectl logs deployment.apps/web", exitNotReady), term.run("status owner/shop -o json", exitNotReady)} {
+		assert.Contains(t, out, "login with")
+		assert.NotContains(t, out, password(term.Env))
+		assert.NotRegexp(t, "[\x1b\u009b\u202e]", out)
+	}
+	cp.Script(term.Namespace, "web", deploytest.Behavior{})
+	cp.Script(term.Namespace, "setup", deploytest.Behavior{})
+	term.run("retry owner/shop", 0)
+	term.awaitStatus("Secret login  Healthy  (kept)", 0)
+	assert.Equal(t, 2, cp.Runs(term.Namespace, "setup"))
+
+	assert.Contains(t, term.run("approve owner/shop", exitFailed), "no such restart is held")
+	fixture.Edit(term.Env, "shop", &fixture.Owner{}, func(o *fixture.Owner) { o.Spec["image"] = "web:2" })
+	term.awaitStatus("kubectl deploykit approve", exitNotReady)
+	assert.Contains(t, term.run("approve owner/shop", 0), "approved the restart of Deployment")
+	term.awaitStatus("Healthy", 0)
+	assert.Equal(t, "web:2", fixture.Get(term.Env, "web", &appsv1.Deployment{}).Spec.Template.Spec.Containers[0].Image)
+
+	term.run("pause owner/shop", 0)
+	term.awaitStatus("is stale", exitNotReady)
+	term.run("resume owner/shop", 0)
+	term.awaitStatus("Healthy", 0)
+	assert.Contains(t, term.run("pause deploy/web", exitFailed), "is no owner")
+}
+
+func TestWrongUsage(t *testing.T) {
+	term := newTerminal(t, fixture.New(t, cp))
+	for _, command := range []string{"nonsense", "owner", "owner web", "status -o yaml", "status a/b -A", "migrate a/b", "leftovers -A --destroy"} {
+		term.run(command, exitUsage)
+	}
+	assert.Contains(t, term.run("owner nonsense/a", exitFailed), `no kind "nonsense"`)
+	assert.Contains(t, term.run("status --help", 0), "kubectl deploykit status -A -o json")
+}
+
+func TestOwnerNamesAllWhoHoldAnObject(t *testing.T) {
+	term := newTerminal(t, fixture.New(t, cp))
+	term.Deploy(resources.New(term.Scope(), resources.Values{Name: "web", Objects: []client.Object{fixture.Deployment("", "web")}}))
+	other := term.Cluster.Scope(term.Namespace, "other")
+	term.Deploy(resources.New(other, resources.Values{Name: "common", Objects: []client.Object{fixture.ConfigMap("common")}, Policy: kube.Policy{Shared: true}}))
+	term.Deploy(sidecar.New(other, sidecar.Values{Target: sidecar.Workload{Kind: "Deployment", Name: "web"}, Ensurer: sidecar.Additions{ShareProcessNamespace: true}}))
+
+	assert.Regexp(t, `(?s)owned by scope \S+/owner  \(component resources/web.*injected into by scope \S+/other`, term.run("owner deploy/web", 0))
+	var shown struct{ Holders []holder }
+	require.NoError(t, json.Unmarshal([]byte(term.run("owner ConfigMap/common -o json", 0)), &shown))
+	require.Len(t, shown.Holders, 1)
+	assert.Equal(t, "resources/common", shown.Holders[0].Component)
+	assert.NotContains(t, term.run("status scope/other", 0), "resources/web")
+
+	out, code := term.try(term.Soon(), "status --watch")
+	assert.Equal(t, 0, code, out)
+}
+
+func TestLeftoversAreDeletedOnlyAfterAYes(t *testing.T) {
+	term := newTerminal(t, fixture.New(t, cp))
+	deploy := func(name string, objects ...client.Object) {
+		owner := &fixture.Owner{ObjectMeta: fixture.Meta(term.Namespace, name)}
+		term.Deploy(resources.New(term.Cluster.ScopeFor(owner, kube.WithRecordFinalizer()), resources.Values{Name: "all", Objects: objects}))
+	}
+	term.Create(&fixture.Owner{ObjectMeta: fixture.Meta("", "alive")})
+	deploy("alive", fixture.Claim("used"), fixture.Claim("dropped"))
+	deploy("alive", fixture.Claim("used"))
+	deploy("gone", fixture.ConfigMap("settings"), fixture.Claim("data"))
+	term.Deploy(resources.New(term.Scope(kube.WithoutRecord()), resources.Values{Name: "all", Objects: []client.Object{fixture.Claim("unrecorded")}}))
+	exists := func(name string) bool {
+		claim := &corev1.PersistentVolumeClaim{}
+		return term.Exists(name, claim) && claim.DeletionTimestamp == nil
+	}
+
+	assert.Regexp(t, `(?s)a record whose owner is gone.*/dropped  kept, and no longer used`, term.run("leftovers", 0))
+	assert.Regexp(t, `(?s)would be deleted: ConfigMap \S+/settings.*nothing was deleted`, term.run("leftovers --destroy", exitFailed))
+	assert.True(t, exists("dropped"))
+
+	term.typed = "yes\r\n"
+	term.run("leftovers --destroy", 0)
+	assert.False(t, term.Exists("settings", &corev1.ConfigMap{}))
+	assert.Equal(t, []bool{true, false, true, true}, []bool{exists("used"), exists("dropped"), exists("data"), exists("unrecorded")})
+	assert.Contains(t, term.run("leftovers --destroy", 0), "kept, and its owner is gone")
+	assert.Equal(t, []bool{true, false, true}, []bool{exists("used"), exists("data"), exists("unrecorded")})
+}
+
+func TestAnInterruptedMigrationGoesOn(t *testing.T) {
+	source, destination := newTerminal(t, fixture.New(t, cp)), fixture.NewSerial(t, cp)
+	startOperator(t, source.Env)
+	newShop(source.Env)
+	source.awaitStatus("Deployment web  Healthy", 0)
+	migrate := "migrate owner/shop --to test --to-namespace "
+	assert.Contains(t, source.run(migrate+"absent", exitFailed), "the source is untouched")
+	assert.Contains(t, source.run(migrate+source.Namespace, exitFailed), "did not come from this source")
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	ended := make(chan int)
+	go func() { _, code := source.try(ctx, migrate+destination.Namespace); ended <- code }()
+	source.Eventually("the owner has arrived", func() bool { return destination.Exists("shop", &fixture.Owner{}) })
+	interrupt()
+	require.Equal(t, exitFailed, <-ended)
+	require.True(t, source.Exists("shop", &fixture.Owner{}))
+
+	startOperator(t, destination)
+	assert.Contains(t, source.run(migrate+destination.Namespace, 0), "2/4 copying the state: done before")
+	assert.False(t, source.Exists("shop", &fixture.Owner{}))
+	assert.Equal(t, password(source.Env), password(destination))
+	assert.Zero(t, cp.Runs(destination.Namespace, "setup"))
+	assert.Contains(t, source.run(migrate+destination.Namespace, 0), "migrated already")
+}
+
+func TestTheManualHasEveryReasonWithAWayOut(t *testing.T) {
+	page, err := os.ReadFile("../../docs/troubleshooting.md")
+	require.NoError(t, err)
+	for reason := range waysOut {
+		assert.Contains(t, string(page), "`"+reason+"`")
+	}
+}

@@ -1,0 +1,208 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler"
+)
+
+const (
+	// migratedFromAnnotation has the source's UID. It tells a repeated migration from one onto another owner.
+	migratedFromAnnotation = "deploykit.io/migrated-from"
+	migrateInterval        = 500 * time.Millisecond
+)
+
+// migration keeps nothing itself: each step finds out from the two clusters whether it is done.
+type migration struct {
+	out                 printer
+	from, to            *connection
+	source, destination *unstructured.Unstructured
+}
+
+func migrateCommand(s *session) *cobra.Command {
+	var to, toNamespace string
+	var timeout time.Duration
+	cmd := s.command(&cobra.Command{
+		Use: "migrate KIND/NAME --to CONTEXT", Short: "Move an owner and its state to another cluster", Args: cobra.ExactArgs(1),
+		Long: "Move an owner and its state to another cluster, where its operator must be running.\n" +
+			"The bytes in its volumes do not move. It is safe to interrupt the command, and to repeat it.",
+		Example: "  kubectl deploykit migrate backup/shop -n shop --to new-cluster",
+	}, func(ctx context.Context, args []string) (err error) {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		m := migration{out: s.out, from: s.connection}
+		if m.source, err = s.locate(args[0]); err != nil {
+			return err
+		}
+		if m.to, err = connect(s.kubeconfig, clientcmd.ConfigOverrides{CurrentContext: to, Timeout: s.overrides.Timeout}); err != nil {
+			return err
+		}
+		m.destination = m.source.DeepCopy()
+		if m.source.GetNamespace() != "" {
+			m.destination.SetNamespace(cmp.Or(toNamespace, s.namespace))
+		}
+		return m.run(ctx)
+	})
+	cmd.Flags().StringVar(&to, "to", "", "kubeconfig context of the destination")
+	cmd.Flags().StringVar(&toNamespace, "to-namespace", "", "namespace at the destination (default the source's)")
+	cmd.Flags().DurationVar(&timeout, "timeout", 30*time.Minute, "when to stop waiting")
+	_ = cmd.MarkFlagRequired("to") // The flag exists.
+	return cmd
+}
+
+func (m *migration) run(ctx context.Context) error {
+	sourceErr, destinationErr := m.from.refresh(ctx, m.source), m.to.refresh(ctx, m.destination)
+	if err := cmp.Or(client.IgnoreNotFound(sourceErr), client.IgnoreNotFound(destinationErr)); err != nil {
+		return err
+	}
+	origin, hasArrived := m.destination.GetAnnotations()[migratedFromAnnotation], destinationErr == nil
+	switch {
+	case sourceErr != nil && origin != "":
+		m.out.line("%s has been migrated already", referenceTo(m.source))
+		return nil
+	case sourceErr != nil:
+		return sourceErr
+	case hasArrived && origin != string(m.source.GetUID()):
+		return fmt.Errorf("the destination has a %s that did not come from this source", referenceTo(m.destination))
+	}
+	for i, step := range []struct {
+		title string
+		done  bool
+		do    func(context.Context) error
+	}{
+		{"making the source passive", hasArrived, m.makePassive},
+		{"copying the state", hasArrived, m.copyState},
+		{"restoring at the destination", false, m.restore},
+		{"deleting the source", false, m.deleteSource},
+	} {
+		m.out.line("%d/4 %s%s", i+1, step.title, markIf(step.done, ": done before"))
+		if step.done {
+			continue
+		}
+		if err := step.do(ctx); err != nil {
+			return fmt.Errorf("%s: %w; repeat the command to go on", step.title, err)
+		}
+	}
+	m.out.line("%s has been migrated. Its state stays in a Secret at both ends, until you delete those.", referenceTo(m.source))
+	return nil
+}
+
+// arrival returns the owner as it is to be created at the destination.
+func (m *migration) arrival() *unstructured.Unstructured {
+	next := &unstructured.Unstructured{Object: maps.Clone(m.source.Object)}
+	delete(next.Object, "status")
+	delete(next.Object, "metadata")
+	annotations := map[string]string{}
+	maps.Copy(annotations, m.source.GetAnnotations())
+	annotations[reconciler.OperationAnnotation], annotations[migratedFromAnnotation] = string(reconciler.Restore), string(m.source.GetUID())
+	next.SetName(m.destination.GetName())
+	next.SetNamespace(m.destination.GetNamespace())
+	next.SetLabels(m.source.GetLabels())
+	next.SetAnnotations(annotations)
+	return next
+}
+
+func (m *migration) makePassive(ctx context.Context) error {
+	if _, isServed := readyCondition(m.source); !isServed || m.source.GetDeletionTimestamp() != nil {
+		return errors.New("the source is being deleted, or no operator has reported on it")
+	}
+	if err := m.to.Create(ctx, m.arrival(), client.DryRunAll); err != nil {
+		return fmt.Errorf("the source is untouched, since the destination would refuse the owner: %w", err)
+	}
+	if err := m.from.annotate(ctx, m.source, reconciler.OperationAnnotation, new(string(reconciler.Migrate))); err != nil {
+		return err
+	}
+	return m.await(ctx, m.from, m.source, func(ready metav1.Condition) bool { return ready.Reason == reconciler.ReasonMigrated })
+}
+
+// copyState comes before the destination's owner, which would restore from whatever an earlier migration has left.
+func (m *migration) copyState(ctx context.Context) error {
+	var secrets corev1.SecretList
+	if err := m.from.List(ctx, &secrets, client.InNamespace(m.source.GetNamespace()), client.HasLabels{kube.OperatorLabel}); err != nil {
+		return err
+	}
+	ready, _ := readyCondition(m.source)
+	at := slices.IndexFunc(secrets.Items, func(s corev1.Secret) bool {
+		holders := kube.Holders(&s, nil)
+		return strings.HasSuffix(ready.Message, " "+s.Name) && len(holders) > 0 && ownerOf(holders[0].ScopeKey) == referenceTo(m.source)
+	})
+	if at < 0 {
+		return fmt.Errorf("the source says that %s, but there is none", ready.Message)
+	}
+	state := &secrets.Items[at]
+	copied := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(m.destination.GetNamespace(), state.Namespace), Name: state.Name}}
+	_, err := controllerutil.CreateOrUpdate(ctx, m.to, copied, func() error {
+		if copied.UID != "" && copied.Type != state.Type {
+			return fmt.Errorf("the destination has a Secret %s that holds no state", copied.Name)
+		}
+		copied.Type, copied.Data = state.Type, state.Data
+		return nil
+	})
+	return err
+}
+
+func (m *migration) restore(ctx context.Context) error {
+	if m.destination.GetUID() == "" {
+		if err := m.to.Create(ctx, m.arrival()); err != nil {
+			return err
+		}
+	}
+	return m.await(ctx, m.to, m.destination, func(ready metav1.Condition) bool {
+		return ready.Status == metav1.ConditionTrue && m.destination.GetAnnotations()[reconciler.OperationAnnotation] == ""
+	})
+}
+
+// deleteSource refuses a source that someone has made active again, whose teardown would delete what the two share.
+func (m *migration) deleteSource(ctx context.Context) error {
+	err := m.from.refresh(ctx, m.source)
+	if err == nil && m.source.GetDeletionTimestamp() == nil {
+		if ready, _ := readyCondition(m.source); ready.Reason != reconciler.ReasonMigrated {
+			return errors.New("the source is no longer passive")
+		}
+		err = m.from.Delete(ctx, m.source, client.Preconditions{UID: new(m.source.GetUID())})
+	}
+	if err == nil {
+		err = m.await(ctx, m.from, m.source, func(metav1.Condition) bool { return false })
+	}
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+// await prints each new reason and message of an owner.
+func (m *migration) await(ctx context.Context, c *connection, owner *unstructured.Unstructured, isDone func(metav1.Condition) bool) error {
+	var shown string
+	return wait.PollUntilContextCancel(ctx, migrateInterval, true, func(ctx context.Context) (bool, error) {
+		if err := c.refresh(ctx, owner); err != nil {
+			return false, err
+		}
+		ready, found := readyCondition(owner)
+		if found && cmp.Or(ready.ObservedGeneration, owner.GetGeneration()) == owner.GetGeneration() && isDone(ready) {
+			return true, nil
+		}
+		if progress := cmp.Or(strings.Trim(ready.Reason+": "+ready.Message, ": "), "waiting for the operator"); progress != shown && ready.Status != metav1.ConditionTrue {
+			m.out.line("    %s", progress)
+			shown = progress
+		}
+		return false, nil
+	})
+}

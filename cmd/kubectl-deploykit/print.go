@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/deploykit/deploykit/kube"
+)
+
+// printer is the only way to the terminal. Whoever can write a status must not be able to move the cursor.
+type printer struct{ io.Writer }
+
+func (p printer) line(format string, args ...any) {
+	_, _ = fmt.Fprintln(p, strings.Map(func(r rune) rune { // Nobody is left to tell of a closed pipe.
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, fmt.Sprintf(format, args...)))
+}
+
+func (p printer) json(value any) error {
+	encoded, err := json.MarshalIndent(value, "", "  ")
+	for line := range strings.SplitSeq(string(encoded), "\n") {
+		p.line("%s", line)
+	}
+	return err
+}
+
+// reference names an object, or for an empty Kind a scope without one.
+type reference struct {
+	Group     string `json:"group,omitempty"`
+	Kind      string `json:"kind,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+func referenceTo(obj *unstructured.Unstructured) reference {
+	return reference{obj.GroupVersionKind().Group, obj.GetKind(), obj.GetNamespace(), obj.GetName()}
+}
+
+func ownerOf(scope kube.ScopeKey) reference {
+	return reference{scope.OwnerKind.Group, scope.OwnerKind.Kind, scope.Owner.Namespace, scope.Owner.Name}
+}
+
+func (r reference) String() string {
+	return cmp.Or(r.Kind, "scope") + " " + strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")
+}
+
+// asArgument returns the words by which a command names the object.
+func (r reference) asArgument() string {
+	argument := strings.TrimSuffix(strings.ToLower(r.Kind)+"."+r.Group, ".") + "/" + r.Name
+	if r.Namespace != "" {
+		argument += " -n " + r.Namespace
+	}
+	return argument
+}
+
+// tree is a line with the lines below it.
+type tree struct {
+	text string
+	// notes stand between the line and its children.
+	notes    []string
+	children []tree
+}
+
+func (p printer) tree(t tree, head, indent string) {
+	p.line("%s%s", head, t.text)
+	bar := "  "
+	if len(t.children) > 0 {
+		bar = "│ "
+	}
+	for _, note := range t.notes {
+		p.line("%s%s%s", indent, bar, note)
+	}
+	for i, child := range t.children {
+		if i < len(t.children)-1 {
+			p.tree(child, indent+"├─ ", indent+"│  ")
+		} else {
+			p.tree(child, indent+"└─ ", indent+"   ")
+		}
+	}
+}

@@ -1,0 +1,289 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler"
+)
+
+const watchInterval = 2 * time.Second
+
+// verdict is how something stands and, if it is stuck, what to do.
+type verdict struct {
+	State   health.State `json:"state"`
+	Reason  string       `json:"reason,omitempty"`
+	Message string       `json:"message,omitempty"`
+	WayOut  string       `json:"wayOut,omitempty"`
+}
+
+type scopeStatus struct {
+	Owner    reference `json:"owner"`
+	Operator string    `json:"operator,omitempty"`
+	Scope    string    `json:"scope,omitempty"`
+	verdict
+	Components []componentStatus `json:"components"`
+}
+
+type componentStatus struct {
+	Name     string         `json:"name"`
+	Migrated bool           `json:"migrated,omitempty"`
+	Objects  []objectStatus `json:"objects"`
+}
+
+type objectStatus struct {
+	reference
+	Kept     bool `json:"kept,omitempty"`
+	Injected bool `json:"injected,omitempty"`
+	verdict
+}
+
+func statusCommand(s *session) *cobra.Command {
+	var watch bool
+	cmd := s.command(&cobra.Command{
+		Use: "status [KIND/NAME]", Short: "Show owners, their components and objects, and why any is stuck", Args: cobra.MaximumNArgs(1),
+		Example: "  kubectl deploykit status -n shop\n  kubectl deploykit status etcd/store --watch\n  kubectl deploykit status -A -o json",
+	}, func(ctx context.Context, args []string) error {
+		if watch {
+			return s.watchStatus(ctx, args)
+		}
+		return s.printStatus(ctx, args, s.out)
+	})
+	s.addAllNamespaces(cmd)
+	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "print the status again whenever it has changed, until interrupted")
+	return cmd
+}
+
+func (s *session) watchStatus(ctx context.Context, args []string) error {
+	var shown bytes.Buffer
+	err := wait.PollUntilContextCancel(ctx, watchInterval, true, func(ctx context.Context) (bool, error) {
+		var next bytes.Buffer
+		if err := s.printStatus(ctx, args, printer{&next}); err != nil && !errors.Is(err, errNotReady) {
+			return false, err
+		}
+		if bytes.Equal(next.Bytes(), shown.Bytes()) {
+			return false, nil
+		}
+		shown = next
+		_, err := fmt.Fprintln(s.out, next.String())
+		return false, err
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (s *session) printStatus(ctx context.Context, args []string, out printer) error {
+	all, err := s.readStatus(ctx, args)
+	if err != nil {
+		return err
+	}
+	if s.output == "json" {
+		err = out.json(map[string][]scopeStatus{"scopes": all})
+	} else if len(all) == 0 {
+		out.line("No records found in %s.", cmp.Or(s.searched(), "the cluster"))
+	}
+	for i := 0; s.output == "" && i < len(all); i++ {
+		out.tree(all[i].tree(), "", "")
+	}
+	if err == nil && slices.ContainsFunc(all, func(scope scopeStatus) bool { return scope.State != health.Healthy }) {
+		return errNotReady
+	}
+	return err
+}
+
+func (s *session) readStatus(ctx context.Context, args []string) ([]scopeStatus, error) {
+	var records []kube.Record
+	var err error
+	if len(args) == 0 {
+		records, err = kube.Records(ctx, s, s.searched())
+	} else if name, isScope := strings.CutPrefix(args[0], "scope/"); isScope {
+		records, err = kube.Records(ctx, s, s.namespace)
+		if records = slices.DeleteFunc(records, func(r kube.Record) bool { return r.OwnerKind.Kind != "" || r.Owner.Name != name }); len(records) == 0 {
+			err = cmp.Or(err, fmt.Errorf("there is no record of the scope %s", name))
+		}
+	} else {
+		return s.readOwnerStatus(ctx, args[0])
+	}
+	return s.statusOfAll(ctx, records), err
+}
+
+func (s *session) readOwnerStatus(ctx context.Context, arg string) ([]scopeStatus, error) {
+	owner, err := s.locate(arg)
+	if err != nil {
+		return nil, err
+	}
+	records, err := s.recordsOf(ctx, owner)
+	if err != nil || len(records) > 0 {
+		return s.statusOfAll(ctx, records), err
+	}
+	// An owner whose first step has failed has no record yet.
+	if err := s.refresh(ctx, owner); err != nil {
+		return nil, err
+	}
+	stated, found := statedVerdict(owner)
+	if !found {
+		return nil, fmt.Errorf("%s has no record, and so owns nothing; kubectl deploykit owner says whose it is", referenceTo(owner))
+	}
+	stated.WayOut = wayOut(stated, referenceTo(owner), referenceTo(owner))
+	return []scopeStatus{{Owner: referenceTo(owner), verdict: stated, Components: []componentStatus{}}}, nil
+}
+
+func (s *session) statusOfAll(ctx context.Context, records []kube.Record) []scopeStatus {
+	all := make([]scopeStatus, len(records))
+	for i, r := range records {
+		all[i] = s.statusOf(ctx, r)
+	}
+	return all
+}
+
+// statusOf takes the owner's word, since only its operator knows the health rules and the nodes without objects.
+func (s *session) statusOf(ctx context.Context, r kube.Record) scopeStatus {
+	status := scopeStatus{Owner: ownerOf(r.ScopeKey), Operator: r.Operator, Scope: r.Name, verdict: verdict{State: health.Healthy}, Components: []componentStatus{}}
+	scope, err := r.Scope(s.Client)
+	var components []kube.ComponentStatus
+	if err == nil {
+		components, err = scope.Status(ctx)
+	}
+	if err != nil {
+		status.verdict = verdict{State: health.Failed, Reason: "Unreadable", Message: err.Error()}
+		return status
+	}
+	for _, c := range components {
+		status.add(c)
+	}
+	if r.OwnerKind.Kind == "" {
+		return status
+	}
+	switch owner, err := s.fetchOwner(ctx, r.ScopeKey); {
+	case meta.IsNoMatchError(err), apierrors.IsForbidden(err): // The owner may be in another cluster.
+	case err != nil:
+		status.verdict = verdict{State: health.Degraded, Reason: "Unreadable", Message: err.Error()}
+	case owner == nil:
+		status.verdict = verdict{State: health.Degraded, Reason: "OwnerGone", Message: "the owner does not exist"}
+	default:
+		// An operator that is down leaves its last word standing.
+		if stated, found := statedVerdict(owner); found && (stated.State != health.Healthy || !status.contradictsReady()) {
+			status.verdict = stated
+			status.Message = scope.Redact(stated.Message)
+		}
+	}
+	status.WayOut = wayOut(status.verdict, status.Owner, status.Owner)
+	return status
+}
+
+func (status *scopeStatus) add(c kube.ComponentStatus) {
+	shown := componentStatus{Name: c.Name, Migrated: c.Migrated, Objects: []objectStatus{}}
+	for _, o := range c.Objects {
+		object := objectStatus{
+			reference: reference{o.Kind.Group, o.Kind.Kind, o.Key.Namespace, o.Key.Name}, Kept: o.Kept, Injected: o.Injected,
+			verdict: verdict{State: o.State, Reason: o.Reason, Message: o.Message},
+		}
+		object.WayOut = wayOut(object.verdict, object.reference, status.Owner)
+		if severity[o.State] > severity[status.State] {
+			status.State = o.State
+		}
+		shown.Objects = append(shown.Objects, object)
+	}
+	status.Components = append(status.Components, shown)
+}
+
+// contradictsReady overlooks what the operator may know better: an object that it does not wait for, and a
+// ConfigMap or Secret that a component declares but creates only on demand.
+func (status *scopeStatus) contradictsReady() bool {
+	return slices.ContainsFunc(status.Components, func(c componentStatus) bool {
+		return slices.ContainsFunc(c.Objects, func(o objectStatus) bool {
+			return severity[o.State] >= severity[health.Degraded] || o.Group == "apps" && o.State == health.Progressing
+		})
+	})
+}
+
+var severity = map[health.State]int{health.Progressing: 1, health.Degraded: 2, health.Failed: 3}
+
+// readyCondition returns the condition that package reconciler keeps, which an operator may have given another type.
+func readyCondition(owner *unstructured.Unstructured) (metav1.Condition, bool) {
+	var content struct {
+		Status struct {
+			Conditions []metav1.Condition `json:"conditions"`
+		} `json:"status"`
+	}
+	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(owner.Object, &content) // A status of another shape has none.
+	conditions := slices.DeleteFunc(content.Status.Conditions, func(c metav1.Condition) bool { return c.Type == reconciler.ConditionUpToDate })
+	if ready := meta.FindStatusCondition(conditions, reconciler.ConditionReady); ready != nil {
+		return *ready, true
+	}
+	if len(conditions) == 1 {
+		return conditions[0], true
+	}
+	return metav1.Condition{}, false
+}
+
+func statedVerdict(owner *unstructured.Unstructured) (verdict, bool) {
+	ready, found := readyCondition(owner)
+	stated := verdict{State: health.Progressing, Reason: ready.Reason, Message: ready.Message}
+	switch {
+	case ready.ObservedGeneration != 0 && ready.ObservedGeneration < owner.GetGeneration():
+		stated.Reason, stated.Message = "NotObserved", "the operator has not seen the current spec"
+	case ready.Status == metav1.ConditionTrue:
+		stated = verdict{State: health.Healthy, Message: strings.TrimPrefix(strings.TrimPrefix(ready.Message, "all nodes are ready"), "; ")}
+	case slices.Contains([]string{reconciler.ReasonPaused, reconciler.ReasonObserveOnly, reconciler.ReasonMigrated, reconciler.ReasonRestartHeld}, ready.Reason):
+		stated.State = health.Suspended
+	case slices.Contains([]string{"Error", "TerminalError", "NotOurs"}, ready.Reason):
+		stated.State = health.Failed
+	}
+	return stated, found
+}
+
+func (v verdict) tree(subject string, marks ...string) tree {
+	t := tree{text: subject + "  " + string(v.State)}
+	if marks = slices.DeleteFunc(marks, func(mark string) bool { return mark == "" }); len(marks) > 0 {
+		t.text += "  (" + strings.Join(marks, ", ") + ")"
+	}
+	if cause := strings.Trim(v.Reason+": "+v.Message, ": "); cause != "" {
+		t.notes = append(t.notes, cause)
+	}
+	if v.WayOut != "" {
+		t.notes = append(t.notes, "→ "+v.WayOut)
+	}
+	return t
+}
+
+func markIf(holds bool, mark string) string {
+	if holds {
+		return mark
+	}
+	return ""
+}
+
+func (status *scopeStatus) tree() tree {
+	t := status.verdict.tree(status.Owner.String(), markIf(status.Operator != "", "operator "+status.Operator), markIf(status.Scope != "", "scope "+status.Scope))
+	for _, c := range status.Components {
+		branch := tree{text: c.Name + markIf(c.Migrated, "  (migrated)")}
+		for _, o := range c.Objects {
+			subject := o.reference
+			if subject.Namespace == status.Owner.Namespace {
+				subject.Namespace = ""
+			}
+			branch.children = append(branch.children, o.tree(subject.String(), markIf(o.Kept, "kept"), markIf(o.Injected, "someone else's")))
+		}
+		t.children = append(t.children, branch)
+	}
+	return t
+}
