@@ -1,0 +1,157 @@
+// Package helm is the component "this chart is installed". It renders with Helm's own engine, and deploys as every
+// component does: drift is repaired, idle is free, a crash converges, and it can migrate.
+//
+// A chart is code, and must be trusted: it can make any object that the operator may, read what the operator may,
+// and use any amount of time and memory. It reaches no network, no environment and no file outside itself.
+package helm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"sync"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/patch"
+)
+
+// maxNameLength is Helm's limit on the name of a release.
+const maxNameLength = 53
+
+// Values describes a release.
+type Values struct {
+	// Name is the release's. Namespace is by default the scope's.
+	Name, Namespace string
+	// Chart has Chart.yaml at its root. Archive is a packaged chart in its place. Subcharts must be within either.
+	Chart   fs.FS
+	Archive []byte
+	// Values override the chart's, and are not modified.
+	Values map[string]any
+	// AllowEmpty accepts a chart that renders no object, and so removes all that it had.
+	AllowEmpty bool
+	// Patches override the chart's objects, but not its hooks or the CRDs in its crds folder.
+	Patches []patch.Patch
+	// Policy holds for all objects. If it adopts, a release of this name that Helm has installed is taken over.
+	Policy kube.Policy
+}
+
+// parts are the abilities of the graph that a chart consists of.
+type parts interface {
+	component.DeployMigrateWaiter
+	component.Observer
+	component.Exporter
+	component.RestoreChecker
+	component.Planner
+}
+
+// Chart keeps a release. It is ready when its hooks have run and all its objects are healthy. A migration leaves
+// it running at the source, and carries its generated values.
+type Chart struct {
+	parts
+	graph  *component.Graph
+	scope  *kube.Scope
+	values Values
+	// encodedValues is values.Values as JSON.
+	encodedValues []byte
+
+	// state has the Secret with the revision, and the note with the progress of its hooks.
+	state, hooks, objects *kube.Component
+
+	mu sync.Mutex
+	// current is set once the revision of this pass is known.
+	current *current
+}
+
+// New returns the component.
+func New(s *kube.Scope, v Values) *Chart {
+	v.Namespace = cmp.Or(v.Namespace, s.Namespace())
+	c := &Chart{scope: s, values: v}
+	invalid := c.check()
+	name := names.Component("helm", s.Namespace(), v.Namespace, v.Name)
+	declare := func(part string, d kube.Definition) *kube.Component {
+		d.Name, d.Err = name+part, invalid
+		return s.Declare(d)
+	}
+	c.state = declare("/state", kube.Definition{
+		Objects: []kube.Desired{c.stateSecret(nil)},
+		Deploy:  c.save, Export: c.export, CheckRestore: c.checkRestore, Restore: c.restore,
+	})
+	definitions := declare("/crds", kube.Definition{LoadContext: c.load(c.definitions)})
+	c.hooks = declare("/hooks", kube.Definition{LoadContext: c.load(c.hookObjects), Deploy: c.runPreHooks, Ready: c.awaitPreHooks, Destroy: c.runPostDeleteHooks})
+	c.objects = declare("", kube.Definition{LoadContext: c.load(c.regularObjects), Patches: v.Patches})
+	last := declare("/post-hooks", kube.Definition{Deploy: c.finish, Ready: c.awaitPostHooks, Destroy: c.runPreDeleteHooks})
+
+	g := component.NewGraph()
+	prepared := g.Add("hooks", c.hooks, g.Add("crds", definitions, g.Add("state", c.state)))
+	// As in Helm, the later hooks do not wait for pods, which may be waiting for them.
+	g.Add("post-hooks", afterRestart{last}, g.Add("objects", c.objects, prepared).Applied())
+	c.graph, c.parts = g, g
+	return c
+}
+
+// afterRestart makes a node wait for a restart that is held.
+type afterRestart struct{ *kube.Component }
+
+func (afterRestart) Deployed(context.Context) (bool, error) { return false, nil }
+
+func (c *Chart) check() (err error) {
+	v := &c.values
+	if (v.Chart == nil) == (v.Archive == nil) {
+		return component.Invalid("Chart", "set either Chart or Archive")
+	}
+	if c.encodedValues, err = json.Marshal(v.Values); err != nil {
+		return component.Invalid("Values", "%w", err)
+	}
+	if len(v.Values) == 0 {
+		c.encodedValues = nil
+	}
+	return cmp.Or(check.Name("Name", v.Name, maxNameLength), check.Required("Namespace", v.Namespace))
+}
+
+// leavingKey marks the verbs that need only the record, and so render nothing.
+type leavingKey struct{}
+
+var errLeaving = errors.New("the chart is not rendered for its removal")
+
+func leaving(ctx context.Context) context.Context { return context.WithValue(ctx, leavingKey{}, true) }
+
+// Destroy runs the delete hooks of the revision that is installed, and removes all that is not kept.
+func (c *Chart) Destroy(ctx context.Context) error { return c.graph.Destroy(leaving(ctx)) }
+
+// WaitCleanup blocks until all is gone that is not kept.
+func (c *Chart) WaitCleanup(ctx context.Context) error { return c.graph.WaitCleanup(leaving(ctx)) }
+
+// PlanDestroy returns what Destroy would change. It writes nothing.
+func (c *Chart) PlanDestroy(ctx context.Context) (component.Plan, error) {
+	return c.graph.PlanDestroy(leaving(ctx))
+}
+
+// Observe looks once whether the chart has reached goal, and if not, why.
+func (c *Chart) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
+	if goal == component.Gone {
+		ctx = leaving(ctx)
+	}
+	return c.graph.Observe(ctx, goal)
+}
+
+// Permissions lists the rules for the chart's objects and hooks, and for what its lookups have read.
+func (c *Chart) Permissions(ctx context.Context) (component.Permissions, error) {
+	needs, err := c.graph.Permissions(ctx)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.current != nil {
+		needs = append(needs, c.current.Needs...)
+	}
+	return needs, err
+}
+
+// Identity is equal for two charts that would undo each other's work, which a graph refuses.
+func (c *Chart) Identity() string { return c.objects.Identity() + " chart" }
+
+// Deployed reports whether the chart's objects have been deployed before. See [kube.Component.Deployed].
+func (c *Chart) Deployed(ctx context.Context) (bool, error) { return c.objects.Deployed(ctx) }

@@ -1,0 +1,193 @@
+package helm
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/lru"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/helm/internal/render"
+	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube"
+)
+
+const (
+	stateType   = "deploykit.io/chart"
+	revisionKey = "revision.json.gz"
+	// generatedPrefix begins a key for each generated value, by which the engine knows to hide that.
+	generatedPrefix = "generated."
+	// maxStateBytes leaves room in a Secret, and after base64 in the state of a migration.
+	maxStateBytes = 640 << 10
+	progressNote  = "progress"
+)
+
+// revisionsByDigest saves decoding in each pass.
+var revisionsByDigest = lru.New(1024)
+
+func (c *Chart) stateName() string { return "deploykit-chart-" + c.values.Name }
+
+// stateSecret is kept by default, since the chart's claims are, and the passwords for them are in it.
+func (c *Chart) stateSecret(data map[string][]byte) kube.Desired {
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.stateName()}, Type: stateType, Data: data}
+	return kube.Desired{Object: secret, Policy: kube.Policy{Adopt: c.values.Policy.Adopt, Keep: c.values.Policy.Keep}, HoldsData: true}
+}
+
+func (c *Chart) storedData(ctx context.Context, h *kube.Handle) (map[string][]byte, error) {
+	live, _ := c.stateSecret(nil).Object.(*corev1.Secret)
+	_, err := h.Get(ctx, live)
+	return live.Data, err
+}
+
+func encode(r *revision) (map[string][]byte, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	if err := errors.Join(json.NewEncoder(w).Encode(r), w.Close()); err != nil {
+		return nil, err
+	}
+	data, size := map[string][]byte{revisionKey: packed.Bytes()}, packed.Len()
+	for _, generated := range r.Generated {
+		for field, text := range generated.Secrets() {
+			data[generatedPrefix+names.Digest(generated.File, generated.Function, generated.Input, field, strconv.Itoa(generated.Nth))[:12]] = []byte(text)
+			size += len(text)
+		}
+	}
+	if size > maxStateBytes {
+		return nil, component.Invalid("Chart", "its objects have %d KiB when compressed, and the limit is %d: move CRDs to its crds folder, or split it", size>>10, maxStateBytes>>10)
+	}
+	return data, nil
+}
+
+// decode returns nil for no data.
+func (c *Chart) decode(data map[string][]byte) (*revision, error) {
+	if len(data) == 0 {
+		return nil, nil
+	}
+	digest := sha256.Sum256(data[revisionKey])
+	cached, _ := revisionsByDigest.Get(digest)
+	r, isCached := cached.(*revision)
+	if !isCached {
+		r = &revision{}
+		if err := render.Unzip(bytes.NewReader(data[revisionKey]), r); err != nil {
+			return nil, component.Terminal(fmt.Errorf("the Secret %s is damaged: %w; put it back, or delete it and destroy the chart to start over", c.stateName(), err))
+		}
+		revisionsByDigest.Add(digest, r)
+	}
+	return r, nil
+}
+
+func (c *Chart) save(ctx context.Context, h *kube.Handle) error { return c.restore(ctx, h, nil) }
+
+// restore stores the revision before anything is made from it.
+func (c *Chart) restore(ctx context.Context, h *kube.Handle, restored kube.Data) error {
+	if !h.Recording() {
+		return component.Invalid("scope", "a chart needs the record, to remember which hooks have run")
+	}
+	now, err := c.resolve(ctx, h, restored)
+	if err != nil {
+		return err
+	}
+	if err := h.Apply(ctx, c.stateSecret(now.data)); err != nil {
+		return err
+	}
+	p, err := readProgress(ctx, h)
+	if err != nil {
+		return err
+	}
+	p = p.of(now.revision)
+	p.HasSecrets = len(now.data) > 1
+	return p.save(ctx, h)
+}
+
+// export has nothing for a chart that has been destroyed, whose kept Secret would replace an export that has the progress too.
+func (c *Chart) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
+	if p, err := readProgress(ctx, h); err != nil || p.Change == "" {
+		return nil, err
+	}
+	return c.storedData(ctx, h)
+}
+
+func (c *Chart) checkRestore(ctx context.Context, h *kube.Handle, restored kube.Data) error {
+	if _, err := c.decode(restored); err != nil {
+		return err
+	}
+	stored, err := c.storedData(ctx, h)
+	for key, value := range stored {
+		if other, found := restored[key]; found && strings.HasPrefix(key, generatedPrefix) && !bytes.Equal(value, other) {
+			return component.Terminal(fmt.Errorf("the Secret %s has other generated values than the state: delete it if nothing depends on it", c.stateName()))
+		}
+	}
+	return err
+}
+
+// progress says how far the hooks of the latest change have come. It is a note of the state.
+type progress struct {
+	Change    string `json:"change"`
+	Number    int    `json:"number"`
+	IsUpgrade bool   `json:"isUpgrade,omitempty"`
+	// Installed says that an install has finished, so that the next change is an upgrade.
+	Installed  bool `json:"installed,omitempty"`
+	IsAdopting bool `json:"isAdopting,omitempty"`
+	HasSecrets bool `json:"hasSecrets,omitempty"`
+	// Done has, by event, how many hooks have succeeded, or finished once they have been cleaned up too.
+	Done map[string]int `json:"done,omitempty"`
+	// Failure is that of the next hook of FailedEvent. Attempt counts the retries.
+	FailedEvent string `json:"failedEvent,omitempty"`
+	Failure     string `json:"failure,omitempty"`
+	Attempt     int    `json:"attempt,omitempty"`
+}
+
+const finished = -1
+
+func readProgress(ctx context.Context, h *kube.Handle) (p progress, err error) {
+	note, err := h.Note(ctx, progressNote)
+	if err == nil && note != "" {
+		if err = json.Unmarshal([]byte(note), &p); err != nil {
+			err = component.Terminal(fmt.Errorf("the record's note %q is damaged: %w", progressNote, err))
+		}
+	}
+	if p.Done == nil {
+		p.Done = map[string]int{}
+	}
+	return p, err
+}
+
+func (p progress) save(ctx context.Context, h *kube.Handle) error {
+	note, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	return h.SetNote(ctx, progressNote, string(note))
+}
+
+// of returns the progress of a revision, which starts anew for another change.
+func (p progress) of(r *revision) progress {
+	if p.Change == r.Change {
+		return p
+	}
+	next := progress{Change: r.Change, Number: r.Number, IsUpgrade: r.IsUpgrade, Installed: p.Installed, HasSecrets: p.HasSecrets, Done: map[string]int{}}
+	if r.Adoption != nil {
+		next.Installed, next.IsAdopting = true, true
+		if r.Adoption.Unchanged {
+			next.Done[next.event("pre")], next.Done[next.event("post")] = finished, finished
+		}
+	}
+	return next
+}
+
+// event returns "pre" or "post" as the event of this change.
+func (p progress) event(when string) string {
+	if p.IsUpgrade {
+		return when + "-upgrade"
+	}
+	return when + "-install"
+}
