@@ -144,6 +144,8 @@ linters:
           files: ["${config-path}/kube/internal/connection/*.go", "!$test"]
           list-mode: lax
           deny: *engine
+          allow:
+            - github.com/deploykit/deploykit/kube/internal/object
         engine-redact:
           files: ["${config-path}/kube/internal/redact/*.go", "!$test"]
           list-mode: lax
@@ -179,6 +181,7 @@ linters:
           allow:
             - github.com/deploykit/deploykit/kube/internal/object
             - github.com/deploykit/deploykit/kube/internal/cache
+            - github.com/deploykit/deploykit/kube/internal/connection
         engine-dryrun:
           files: ["${config-path}/kube/internal/dryrun/*.go", "!$test"]
           list-mode: lax

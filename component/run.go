@@ -77,8 +77,8 @@ func (g *Graph) run(ctx context.Context, op operation) (Report, error) {
 		wg.Go(func() { r.perform(ctx, &r.tasks[i]) })
 	}
 	wg.Wait()
-	if outermost && op.act != nil && !r.reverse() {
-		return r.report(shared.Finish(ctx))
+	if outermost {
+		return r.report(shared.Finish(ctx, op.act != nil && !r.reverse()))
 	}
 	return r.report(nil)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/brief"
 	"github.com/deploykit/deploykit/internal/panics"
@@ -63,15 +64,17 @@ func (c call) newAttempt(ctx context.Context) *attempt {
 	s := c.scope
 	a := &attempt{
 		scope: s, component: c.component, id: ownership.Identity{Scope: s.id, Component: c.name},
-		session: apiclient.Session{Reader: &s.reader, Writer: s.cluster.writer},
+		session: apiclient.Session{Reader: &s.reader, Writer: s.cluster.writer, Queue: s.cluster.sharedWrites},
 		record:  s.recordStore(),
 		backoff: s.cluster.reverts.For(s.id.Key, c.name),
 	}
 	if runstate.IsDryRun(ctx) {
 		a.plan = dryrun.New(s.cluster.dryRunner, &s.reader.dryRuns, c.name)
-		a.session.Writer, a.record, a.backoff = a.plan, record.ReadOnly(a.record), revert.None{}
+		a.session.Writer, a.session.Queue, a.record, a.backoff = a.plan, nil, record.ReadOnly(a.record), revert.None{}
 	}
-	if c.diagnose {
+	if c.diagnose && runstate.From(ctx) != nil && !component.MayBlock(ctx) {
+		a.diagnoser = recentDiagnoses{s}
+	} else if c.diagnose {
 		a.diagnoser = readiness.PodDiagnoser{Reader: &s.reader}
 	}
 	return a
@@ -82,8 +85,8 @@ func (c call) newAttempt(ctx context.Context) *attempt {
 func (c call) try(ctx context.Context, do step) error { return c.named(c.tryUnnamed(ctx, do)) }
 
 func (c call) tryUnnamed(ctx context.Context, do step) (err error) {
-	if c.scope.invalid != nil {
-		return c.scope.invalid
+	if err := c.scope.checkUsable(ctx); err != nil {
+		return err
 	}
 	c.scope.join(ctx)
 	var a *attempt
@@ -113,7 +116,7 @@ func (a *attempt) applier() *apply.Applier {
 	cluster := a.scope.cluster
 	return &apply.Applier{
 		Identity: a.id, Reader: &a.session, Writer: &a.session, DryRunner: cluster.dryRunner, Resolver: cluster.resolver,
-		Capabilities: cluster.capabilities, Backoff: a.backoff, Peers: peers{a}, MakeRoom: a.makeRoom,
+		Capabilities: cluster.capabilities, Backoff: a.backoff, Peers: peers{a}, MakeRoom: a.makeRoom, TakeTurn: a.session.TakeTurn,
 	}
 }
 
@@ -126,7 +129,10 @@ func (a *attempt) injector() *inject.Injector {
 }
 
 func (a *attempt) pruner() *prune.Pruner {
-	return &prune.Pruner{Identity: a.id, Reader: &a.session, Writer: &a.session, Resolver: a.scope.cluster.resolver, Injector: a.injector(), Backoff: a.backoff}
+	return &prune.Pruner{
+		Identity: a.id, Reader: &a.session, Writer: &a.session, Resolver: a.scope.cluster.resolver,
+		Injector: a.injector(), Backoff: a.backoff, TakeTurn: a.session.TakeTurn,
+	}
 }
 
 func (a *attempt) checker() readiness.Checker {

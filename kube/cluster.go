@@ -42,6 +42,8 @@ type Options struct {
 	Scheme *runtime.Scheme
 	// RecordNamespace holds the records of scopes that have no namespace.
 	RecordNamespace string
+	// Shard, if set, limits this process to a share of the owners.
+	Shard Shard
 	// Health replaces the built-in health check for some kinds.
 	Health health.Checks
 	// WaitTimeout limits a wait whose context has no deadline. The default is ten minutes.
@@ -62,6 +64,8 @@ type Cluster struct {
 	writer       apiclient.Writer
 	dryRunner    apiclient.DryRunner
 	reverts      revert.Tracker
+	// sharedWrites is nil if there is no cache to read the latest version from.
+	sharedWrites *apiclient.Queue
 }
 
 // FromConfig returns a cluster whose watches run until ctx ends, and log to the logger in ctx or else to
@@ -128,6 +132,7 @@ func watchUntil(ctx context.Context, logger logr.Logger) cacheSetup {
 	return func(c *Cluster, config cache.Config) (err error) {
 		config.Log = logger.WithName("deploykit")
 		c.capabilities = apiclient.Capabilities{Watch: true, DryRun: true, ManagedFields: true}
+		c.sharedWrites = apiclient.NewQueue()
 		c.cache, err = cache.New[ownership.ScopeKey](ctx, config)
 		return err
 	}
@@ -137,16 +142,20 @@ func newCluster(conn *connection.Connection, opts Options, setUpCache cacheSetup
 	if err := cmp.Or(check.Required("Options.Name", opts.Name), check.Problems("Options.Name", opts.Name, validation.IsValidLabelValue(opts.Name))); err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
+	if err := opts.Shard.check(); err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
+	}
 	opts.WaitTimeout = cmp.Or(opts.WaitTimeout, defaultWaitTimeout)
 	opts.PollInterval = cmp.Or(opts.PollInterval, defaultPollInterval)
 	if opts.Clock == nil {
 		opts.Clock = clock.RealClock{}
 	}
 	c := &Cluster{options: opts, connection: conn, resolver: object.NewResolver(opts.Scheme, conn), reverts: revert.Tracker{Clock: opts.Clock}}
-	if err := setUpCache(c, cache.Config{Client: conn.Client, Kinds: c.resolver, Label: ownership.OperatorLabel, Operator: opts.Name}); err != nil {
+	config := cache.Config{Client: conn.Client, Get: conn.Objects().Get, Server: conn.Raw(), Kinds: c.resolver, Selector: c.selector(), Operator: opts.Name}
+	if err := setUpCache(c, config); err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
-	c.writer = &apiclient.ServerWriter{Client: conn.Client, Cache: c.cache, Resolver: c.resolver, Manager: ownership.Manager(opts.Name)}
+	c.writer = &apiclient.ServerWriter{Client: conn.Client, Objects: conn.Objects(), Cache: c.cache, Resolver: c.resolver, Manager: ownership.Manager(opts.Name)}
 	c.dryRunner = &apiclient.ServerDryRunner{Client: conn.Client, Cache: c.cache, Capabilities: c.capabilities}
 	return c, nil
 }

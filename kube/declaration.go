@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -28,6 +29,8 @@ type declaration struct {
 	patches patching.Set
 	// items is set once every object has been resolved.
 	items atomic.Pointer[[]record.Item]
+	// ids has the objects of items, once someone has asked for one.
+	ids atomic.Pointer[sets.Set[object.ID]]
 }
 
 // loader holds a component's declaration. It keeps only a successful load.
@@ -89,6 +92,7 @@ func (c *Component) load(ctx context.Context) (*declaration, error) {
 	}
 	loaded.loaded, loaded.dryRun = true, runstate.IsDryRun(ctx)
 	c.loader.current.Store(loaded)
+	c.scope.registry.version.Add(1)
 	return loaded, nil
 }
 
@@ -136,6 +140,17 @@ func (c *Component) noteHealthRule(ref object.Ref, policy *Policy) {
 func withdrawal(ref object.Ref) record.Item { return record.NewItem(ref, record.Withdraw) }
 
 func (c *Component) declares(id object.ID) bool {
+	d := c.declaration()
+	if known := d.ids.Load(); known != nil {
+		return known.Has(id)
+	}
 	items, _ := c.declaredItems() // The component's own verbs report the error.
+	if final := d.items.Load(); final != nil {
+		ids := make(sets.Set[object.ID], len(*final))
+		for i := range *final {
+			ids.Insert((*final)[i].ID())
+		}
+		d.ids.Store(&ids)
+	}
 	return record.Contains(items, id)
 }

@@ -92,8 +92,8 @@ func (a *attempt) movedAway(r *record.Record) prune.Elsewhere {
 // wantedElsewhere also holds for an object that is about to move, as only another component declares it.
 func (a *attempt) wantedElsewhere(r *record.Record) prune.Elsewhere {
 	movedAway := a.movedAway(r)
-	wanted := sync.OnceValue(func() map[object.ID]bool { return a.scope.registry.wantedByOthers(a.id.Component) })
+	wanted := sync.OnceValue(func() func(object.ID) bool { return a.scope.registry.wantedByOthers(a.id.Component) })
 	return func(id object.ID, live *object.Live) bool {
-		return movedAway(id, live) || (a.component == nil || !a.component.declares(id)) && wanted()[id]
+		return movedAway(id, live) || (a.component == nil || !a.component.declares(id)) && wanted()(id)
 	}
 }

@@ -2,7 +2,10 @@ package kube
 
 import (
 	"context"
+	"errors"
 
+	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/kube/internal/apiclient"
 	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
@@ -22,7 +25,37 @@ func (a *attempt) updateEntry(ctx context.Context, change func(*record.Entry)) e
 }
 
 func (a *attempt) dropEntry(ctx context.Context) error {
-	return a.updateEntry(ctx, func(e *record.Entry) { *e = record.Entry{Name: e.Name} })
+	r, err := a.record.Get(ctx)
+	if err != nil {
+		return err
+	}
+	switch e := r.Entry(a.id.Component); {
+	case e == nil && len(r.Components) > 0:
+		return nil
+	case e != nil && len(r.Components) > 1 && a.mayDropLater(ctx, e):
+		a.scope.recordStore().Drop(e.Name)
+		return nil
+	default:
+		return a.updateEntry(ctx, func(e *record.Entry) { *e = record.Entry{Name: e.Name} })
+	}
+}
+
+// mayDropLater holds if the caller ends with [Scope.flushRecord], and a crash before that would repeat no hook.
+func (a *attempt) mayDropLater(ctx context.Context, e *record.Entry) bool {
+	return !a.isDryRun() && !e.External && (a.component == nil || runstate.From(ctx) != nil && a.component.definition.Destroy == nil)
+}
+
+// flushRecord writes the removals that dropEntry has put off.
+func (s *Scope) flushRecord(ctx context.Context) (err error) {
+	if s.invalid != nil || runstate.IsDryRun(ctx) {
+		return nil
+	}
+	for range maxAttempts {
+		if err = s.recordStore().Flush(ctx); !errors.Is(err, apiclient.ErrConflict) {
+			break
+		}
+	}
+	return err
 }
 
 // addToRecord makes sure that the record lists items, before they are written.

@@ -32,9 +32,9 @@ func (h *Handle) Get(ctx context.Context, obj client.Object) (Presence, error) {
 	case err != nil || live == nil:
 		return Absent, err
 	case h.attempt.id.Owns(live):
-		return Ours, object.Decode(live.Object, obj)
+		return Ours, object.Decode(live.Content(), obj)
 	default:
-		return Foreign, object.Decode(live.Object, obj)
+		return Foreign, object.Decode(live.Content(), obj)
 	}
 }
 

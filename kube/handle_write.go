@@ -46,7 +46,7 @@ func (h *Handle) patch(ctx context.Context, request apiclient.PatchRequest, chan
 	case live == nil:
 		return ref.Wrap(a.scope.cluster.resolver.NotFound(ref))
 	}
-	obj.SetResourceVersion(live.GetResourceVersion())
+	obj.SetResourceVersion(live.ResourceVersion())
 	request.Ref, request.Live = ref, live
 	request.Before, _ = obj.DeepCopyObject().(client.Object)
 	change()
@@ -56,7 +56,7 @@ func (h *Handle) patch(ctx context.Context, request apiclient.PatchRequest, chan
 	if live, err = a.session.Patch(ctx, request); err != nil {
 		return h.redact(ref.Wrap(err))
 	}
-	return object.Decode(live.Object, obj)
+	return object.Decode(live.Content(), obj)
 }
 
 // Delete deletes an object now, whatever its keep policy, and does not wait for finalizers. An object

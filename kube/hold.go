@@ -54,10 +54,10 @@ func (a *attempt) checkUnused(ctx context.Context, items []record.Item) error {
 }
 
 func isNeededBy(workload *object.Live, it record.Item) bool {
-	if it.Removal != record.Delete || it.Group != "" || it.Namespace != workload.GetNamespace() {
+	if it.Removal != record.Delete || it.Group != "" || it.Namespace != workload.Key().Namespace {
 		return false
 	}
-	pod := object.MapAt(workload.Object, "spec", "template", "spec")
+	pod := object.MapAt(workload.Content(), "spec", "template", "spec")
 	switch it.Kind {
 	case "ServiceAccount":
 		return pod["serviceAccountName"] == it.Name

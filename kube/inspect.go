@@ -60,7 +60,7 @@ func Records(ctx context.Context, c client.Reader, namespace string) (records []
 		live := object.NewLive(&list.Items[i])
 		if key, ok := parseScopeKey(live.Annotation(ownership.OwnerAnnotation)); ok && record.Is(live) {
 			content, _ := record.Decode(live) // The scope's methods report the error.
-			records = append(records, Record{ScopeKey: key, ConfigMap: client.ObjectKeyFromObject(live), content: content})
+			records = append(records, Record{ScopeKey: key, ConfigMap: live.Key(), content: content})
 		}
 	}
 	slices.SortFunc(records, func(a, b Record) int { return strings.Compare(a.internal().String(), b.internal().String()) })

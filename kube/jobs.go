@@ -92,7 +92,7 @@ func (a *attempt) applyDeclared(ctx context.Context, declared *declaration) erro
 func (a *attempt) forgetFailedJobs(ctx context.Context, runs []*jobRun) error {
 	outcomes := jobs.Outcomes{}
 	for _, r := range runs {
-		hasFailed := r.isSettled() && r.outcome.Err() != nil || r.live != nil && jobs.HasEnded(r.live) && health.Check(r.live.Unstructured).State == health.Failed
+		hasFailed := r.isSettled() && r.outcome.Err() != nil || r.live != nil && jobs.HasEnded(r.live) && health.Check(r.live.Unstructured()).State == health.Failed
 		if !hasFailed && r.outcome.Run != "" {
 			outcomes[jobs.Key(r.ref, a.id.Namespace)] = r.outcome
 		} else if hasFailed && r.live != nil && !r.desired.Policy.Shared {

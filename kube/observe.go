@@ -136,6 +136,9 @@ func (a *attempt) releaseIfEmpty(ctx context.Context) error {
 	if err != nil || len(r.Components) > 0 || slices.ContainsFunc(s.registry.all(), func(c *Component) bool { return !c.progress.is(phaseDestroyed) }) {
 		return err
 	}
+	if err := s.flushRecord(ctx); err != nil {
+		return err
+	}
 	s.reader.retain(readByUser)
 	// Another component may still be waiting for its objects to go, and must read them anew.
 	s.cluster.cache.Notify(s.id.ScopeKey)

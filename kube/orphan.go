@@ -71,7 +71,7 @@ func (c *Cluster) HeldOwners(ctx context.Context, owner client.Object) ([]client
 	configMaps := object.ConfigMap.WithVersion("v1")
 	all, err := c.cache.All(ctx, configMaps)
 	if apierrors.IsForbidden(err) && c.options.RecordNamespace != "" {
-		all, err = c.cache.List(ctx, configMaps, c.options.RecordNamespace)
+		all, err = c.cache.List(ctx, configMaps, c.options.RecordNamespace, c.selector())
 	}
 	var owners []client.ObjectKey
 	for _, live := range all {

@@ -27,7 +27,7 @@ func (p peers) IsGone(ctx context.Context, componentID string) bool {
 		return p.hasLeft(e)
 	}
 	// Without the right to see all records, the component may be alive in another namespace.
-	all, err := s.cluster.cache.All(ctx, object.ConfigMap.WithVersion("v1"))
+	all, err := s.cluster.allConfigMaps(ctx)
 	return err == nil && !record.AnyLists(all, componentID)
 }
 
@@ -62,7 +62,7 @@ func (a *attempt) makeRoom(ctx context.Context, blocked object.Ref, blocker appl
 			continue
 		}
 		for _, it := range e.Objects {
-			if it.Ref().GroupKind() != blocked.GroupKind() || it.Removal != record.Delete || wanted[it.ID()] || a.wants(it.ID()) {
+			if it.Ref().GroupKind() != blocked.GroupKind() || it.Removal != record.Delete || wanted(it.ID()) || a.wants(it.ID()) {
 				continue
 			}
 			if deleted, err := a.deleteIfBlocking(ctx, it, blocker); deleted || err != nil {

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube/internal/apiclient"
 	"github.com/deploykit/deploykit/kube/internal/dryrun"
@@ -61,7 +60,7 @@ func (s *Scope) getInto(ctx context.Context, reader apiclient.Reader, ref object
 		err = s.cluster.resolver.NotFound(ref)
 	}
 	if err == nil {
-		err = object.Decode(live.Object, obj)
+		err = object.Decode(live.Content(), obj)
 	}
 	return ref.Wrap(err)
 }
@@ -90,7 +89,7 @@ type scopeReader struct {
 	mu   sync.Mutex
 	read map[object.Ref]purpose
 	// workloads has the latest read version of the objects that name images, for the redactor.
-	workloads map[object.Ref]fields.Map
+	workloads map[object.Ref]*object.Live
 	// fetchedSecrets are those that were read only to hide their values.
 	fetchedSecrets map[object.Ref]bool
 }
@@ -106,7 +105,7 @@ func (r *scopeReader) Get(ctx context.Context, ref object.Ref, from apiclient.So
 	}
 	live, err := r.cached.Get(ctx, ref, from)
 	if live != nil {
-		r.showToRedactor(ctx, ref, live.Unstructured)
+		r.showToRedactor(ctx, ref, live)
 	}
 	return live, err
 }
@@ -114,8 +113,8 @@ func (r *scopeReader) Get(ctx context.Context, ref object.Ref, from apiclient.So
 func (r *scopeReader) List(ctx context.Context, kind schema.GroupVersionKind, opts ...client.ListOption) (*unstructured.UnstructuredList, error) {
 	list, err := r.cached.List(ctx, kind, opts...)
 	for i := range list.Items {
-		item := &list.Items[i]
-		r.showToRedactor(ctx, object.Ref{GroupVersionKind: kind, NamespacedName: client.ObjectKeyFromObject(item)}, item)
+		item := object.NewLive(list.Items[i].DeepCopy())
+		r.showToRedactor(ctx, object.Ref{GroupVersionKind: kind, NamespacedName: item.Key()}, item)
 	}
 	return list, err
 }

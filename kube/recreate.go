@@ -43,7 +43,7 @@ func (h *Handle) Recreate(ctx context.Context, obj client.Object, change func(*u
 	}
 	next := live.DeepCopy()
 	change(next)
-	next.SetManagedFields(live.Managers)
+	next.SetManagedFields(live.Managers())
 	delete(next.Object, "status")
 	if err := a.scope.cluster.dryRunner.DryRunCreate(ctx, asNew(next)); err != nil {
 		return h.redact(ref.Wrap(fmt.Errorf("%w; the object is left as it is", err)))
@@ -98,7 +98,7 @@ func (a *attempt) recreate(ctx context.Context, ref object.Ref, live *object.Liv
 		}
 	}
 	// A create gives all fields to its manager.
-	if managers := saved.GetManagedFields(); live != nil && len(managers) > 0 && slices.ContainsFunc(live.Managers, fields.Named(creator)) {
+	if managers := saved.GetManagedFields(); live != nil && len(managers) > 0 && slices.ContainsFunc(live.Managers(), fields.Named(creator)) {
 		if _, err := apiclient.SetManagers(ctx, &a.session, ref, live, managers); err != nil {
 			return err
 		}

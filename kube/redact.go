@@ -52,28 +52,28 @@ func (s *Scope) learnSecrets(ctx context.Context) {
 		}
 	}
 	for _, secret := range s.cluster.cache.ReadBy(s.id.ScopeKey, object.Secret) {
-		s.redactor.Add(secret.Unstructured)
+		s.redactor.Add(secret.Unstructured())
 	}
 	s.secretsLearnt.Store(complete)
 }
 
 // showToRedactor notes what an object holds that must be hidden, or must stay readable.
-func (r *scopeReader) showToRedactor(ctx context.Context, ref object.Ref, u *unstructured.Unstructured) {
+func (r *scopeReader) showToRedactor(ctx context.Context, ref object.Ref, live *object.Live) {
 	kind := ref.GroupKind()
 	if kind == object.Secret {
-		r.redactor.Add(u)
+		r.redactor.Add(live.Unstructured())
 	}
 	if kind != object.Pod && !object.RunsPods(kind) {
 		return
 	}
 	r.mu.Lock()
 	if r.workloads == nil {
-		r.workloads, r.fetchedSecrets = map[object.Ref]fields.Map{}, map[object.Ref]bool{}
+		r.workloads, r.fetchedSecrets = map[object.Ref]*object.Live{}, map[object.Ref]bool{}
 	}
-	r.workloads[ref] = u.Object
+	r.workloads[ref] = live
 	r.mu.Unlock()
 	if kind == object.Pod {
-		for _, name := range redact.SecretsQuotable(u.Object) {
+		for _, name := range redact.SecretsQuotable(live.Content()) {
 			r.fetchSecret(ctx, types.NamespacedName{Namespace: ref.Namespace, Name: name})
 		}
 	}
@@ -111,8 +111,8 @@ func (s *Scope) publicNames() []string {
 	for ref := range s.reader.read {
 		names = append(names, ref.Name)
 	}
-	for ref, content := range s.reader.workloads {
-		names = append(append(names, ref.Name), redact.PublicNames(content)...)
+	for ref, workload := range s.reader.workloads {
+		names = append(append(names, ref.Name), redact.PublicNames(workload.Content())...)
 	}
 	return names
 }

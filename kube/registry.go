@@ -54,6 +54,9 @@ type registry struct {
 	components []*Component
 	positions  map[string]int
 	appliedBy  map[object.ID]*Component
+	// version counts the changes to what is declared.
+	version   atomic.Int64
+	declarers atomic.Pointer[declarers]
 }
 
 // register makes c the scope's component of its name.
@@ -61,9 +64,13 @@ func (r *registry) register(c *Component) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if at, known := r.positions[c.Name()]; known {
-		r.components[at] = c
+		if r.components[at] != c {
+			r.components[at] = c
+			r.version.Add(1)
+		}
 		return
 	}
+	r.version.Add(1)
 	if r.positions == nil {
 		r.positions = map[string]int{}
 	}
@@ -87,22 +94,34 @@ func (r *registry) get(name string) *Component {
 	return nil
 }
 
-// entry returns the named entry of rec. A new one goes before the first that was declared after it.
+// entry returns the named entry of rec, which it adds if need be.
 func (r *registry) entry(rec *record.Record, name string) *record.Entry {
+	r.insert(rec, name)
+	return rec.Entry(name)
+}
+
+// insert puts each new entry before the first one that was declared after it.
+func (r *registry) insert(rec *record.Record, names ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	own, isDeclared := r.positions[name]
-	return rec.Insert(name, func(other string) bool {
+	rec.Insert(func(other, name string) bool {
+		own, isDeclared := r.positions[name]
 		at, known := r.positions[other]
 		return known && (!isDeclared || at > own)
-	})
+	}, names...)
 }
 
 // addDeclared lists in rec what the components have declared, so that each need not write the record itself.
 func (r *registry) addDeclared(rec *record.Record) {
-	for _, c := range r.all() {
+	all := r.all()
+	names := make([]string, len(all))
+	for i, c := range all {
+		names[i] = c.Name()
+	}
+	r.insert(rec, names...)
+	for _, c := range all {
 		items, _ := c.declaredItems() // The component's own verbs report the error.
-		if e := r.entry(rec, c.Name()); !e.Migrated && c.definition.Err == nil && c.progress.is(phaseDeclared) {
+		if e := rec.Entry(c.Name()); !e.Migrated && c.definition.Err == nil && c.progress.is(phaseDeclared) {
 			e.Add(record.Without(items, e.Objects))
 		}
 	}
@@ -135,17 +154,31 @@ func (r *registry) isApplied(id object.ID) bool {
 	return r.appliedBy[id] != nil && r.appliedBy[id].progress.is(phaseDeclared)
 }
 
-// wantedByOthers returns the objects that components other than the named one declare, unless they are being destroyed.
-func (r *registry) wantedByOthers(name string) map[object.ID]bool {
-	wanted := map[object.ID]bool{}
-	for _, c := range r.all() {
-		if c.Name() == name || !c.progress.is(phaseDeclared) {
-			continue
+// declarers says which components declare an object, in one version of a registry.
+type declarers struct {
+	version  int64
+	byObject map[object.ID][]*Component
+}
+
+// wantedByOthers returns the test for an object that a component other than the named one declares, unless that
+// component is being destroyed.
+func (r *registry) wantedByOthers(name string) func(object.ID) bool {
+	known := r.declarers.Load()
+	if version := r.version.Load(); known == nil || known.version != version {
+		known = &declarers{version, map[object.ID][]*Component{}}
+		isFinal := true
+		for _, c := range r.all() {
+			items, _ := c.declaredItems() // The component's own verbs report the error.
+			for i := range items {
+				known.byObject[items[i].ID()] = append(known.byObject[items[i].ID()], c)
+			}
+			isFinal = isFinal && c.declaration().items.Load() != nil
 		}
-		items, _ := c.declaredItems() // The component's own verbs report the error.
-		for i := range items {
-			wanted[items[i].ID()] = true
+		if isFinal { // Otherwise a kind may yet come to be served.
+			r.declarers.Store(known)
 		}
 	}
-	return wanted
+	return func(id object.ID) bool {
+		return slices.ContainsFunc(known.byObject[id], func(c *Component) bool { return c.Name() != name && c.progress.is(phaseDeclared) })
+	}
 }

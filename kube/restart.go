@@ -61,7 +61,7 @@ func (a *attempt) readInjectedConfig(ctx context.Context, workload object.Ref) (
 		return nil, err
 	}
 	if live != nil {
-		c.stamp, _ = object.MapAt(live.Object, "spec", "template", "metadata", "annotations")[c.annotation()].(string)
+		c.stamp, _ = object.MapAt(live.Content(), "spec", "template", "metadata", "annotations")[c.annotation()].(string)
 	}
 	e, err := a.entry(ctx)
 	c.noted = e.Notes[c.note()]

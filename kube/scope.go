@@ -45,8 +45,12 @@ type Scope struct {
 	// run is the latest run of a graph that the scope has taken part in, except for dry runs.
 	run atomic.Pointer[runstate.Run]
 
+	// hasRediagnosed says that the scope has used its one early refresh of a diagnosis.
+	hasRediagnosed atomic.Bool
+	arrival        arrival
+
 	storeMu sync.Mutex
-	store   record.Store
+	store   *record.Deferring
 }
 
 // scopeOptions do not change once the scope is made.
@@ -119,6 +123,7 @@ func (c *Cluster) newScope(key ownership.ScopeKey, owner *metav1.OwnerReference,
 	}
 	key.Operator, key.ScopeName = c.options.Name, s.options.name
 	s.id = ownership.NewScope(key, owner)
+	s.id.Shard = c.options.Shard.Name
 	s.options.recordNamespace = cmp.Or(s.options.recordNamespace, key.Namespace, c.options.RecordNamespace)
 	s.reader.redactor = &s.redactor
 	s.reader.cached = apiclient.CachedReader[ownership.ScopeKey]{Cache: c.cache, Key: key, Client: c.connection.Client}
@@ -143,15 +148,15 @@ func (s *Scope) recordConfig() record.Config {
 	return config
 }
 
-func (s *Scope) recordStore() record.Store {
+func (s *Scope) recordStore() *record.Deferring {
 	s.storeMu.Lock()
 	defer s.storeMu.Unlock()
 	switch {
 	case s.store != nil:
 	case s.options.withoutRecord:
-		s.store = record.Memory()
+		s.store = record.Defer(record.Memory())
 	default:
-		s.store = record.ConfigMap(&s.reader, s.cluster.writer, s.recordConfig())
+		s.store = record.Defer(record.ConfigMap(&s.reader, s.cluster.writer, s.recordConfig()))
 	}
 	return s.store
 }
@@ -160,8 +165,8 @@ func (s *Scope) recordStore() record.Store {
 func (s *Scope) replaceStore(current, next record.Store) {
 	s.storeMu.Lock()
 	defer s.storeMu.Unlock()
-	if s.store == current {
-		s.store = next
+	if current == s.store {
+		s.store = record.Defer(next)
 	}
 }
 

@@ -115,7 +115,9 @@ func (s *Scope) join(ctx context.Context) {
 	}
 }
 
-// scopeInRun keeps the method that only a graph needs out of the exported API.
+// scopeInRun keeps the methods that only a graph needs out of the exported API.
 type scopeInRun struct{ *Scope }
 
 func (s scopeInRun) PruneDeferred(ctx context.Context) error { return s.pruneDeferred(ctx) }
+
+func (s scopeInRun) FlushRecord(ctx context.Context) error { return s.flushRecord(ctx) }

@@ -75,7 +75,7 @@ func (a *attempt) statusOf(ctx context.Context, e *record.Entry, it record.Item)
 	case it.Removal != record.Withdraw && !a.id.Owns(live):
 		return health.Status{State: health.Degraded, Reason: "NotOurs", Message: "the object is someone else's"}
 	}
-	status := health.Check(live.Unstructured)
+	status := health.Check(live.Unstructured())
 	verdict := a.checker().Healthy(ctx, ref, live)
 	switch pending, isPending := errors.AsType[*component.PendingError](verdict); {
 	case verdict == nil && status.State != health.Suspended:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/runstate"
@@ -22,7 +23,7 @@ func (s *Scope) Prune(ctx context.Context) (component.Observation, error) {
 	if err == nil {
 		err = s.eachUndeclared(ctx, func(c call) error { return sayPruning(c.name, c.try(ctx, pruneComponent)) })
 	}
-	if err == nil {
+	if err = apiclient.Worst(err, s.flushRecord(ctx)); err == nil {
 		err = call{scope: s}.try(ctx, markRecord)
 	}
 	if err == nil && !runstate.IsDryRun(ctx) {
@@ -79,7 +80,7 @@ func (s *Scope) Destroy(ctx context.Context) (component.Observation, error) {
 			return c.try(ctx, tearDownComponent)
 		})
 	}
-	if err == nil {
+	if err = apiclient.Worst(err, s.flushRecord(ctx)); err == nil {
 		// A crash can leave a record that has been emptied.
 		err = call{scope: s}.try(ctx, func(ctx context.Context, a *attempt) error { return a.record.Update(ctx, func(*record.Record) {}) })
 	}
@@ -104,8 +105,8 @@ func (s *Scope) confirmRecord(ctx context.Context) error {
 
 // eachRecorded calls do for each entry of the record, last first, until one call returns an error.
 func (s *Scope) eachRecorded(ctx context.Context, do func(call, *record.Entry) error) error {
-	if s.invalid != nil {
-		return s.invalid
+	if err := s.checkUsable(ctx); err != nil {
+		return err
 	}
 	r, err := s.recordStore().Get(ctx)
 	if err != nil {
@@ -125,11 +126,12 @@ func (s *Scope) isUndeclared(name string) bool {
 
 // eachUndeclared is eachRecorded for the components that have left the scope.
 func (s *Scope) eachUndeclared(ctx context.Context, do func(call) error) error {
+	learnWishes := sync.OnceValue(func() error { return s.learnWishes(ctx) })
 	return s.eachRecorded(ctx, func(c call, _ *record.Entry) error {
 		if !s.isUndeclared(c.name) {
 			return nil
 		}
-		if err := s.learnWishes(ctx); err != nil {
+		if err := learnWishes(); err != nil {
 			return err
 		}
 		return do(c)

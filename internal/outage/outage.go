@@ -19,12 +19,12 @@ func Is(err error) bool {
 	if errors.As(err, &marked) && marked.Terminal() {
 		return false
 	}
-	return isNetwork(err) || apierrors.IsServiceUnavailable(err) || apierrors.IsTooManyRequests(err) ||
+	return IsNetwork(err) || apierrors.IsServiceUnavailable(err) || apierrors.IsTooManyRequests(err) ||
 		apierrors.IsInternalError(err) || apierrors.IsTimeout(err) || apierrors.IsServerTimeout(err)
 }
 
-// isNetwork does not ask for net.Error, which the error of a missing file satisfies too.
-func isNetwork(err error) bool {
+// IsNetwork reports whether the server has not answered. It does not ask for net.Error, which the error of a missing file satisfies too.
+func IsNetwork(err error) bool {
 	request, failed := errors.AsType[*url.Error](err)
 	_, socket := errors.AsType[*net.OpError](err)
 	_, lookup := errors.AsType[*net.DNSError](err)

@@ -19,6 +19,8 @@ type Graph interface {
 type Scope interface {
 	// PruneDeferred removes the stale objects that had to wait until all that the scope wants was known.
 	PruneDeferred(context.Context) error
+	// FlushRecord writes the record without the components that the run has destroyed.
+	FlushRecord(context.Context) error
 	// Redact and RedactError hide the values of the scope's Secrets.
 	Redact(string) string
 	RedactError(error) error
@@ -72,14 +74,16 @@ func (r *Run) AllBuilt() bool {
 	return !slices.ContainsFunc(graphs, func(g Graph) bool { return !g.AllBuilt() })
 }
 
-// Finish does what the scopes have deferred to the end of the run, and returns their errors.
-func (r *Run) Finish(ctx context.Context) (errs []error) {
+// Finish does what the scopes have deferred to the end of the run, and returns their errors. Only a run that
+// has deployed may prune.
+func (r *Run) Finish(ctx context.Context, hasDeployed bool) (errs []error) {
 	for _, s := range r.joined() {
-		if err := s.PruneDeferred(ctx); err != nil {
-			errs = append(errs, err)
+		if hasDeployed {
+			errs = append(errs, s.PruneDeferred(ctx))
 		}
+		errs = append(errs, s.FlushRecord(ctx))
 	}
-	return errs
+	return slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 }
 
 // Redact hides in text the values of the Secrets of all scopes in the run.

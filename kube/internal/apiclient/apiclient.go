@@ -95,14 +95,14 @@ type Capabilities struct {
 
 // HidesManagers reports whether nothing can be said about who owns the fields of live.
 func (c Capabilities) HidesManagers(live *object.Live) bool {
-	return !c.ManagedFields && len(live.Managers) == 0
+	return !c.ManagedFields && len(live.Managers()) == 0
 }
 
 // Edit patches live with what change does to a copy of it.
 func Edit(ctx context.Context, w Writer, ref object.Ref, live *object.Live, change func(*unstructured.Unstructured)) (*object.Live, error) {
 	changed := live.DeepCopy()
 	change(changed)
-	return w.Patch(ctx, PatchRequest{Ref: ref, Live: live, Before: live.Unstructured, After: changed})
+	return w.Patch(ctx, PatchRequest{Ref: ref, Live: live, Before: live.Unstructured(), After: changed})
 }
 
 // SetManagers replaces the managedFields of live, unless managers is nil.

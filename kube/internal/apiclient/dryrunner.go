@@ -2,6 +2,7 @@ package apiclient
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,9 +28,9 @@ func (d *ServerDryRunner) DryRunApply(ctx context.Context, request ApplyRequest)
 		return nil, nil
 	}
 	if request.Create {
-		return nil, d.DryRunCreate(ctx, request.object())
+		return nil, d.DryRunCreate(ctx, &unstructured.Unstructured{Object: request.Body})
 	}
-	data, err := request.conditional().MarshalJSON()
+	data, err := json.Marshal(request.conditional())
 	if err != nil {
 		return nil, err
 	}
@@ -63,5 +64,5 @@ func ChangesNothing(ctx context.Context, d DryRunner, request ApplyRequest) (boo
 	if errors.Is(err, ErrConflict) {
 		return false, err
 	}
-	return err == nil && result != nil && fields.Agree(request.Body, request.Live.Object, result.Object), nil
+	return err == nil && result != nil && fields.Agree(request.Body, request.Live.Content(), result.Content()), nil
 }

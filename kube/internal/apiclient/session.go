@@ -14,6 +14,8 @@ import (
 type Session struct {
 	Reader
 	Writer Writer
+	// Queue may be nil.
+	Queue *Queue
 
 	mu   sync.Mutex
 	seen map[object.Ref]*object.Live

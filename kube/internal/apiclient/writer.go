@@ -3,16 +3,17 @@ package apiclient
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/kube/internal/connection"
 	"github.com/deploykit/deploykit/kube/internal/object"
 )
 
@@ -31,6 +32,7 @@ type Results interface {
 // ServerWriter is the [Writer] that sends requests. Each reply goes into the cache, so that no later read is older.
 type ServerWriter struct {
 	Client   func() client.Client
+	Objects  connection.Objects
 	Cache    Results
 	Resolver *object.Resolver
 	// Manager is the field manager of creates and patches.
@@ -40,39 +42,33 @@ type ServerWriter struct {
 // Apply implements [Writer].
 func (w *ServerWriter) Apply(ctx context.Context, request ApplyRequest) (*object.Live, error) {
 	if request.Create {
-		u := request.object()
-		return w.recordResult(ctx, request.Ref, u, w.Client().Create(ctx, u, client.FieldOwner(request.Manager)))
+		reply, err := w.Objects.Create(ctx, request.Ref, request.Body, request.Manager)
+		return w.recordResult(ctx, request.Ref, reply, err)
 	}
-	u := request.conditional()
-	opts := []client.ApplyOption{client.FieldOwner(request.Manager)}
-	if request.Force {
-		opts = append(opts, client.ForceOwnership)
-	}
-	err := w.Client().Apply(ctx, client.ApplyConfigurationFromUnstructured(u), opts...)
+	reply, err := w.Objects.Apply(ctx, request.Ref, request.conditional(), request.Manager, request.Force)
 	if err == nil && request.Live != nil && request.Ref.GroupKind() == object.CRD {
-		w.Resolver.NoteCRDChange(object.DefinedKind(u.Object))
+		w.Resolver.NoteCRDChange(object.DefinedKind(reply.Content()))
 	}
-	return w.recordResult(ctx, request.Ref, u, err)
+	return w.recordResult(ctx, request.Ref, reply, err)
 }
 
-func (r ApplyRequest) object() *unstructured.Unstructured {
-	return &unstructured.Unstructured{Object: runtime.DeepCopyJSON(r.Body)}
-}
-
-func (r ApplyRequest) conditional() *unstructured.Unstructured {
-	u := r.object()
-	u.SetResourceVersion(neverCurrent)
+// conditional returns a shallow copy of the body, with the preconditions.
+func (r ApplyRequest) conditional() fields.Map {
+	body, metadata := maps.Clone(r.Body), maps.Clone(object.MapAt(r.Body, "metadata"))
+	body["metadata"], metadata["resourceVersion"] = metadata, neverCurrent
 	if r.Live != nil {
-		// Without the UID, an apply to an object that has been deleted would create one.
-		u.SetUID(r.Live.GetUID())
-		u.SetResourceVersion(r.Live.GetResourceVersion())
+		metadata["resourceVersion"] = r.Live.ResourceVersion()
+		// Without the UID, an apply to an object that has been deleted would create one. The fake client sets none.
+		if r.Live.UID() != "" {
+			metadata["uid"] = string(r.Live.UID())
+		}
 	}
-	return u
+	return body
 }
 
 // Create implements [Writer].
 func (w *ServerWriter) Create(ctx context.Context, ref object.Ref, body *unstructured.Unstructured) (*object.Live, error) {
-	return w.recordResult(ctx, ref, body, w.Client().Create(ctx, body, client.FieldOwner(w.Manager)))
+	return w.Apply(ctx, ApplyRequest{Ref: ref, Body: body.Object, Manager: w.Manager, Create: true})
 }
 
 // Patch implements [Writer].
@@ -84,18 +80,13 @@ func (w *ServerWriter) Patch(ctx context.Context, request PatchRequest) (*object
 	if err != nil {
 		return nil, err
 	}
-	u, patch, owner := request.Ref.Empty(), client.RawPatch(types.MergePatchType, data), client.FieldOwner(w.Manager)
-	if request.Status {
-		err = w.Client().Status().Patch(ctx, u, patch, owner)
-	} else {
-		err = w.Client().Patch(ctx, u, patch, owner)
-	}
+	reply, err := w.Objects.Patch(ctx, request.Ref, data, w.Manager, request.Status)
 	if apierrors.IsNotFound(err) {
 		// Also if the subresource or the kind is missing: the next read shows which.
 		w.Cache.Invalidate(request.Ref)
 		return nil, fmt.Errorf("%w: %w", ErrConflict, err)
 	}
-	reply, err := w.recordResult(ctx, request.Ref, u, err)
+	reply, err = w.recordResult(ctx, request.Ref, reply, err)
 	if err == nil && reply.Terminating() {
 		w.Cache.Invalidate(request.Ref) // Removing the last finalizer deletes, but the reply does not say so.
 	}
@@ -114,7 +105,7 @@ func (r PatchRequest) Diff() ([]byte, error) {
 // Delete implements [Writer].
 func (w *ServerWriter) Delete(ctx context.Context, request DeleteRequest) (*object.Live, error) {
 	ref, live := request.Ref, request.Live
-	conditions := client.Preconditions{UID: new(live.GetUID()), ResourceVersion: new(live.GetResourceVersion())}
+	conditions := client.Preconditions{UID: new(live.UID()), ResourceVersion: new(live.ResourceVersion())}
 	propagation := metav1.DeletePropagationBackground // A Job's default would orphan its pods.
 	if request.Orphan {
 		propagation = metav1.DeletePropagationOrphan
@@ -126,18 +117,18 @@ func (w *ServerWriter) Delete(ctx context.Context, request DeleteRequest) (*obje
 	w.Cache.Invalidate(ref)
 	logWrite(ctx, "Deleted", ref)
 	remaining, err := w.Cache.Fetch(ctx, ref)
-	if object.IsKindNotServed(err) || remaining != nil && remaining.GetUID() != live.GetUID() {
+	if object.IsKindNotServed(err) || remaining != nil && remaining.UID() != live.UID() {
 		return nil, nil
 	}
 	return remaining, err
 }
 
-func (w *ServerWriter) recordResult(ctx context.Context, ref object.Ref, reply *unstructured.Unstructured, err error) (*object.Live, error) {
+func (w *ServerWriter) recordResult(ctx context.Context, ref object.Ref, reply *object.Live, err error) (*object.Live, error) {
 	if err != nil {
 		return nil, recordFailure(w.Cache, ref, err)
 	}
 	logWrite(ctx, "Wrote", ref)
-	return w.Cache.RecordWrite(ref, object.NewLive(reply)), nil
+	return w.Cache.RecordWrite(ref, reply), nil
 }
 
 // recordFailure returns the classified error.

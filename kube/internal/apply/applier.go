@@ -24,6 +24,7 @@ type Applier struct {
 	Resolver     *object.Resolver
 	Backoff      revert.Backoff
 	Peers        ownership.Peers
+	TakeTurn     apiclient.TakeTurn
 	// MakeRoom deletes one unwanted object that blocks the write of another, and reports whether it has.
 	MakeRoom func(context.Context, object.Ref, Blocker) (bool, error)
 }
@@ -86,7 +87,8 @@ func (a *Applier) prepare(ctx context.Context, desired *Object) (*Write, error) 
 	}
 	inPlace := w == nil
 	if err == nil && w != nil && w.Unconfirmed {
-		inPlace, err = apiclient.ChangesNothing(ctx, a.DryRunner, w.request())
+		w.OnlyMarks, err = apiclient.ChangesNothing(ctx, a.DryRunner, w.confirmation())
+		inPlace = w.OnlyMarks && w.hasMarks()
 	}
 	if err != nil {
 		return nil, err
@@ -134,7 +136,7 @@ func (a *Applier) Run(ctx context.Context, batch Batch) error {
 	var contested []error
 	for _, stage := range object.Stages(batch, func(w *Write) object.Stage { return object.StageOfContent(w.Ref.GroupKind(), w.Body.Object) }) {
 		err := apiclient.InParallel(ctx, stage, func(w *Write) error {
-			err := w.Ref.Wrap(a.write(ctx, w))
+			err := w.Ref.Wrap(a.writeInTurn(ctx, w))
 			if !errors.Is(err, revert.ErrContested) && !object.IsHeld(err) {
 				return err
 			}

@@ -23,14 +23,14 @@ func (w *Write) blockerTest(refusal error) *Blocker {
 	case apiclient.IsAllocated(refusal):
 		wanted := allocations(w.Body.Object)
 		return &Blocker{Exclusive: true, Matches: func(other *object.Live) bool {
-			return slices.ContainsFunc(allocations(other.Object), func(value any) bool { return slices.Contains(wanted, value) })
+			return slices.ContainsFunc(allocations(other.Content()), func(value any) bool { return slices.Contains(wanted, value) })
 		}}
 	case apiclient.IsOverQuota(refusal) && w.Live == nil:
-		return &Blocker{Matches: func(other *object.Live) bool { return other.GetNamespace() == w.Ref.Namespace }}
+		return &Blocker{Matches: func(other *object.Live) bool { return other.Key().Namespace == w.Ref.Namespace }}
 	case apiclient.IsDenied(refusal):
 		// An ingress controller's webhook, for one, names the object that has the host already.
 		return &Blocker{Matches: func(other *object.Live) bool {
-			name := regexp.QuoteMeta(path.Join(other.GetNamespace(), other.GetName()))
+			name := regexp.QuoteMeta(path.Join(other.Key().Namespace, other.Key().Name))
 			return regexp.MustCompile(`(^|[^-.\w])` + name + `($|[^-.\w]|\.$|\.\s)`).MatchString(refusal.Error())
 		}}
 	default:

@@ -73,13 +73,13 @@ func (w *Write) preserveCreateOnly(can apiclient.Capabilities) {
 	}
 	w.creationBody = w.Body.DeepCopy()
 	var owners fields.Owners
-	if managers := w.Live.Managers; !can.HidesManagers(w.Live) && len(managers) > 0 {
+	if managers := w.Live.Managers(); !can.HidesManagers(w.Live) && len(managers) > 0 {
 		// What the write takes over from other managers would be removed too, were it not sent.
 		owners.Applier, owners.Anyone = managers.Fields(fields.Either(w.ours(), w.inherited(), isRestorer)), managers.Fields(fields.Anyone)
 	}
-	patterns, _ := w.createOnlyPatterns(w.Body.Object, w.Live.Object) // Encode has checked them.
+	patterns, _ := w.createOnlyPatterns(w.Body.Object, w.Live.Content()) // Encode has checked them.
 	for _, p := range patterns {
-		p.Preserve(w.Live.Object, w.Body.Object, owners)
+		p.Preserve(w.Live.Content(), w.Body.Object, owners)
 	}
 
 	// The ownership marks are not content, and stay as they were meant.
@@ -89,5 +89,5 @@ func (w *Write) preserveCreateOnly(can apiclient.Capabilities) {
 			object.SetAnnotation(w.Body, name, value)
 		}
 	}
-	object.SetLabel(w.Body, ownership.OperatorLabel, w.id.Operator)
+	w.id.Label(w.Body, w.Policy.Shared)
 }

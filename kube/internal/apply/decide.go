@@ -35,6 +35,8 @@ type Write struct {
 	// Unconfirmed says that values differ although nobody else has written them. Usually the server or a
 	// webhook has made them so, and would again: a dry run tells.
 	Unconfirmed bool
+	// OnlyMarks says that the content is in place, and that a patch with the marks of marks.go will do.
+	OnlyMarks bool
 	// Refusal, if set, is why an update cannot have the desired result, although the server would accept it.
 	Refusal error
 
@@ -54,16 +56,16 @@ func Decide(id ownership.Identity, desired *Object, live *object.Live, can apicl
 	}
 	w.stampConfig()
 	if live != nil {
-		others := sync.OnceValue(func() *fieldpath.Set { return live.Managers.Without(w.ours()).Fields(fields.Anyone) })
-		fields.Placeholders{Others: others, Applied: !w.changesContent()}.Yield(live.Object, w.Body.Object)
+		others := sync.OnceValue(func() *fieldpath.Set { return live.Managers().Without(w.ours()).Fields(fields.Anyone) })
+		fields.Placeholders{Others: others, Applied: !w.changesContent()}.Yield(live.Content(), w.Body.Object)
 		w.preserveCreateOnly(can)
 		w.holdBackGrowth()
 		// The digest shows a dropped field, field ownership shows anyone's edit, and the values show the rest.
 		if !desired.Resend && !live.Terminating() && !w.changesContent() && (can.HidesManagers(live) || w.ownsBody()) {
-			if fields.Contains(live.Object, w.Body.Object) {
+			if w.OnlyMarks = fields.Contains(live.Content(), w.withoutMarks()); w.OnlyMarks && w.hasMarks() {
 				return nil, nil
 			}
-			w.Unconfirmed = true
+			w.Unconfirmed = !w.OnlyMarks
 		}
 	}
 	for name, value := range desired.Signals {
@@ -122,7 +124,7 @@ func adoptedFrom(desired *Object, live *object.Live, adopting bool) (now, later 
 		if len(desired.PreviousManagers) > 0 {
 			return desired.PreviousManagers, nil
 		}
-		present = live.Managers.Without(ownership.IsEngine).Names()
+		present = live.Managers().Without(ownership.IsEngine).Names()
 	}
 	for _, manager := range present {
 		if slices.Contains(desired.PreviousManagers, manager) {
@@ -157,9 +159,9 @@ func (w *Write) ours() fields.Filter {
 
 // ownsBody reports whether nobody else has written a field of the body, and there is nothing to take over.
 func (w *Write) ownsBody() bool {
-	managers := w.Live.Managers
+	managers, body := w.Live.Managers(), w.withoutMarks()
 	return len(w.previousManagers) == 0 &&
-		(managers.Cover(w.Manager, w.Body.Object) || (w.Policy.Shared || w.CreateFirst) && managers.CoverTogether(w.ours(), w.Body.Object))
+		(managers.Cover(w.Manager, body) || (w.Policy.Shared || w.CreateFirst) && managers.CoverTogether(w.ours(), body))
 }
 
 func (w *Write) dissenters() (ids []string) {

@@ -36,7 +36,7 @@ var heldFields = []string{"spec.template", `metadata.annotations["` + podconfig.
 // holdRestart returns nil if the write may go. Otherwise it writes all but the pod template, and returns why.
 func (a *Applier) holdRestart(ctx context.Context, w *Write) error {
 	admit := runstate.OversightOf(ctx).AdmitRestart
-	if admit == nil || w.Live == nil || w.isHeldPart || !object.MayHavePods(w.Ref.GroupKind(), w.Live) {
+	if admit == nil || w.Live == nil || w.isHeldPart || w.OnlyMarks || !object.MayHavePods(w.Ref.GroupKind(), w.Live) {
 		return nil
 	}
 	known := object.Derive(w.Live, func() *impacts { return &impacts{} })
@@ -66,7 +66,7 @@ func (a *Applier) holdRestart(ctx context.Context, w *Write) error {
 
 // impactOf asks the server, since only the server knows its defaults.
 func (a *Applier) impactOf(ctx context.Context, w *Write) (impact, error) {
-	mayReplace, template := w.Replace && !w.Policy.Keep, object.MapAt(w.Live.Object, "spec", "template")
+	mayReplace, template := w.Replace && !w.Policy.Keep, object.MapAt(w.Live.Content(), "spec", "template")
 	if template == nil && !mayReplace {
 		return keepsPods, nil
 	}
@@ -79,7 +79,7 @@ func (a *Applier) impactOf(ctx context.Context, w *Write) (impact, error) {
 	case !object.RollsOnTemplateChange(w.Live):
 		return keepsPods, nil
 	}
-	changes := result != nil && !reflect.DeepEqual(template, object.MapAt(result.Object, "spec", "template"))
+	changes := result != nil && !reflect.DeepEqual(template, object.MapAt(result.Content(), "spec", "template"))
 	// The dry run knows nothing of the fields that the write takes over first.
 	if result == nil || w.TakeOver != nil {
 		predicted := object.MapAt(fields.Predict(w.Live.DeepCopy().Object, w.Body.DeepCopy().Object, w.managers(), w.Manager), "spec", "template")

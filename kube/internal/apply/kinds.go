@@ -20,7 +20,7 @@ import (
 // drops reports whether the write leaves out a field of the spec that its manager has set before.
 func (w *Write) drops(name string) bool {
 	wanted := object.MapAt(w.Body.Object, "spec")[name]
-	return (wanted == nil || wanted == "") && object.MapAt(w.Live.Object, "spec")[name] != nil &&
+	return (wanted == nil || wanted == "") && object.MapAt(w.Live.Content(), "spec")[name] != nil &&
 		w.managers().Fields(fields.AppliedBy(w.Manager)).Has(fieldpath.MakePathOrDie("spec", name))
 }
 
@@ -31,13 +31,13 @@ func (w *Write) setSpec(value any, path ...string) {
 // handOverReplicas goes on sending replicas until someone else sets it. Dropping it would reset it to one.
 func (w *Write) handOverReplicas() {
 	if w.drops("replicas") {
-		w.setSpec(object.MapAt(w.Live.Object, "spec")["replicas"], "replicas")
+		w.setSpec(object.MapAt(w.Live.Content(), "spec")["replicas"], "replicas")
 	}
 }
 
 // resetService is for the fields of a Service that the server restores when an update leaves them out.
 func (w *Write) resetService() {
-	current, wanted := object.MapAt(w.Live.Object, "spec"), object.MapAt(w.Body.Object, "spec")
+	current, wanted := object.MapAt(w.Live.Content(), "spec"), object.MapAt(w.Body.Object, "spec")
 	if w.Ref.GroupKind() != object.Service || wanted["type"] == string(corev1.ServiceTypeExternalName) {
 		return
 	}
@@ -53,7 +53,7 @@ func (w *Write) resetService() {
 }
 
 func isUnboundClaim(ref object.Ref, live *object.Live) bool {
-	return ref.GroupKind() == object.PersistentVolumeClaim && object.MapAt(live.Object, "status")["phase"] == string(corev1.ClaimPending)
+	return ref.GroupKind() == object.PersistentVolumeClaim && object.MapAt(live.Content(), "status")["phase"] == string(corev1.ClaimPending)
 }
 
 // holdBackGrowth keeps the size of a claim until it is bound, as the server demands. To wait instead would
@@ -62,7 +62,7 @@ func (w *Write) holdBackGrowth() {
 	if !isUnboundClaim(w.Ref, w.Live) {
 		return
 	}
-	current := object.MapAt(w.Live.Object, "spec", "resources", "requests")["storage"]
+	current := object.MapAt(w.Live.Content(), "spec", "resources", "requests")["storage"]
 	has, errHas := resource.ParseQuantity(fmt.Sprint(current))
 	wants, errWants := resource.ParseQuantity(fmt.Sprint(object.MapAt(w.Body.Object, "spec", "resources", "requests")["storage"]))
 	if errHas == nil && errWants == nil && wants.Cmp(has) > 0 {

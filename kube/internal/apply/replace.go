@@ -29,7 +29,7 @@ func (a *Applier) replace(ctx context.Context, w *Write, refusal error) (*object
 	if err := a.DryRunner.DryRunCreate(ctx, w.replacementProbe()); err != nil {
 		return nil, fmt.Errorf("%w; the object is left as it is, since its replacement would be refused", err)
 	}
-	orphan, err := Dependants(w.Ref.GroupKind(), w.Live.Object, w.Body.Object)
+	orphan, err := Dependants(w.Ref.GroupKind(), w.Live.Content(), w.Body.Object)
 	if err == nil && !orphan {
 		err = a.checkOwnsNoClaim(ctx, w.Ref, w.Live)
 	}
@@ -54,7 +54,7 @@ func (a *Applier) replace(ctx context.Context, w *Write, refusal error) (*object
 func (w *Write) replacementProbe() *unstructured.Unstructured {
 	probe := w.Body.DeepCopy()
 	if w.Ref.GroupKind() == object.Service {
-		freed := allocations(w.Live.Object)
+		freed := allocations(w.Live.Content())
 		eachAllocation(probe.Object, func(holder fields.Map, name string) {
 			if slices.Contains(freed, holder[name]) {
 				if delete(holder, name); name == "clusterIP" {
@@ -95,7 +95,7 @@ func (a *Applier) checkOwnsNoClaim(ctx context.Context, ref object.Ref, live *ob
 	} else if err != nil {
 		return fmt.Errorf("cannot tell whether a replacement would delete a claim: %w", err)
 	}
-	search := ownerSearch{reader: a.Reader, target: live.GetUID(), visited: map[types.UID]bool{}}
+	search := ownerSearch{reader: a.Reader, target: live.UID(), visited: map[types.UID]bool{}}
 	for i := range claims.Items {
 		claim := &claims.Items[i]
 		if found, err := search.from(ctx, claim); err != nil {
@@ -130,7 +130,7 @@ func (s ownerSearch) from(ctx context.Context, dependant metav1.Object) (found b
 			return false, ref.Wrap(err)
 		}
 		if live != nil {
-			if found, err := s.from(ctx, live); found || err != nil {
+			if found, err := s.from(ctx, live.Unstructured()); found || err != nil {
 				return found, err
 			}
 		}

@@ -33,7 +33,7 @@ func ReadDigests(ctx context.Context, reader apiclient.Reader, namespace string,
 		case err != nil:
 			return nil, ref.Wrap(err)
 		case live != nil:
-			digests[source.String()] = string(object.Derive(live, func() dataDigest { return dataDigest(podconfig.Digest(live.Object)) }))
+			digests[source.String()] = string(object.Derive(live, func() dataDigest { return dataDigest(podconfig.Digest(live.Content())) }))
 		case isNeeded:
 			digests[source.String()] = ""
 		default:
@@ -62,7 +62,7 @@ func (w *Write) stampConfig() {
 	var stamp string
 	var previous podconfig.Digests
 	if w.Live != nil {
-		stamp, _ = object.MapAt(w.Live.Object, templateAnnotations...)[podconfig.Annotation].(string)
+		stamp, _ = object.MapAt(w.Live.Content(), templateAnnotations...)[podconfig.Annotation].(string)
 		previous = podconfig.Parse(w.Live.Annotation(podconfig.Annotation))
 	}
 	if len(w.config) > 0 {

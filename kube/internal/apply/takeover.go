@@ -16,7 +16,7 @@ import (
 // present ones will do.
 func (w *Write) takeOver() (fields.Managers, error) {
 	apiVersion, ours := w.Ref.GroupVersion().String(), fields.AppliedBy(w.Manager)
-	inherit, managers := w.inherited(), w.Live.Managers
+	inherit, managers := w.inherited(), w.Live.Managers()
 	restored := w.restoredFields(fields.Either(ours, inherit))
 	if !restored.Empty() {
 		var err error
@@ -25,11 +25,11 @@ func (w *Write) takeOver() (fields.Managers, error) {
 		}
 	}
 
-	inTheWay := w.strayReferences()
+	inTheWay := w.strayReferences().Union(w.strayCoOwners())
 	if object.HasKnownLists(w.Ref.GroupKind()) {
 		owned, others := managers.Fields(fields.Either(ours, inherit)), managers.Without(fields.Either(ours, inherit)).Fields(fields.Anyone)
-		inTheWay = inTheWay.Union(fields.Obstacles(w.Live.Object, w.Body.Object)).
-			Union(fields.Leftovers(w.Live.Object, w.Body.Object, owned, owned.Union(others)))
+		inTheWay = inTheWay.Union(fields.Obstacles(w.Live.Content(), w.Body.Object)).
+			Union(fields.Leftovers(w.Live.Content(), w.Body.Object, owned, owned.Union(others)))
 	}
 	if !inTheWay.Empty() {
 		onlyOurs := managers.Fields(ours).Difference(managers.Without(ours).Fields(fields.Anyone))
@@ -46,7 +46,7 @@ func (w *Write) managers() fields.Managers {
 	if w.TakeOver != nil {
 		return w.TakeOver
 	}
-	return w.Live.Managers
+	return w.Live.Managers()
 }
 
 // inherited chooses the managers whose fields all become the write's.
@@ -69,9 +69,9 @@ func isRestorer(e metav1.ManagedFieldsEntry) bool {
 
 // restoredFields returns the fields that a restore from a backup has written, but that the engine had applied.
 func (w *Write) restoredFields(ours fields.Filter) *fieldpath.Set {
-	restored := w.Live.Managers.Fields(isRestorer)
-	if restored.Empty() || slices.ContainsFunc(w.Live.Managers, ours) {
-		return restored.Intersection(w.Live.Managers.Fields(ours))
+	restored := w.Live.Managers().Fields(isRestorer)
+	if restored.Empty() || slices.ContainsFunc(w.Live.Managers(), ours) {
+		return restored.Intersection(w.Live.Managers().Fields(ours))
 	}
 	// If the content is the same, this apply comes to own those fields too, and the next one takes them. If it
 	// has changed since the backup, nothing tells them from others' fields.
@@ -84,10 +84,8 @@ func (w *Write) restoredFields(ours fields.Filter) *fieldpath.Set {
 
 // isSafeToRewrite holds for the kinds in which others rarely set fields, and none that is data or immutable.
 func (w *Write) isSafeToRewrite() bool {
-	for name := range w.Live.GetAnnotations() {
-		if strings.HasPrefix(name, ownership.InjectionPrefix) {
-			return false
-		}
+	for range w.Live.Marks(ownership.InjectionPrefix) {
+		return false
 	}
 	kind := w.Ref.GroupKind()
 	return kind == object.ConfigMap || kind == object.Service || kind == object.CronJob || kind.Group == "apps"
@@ -97,7 +95,7 @@ func (w *Write) isSafeToRewrite() bool {
 // garbage collector would delete a kept or shared object.
 func (w *Write) strayReferences() *fieldpath.Set {
 	stray := fieldpath.NewSet()
-	for _, reference := range w.Live.GetOwnerReferences() {
+	for _, reference := range w.Live.Unstructured().GetOwnerReferences() {
 		wanted := slices.ContainsFunc(w.Body.GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.UID == reference.UID })
 		if !wanted && (w.id.IsOwner(reference) || w.Policy.Shared && w.id.IsOwnerKind(reference)) {
 			stray.Insert(fieldpath.MakePathOrDie("metadata", "ownerReferences", fieldpath.KeyByFields("uid", string(reference.UID))))

@@ -27,6 +27,22 @@ var ErrDisagreement = errors.New("its other owners want different content")
 // limits leave room for a person who edits an object again and again before they notice the operator.
 var limits = revert.Limits{FreeRepairs: 8, FirstPause: 5 * time.Second}
 
+// writeInTurn is write that waits for the other co-owners of a shared object.
+func (a *Applier) writeInTurn(ctx context.Context, w *Write) (err error) {
+	if w.Policy.Shared {
+		latest, done := a.TakeTurn(ctx, w.Ref, w.Live)
+		defer done()
+		if latest != w.Live && w.OnlyMarks && latest.Annotation(ownership.CoOwnerPrefix+w.id.ID()) == "" {
+			w.Live = latest
+		} else if latest != w.Live {
+			if w, err = a.prepare(ctx, w.Object); w == nil {
+				return err
+			}
+		}
+	}
+	return a.write(ctx, w)
+}
+
 // write makes one object as desired.
 func (a *Applier) write(ctx context.Context, w *Write) error {
 	if w.Live != nil && w.Live.Terminating() {
@@ -66,7 +82,7 @@ func (a *Applier) write(ctx context.Context, w *Write) error {
 
 // rival returns the field manager whose edit the write undoes, or "".
 func (w *Write) rival() string {
-	if w.Live == nil || w.Resend || w.changesContent() || fields.Contains(w.Live.Object, w.Body.Object) {
+	if w.Live == nil || w.Resend || w.OnlyMarks || w.changesContent() || fields.Contains(w.Live.Content(), w.Body.Object) {
 		return ""
 	}
 	// These change although the content does not, and by nobody's edit.
@@ -75,12 +91,15 @@ func (w *Write) rival() string {
 			return ""
 		}
 	}
-	return w.Live.Managers.Without(fields.Either(w.ours(), ownership.IsEngine)).LastToWrite(w.Body.Object)
+	return w.Live.Managers().Without(fields.Either(w.ours(), ownership.IsEngine)).LastToWrite(w.Body.Object)
 }
 
 // send applies the body, and tries again after a refusal that a plain create or update would not have met.
 // It keeps w.Live up to date.
 func (a *Applier) send(ctx context.Context, w *Write) (reply *object.Live, err error) {
+	if w.OnlyMarks {
+		return a.patchMarks(ctx, w)
+	}
 	if w.Refusal != nil {
 		return nil, w.Refusal
 	}
@@ -117,11 +136,11 @@ func (a *Applier) remedy(ctx context.Context, w *Write, refusal error) (remedied
 	if w.Live != nil {
 		// Apply turns an object into null when it removes the last field.
 		if emptied := w.Live.DeepCopy(); nulls.EmptyMaps(emptied.Object, w.Body.Object) {
-			w.Live, err = a.Writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: w.Live.Unstructured, After: emptied})
+			w.Live, err = a.Writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: w.Live.Unstructured(), After: emptied})
 			return true, err
 		}
 		// Apply converts the object to every version that its managedFields name, also one that the CRD has dropped.
-		if relabelled := w.Live.Managers.InVersion(w.Ref.GroupVersion().String()); relabelled != nil && apiclient.IsUnknownVersion(refusal) {
+		if relabelled := w.Live.Managers().InVersion(w.Ref.GroupVersion().String()); relabelled != nil && apiclient.IsUnknownVersion(refusal) {
 			w.Live, err = apiclient.SetManagers(ctx, a.Writer, w.Ref, w.Live, relabelled)
 			return true, err
 		}

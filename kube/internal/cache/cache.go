@@ -6,13 +6,19 @@ package cache
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/kube/internal/object"
@@ -29,7 +35,7 @@ const (
 	Confirmed
 	// Any is Labelled for an object that has the label, and Named for as long as it has not.
 	Any
-	// Named reads from a watch on the one object, unless a running watch has that object anyway.
+	// Named reads from a watch that covers the object whatever its labels, unless a watch by label has it anyway.
 	Named
 	// Server sends a request, and starts no watch.
 	Server
@@ -43,14 +49,23 @@ type Kinds interface {
 	Probe(schema.GroupVersionKind) bool
 }
 
+// Watcher is the server, as informers use it. Objects are JSON, and in an event a [runtime.Unknown].
+type Watcher interface {
+	List(ctx context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) ([]json.RawMessage, metav1.ListMeta, error)
+	Watch(ctx context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) (watch.Interface, error)
+}
+
 // Config describes a cache.
 type Config struct {
-	// Client must return a [client.WithWatch], unless the cache is [Direct].
 	Client func() client.Client
+	Get    func(context.Context, object.Ref) (*object.Live, error)
+	// Server is not needed by a [Direct] cache.
+	Server Watcher
 	Kinds  Kinds
-	// Label and Operator are the name and the value of the label on the operator's objects.
-	Label, Operator string
-	Log             logr.Logger
+	// Selector selects the labelled objects, which are the operator's own.
+	Selector labels.Selector
+	Operator string
+	Log      logr.Logger
 }
 
 // Cache reads objects on behalf of readers with keys of type K, and tells a reader's subscribers when an
@@ -63,9 +78,13 @@ type Cache[K comparable] struct {
 
 	mu        sync.Mutex
 	informers map[selection]*informer
-	readers   map[selection]map[types.NamespacedName]map[K]struct{}
-	reads     map[K]map[read]struct{}
+	kinds     map[schema.GroupVersionKind]watchedKind
+	audiences map[selection]*audience[K]
+	readers   map[K]*reader[K]
 	unserved  map[schema.GroupVersionKind]*unservedKind[K]
+	// refused has when the server last refused a wide watch.
+	refused       map[selection]time.Time
+	refusalsSwept time.Time
 }
 
 // New returns a cache whose watches run until ctx ends.
@@ -73,8 +92,10 @@ func New[K comparable](ctx context.Context, config Config) (*Cache[K], error) {
 	c := &Cache[K]{
 		config: config, lifetime: ctx,
 		informers: map[selection]*informer{},
-		readers:   map[selection]map[types.NamespacedName]map[K]struct{}{},
-		reads:     map[K]map[read]struct{}{},
+		kinds:     map[schema.GroupVersionKind]watchedKind{},
+		audiences: map[selection]*audience[K]{},
+		readers:   map[K]*reader[K]{},
+		refused:   map[selection]time.Time{},
 		unserved:  map[schema.GroupVersionKind]*unservedKind[K]{},
 	}
 	expiries.addUntil(ctx, c.listExpiries)
@@ -90,7 +111,7 @@ func (c *Cache[K]) Get(ctx context.Context, reader K, ref object.Ref, from Sourc
 		return c.Fetch(ctx, ref)
 	}
 	if from == Named && !c.isWatchedByLabel(ref) {
-		return c.getFrom(ctx, reader, byName(ref), ref)
+		return c.getForeign(ctx, reader, ref)
 	}
 	live, err := c.getLabelled(ctx, reader, ref)
 	switch {
@@ -99,9 +120,10 @@ func (c *Cache[K]) Get(ctx context.Context, reader K, ref object.Ref, from Sourc
 	case from == Confirmed:
 		return c.Fetch(ctx, ref)
 	case !c.hasLabel(live):
-		return c.getFrom(ctx, reader, byName(ref), ref)
+		return c.getForeign(ctx, reader, ref)
 	default:
-		c.unregister(reader, read{byName(ref), ref.NamespacedName})
+		foreign := foreignSelections(ref)
+		c.unregister(reader, ref.NamespacedName, foreign[:]...)
 		return live, nil
 	}
 }
@@ -116,7 +138,7 @@ func (c *Cache[K]) getLabelled(ctx context.Context, reader K, ref object.Ref) (*
 	if !apierrors.IsForbidden(err) || ref.Namespace == "" {
 		return live, err
 	}
-	c.unregister(reader, read{byKind(ref), ref.NamespacedName})
+	c.unregister(reader, ref.NamespacedName, byKind(ref))
 	return c.getFrom(ctx, reader, byNamespace(ref), ref)
 }
 
@@ -131,15 +153,22 @@ func (c *Cache[K]) isWatchedByLabel(ref object.Ref) bool {
 }
 
 func (c *Cache[K]) hasLabel(live *object.Live) bool {
-	return live != nil && live.Label(c.config.Label) == c.config.Operator
+	return live != nil && c.config.Selector.Matches(live.Labels())
 }
 
 func (c *Cache[K]) getFrom(ctx context.Context, reader K, from selection, ref object.Ref) (*object.Live, error) {
-	i := c.register(reader, read{from, ref.NamespacedName})
-	switch err := i.ready(ctx); {
-	case errors.Is(err, errUnused), errors.Is(err, errDropped):
-		return c.getFrom(ctx, reader, from, ref)
-	case err != nil:
+	for {
+		if live, err := c.await(ctx, c.register(reader, from, ref.NamespacedName), ref); !isOver(err) {
+			return live, err
+		}
+	}
+}
+
+// isOver holds for the error of an informer that has ended for no fault, so that the read starts another.
+func isOver(err error) bool { return errors.Is(err, errUnused) || errors.Is(err, errDropped) }
+
+func (c *Cache[K]) await(ctx context.Context, i *informer, ref object.Ref) (*object.Live, error) {
+	if err := i.ready(ctx); err != nil {
 		return nil, err
 	}
 	if live, fresh := i.get(ref.NamespacedName); fresh {
@@ -151,7 +180,7 @@ func (c *Cache[K]) getFrom(ctx context.Context, reader K, from selection, ref ob
 // All returns the labelled objects of a kind in the whole cluster. Nobody is told when they change.
 func (c *Cache[K]) All(ctx context.Context, kind schema.GroupVersionKind) ([]*object.Live, error) {
 	if c.lifetime == nil {
-		return c.List(ctx, kind, "")
+		return c.List(ctx, kind, "", c.config.Selector)
 	}
 	c.mu.Lock()
 	i := c.ensureStarted(selection{kind: kind})
@@ -162,10 +191,10 @@ func (c *Cache[K]) All(ctx context.Context, kind schema.GroupVersionKind) ([]*ob
 	return i.all(), nil
 }
 
-// List asks the server for the labelled objects of a kind in a namespace.
-func (c *Cache[K]) List(ctx context.Context, kind schema.GroupVersionKind, namespace string) (found []*object.Live, err error) {
+// List asks the server for objects of a kind in a namespace, or for "" in the whole cluster.
+func (c *Cache[K]) List(ctx context.Context, kind schema.GroupVersionKind, namespace string, selector labels.Selector) (found []*object.Live, err error) {
 	list := object.EmptyList(kind)
-	err = c.config.Client().List(ctx, list, client.InNamespace(namespace), client.MatchingLabels{c.config.Label: c.config.Operator})
+	err = c.config.Client().List(ctx, list, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: selector})
 	for i := range list.Items {
 		found = append(found, object.NewLive(&list.Items[i]))
 	}
@@ -174,35 +203,37 @@ func (c *Cache[K]) List(ctx context.Context, kind schema.GroupVersionKind, names
 
 // Fetch asks the server for an object, and returns nil if it is absent.
 func (c *Cache[K]) Fetch(ctx context.Context, ref object.Ref) (*object.Live, error) {
-	before := map[*informer]*object.Live{}
+	before := map[*informer]snapshot{}
 	for _, i := range c.informersOf(ref) {
-		before[i], _ = i.get(ref.NamespacedName)
+		before[i] = i.snapshot(ref.NamespacedName)
 	}
-	u := ref.Empty()
-	switch err := c.config.Client().Get(ctx, ref.NamespacedName, u); {
-	case object.IsEndpointMissing(err):
+	live, err := c.config.Get(ctx, ref)
+	if object.IsEndpointMissing(err) {
 		c.DropKind(ref.GroupVersionKind)
 		return nil, object.ErrKindNotServed
-	case apierrors.IsNotFound(err):
-		for i, stored := range before {
-			i.recordNotFound(ref.NamespacedName, stored)
-		}
-		return nil, nil
-	case err != nil:
-		return nil, err
-	default:
-		return c.RecordWrite(ref, object.NewLive(u)), nil
 	}
+	if client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	for i, known := range before {
+		if i.recordFirstRead(ref.NamespacedName, known, live); live == nil {
+			i.recordNotFound(ref.NamespacedName, known.stored)
+		}
+	}
+	if live == nil {
+		return nil, nil
+	}
+	return c.RecordWrite(ref, live), nil
 }
 
 // RecordWrite takes in the reply to a request, and returns the version to go on with.
 func (c *Cache[K]) RecordWrite(ref object.Ref, reply *object.Live) *object.Live {
 	result := reply
 	for _, i := range c.informersOf(ref) {
-		if i.selection.name == "" && !c.hasLabel(reply) {
+		if i.selection.isByLabel() && !c.hasLabel(reply) {
 			c.invalidate(i, ref.NamespacedName) // This watch will never hear of the object.
 		} else {
-			result = i.recordReply(ref.NamespacedName, reply)
+			result = i.recordReply(ref.NamespacedName, result)
 		}
 	}
 	return result
@@ -218,8 +249,8 @@ func (c *Cache[K]) Invalidate(ref object.Ref) {
 func (c *Cache[K]) invalidate(i *informer, name types.NamespacedName) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i.invalidate(name); len(c.readers[i.selection][name]) == 0 {
-		i.forgetIfAbsent(name)
+	if i.invalidate(name); len(c.readersOf(i.selection)[name]) == 0 {
+		i.forget(name)
 	}
 }
 
@@ -238,6 +269,10 @@ func (c *Cache[K]) DropKind(kind schema.GroupVersionKind) {
 func (c *Cache[K]) running(s selection) *informer {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	return c.runningLocked(s)
+}
+
+func (c *Cache[K]) runningLocked(s selection) *informer {
 	if i := c.informers[s]; i != nil && i.alive.Err() == nil {
 		return i
 	}
@@ -248,8 +283,8 @@ func (c *Cache[K]) informersOf(ref object.Ref) []*informer {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var found []*informer
-	for _, s := range [...]selection{byName(ref), byNamespace(ref), byKind(ref)} {
-		if i := c.informers[s]; i != nil {
+	for _, s := range [...]selection{byName(ref), byNamespace(ref).widened(), byKind(ref).widened(), byNamespace(ref), byKind(ref)} {
+		if i := c.informers[s]; i != nil && !slices.Contains(found, i) {
 			found = append(found, i)
 		}
 	}

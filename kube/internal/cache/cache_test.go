@@ -2,11 +2,14 @@ package cache
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -16,11 +19,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube/internal/object"
@@ -28,10 +31,10 @@ import (
 
 var settings = object.Ref{GroupVersionKind: object.ConfigMap.WithVersion("v1"), NamespacedName: types.NamespacedName{Namespace: "ns", Name: "settings"}}
 
+var ours = labels.Set{"deploykit.io/operator": "op"}
+
 // server has one labelled object, and fails as it is told to.
 type server struct {
-	client.WithWatch
-
 	mu      sync.Mutex
 	version string
 	// refuse and spoil, if set, decide about each request for a namespace, and about each watch that has opened.
@@ -50,32 +53,31 @@ func (s *server) change(change func()) {
 	}
 }
 
-func (s *server) admit(ctx context.Context, opts []client.ListOption) error {
+func (s *server) admit(ctx context.Context, namespace string) error {
 	s.mu.Lock()
 	refuse := s.refuse
 	s.mu.Unlock()
 	if refuse == nil {
 		return nil
 	}
-	return refuse(ctx, (&client.ListOptions{}).ApplyOptions(opts).Namespace)
+	return refuse(ctx, namespace)
 }
 
-func (s *server) List(ctx context.Context, into client.ObjectList, opts ...client.ListOption) error {
-	if err := s.admit(ctx, opts); err != nil {
-		return err
+func (s *server) List(ctx context.Context, _ schema.GroupVersionKind, namespace string, _ metav1.ListOptions) ([]json.RawMessage, metav1.ListMeta, error) {
+	if err := s.admit(ctx, namespace); err != nil {
+		return nil, metav1.ListMeta{}, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	u, list := settings.Empty(), into.(*unstructured.UnstructuredList)
-	u.SetLabels(map[string]string{"operator": "op"})
+	u := settings.Empty()
+	u.SetLabels(ours)
 	u.SetResourceVersion(s.version)
-	list.SetResourceVersion(s.version)
-	list.Items = []unstructured.Unstructured{*u}
-	return nil
+	data, err := u.MarshalJSON()
+	return []json.RawMessage{data}, metav1.ListMeta{ResourceVersion: s.version}, err
 }
 
-func (s *server) Watch(ctx context.Context, _ client.ObjectList, opts ...client.ListOption) (watch.Interface, error) {
-	if err := s.admit(ctx, opts); err != nil {
+func (s *server) Watch(ctx context.Context, _ schema.GroupVersionKind, namespace string, _ metav1.ListOptions) (watch.Interface, error) {
+	if err := s.admit(ctx, namespace); err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
@@ -87,10 +89,10 @@ func (s *server) Watch(ctx context.Context, _ client.ObjectList, opts ...client.
 	return w, nil
 }
 
-// Get returns a stranger's object.
-func (*server) Get(_ context.Context, _ client.ObjectKey, obj client.Object, _ ...client.GetOption) error {
-	obj.SetResourceVersion("1000")
-	return nil
+func getStrangers(_ context.Context, ref object.Ref) (*object.Live, error) {
+	u := ref.Empty()
+	u.SetResourceVersion("1000")
+	return object.NewLive(u), nil
 }
 
 func (*server) Forget(schema.GroupKind)            {}
@@ -101,7 +103,7 @@ func newCache(t *testing.T) (*Cache[string], *server) {
 	t.Helper()
 	s := &server{version: "100"}
 	c, err := New[string](t.Context(), Config{
-		Client: func() client.Client { return s }, Kinds: s, Label: "operator", Operator: "op",
+		Get: getStrangers, Server: s, Kinds: s, Selector: ours.AsSelector(), Operator: "op",
 		Log: funcr.New(func(_, line string) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -168,7 +170,7 @@ func TestAWatchThatIsDownForLongFailsReadsUntilItIsUpAgain(t *testing.T) {
 				pass(staleAfter)
 				live, err := read()
 				require.NoError(t, errors.Join(err, c.Check()))
-				assert.Equal(t, "7", live.GetResourceVersion())
+				assert.Equal(t, "7", live.ResourceVersion())
 				assert.Zero(t, watchesDownNow(t))
 				assert.EqualValues(t, 3, enqueued.Load(), "for the outage, for the object, and for the recovery")
 				assert.Regexp(t, "A watch is down.*"+cause+".*A watch is up again", s.log.String())
@@ -216,6 +218,34 @@ func TestNothingIsKeptOfObjectsThatNobodyReadsAnyMore(t *testing.T) {
 		assert.Len(t, c.informers, 1)
 		assert.Empty(t, c.running(byKind(settings)).invalid)
 		assert.Empty(t, c.readers)
-		assert.Empty(t, c.reads)
+		assert.Empty(t, c.audiences)
+	})
+}
+
+func TestWhileTheServerIsDownOnlyAFewWatchesDial(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const objects = 200
+		c, s := newCache(t)
+		for i := range objects {
+			// As if the server refused wide watches.
+			ref := settings
+			ref.Name = fmt.Sprint("foreign-", i)
+			_, err := c.getFrom(t.Context(), "reader", byName(ref), ref)
+			require.NoError(t, err)
+		}
+		var dials atomic.Int32
+		s.change(func() {
+			s.refuse = func(context.Context, string) error {
+				dials.Add(1)
+				return &net.OpError{Op: "dial", Err: syscall.ECONNREFUSED}
+			}
+		})
+		pass(time.Minute)
+		assert.Less(t, int(dials.Load()), objects/2)
+		assert.ErrorContains(t, c.Check(), "199 more watches are down")
+
+		s.change(func() { s.refuse = nil })
+		pass(staleAfter)
+		assert.NoError(t, c.Check())
 	})
 }

@@ -45,7 +45,7 @@ func (c *Cache[K]) listExpiries(found map[expiryLabels]time.Time) {
 	var stores []*store
 	c.mu.Lock()
 	for s, i := range c.informers {
-		if s.kind.GroupKind() == object.Secret && s.name == "" {
+		if s.kind.GroupKind() == object.Secret && s.isByLabel() {
 			stores = append(stores, i.store)
 		}
 	}
@@ -53,7 +53,7 @@ func (c *Cache[K]) listExpiries(found map[expiryLabels]time.Time) {
 	for _, secrets := range stores {
 		for _, secret := range secrets.all() {
 			if at, err := time.Parse(time.RFC3339, secret.Annotation(names.ExpiryAnnotation)); err == nil {
-				found[expiryLabels{c.config.Operator, secret.GetNamespace(), secret.GetName()}] = at
+				found[expiryLabels{c.config.Operator, secret.Key().Namespace, secret.Key().Name}] = at
 			}
 		}
 	}

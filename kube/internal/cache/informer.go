@@ -10,14 +10,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/tools/pager"
 	"k8s.io/utils/clock"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/outage"
 	"github.com/deploykit/deploykit/kube/internal/object"
@@ -31,6 +28,9 @@ const (
 	minWatchTimeout = 5 * time.Minute
 	// steadyAfter is how long a watch must last to count as up. A broken one can open, and end at once.
 	steadyAfter = time.Second
+	// maxRedials is how many informers of a kind reconnect at once. While the server is down, each try is a dial.
+	maxRedials = 2
+	pageSize   = 500
 )
 
 var (
@@ -50,6 +50,7 @@ type informer struct {
 	health    *health
 	// changed tells the readers that their reads may have another result, though no object has changed.
 	changed func()
+	redials chan struct{}
 
 	// alive ends with the informer; its cause says why.
 	alive context.Context // It is the informer's lifetime, not a call's.
@@ -60,9 +61,9 @@ type informer struct {
 	refusals    int
 }
 
-func newInformer(ctx context.Context, config *Config, s selection, objectChanged func(types.NamespacedName), changed func()) *informer {
+func newInformer(ctx context.Context, config *Config, s selection, redials chan struct{}, objectChanged func(types.NamespacedName), changed func()) *informer {
 	i := &informer{
-		store: newStore(objectChanged), selection: s, config: config, changed: changed,
+		store: newStore(s.wide, objectChanged), selection: s, redials: redials, config: config, changed: changed,
 		health: &health{selection: s, config: config, changed: changed}, started: make(chan struct{}),
 	}
 	i.alive, i.stop = context.WithCancelCause(ctx)
@@ -97,17 +98,52 @@ func (i *informer) hasStarted() bool {
 
 func (i *informer) run() {
 	defer i.health.close()
-	for delay := reconnect.DelayWithReset(clock.RealClock{}, time.Minute); i.alive.Err() == nil; {
-		version, err := i.list()
+	delay := reconnect.DelayWithReset(clock.RealClock{}, time.Minute)
+	for version, err := i.start(); ; version, err = i.relist(delay) {
 		for err == nil {
 			version, err = i.watch(version)
 		}
 		if i.alive.Err() == nil {
 			i.fail(err)
 		}
-		select {
-		case <-i.alive.Done():
-		case <-time.After(delay()):
+		if !i.sleep(delay()) {
+			return
+		}
+	}
+}
+
+// sleep reports whether the informer is still alive.
+func (i *informer) sleep(d time.Duration) bool {
+	select {
+	case <-i.alive.Done():
+	case <-time.After(d):
+	}
+	return i.alive.Err() == nil
+}
+
+func (i *informer) start() (version string, err error) {
+	if !i.selection.wide {
+		return i.list()
+	}
+	_, page, err := i.config.Server.List(i.alive, i.selection.kind, i.selection.namespace, metav1.ListOptions{Limit: 1})
+	i.startAt(page.ResourceVersion)
+	return page.ResourceVersion, err
+}
+
+// relist keeps its slot for as long as the server cannot be reached, so that the other informers need not try.
+func (i *informer) relist(delay func() time.Duration) (version string, err error) {
+	select {
+	case i.redials <- struct{}{}:
+		defer func() { <-i.redials }()
+	case <-i.alive.Done():
+		return "", i.alive.Err()
+	}
+	for {
+		if version, err = i.list(); !outage.IsNetwork(err) {
+			return version, err
+		}
+		if i.health.down(err); !i.sleep(delay()) {
+			return "", err
 		}
 	}
 }
@@ -136,24 +172,22 @@ func (i *informer) fail(err error) {
 // list asks for no resource version, since an old list could lack one of the process's own writes.
 func (i *informer) list() (version string, err error) {
 	i.beginList()
-	list, _, err := pager.New(func(ctx context.Context, opts metav1.ListOptions) (runtime.Object, error) {
-		page := object.EmptyList(i.selection.kind)
-		return page, i.config.Client().List(ctx, page, i.selection.options(i.config, opts))
-	}).ListWithAlloc(i.alive, metav1.ListOptions{})
-	if err != nil {
-		return "", err
-	}
 	var items []*object.Live
-	err = meta.EachListItemWithAlloc(list, func(item runtime.Object) error {
-		live, err := asLive(item)
-		items = append(items, live)
-		return err
-	})
-	if err != nil {
-		return "", err
-	}
-	if version, err = meta.NewAccessor().ResourceVersion(list); err != nil {
-		return "", err
+	for opts, more := i.selection.options(i.config, metav1.ListOptions{Limit: pageSize}), true; more; more = opts.Continue != "" {
+		encoded, page, err := i.config.Server.List(i.alive, i.selection.kind, i.selection.namespace, opts)
+		if err != nil {
+			return "", err
+		}
+		for _, data := range encoded {
+			live, err := object.ParseLive(i.selection.kind, data)
+			if err != nil {
+				return "", err
+			}
+			if i.wants(live.Key()) {
+				items = append(items, live)
+			}
+		}
+		version, opts.Continue = page.ResourceVersion, page.Continue
 	}
 	i.replace(items, version)
 	// The server ends the watches on a kind when its CRD changes.
@@ -166,8 +200,7 @@ func (i *informer) list() (version string, err error) {
 // watch returns no error only if the watch has lasted until its timeout, and so can be resumed.
 func (i *informer) watch(version string) (reached string, err error) {
 	timeout, start := wait.Jitter(minWatchTimeout, 1).Truncate(time.Second), time.Now()
-	watcher, _ := i.config.Client().(client.WithWatch)
-	w, err := watcher.Watch(i.alive, object.EmptyList(i.selection.kind), i.selection.options(i.config, metav1.ListOptions{
+	w, err := i.config.Server.Watch(i.alive, i.selection.kind, i.selection.namespace, i.selection.options(i.config, metav1.ListOptions{
 		ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(timeout.Seconds())),
 	}))
 	if err != nil {
@@ -198,23 +231,16 @@ func (i *informer) watch(version string) (reached string, err error) {
 }
 
 func (i *informer) handle(event watch.Event) (version string, err error) {
-	if event.Type == watch.Error {
+	encoded, isObject := event.Object.(*runtime.Unknown)
+	if !isObject {
 		return "", apierrors.FromObject(event.Object)
 	}
-	live, err := asLive(event.Object)
+	live, err := object.ParseLive(i.selection.kind, encoded.Raw)
 	if err != nil {
 		return "", err
 	}
 	if event.Type != watch.Bookmark {
 		i.recordEvent(live, event.Type == watch.Deleted)
 	}
-	return live.GetResourceVersion(), nil
-}
-
-func asLive(obj runtime.Object) (*object.Live, error) {
-	u, ok := obj.(*unstructured.Unstructured)
-	if !ok {
-		return nil, fmt.Errorf("the server has sent a %T in place of an object", obj)
-	}
-	return object.NewLive(u), nil
+	return live.ResourceVersion(), nil
 }

@@ -4,7 +4,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	kfields "k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/kube/internal/object"
 )
@@ -14,10 +13,12 @@ import (
 type selection struct {
 	kind            schema.GroupVersionKind
 	namespace, name string
+	// wide watches all objects, labelled or not, and stores only those that are read.
+	wide bool
 }
 
 func byName(ref object.Ref) selection {
-	return selection{ref.GroupVersionKind, ref.Namespace, ref.Name}
+	return selection{kind: ref.GroupVersionKind, namespace: ref.Namespace, name: ref.Name}
 }
 
 func byNamespace(ref object.Ref) selection {
@@ -26,10 +27,18 @@ func byNamespace(ref object.Ref) selection {
 
 func byKind(ref object.Ref) selection { return selection{kind: ref.GroupVersionKind} }
 
-func (s selection) clusterWide() bool { return s.namespace == "" && s.name == "" }
+func (s selection) widened() selection {
+	s.wide = true
+	return s
+}
+
+func (s selection) isByLabel() bool { return s.name == "" && !s.wide }
 
 func (s selection) String() string {
 	text := s.kind.GroupKind().String()
+	if s.wide {
+		text = "every " + text
+	}
 	if s.name != "" {
 		text += " " + s.name
 	}
@@ -39,11 +48,11 @@ func (s selection) String() string {
 	return text
 }
 
-func (s selection) options(config *Config, raw metav1.ListOptions) *client.ListOptions {
+func (s selection) options(config *Config, opts metav1.ListOptions) metav1.ListOptions {
 	if s.name != "" {
-		raw.FieldSelector = kfields.OneTermEqualSelector("metadata.name", s.name).String()
-	} else {
-		raw.LabelSelector = config.Label + "=" + config.Operator
+		opts.FieldSelector = kfields.OneTermEqualSelector("metadata.name", s.name).String()
+	} else if !s.wide {
+		opts.LabelSelector = config.Selector.String()
 	}
-	return &client.ListOptions{Namespace: s.namespace, Limit: raw.Limit, Continue: raw.Continue, Raw: &raw}
+	return opts
 }

@@ -2,13 +2,11 @@ package cache
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/kube/internal/object"
 )
@@ -27,21 +25,30 @@ type store struct {
 	sinceList map[types.NamespacedName]bool
 	// watched is the resource version that the watch has reached.
 	watched string
+	// lists counts the lists that have begun.
+	lists int
+	// tracked and unread are nil unless the watch is wide. For each name, tracked has lists as it was at first.
+	tracked map[types.NamespacedName]int
+	unread  map[types.NamespacedName]*firstRead
 }
 
-func newStore(changed func(types.NamespacedName)) *store {
-	return &store{
+func newStore(wide bool, changed func(types.NamespacedName)) *store {
+	s := &store{
 		changed:    changed,
 		objects:    map[types.NamespacedName]*object.Live{},
 		tombstones: map[types.NamespacedName]*object.Live{},
 		invalid:    map[types.NamespacedName]bool{},
 	}
+	if wide {
+		s.tracked, s.unread = map[types.NamespacedName]int{}, map[types.NamespacedName]*firstRead{}
+	}
+	return s
 }
 
 func (s *store) get(name types.NamespacedName) (live *object.Live, fresh bool) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return s.objects[name], !s.invalid[name]
+	return s.objects[name], !s.invalid[name] && s.unread[name] == nil && s.keeps(name)
 }
 
 func (s *store) all() []*object.Live {
@@ -56,10 +63,16 @@ func (s *store) invalidate(name types.NamespacedName) {
 	s.invalid[name] = true
 }
 
-// forgetIfAbsent is for a name that nobody reads. It keeps the names of other people's objects from piling up.
-func (s *store) forgetIfAbsent(name types.NamespacedName) {
+// forget is for a name that nobody reads. It keeps other people's objects, and their names, from piling up.
+func (s *store) forget(name types.NamespacedName) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.tracked != nil {
+		delete(s.tracked, name)
+		delete(s.unread, name)
+		delete(s.objects, name)
+		delete(s.tombstones, name)
+	}
 	if s.objects[name] == nil {
 		delete(s.invalid, name)
 	}
@@ -69,17 +82,20 @@ func (s *store) forgetIfAbsent(name types.NamespacedName) {
 func (s *store) recordReply(name types.NamespacedName, reply *object.Live) *object.Live {
 	s.mu.Lock()
 	delete(s.invalid, name)
-	taken := !notAfter(reply.GetResourceVersion(), s.watched) && s.put(name, reply)
+	var taken, matters bool
+	if !notAfter(reply.ResourceVersion(), s.watched) {
+		taken, matters = s.put(name, reply)
+	}
 	if taken && s.sinceList != nil {
 		s.sinceList[name] = true
 	}
 	stored := s.objects[name]
 	s.mu.Unlock()
 
-	if taken {
+	if matters {
 		s.changed(name)
 	}
-	if stored != nil && stored.GetResourceVersion() == reply.GetResourceVersion() {
+	if stored != nil && stored.ResourceVersion() == reply.ResourceVersion() {
 		return stored
 	}
 	return reply
@@ -91,7 +107,7 @@ func (s *store) recordNotFound(name types.NamespacedName, before *object.Live) {
 	s.mu.Lock()
 	delete(s.invalid, name)
 	stored := s.objects[name]
-	deleted := stored != nil && before != nil && stored.GetUID() == before.GetUID()
+	deleted := stored != nil && before != nil && stored.UID() == before.UID()
 	if deleted {
 		s.tombstones[name] = stored
 		delete(s.objects, name)
@@ -108,37 +124,41 @@ func (s *store) recordNotFound(name types.NamespacedName, before *object.Live) {
 
 // recordEvent takes in an event of the watch.
 func (s *store) recordEvent(live *object.Live, deleted bool) {
-	name := client.ObjectKeyFromObject(live)
+	name := live.Key()
 	s.mu.Lock()
-	s.watched = live.GetResourceVersion()
-	taken := deleted && s.remove(name, live) || !deleted && s.put(name, live)
+	s.watched = live.ResourceVersion()
+	var matters bool
+	if deleted {
+		matters = s.remove(name, live)
+	} else {
+		_, matters = s.put(name, live)
+	}
+	if first := s.unread[name]; first != nil {
+		first.heard, matters = true, true // The reply that is on its way may be older.
+	}
 	s.mu.Unlock()
-	if taken {
+	if matters {
 		s.changed(name)
 	}
 }
 
-func (s *store) put(name types.NamespacedName, next *object.Live) bool {
-	version := next.GetResourceVersion()
-	if dead := s.tombstones[name]; dead != nil && (dead.GetUID() == next.GetUID() || notAfter(version, dead.GetResourceVersion())) {
-		return false
-	}
-	if current := s.objects[name]; current != nil {
-		if notAfter(version, current.GetResourceVersion()) {
-			return false
-		}
-		next.Inherit(current)
+// put reports whether it has stored next, and whether the readers are to hear of that.
+func (s *store) put(name types.NamespacedName, next *object.Live) (taken, matters bool) {
+	version, current, dead := next.ResourceVersion(), s.objects[name], s.tombstones[name]
+	if !s.keeps(name) || current != nil && notAfter(version, current.ResourceVersion()) ||
+		dead != nil && (dead.UID() == next.UID() || notAfter(version, dead.ResourceVersion())) {
+		return false, false
 	}
 	s.objects[name] = next
-	return true
+	return true, current == nil || next.Succeed(current)
 }
 
 func (s *store) remove(name types.NamespacedName, last *object.Live) bool {
-	if dead := s.tombstones[name]; dead != nil && notAfter(dead.GetResourceVersion(), last.GetResourceVersion()) {
+	if dead := s.tombstones[name]; dead != nil && notAfter(dead.ResourceVersion(), last.ResourceVersion()) {
 		delete(s.tombstones, name)
 	}
 	current := s.objects[name]
-	if current == nil || isAfter(current.GetResourceVersion(), last.GetResourceVersion()) {
+	if current == nil || isAfter(current.ResourceVersion(), last.ResourceVersion()) {
 		return false
 	}
 	delete(s.objects, name)
@@ -150,6 +170,7 @@ func (s *store) beginList() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sinceList = map[types.NamespacedName]bool{}
+	s.lists++
 }
 
 // replace takes in a list. The list is newer than all that was stored before it was sent, whatever the
@@ -157,7 +178,7 @@ func (s *store) beginList() {
 func (s *store) replace(items []*object.Live, version string) {
 	listed := make(map[types.NamespacedName]*object.Live, len(items))
 	for _, live := range items {
-		listed[client.ObjectKeyFromObject(live)] = live
+		listed[live.Key()] = live
 	}
 
 	var changed []types.NamespacedName
@@ -165,20 +186,21 @@ func (s *store) replace(items []*object.Live, version string) {
 	first := s.watched == ""
 	s.watched = version
 	maps.DeleteFunc(s.tombstones, func(name types.NamespacedName, dead *object.Live) bool {
-		stillListed := listed[name] != nil && listed[name].GetUID() == dead.GetUID()
-		return !s.sinceList[name] || !stillListed && notAfter(dead.GetResourceVersion(), version)
+		stillListed := listed[name] != nil && listed[name].UID() == dead.UID()
+		return !s.sinceList[name] || !stillListed && notAfter(dead.ResourceVersion(), version)
 	})
 	for name, current := range s.objects {
-		if listed[name] == nil && (!s.sinceList[name] || !isAfter(current.GetResourceVersion(), version)) {
+		if listed[name] == nil && (!s.sinceList[name] || !isAfter(current.ResourceVersion(), version)) {
 			delete(s.objects, name)
 			changed = append(changed, name)
 		}
 	}
 	for name, live := range listed {
-		if s.put(name, live) || !s.sinceList[name] && s.overwrite(name, live) {
+		if taken, matters := s.put(name, live); matters || !taken && !s.sinceList[name] && s.overwrite(name, live) {
 			changed = append(changed, name)
 		}
 	}
+	changed = append(changed, s.settleTracked(listed)...)
 	s.sinceList = nil
 	s.mu.Unlock()
 
@@ -190,7 +212,7 @@ func (s *store) replace(items []*object.Live, version string) {
 
 // overwrite stores live unless it is stored already, and reports whether it has.
 func (s *store) overwrite(name types.NamespacedName, live *object.Live) bool {
-	if current := s.objects[name]; current != nil && reflect.DeepEqual(current.Object, live.Object) {
+	if current := s.objects[name]; !s.keeps(name) || current != nil && current.Equal(live) {
 		return false
 	}
 	s.objects[name] = live

@@ -10,25 +10,39 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/discovery"
+	clientscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // Connection is safe for concurrent use.
 type Connection struct {
 	client atomic.Pointer[client.Client]
-	// newClient and discovery are nil for a client that the user has made.
+	// newClient, discovery and raw are nil for a client that the user has made.
 	newClient func(meta.RESTMapper) (client.Client, error)
 	discovery discovery.DiscoveryInterface
+	raw       *Raw
 }
 
-// New returns a connection whose client can watch. A nil mapper is replaced by one that asks the server.
+// New returns a connection that can watch. A nil mapper is replaced by one that asks the server.
 func New(cfg *rest.Config, httpClient *http.Client, scheme *runtime.Scheme, mapper meta.RESTMapper) (*Connection, error) {
 	cfg = rest.CopyConfig(cfg)
 	cfg.QPS = cmp.Or(cfg.QPS, -1)
+	if cfg.WarningHandler == nil && cfg.WarningHandlerWithContext == nil {
+		cfg.WarningHandlerWithContext = log.NewKubeAPIWarningLogger(log.KubeAPIWarningLoggerOptions{})
+	}
 	c := &Connection{newClient: func(mapper meta.RESTMapper) (client.Client, error) {
-		return client.NewWithWatch(cfg, client.Options{HTTPClient: httpClient, Scheme: scheme, Mapper: mapper})
+		return client.New(cfg, client.Options{HTTPClient: httpClient, Scheme: scheme, Mapper: mapper})
+	}}
+	codecs := serializer.NewCodecFactory(clientscheme.Scheme) // They decode nothing but the status of a refusal.
+	c.raw = &Raw{mapper: c.Mapper, newREST: func(kind schema.GroupVersionKind) (rest.Interface, error) {
+		asJSON := rest.CopyConfig(cfg)
+		asJSON.ContentType, asJSON.AcceptContentTypes = runtime.ContentTypeJSON, runtime.ContentTypeJSON
+		return apiutil.RESTClientForGVK(kind, true, true, asJSON, codecs, httpClient)
 	}}
 	first, err := c.newClient(mapper)
 	if err != nil {
@@ -48,6 +62,17 @@ func FromClient(given client.Client) *Connection {
 
 // Client returns the client to use for one request.
 func (c *Connection) Client() client.Client { return *c.client.Load() }
+
+// Raw returns nil for a connection from [FromClient].
+func (c *Connection) Raw() *Raw { return c.raw }
+
+// Objects returns the cheapest way to send a request about one object.
+func (c *Connection) Objects() Objects {
+	if c.raw == nil {
+		return viaClient{c.Client()}
+	}
+	return c.raw
+}
 
 // Mapper returns the client's mapper.
 func (c *Connection) Mapper() meta.RESTMapper { return c.Client().RESTMapper() }
@@ -83,5 +108,6 @@ func (c *Connection) Reset() {
 		meta.MaybeResetRESTMapper(c.Mapper())
 	} else if next, err := c.newClient(nil); err == nil { // The same arguments have worked before.
 		c.client.Store(&next)
+		c.raw.endpoints.Clear()
 	}
 }

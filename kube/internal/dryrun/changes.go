@@ -66,7 +66,10 @@ func forReading(live *object.Live) fields.Map {
 	}
 	u := live.DeepCopy()
 	fields.DropServerFields(u.Object)
-	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}, {"metadata", "labels", ownership.OperatorLabel}} {
+	for _, path := range [][]string{
+		{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"},
+		{"metadata", "labels", ownership.OperatorLabel}, {"metadata", "labels", ownership.ShardLabel},
+	} {
 		unstructured.RemoveNestedField(u.Object, path...)
 	}
 	maps.DeleteFunc(object.MapAt(u.Object, "metadata", "annotations"), func(name string, _ any) bool {

@@ -65,11 +65,12 @@ func (w *Writer) Apply(ctx context.Context, request apiclient.ApplyRequest) (*ob
 }
 
 func predict(request apiclient.ApplyRequest) *object.Live {
-	result := &object.Live{Unstructured: &unstructured.Unstructured{Object: runtime.DeepCopyJSON(request.Body)}}
+	result := &unstructured.Unstructured{Object: runtime.DeepCopyJSON(request.Body)}
 	if live := request.Live; live != nil {
-		result.Object, result.Managers = fields.Predict(live.Object, result.Object, live.Managers, request.Manager), live.Managers
+		result.Object = fields.Predict(live.Content(), result.Object, live.Managers(), request.Manager)
+		result.SetManagedFields(live.Managers())
 	}
-	return result
+	return object.NewLive(result)
 }
 
 // Create implements [apiclient.Writer].
@@ -84,7 +85,7 @@ func (w *Writer) Patch(_ context.Context, request apiclient.PatchRequest) (*obje
 		return request.Live, err
 	}
 	current := request.Live.DeepCopy()
-	current.SetManagedFields(request.Live.Managers)
+	current.SetManagedFields(request.Live.Managers())
 	data, err := json.Marshal(current)
 	if err == nil {
 		data, err = jsonpatch.MergePatch(data, patch)

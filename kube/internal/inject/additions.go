@@ -76,7 +76,7 @@ func (e *conflictError) Unwrap() error { return component.ErrNotOurs }
 
 // adoptable returns the parts that a previous manager owns and that Ensure puts back when they are taken away.
 func (p *podTemplateOwners) adoptable(spec Spec) overlay.Overlay {
-	previous := p.live.Managers.Fields(fields.Named(spec.PreviousManagers...))
+	previous := p.live.Managers().Fields(fields.Named(spec.PreviousManagers...))
 	if previous.Empty() {
 		return nil
 	}

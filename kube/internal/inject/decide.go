@@ -45,7 +45,7 @@ func Decide(id ownership.Identity, ref object.Ref, live *object.Live, spec Spec,
 		if c.inPlace(owners, can) {
 			return nil, nil
 		}
-		c.Unconfirmed = len(c.Added) > 0 && live.Annotation(markerName(id)) == c.marker && live.Managers.Cover(id.CoOwnerManager(), c.body())
+		c.Unconfirmed = len(c.Added) > 0 && live.Annotation(markerName(id)) == c.marker && live.Managers().Cover(id.CoOwnerManager(), c.body())
 	}
 	adopted := owners.adoptable(spec)
 	if len(adopted) > 0 {
@@ -59,7 +59,7 @@ func Decide(id ownership.Identity, ref object.Ref, live *object.Live, spec Spec,
 		return nil, err
 	}
 	if paths := owners.toTakeOver(adopted); (!paths.Empty() || len(spec.Predecessors) > 0) && !can.HidesManagers(live) {
-		c.TakeOver, err = live.Managers.TakeOver(id.CoOwnerManager(), ref.GroupVersion().String(), managersOf(spec.Predecessors...), paths)
+		c.TakeOver, err = live.Managers().TakeOver(id.CoOwnerManager(), ref.GroupVersion().String(), managersOf(spec.Predecessors...), paths)
 	}
 	return c, err
 }
@@ -78,7 +78,7 @@ func (c *Change) inPlace(owners *podTemplateOwners, can apiclient.Capabilities) 
 		return true
 	}
 	body := c.body()
-	return fields.Contains(c.Live.Object, body) && (can.HidesManagers(c.Live) || c.Live.Managers.Cover(c.id.CoOwnerManager(), body))
+	return fields.Contains(c.Live.Content(), body) && (can.HidesManagers(c.Live) || c.Live.Managers().Cover(c.id.CoOwnerManager(), body))
 }
 
 func (c *Change) fingerprint() object.Fingerprint {

@@ -38,7 +38,7 @@ func TestDecide(t *testing.T) {
 		t.Run(reason, func(t *testing.T) {
 			live := objecttest.Live(t, "{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: ns, name: web, annotations: {"+c.annotation+"}}, "+
 				"spec: {template: {spec: {containers: [{name: app, image: app}, "+c.container+"]}}}}")
-			change, err := inject.Decide(id, objecttest.Ref(live.Unstructured), live, spec, apiclient.Capabilities{})
+			change, err := inject.Decide(id, objecttest.Ref(live.Unstructured()), live, spec, apiclient.Capabilities{})
 			if c.refusal != "" {
 				require.ErrorContains(t, err, c.refusal)
 				return
@@ -76,11 +76,11 @@ spec: {template: {spec: {containers: [{name: app, image: app}, {name: backup, im
 		pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: "backup", Image: "new"})
 		return nil
 	}}
-	_, err := inject.Decide(id, objecttest.Ref(live.Unstructured), live, spec, apiclient.Capabilities{})
+	_, err := inject.Decide(id, objecttest.Ref(live.Unstructured()), live, spec, apiclient.Capabilities{})
 	require.ErrorContains(t, err, "has added a different")
 
 	spec.Predecessors = []string{"old"}
-	change, err := inject.Decide(id, objecttest.Ref(live.Unstructured), live, spec, apiclient.Capabilities{})
+	change, err := inject.Decide(id, objecttest.Ref(live.Unstructured()), live, spec, apiclient.Capabilities{})
 	require.NoError(t, err)
 	require.Len(t, change.TakeOver, 1)
 	assert.Equal(t, id.CoOwnerManager(), change.TakeOver[0].Manager)

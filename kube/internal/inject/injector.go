@@ -98,7 +98,7 @@ func (in *Injector) Run(ctx context.Context, c *Change) error {
 		return err
 	}
 	if c.Live.Annotation(markerName(c.id)) == c.marker && c.changesTemplate() {
-		rival := c.Live.Managers.Without(ownership.IsEngine).LastToWrite(c.body())
+		rival := c.Live.Managers().Without(ownership.IsEngine).LastToWrite(c.body())
 		runstate.NoteChange(ctx, runstate.Change{Action: runstate.Repaired, Object: c.Ref.String(), Manager: rival})
 	}
 	reply.Verify(c.fingerprint())

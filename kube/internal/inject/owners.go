@@ -30,23 +30,19 @@ type podTemplateOwners struct {
 
 func analyze(id ownership.Identity, live *object.Live, predecessors ...string) *podTemplateOwners {
 	self := fields.Either(fields.AppliedBy(id.CoOwnerManager()), managersOf(predecessors...))
-	others := live.Managers.Without(self)
+	others := live.Managers().Without(self)
 	p := &podTemplateOwners{
 		id: id, live: live, template: templateOf(live), predecessors: predecessors,
-		owned:           live.Managers.Fields(self),
+		owned:           live.Managers().Fields(self),
 		appliedByOthers: others.Fields(func(e metav1.ManagedFieldsEntry) bool { return e.Operation == metav1.ManagedFieldsOperationApply }),
 	}
 
-	for name, text := range live.GetAnnotations() {
-		injector, isMarker := strings.CutPrefix(name, ownership.InjectionPrefix)
-		if !isMarker {
-			continue
-		}
+	for injector, text := range live.Marks(ownership.InjectionPrefix) {
 		if injector == id.ID() || slices.Contains(predecessors, injector) {
 			p.injected = append(p.injected, p.stillThere(decodeMarker(text), p.owned)...)
 			continue
 		}
-		for _, addition := range p.stillThere(decodeMarker(text), live.Managers.Fields(managersOf(append(heirsOf(id, live, injector), injector)...))) {
+		for _, addition := range p.stillThere(decodeMarker(text), live.Managers().Fields(managersOf(append(heirsOf(id, live, injector), injector)...))) {
 			p.injectedByOthers, p.injectors = append(p.injectedByOthers, addition), append(p.injectors, injector)
 		}
 	}
@@ -73,12 +69,12 @@ func managersOf(ids ...string) fields.Filter {
 // heirsOf returns the components that have taken over the fields of one of the given ones, and were
 // interrupted before they replaced its marker with their own.
 func heirsOf(id ownership.Identity, live *object.Live, ids ...string) (heirs []string) {
-	for _, e := range live.Managers {
+	for _, e := range live.Managers() {
 		heir, isCoOwner := strings.CutPrefix(e.Manager, ownership.Manager(id.Operator)+":")
 		if !isCoOwner || slices.Contains(ids, heir) || live.Annotation(ownership.InjectionPrefix+heir) != "" {
 			continue
 		}
-		owned := live.Managers.Fields(fields.AppliedBy(e.Manager))
+		owned := live.Managers().Fields(fields.AppliedBy(e.Manager))
 		if slices.ContainsFunc(ids, func(id string) bool { return owned.Has(markerPath(id)) }) {
 			heirs = append(heirs, heir)
 		}
@@ -91,7 +87,7 @@ func markerPath(id string) fieldpath.Path {
 }
 
 func templateOf(workload *object.Live) fields.Map {
-	return object.MapAt(workload.Object, "spec", "template")
+	return object.MapAt(workload.Content(), "spec", "template")
 }
 
 // stillThere returns a marker's additions, except those that are gone or where something else stands by now.

@@ -100,13 +100,15 @@ func (j Job) Body(withTTL bool) *unstructured.Unstructured {
 
 // HasEnded reports whether a Job has completed or failed.
 func HasEnded(live *object.Live) bool {
-	conditions, _ := object.MapAt(live.Object, "status")["conditions"].([]any)
+	conditions, _ := object.MapAt(live.Content(), "status")["conditions"].([]any)
 	return fields.Index(conditions, fields.Key{"type": string(batchv1.JobComplete), "status": "True"}) >= 0 ||
 		fields.Index(conditions, fields.Key{"type": string(batchv1.JobFailed), "status": "True"}) >= 0
 }
 
 // IsSuspended reports whether a Job may not have pods.
-func IsSuspended(live *object.Live) bool { return object.MapAt(live.Object, "spec")["suspend"] == true }
+func IsSuspended(live *object.Live) bool {
+	return object.MapAt(live.Content(), "spec")["suspend"] == true
+}
 
 // Outcome says how a run has ended, or that it has started.
 type Outcome struct {

@@ -2,26 +2,39 @@ package object
 
 import (
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 	"sync"
+	"unique"
+	"weak"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/fields"
 )
 
-// Live is one version of an object on the server. It is shared, so it must not be modified.
+// Live is one version of an object on the server. It is shared, so nothing that it returns may be modified.
+//
+// One that comes from [ParseLive] keeps the server's JSON, which takes a fifth of the memory of its maps. It
+// decodes that on demand, and an idle reconcile asks only for the metadata and for what was derived.
 type Live struct {
-	*unstructured.Unstructured
-	// Managers is kept out of the object, where it would take more memory than all the rest.
-	Managers fields.Managers
+	metadata
+	kind unique.Handle[schema.GroupVersionKind]
+	// Either json or pinned is set.
+	json   []byte
+	pinned *decoded
 
 	mu       sync.Mutex
+	recent   weak.Pointer[decoded]
 	verified []Fingerprint
 	derived  []any
+}
+
+type decoded struct {
+	object   unstructured.Unstructured
+	managers fields.Managers
 }
 
 // Fingerprint identifies, within this process, what one writer wants of an object.
@@ -29,24 +42,55 @@ type Fingerprint struct{ Writer, Content uint64 }
 
 // NewLive takes u over.
 func NewLive(u *unstructured.Unstructured) *Live {
-	l := &Live{Unstructured: u, Managers: u.GetManagedFields()}
-	u.SetManagedFields(nil)
+	l := &Live{kind: unique.Make(u.GroupVersionKind()), pinned: splitManagers(u.Object)}
+	l.metadata = metadataOf(&l.pinned.object)
 	return l
 }
 
-// Annotation returns one annotation, without the copy that GetAnnotations makes.
-func (l *Live) Annotation(name string) string { return l.metadata("annotations", name) }
-
-// Label returns one label.
-func (l *Live) Label(name string) string { return l.metadata("labels", name) }
-
-func (l *Live) metadata(field, name string) string {
-	value, _, _ := unstructured.NestedString(l.Object, "metadata", field, name)
-	return value
+// ParseLive takes data over. It needs the kind, since the items of a list do not state theirs.
+func ParseLive(kind schema.GroupVersionKind, data []byte) (*Live, error) {
+	parsed, err := parseMetadata(data)
+	if err != nil {
+		return nil, fmt.Errorf("the server has sent a %s that does not decode: %w", kind.Kind, err)
+	}
+	return &Live{metadata: parsed, kind: unique.Make(kind), json: data}, nil
 }
 
-// Terminating reports whether the object is being deleted.
-func (l *Live) Terminating() bool { return l.GetDeletionTimestamp() != nil }
+func splitManagers(content fields.Map) *decoded {
+	d := &decoded{object: unstructured.Unstructured{Object: content}}
+	d.managers = d.object.GetManagedFields()
+	d.object.SetManagedFields(nil)
+	return d
+}
+
+func (l *Live) decode() *decoded {
+	if l.pinned != nil {
+		return l.pinned
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	d := l.recent.Value()
+	if d == nil {
+		var content fields.Map
+		_ = utiljson.Unmarshal(l.json, &content) // ParseLive has seen that it is a JSON object.
+		d = splitManagers(content)
+		d.object.SetGroupVersionKind(l.kind.Value())
+		l.recent = weak.Make(d)
+	}
+	return d
+}
+
+// Unstructured returns the object without its managedFields.
+func (l *Live) Unstructured() *unstructured.Unstructured { return &l.decode().object }
+
+// Content returns the fields of [Live.Unstructured].
+func (l *Live) Content() fields.Map { return l.decode().object.Object }
+
+// DeepCopy returns a copy of [Live.Unstructured] that may be modified.
+func (l *Live) DeepCopy() *unstructured.Unstructured { return l.Unstructured().DeepCopy() }
+
+// Managers returns the managedFields.
+func (l *Live) Managers() fields.Managers { return l.decode().managers }
 
 // Verify notes that this version needs no write for the desired state with that fingerprint. It keeps
 // one fingerprint for each writer.
@@ -63,48 +107,37 @@ func (l *Live) Verified(fingerprint Fingerprint) bool {
 	return slices.Contains(l.verified, fingerprint)
 }
 
-// Inherit takes over what was verified of an earlier version, if only the status has changed since.
-func (l *Live) Inherit(earlier *Live) {
-	earlier.mu.Lock()
-	verified := slices.Clone(earlier.verified)
-	earlier.mu.Unlock()
-	if len(verified) == 0 || !reflect.DeepEqual(l.Managers.Without(fields.OfStatus), earlier.Managers.Without(fields.OfStatus)) ||
-		!reflect.DeepEqual(withoutStatus(l.Object), withoutStatus(earlier.Object)) {
-		return
-	}
-	for _, fingerprint := range verified {
-		l.Verify(fingerprint)
-	}
-}
-
-// withoutStatus returns a shallow copy without the fields that a write of the status changes.
-func withoutStatus(content fields.Map) fields.Map {
-	metadata, _ := content["metadata"].(fields.Map)
-	content, metadata = maps.Clone(content), maps.Clone(metadata)
-	delete(content, "status")
-	delete(metadata, "resourceVersion")
-	content["metadata"] = metadata
-	return content
-}
-
-// Derive returns what compute makes of a version, computing it once. A version holds one value of each type.
+// Derive returns what compute makes of a version, and keeps it. A version holds one value of each type.
 func Derive[T any](l *Live, compute func() T) T {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, derived := range l.derived {
-		if value, known := derived.(T); known {
-			return value
-		}
+	value, known := derivedValue[T](l)
+	l.mu.Unlock()
+	if known {
+		return value
 	}
-	value := compute()
+	value = compute()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if first, known := derivedValue[T](l); known {
+		return first
+	}
 	l.derived = append(l.derived, value)
 	return value
+}
+
+func derivedValue[T any](l *Live) (value T, known bool) {
+	for _, derived := range l.derived {
+		if value, known = derived.(T); known {
+			break
+		}
+	}
+	return value, known
 }
 
 // AwaitDeletion returns the pending status of an object that is terminating.
 func AwaitDeletion(ref Ref, live *Live) error {
 	message := ref.String() + " is being deleted"
-	if finalizers := live.GetFinalizers(); len(finalizers) > 0 {
+	if finalizers := live.Unstructured().GetFinalizers(); len(finalizers) > 0 {
 		message += fmt.Sprintf(", and waits for the finalizers %v", finalizers)
 	}
 	return component.Pending("Terminating", message)

@@ -13,19 +13,19 @@ import (
 
 // MayHavePods is false for a workload that is scaled to zero, and for the built-in kinds that are no workloads.
 func MayHavePods(kind schema.GroupKind, live *Live) bool {
-	running, _ := MapAt(live.Object, "status")["replicas"].(int64)
-	return MayRollPods(kind) && (MapAt(live.Object, "spec")["replicas"] != int64(0) || running > 0)
+	running, _ := MapAt(live.Content(), "status")["replicas"].(int64)
+	return MayRollPods(kind) && (MapAt(live.Content(), "spec")["replicas"] != int64(0) || running > 0)
 }
 
 // RollsOnTemplateChange is false for a workload that leaves it to others to replace its pods.
 func RollsOnTemplateChange(live *Live) bool {
-	return MapAt(live.Object, "spec", "updateStrategy")["type"] != "OnDelete"
+	return MapAt(live.Content(), "spec", "updateStrategy")["type"] != "OnDelete"
 }
 
 // Restart describes the restart that brings a workload to what is wanted.
 func Restart(ref Ref, live *Live, wanted string) runstate.Restart {
 	return runstate.Restart{
-		Object: ref.String(), ID: names.Digest(ref.String(), wanted)[:8], Healthy: health.Check(live.Unstructured).State == health.Healthy,
+		Object: ref.String(), ID: names.Digest(ref.String(), wanted)[:8], Healthy: health.Check(live.Unstructured()).State == health.Healthy,
 	}
 }
 

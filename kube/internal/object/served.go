@@ -66,14 +66,14 @@ func DefinedKind(crd fields.Map) schema.GroupKind {
 // calls a CRD established a moment before discovery lists it.
 func (r *Resolver) AwaitDiscovery(ref Ref, live *Live) error {
 	// With several API servers, a CRD is established only after one crdLag.
-	if ref.GroupKind() != CRD || time.Since(live.GetCreationTimestamp().Time) > 2*crdLag {
+	if ref.GroupKind() != CRD || time.Since(live.Unstructured().GetCreationTimestamp().Time) > 2*crdLag {
 		return nil
 	}
-	versions, _ := MapAt(live.Object, "spec")["versions"].([]any)
+	versions, _ := MapAt(live.Content(), "spec")["versions"].([]any)
 	for _, version := range versions {
 		version, _ := version.(fields.Map)
 		name, _ := version["name"].(string)
-		if kind := DefinedKind(live.Object).WithVersion(name); version["served"] == true && !r.Probe(kind) {
+		if kind := DefinedKind(live.Content()).WithVersion(name); version["served"] == true && !r.Probe(kind) {
 			return AwaitKind(Ref{GroupVersionKind: kind})
 		}
 	}

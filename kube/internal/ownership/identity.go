@@ -5,23 +5,30 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/kube/internal/object"
 )
 
 // These are stored in clusters, so they must never change.
 const (
 	// OperatorLabel selects an operator's objects for its watches.
 	OperatorLabel = "deploykit.io/operator"
+	// ShardLabel narrows the watches of a sharded operator. Its value is the owner's shard, or [SharedShard].
+	// It differs from the label on owners, since an object may itself be an owner.
+	ShardLabel = "deploykit.io/owner-shard"
+	// SharedShard is the shard of a shared object, which every shard watches.
+	SharedShard = "shared"
 	// OwnerAnnotation and ComponentAnnotation name the scope and the component of an object that is not shared.
 	OwnerAnnotation     = "deploykit.io/owner"
 	ComponentAnnotation = "deploykit.io/component"
 	// DigestAnnotation identifies the content applied last, and so shows when a field was dropped from it.
 	DigestAnnotation = "deploykit.io/digest"
 	// CoOwnerPrefix and a component's ID name its annotation on a shared object. The value is the digest that it wants.
-	CoOwnerPrefix = "holder.deploykit.io/"
+	CoOwnerPrefix = object.CoOwnerPrefix
 	// AdoptedAnnotation marks a shared object that others may rely on, so that it outlives its co-owners.
 	AdoptedAnnotation = "deploykit.io/adopted"
 	// AnyContent stands in place of the digest of a co-owner that no longer reconciles, and so accepts any.
@@ -31,8 +38,6 @@ const (
 	PreviousManagersAnnotation = "deploykit.io/previous-managers"
 	// InjectionPrefix and a component's ID name the list of its additions to someone else's workload.
 	InjectionPrefix = "injection.deploykit.io/"
-
-	managerPrefix = "deploykit:"
 )
 
 // IsMark reports whether an annotation is one of those that [Mark] sets.
@@ -73,6 +78,8 @@ type Scope struct {
 	Key string
 	// Owner is nil if objects get no owner reference.
 	Owner *metav1.OwnerReference
+	// Shard is empty unless the operator is sharded.
+	Shard string
 }
 
 // NewScope returns the scope with that key.
@@ -81,11 +88,27 @@ func NewScope(key ScopeKey, owner *metav1.OwnerReference) *Scope {
 }
 
 // Manager returns the field manager with which an operator writes all that is not shared.
-func Manager(operator string) string { return managerPrefix + operator }
+func Manager(operator string) string { return object.ManagerPrefix + operator }
 
 // IsEngine chooses the field managers of all operators that are built on deploykit.
 func IsEngine(entry metav1.ManagedFieldsEntry) bool {
-	return strings.HasPrefix(entry.Manager, managerPrefix)
+	return strings.HasPrefix(entry.Manager, object.ManagerPrefix)
+}
+
+// ShardOf returns the value of [ShardLabel] for one of the scope's objects, or "" if it gets none.
+func (s *Scope) ShardOf(isShared bool) string {
+	if s.Shard != "" && isShared {
+		return SharedShard
+	}
+	return s.Shard
+}
+
+// Label sets the labels by which the operator watches an object.
+func (s *Scope) Label(u *unstructured.Unstructured, isShared bool) {
+	object.SetLabel(u, OperatorLabel, s.Operator)
+	if shard := s.ShardOf(isShared); shard != "" {
+		object.SetLabel(u, ShardLabel, shard)
+	}
 }
 
 // OwnerReference returns the owner reference that is valid for an object in a namespace, or nil.

@@ -37,12 +37,7 @@ func (id Identity) CoOwns(live *object.Live) bool {
 
 // OtherCoOwners returns the digests that the other co-owners of a shared object want, by their IDs.
 func (id Identity) OtherCoOwners(live *object.Live) map[string]string {
-	digests := map[string]string{}
-	for name, digest := range live.GetAnnotations() {
-		if other, isCoOwner := strings.CutPrefix(name, CoOwnerPrefix); isCoOwner {
-			digests[other] = digest
-		}
-	}
+	digests := maps.Collect(live.Marks(CoOwnerPrefix))
 	delete(digests, id.ID())
 	return digests
 }
@@ -77,7 +72,7 @@ func CanApply(id Identity, live *object.Live, policy Policy) (adopt bool, err er
 		return false, nil
 	}
 
-	controller := id.OtherController(live)
+	controller := id.OtherController(live.Unstructured())
 	switch {
 	case policy.AdoptAlways:
 		return true, nil
@@ -113,7 +108,7 @@ type Marks struct {
 
 // Mark adds the ownership label, annotations and owner reference to body, and returns the field manager to apply it with.
 func Mark(id Identity, body *unstructured.Unstructured, m Marks) (manager string) {
-	object.SetLabel(body, OperatorLabel, id.Operator)
+	id.Label(body, m.Policy.Shared)
 	object.SetAnnotation(body, DigestAnnotation, m.Digest)
 	if m.Policy.Shared {
 		object.SetAnnotation(body, CoOwnerPrefix+id.ID(), m.Digest)
@@ -128,7 +123,7 @@ func Mark(id Identity, body *unstructured.Unstructured, m Marks) (manager string
 		object.SetAnnotation(body, PreviousManagersAnnotation, strings.Join(m.PreviousManagers, ","))
 	}
 	// An object can have only one controller.
-	if id.Collected(body.GetNamespace(), m.Policy) && metav1.GetControllerOf(body) == nil && (m.Live == nil || id.OtherController(m.Live) == nil) {
+	if id.Collected(body.GetNamespace(), m.Policy) && metav1.GetControllerOf(body) == nil && (m.Live == nil || id.OtherController(m.Live.Unstructured()) == nil) {
 		body.SetOwnerReferences(append(body.GetOwnerReferences(), *id.Owner))
 	}
 	return Manager(id.Operator)
@@ -139,10 +134,10 @@ func Mark(id Identity, body *unstructured.Unstructured, m Marks) (manager string
 func Release(id Identity, u *unstructured.Unstructured, live *object.Live) error {
 	Unmark(id, u, live, CoOwnerPrefix)
 	others := slices.Sorted(maps.Keys(id.OtherCoOwners(live)))
-	if len(others) == 0 || len(live.Managers) == 0 {
+	if len(others) == 0 || len(live.Managers()) == 0 {
 		return nil
 	}
-	managers, err := live.Managers.TakeOver(Manager(id.Operator)+":"+others[0], u.GetAPIVersion(), fields.Named(id.CoOwnerManager()), fieldpath.NewSet())
+	managers, err := live.Managers().TakeOver(Manager(id.Operator)+":"+others[0], u.GetAPIVersion(), fields.Named(id.CoOwnerManager()), fieldpath.NewSet())
 	u.SetManagedFields(managers)
 	return err
 }
@@ -150,7 +145,7 @@ func Release(id Identity, u *unstructured.Unstructured, live *object.Live) error
 // Unmark removes the component's annotation with that prefix, and its field manager, from u, a copy of live.
 func Unmark(id Identity, u *unstructured.Unstructured, live *object.Live, annotationPrefix string) {
 	object.RemoveAnnotation(u, annotationPrefix+id.ID())
-	if rest := live.Managers.Without(fields.Named(id.CoOwnerManager())); len(rest) > 0 {
+	if rest := live.Managers().Without(fields.Named(id.CoOwnerManager())); len(rest) > 0 {
 		u.SetManagedFields(rest)
 	}
 }

@@ -48,7 +48,7 @@ func Decide(id ownership.Identity, target Target, live *object.Live, wantedElsew
 		return Skip
 	case target.Removal == record.Delete:
 		return Delete
-	case target.Recorded == record.Delete && metav1.GetControllerOf(live) != nil && id.OtherController(live) == nil:
+	case target.Recorded == record.Delete && metav1.GetControllerOf(live.Unstructured()) != nil && id.OtherController(live.Unstructured()) == nil:
 		return Orphan
 	default:
 		return Skip

@@ -27,6 +27,7 @@ type Pruner struct {
 	Resolver *object.Resolver
 	Injector *inject.Injector
 	Backoff  revert.Backoff
+	TakeTurn apiclient.TakeTurn
 }
 
 // Terminating lists the deleted objects that finalizers still hold.
@@ -80,6 +81,11 @@ func (p *Pruner) remove(ctx context.Context, t Target, elsewhere Elsewhere) (*ob
 	if err != nil || live == nil {
 		return nil, err
 	}
+	if p.Identity.CoOwns(live) {
+		var done func()
+		live, done = p.TakeTurn(ctx, ref, live)
+		defer done()
+	}
 	switch Decide(p.Identity, t, live, elsewhere(t.ID(), live)) {
 	case Delete:
 		remaining, err := p.Delete(ctx, ref, live, t.BeforeDelete)
@@ -93,7 +99,7 @@ func (p *Pruner) remove(ctx context.Context, t Target, elsewhere Elsewhere) (*ob
 		// The write is conditional, so of two who leave at once, one starts over and finds itself the last.
 		released := live.DeepCopy()
 		if err = ownership.Release(p.Identity, released, live); err == nil {
-			_, err = p.Writer.Patch(ctx, apiclient.PatchRequest{Ref: ref, Live: live, Before: live.Unstructured, After: released})
+			_, err = p.Writer.Patch(ctx, apiclient.PatchRequest{Ref: ref, Live: live, Before: live.Unstructured(), After: released})
 		}
 	case Orphan:
 		err = p.Orphan(ctx, ref, live)

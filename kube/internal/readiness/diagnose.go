@@ -47,7 +47,7 @@ func (c Checker) diagnose(ctx context.Context, ref object.Ref, live *object.Live
 
 // diagnoseClaim counts a claim that waits for its first consumer as ready, as that may come later in the graph.
 func (c Checker) diagnoseClaim(ctx context.Context, claim *object.Live, seen component.Observation) (component.Observation, error) {
-	name, _ := object.MapAt(claim.Object, "spec")["storageClassName"].(string)
+	name, _ := object.MapAt(claim.Content(), "spec")["storageClassName"].(string)
 	if name == "" {
 		seen.Message += "; it has no StorageClass, so only an existing volume can serve it"
 		return seen, nil
@@ -70,7 +70,7 @@ func (c Checker) diagnoseClaim(ctx context.Context, claim *object.Live, seen com
 	case class == nil:
 		return component.Observation{Reason: "StorageClassNotFound", Message: "StorageClass " + name + " does not exist"}, nil
 	default:
-		seen.Done = class.Object["volumeBindingMode"] == waiting
+		seen.Done = class.Content()["volumeBindingMode"] == waiting
 		return seen, nil
 	}
 }

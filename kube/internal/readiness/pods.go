@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -45,19 +44,19 @@ func (d PodDiagnoser) Explain(ctx context.Context, workload *object.Live) health
 
 // Pods lists the pods of a workload or Job, newest first. A limit of 0 is none.
 func Pods(ctx context.Context, reader apiclient.Reader, workload *object.Live, limit client.Limit) ([]corev1.Pod, error) {
-	selector, err := object.Selector(workload.Object)
+	selector, err := object.Selector(workload.Content())
 	if err != nil || selector == nil {
 		return nil, err
 	}
 	var pods corev1.PodList
-	err = list(ctx, reader, "Pod", &pods, client.InNamespace(workload.GetNamespace()), client.MatchingLabelsSelector{Selector: selector}, limit)
+	err = list(ctx, reader, "Pod", &pods, client.InNamespace(workload.Key().Namespace), client.MatchingLabelsSelector{Selector: selector}, limit)
 	slices.SortStableFunc(pods.Items, func(a, b corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
 	return pods.Items, err
 }
 
-func latestEvent(ctx context.Context, reader apiclient.Reader, about metav1.Object, reasons ...string) (*corev1.Event, error) {
+func latestEvent(ctx context.Context, reader apiclient.Reader, about *object.Live, reasons ...string) (*corev1.Event, error) {
 	var all corev1.EventList
-	err := list(ctx, reader, "Event", &all, client.InNamespace(about.GetNamespace()), client.MatchingFields{"involvedObject.uid": string(about.GetUID())}, maxListed)
+	err := list(ctx, reader, "Event", &all, client.InNamespace(about.Key().Namespace), client.MatchingFields{"involvedObject.uid": string(about.UID())}, maxListed)
 	events := slices.DeleteFunc(all.Items, func(e corev1.Event) bool { return !slices.Contains(reasons, e.Reason) })
 	if len(events) == 0 {
 		return nil, err

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -115,7 +114,7 @@ func (c *configMap) Update(ctx context.Context, change func(*Record)) error {
 		return c.wrap(cmp.Or(c.delete(ctx, live), apiclient.ErrConflict))
 	case len(next.Components) == 0:
 		return c.wrap(c.delete(ctx, live))
-	case reflect.DeepEqual(current, next) && c.isMarked(live):
+	case reflect.DeepEqual(current.Components, next.Components) && c.isMarked(live):
 		return nil
 	default:
 		return c.wrap(c.write(ctx, live, next))
@@ -128,9 +127,8 @@ func (c *configMap) isMarked(live *object.Live) bool {
 		return true
 	}
 	reference := c.Scope.OwnerReference(c.Namespace)
-	return live.Label(ownership.OperatorLabel) == c.Scope.Operator &&
-		(!c.Finalizer || slices.Contains(live.GetFinalizers(), finalizer)) &&
-		(reference == nil || metav1.IsControlledBy(live, &metav1.ObjectMeta{UID: reference.UID}))
+	return live.Label(ownership.OperatorLabel) == c.Scope.Operator && live.Label(ownership.ShardLabel) == c.Scope.Shard &&
+		(!c.Finalizer || HasFinalizer(live)) && (reference == nil || lifetimeOf(live).controller == reference.UID)
 }
 
 func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) error {
@@ -140,7 +138,8 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 	}
 	fill := func(u *unstructured.Unstructured) {
 		u.Object["data"] = fields.Map{dataKey: text}
-		object.SetLabel(u, ownership.OperatorLabel, c.Scope.Operator)
+		unstructured.RemoveNestedField(u.Object, "metadata", "labels", ownership.ShardLabel)
+		c.Scope.Label(u, false)
 		object.SetAnnotation(u, ownership.OwnerAnnotation, c.Scope.Key)
 		if reference := c.Scope.OwnerReference(c.Namespace); reference != nil {
 			u.SetOwnerReferences([]metav1.OwnerReference{*reference})
@@ -164,7 +163,7 @@ func (c *configMap) delete(ctx context.Context, live *object.Live) error {
 		return nil
 	}
 	// Emptied first: if someone else's finalizer holds the ConfigMap, it must not go on naming what is gone.
-	if len(live.GetFinalizers()) > 0 {
+	if len(live.Unstructured().GetFinalizers()) > 0 {
 		text, err := empty.encode()
 		if err != nil {
 			return err

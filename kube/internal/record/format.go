@@ -33,7 +33,7 @@ func Decode(live *object.Live) (*Record, error) {
 		err    error
 	}
 	result := object.Derive(live, func() decoded {
-		text, _ := object.MapAt(live.Object, "data")[dataKey].(string)
+		text, _ := object.MapAt(live.Content(), "data")[dataKey].(string)
 		r, err := decode([]byte(text))
 		return decoded{r, err}
 	})
@@ -51,6 +51,7 @@ func decode(data []byte) (*Record, error) {
 	if json.Unmarshal(data, r) != nil || r.Version < 1 || slices.ContainsFunc(r.Components, isDamaged) {
 		return nil, errDamaged
 	}
+	r.index()
 	return r, nil
 }
 

@@ -4,7 +4,10 @@ import (
 	"context"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/deploykit/deploykit/kube/internal/apiclient"
@@ -20,8 +23,19 @@ func Is(configMap *object.Live) bool {
 }
 
 // HasFinalizer reports whether a record is kept until its scope lets go of it.
-func HasFinalizer(configMap *object.Live) bool {
-	return slices.Contains(configMap.GetFinalizers(), finalizer)
+func HasFinalizer(configMap *object.Live) bool { return lifetimeOf(configMap).hasFinalizer }
+
+// lifetime is the metadata that ties a record to its owner. An idle reconcile needs it without decoding the ConfigMap.
+type lifetime struct {
+	hasFinalizer bool
+	controller   types.UID
+}
+
+func lifetimeOf(configMap *object.Live) lifetime {
+	return object.Derive(configMap, func() lifetime {
+		u := configMap.Unstructured()
+		return lifetime{controllerutil.ContainsFinalizer(u, finalizer), ptr.Deref(metav1.GetControllerOfNoCopy(u), metav1.OwnerReference{}).UID}
+	})
 }
 
 // AnyLists reports whether one of the records lists the component with that ID.
@@ -51,7 +65,8 @@ func (c Config) IsOrphaned(ctx context.Context, reader apiclient.Reader, from ap
 		return false, nil
 	}
 	live, err := reader.Get(ctx, c.Ref(), from)
-	return live != nil && !slices.ContainsFunc(live.GetOwnerReferences(), c.Scope.IsOwner), c.Ref().Wrap(err)
+	return live != nil && lifetimeOf(live).controller != c.Scope.Owner.UID &&
+		!slices.ContainsFunc(live.Unstructured().GetOwnerReferences(), c.Scope.IsOwner), c.Ref().Wrap(err)
 }
 
 // Orphan takes the finalizer off the record and, if the owner still exists, the reference to the owner.

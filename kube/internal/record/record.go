@@ -12,6 +12,9 @@ type Record struct {
 	Version int `json:"version"`
 	// Components are in the order of their declaration, and are torn down in reverse.
 	Components []*Entry `json:"components"`
+
+	// byName is nil if the entries are to be searched.
+	byName map[string]*Entry
 }
 
 // Entry is one component's part of the record.
@@ -29,8 +32,23 @@ type Entry struct {
 
 var empty = &Record{Version: formatVersion}
 
+// index builds byName for a record that is large enough to be worth the memory.
+func (r *Record) index() {
+	const few = 16
+	if r.byName = nil; len(r.Components) <= few {
+		return
+	}
+	r.byName = make(map[string]*Entry, len(r.Components))
+	for _, e := range slices.Backward(r.Components) {
+		r.byName[e.Name] = e
+	}
+}
+
 // Entry returns the named component's entry, or nil.
 func (r *Record) Entry(name string) *Entry {
+	if r.byName != nil {
+		return r.byName[name]
+	}
 	for _, e := range r.Components {
 		if e.Name == name {
 			return e
@@ -39,18 +57,24 @@ func (r *Record) Entry(name string) *Entry {
 	return nil
 }
 
-// Insert returns the named entry. A new one goes before the first entry for which isLater holds.
-func (r *Record) Insert(name string, isLater func(name string) bool) *Entry {
-	if e := r.Entry(name); e != nil {
-		return e
+// Insert adds an entry for each name that has none. The entry goes before the first one that isLater than the name.
+// The names must be in that order themselves.
+func (r *Record) Insert(isLater func(other, name string) bool, names ...string) {
+	var merged []*Entry
+	rest := r.Components
+	for _, name := range names {
+		if r.Entry(name) != nil {
+			continue
+		}
+		for len(rest) > 0 && !isLater(rest[0].Name, name) {
+			merged, rest = append(merged, rest[0]), rest[1:]
+		}
+		merged = append(merged, &Entry{Name: name})
 	}
-	at := slices.IndexFunc(r.Components, func(e *Entry) bool { return isLater(e.Name) })
-	if at < 0 {
-		at = len(r.Components)
+	if merged != nil {
+		r.Components = append(merged, rest...)
+		r.index()
 	}
-	e := &Entry{Name: name}
-	r.Components = slices.Insert(r.Components, at, e)
-	return e
 }
 
 // changed returns what change makes of a clone, without the entries that say nothing.
@@ -61,10 +85,12 @@ func (r *Record) changed(change func(*Record)) *Record {
 		copied.Objects, copied.Notes = slices.Clone(e.Objects), maps.Clone(e.Notes)
 		next.Components = append(next.Components, &copied)
 	}
+	next.index()
 	change(next)
 	next.Components = slices.DeleteFunc(next.Components, func(e *Entry) bool {
 		return len(e.Objects) == 0 && len(e.Notes) == 0 && !e.External && !e.Migrated && e.StateID == ""
 	})
+	next.index()
 	return next
 }
 

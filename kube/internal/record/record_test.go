@@ -47,7 +47,10 @@ func TestDecode(t *testing.T) {
 func TestAReadOnlyStoreDiscardsChangesAndOldRecordsStayAsTheyWere(t *testing.T) {
 	store := Memory()
 	note := func(value string) func(*Record) {
-		return func(r *Record) { r.Insert("a", func(string) bool { return false }).SetNote("k", value) }
+		return func(r *Record) {
+			r.Insert(func(_, _ string) bool { return false }, "a")
+			r.Entry("a").SetNote("k", value)
+		}
 	}
 	get := func() *Record {
 		r, err := ReadOnly(store).Get(t.Context())
