@@ -36,6 +36,8 @@ type reconciler[T client.Object] struct {
 	owners      *owners
 	// turns is nil if any number of owners may restart at once.
 	turns *turns
+	// locks is nil unless the operator is sharded and writes.
+	locks *locks
 }
 
 func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
@@ -43,7 +45,7 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 	if err := r.client.Get(ctx, request.NamespacedName, owner); apierrors.IsNotFound(err) {
 		owner.SetNamespace(request.Namespace)
 		owner.SetName(request.Name)
-		return reconcile.Result{}, cmp.Or(r.releaseVanished(ctx, owner), r.endTurn(ctx, owner))
+		return reconcile.Result{}, r.releaseUncached(ctx, owner)
 	} else if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -79,11 +81,20 @@ func (r *reconciler[T]) serve(ctx context.Context, owner T) (Result, error) {
 	deleting := owner.GetDeletionTimestamp() != nil
 	held := controllerutil.ContainsFinalizer(owner, r.Finalizer) || handled && slices.ContainsFunc(owner.GetFinalizers(), r.isLegacy)
 	switch {
+	case r.isInOtherShard(owner):
+		return Result{}, r.handOver(ctx, owner)
 	case deleting && !held, !deleting && !handled:
 		r.forget(owner)
 		return Result{}, r.endTurn(ctx, owner)
 	case r.ObserveOnly:
 		return r.observeUnlessFinished(ctx, owner)
+	}
+	if r.locks != nil {
+		if locked, err := r.lock(ctx, owner); !locked {
+			return retryAfter(leaseRefresh), err
+		}
+	}
+	switch {
 	case owner.GetAnnotations()[r.PausedAnnotation] == "true":
 		return Result{}, r.reportPause(ctx, owner)
 	case owner.GetAnnotations()[ObserveOnlyAnnotation] == "true":
@@ -106,7 +117,7 @@ func (r *reconciler[T]) serve(ctx context.Context, owner T) (Result, error) {
 		return Result{}, r.endTurn(ctx, owner)
 	}
 	if stale, err := r.isBeingOrphaned(ctx, owner); err != nil || stale {
-		return Result{Report: component.Report{Observation: component.Observation{RetryAfter: conflictRetry}}}, err
+		return retryAfter(conflictRetry), err
 	}
 
 	// UpdateStatus reads through the scope too, after the pruning that would end those watches.
@@ -128,6 +139,10 @@ func (r *reconciler[T]) serve(ctx context.Context, owner T) (Result, error) {
 	})
 }
 
+func retryAfter(delay time.Duration) Result {
+	return Result{Report: component.Report{Observation: component.Observation{RetryAfter: delay}}}
+}
+
 // isSpent reports whether a step has done what an annotation asks for.
 func isSpent(annotation string, result Result) bool {
 	switch annotation {
@@ -146,11 +161,12 @@ func (r *reconciler[T]) isLegacy(finalizer string) bool {
 	return finalizer != r.Finalizer && slices.Contains(r.LegacyFinalizers, finalizer)
 }
 
-// patch sends what change does to the owner's finalizers or annotations.
+// patch sends what change does to the owner's finalizers, labels or annotations.
 func (r *reconciler[T]) patch(ctx context.Context, owner T, change func()) error {
 	before := copyOf(owner)
 	change()
-	if slices.Equal(before.GetFinalizers(), owner.GetFinalizers()) && maps.Equal(before.GetAnnotations(), owner.GetAnnotations()) {
+	if slices.Equal(before.GetFinalizers(), owner.GetFinalizers()) && maps.Equal(before.GetAnnotations(), owner.GetAnnotations()) &&
+		maps.Equal(before.GetLabels(), owner.GetLabels()) {
 		return nil
 	}
 	err := r.client.Patch(ctx, owner, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))

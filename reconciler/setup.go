@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -60,6 +61,10 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 		return fmt.Errorf("reconciler: %w", err)
 	}
 
+	isLocking := cluster.Shard().Name != "" && !opts.ObserveOnly
+	if isLocking {
+		opts.Controller.EnableWarmup = new(false) // A source that starts before the election would confirm nothing.
+	}
 	r := &reconciler[T]{
 		Options: opts, client: mgr.GetClient(), server: mgr.GetAPIReader(), cluster: cluster, events: mgr.GetEventRecorder(cluster.Name()),
 		stateSuffix: strings.ToLower(kind.Kind) + "-state", owners: newOwners(opts.Name),
@@ -72,6 +77,10 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 			key: client.ObjectKey{Namespace: opts.Restarts.Namespace, Name: names.Label("deploykit-turns-"+cluster.Name()+"-"+opts.Name, validation.DNS1123LabelMaxLength)},
 		}
 		b.WatchesRawSource(source.Func(r.turns.start))
+	}
+	if isLocking {
+		r.locks = newLocks(cluster, opts.Name, r.server)
+		b.WatchesRawSource(r.findLocked(kind))
 	}
 	if opts.Customize != nil {
 		opts.Customize(b)
@@ -96,6 +105,10 @@ func Permissions[T client.Object](ctx context.Context, cluster *kube.Cluster, op
 	namespace := sample.GetNamespace()
 	if opts.Restarts.MaxConcurrent > 0 {
 		needs = append(needs, component.Allow(opts.Restarts.Namespace, "", "configmaps", "get", "create", "update"))
+	}
+	if shard := cluster.Shard(); shard.Name != "" {
+		needs = append(needs, component.Allow(shard.LeaseNamespace, coordinationv1.GroupName, "leases", "get"),
+			component.Allow("", resource.Group, resource.Resource, "list"))
 	}
 	if !opts.WithoutMigration {
 		needs = append(needs, component.Allow(namespace, "", "secrets", "get", "list", "watch", "create", "patch"))

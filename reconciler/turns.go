@@ -130,6 +130,20 @@ func (t *turns) afterStep(ctx context.Context, owner client.ObjectKey, settled, 
 	return nil
 }
 
+// stopWaiting is for an owner that this process no longer serves.
+func (t *turns) stopWaiting(owner client.ObjectKey) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.waiting = slices.DeleteFunc(t.waiting, func(other client.ObjectKey) bool { return other == owner })
+}
+
+// invalidate makes the next use read the ConfigMap.
+func (t *turns) invalidate() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.taken = nil
+}
+
 func (t *turns) read(ctx context.Context) error {
 	if t.taken != nil {
 		return nil

@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"cmp"
 	"context"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,21 +14,29 @@ import (
 
 // This file is about owners that go without their teardown.
 
-// releaseVanished lets go of the record of an owner that is gone, which would keep its namespace from going too.
-func (r *reconciler[T]) releaseVanished(ctx context.Context, owner T) error {
+// releaseUncached is for an owner that the manager's cache lacks. If the owner is gone, it lets go of the record,
+// which would keep the namespace from going too.
+func (r *reconciler[T]) releaseUncached(ctx context.Context, owner T) error {
 	defer r.forget(owner)
 	if r.ObserveOnly {
 		return nil
 	}
+	if r.locks != nil {
+		r.locks.confirmed.Delete(client.ObjectKeyFromObject(owner))
+	}
 	// The manager's cache also lacks an owner that its selector leaves out.
-	err := r.server.Get(ctx, client.ObjectKeyFromObject(owner), copyOf(r.For))
-	if apierrors.IsNotFound(err) {
+	current := copyOf(r.For)
+	err := r.server.Get(ctx, client.ObjectKeyFromObject(owner), current)
+	switch {
+	case err == nil && r.isInOtherShard(current):
+		return r.handOver(ctx, current)
+	case apierrors.IsNotFound(err):
 		err = r.scope(owner).Orphan(ctx)
 	}
 	if apierrors.IsForbidden(err) {
-		return nil // The operator's Role has gone with the namespace.
+		err = nil // The operator's Role has gone with the namespace.
 	}
-	return err
+	return cmp.Or(err, r.endTurn(ctx, owner))
 }
 
 // findVanished enqueues the owners that have gone while the operator was not running.
