@@ -26,15 +26,17 @@ func (a *attempt) deploy(ctx context.Context, hook Hook, stateID string) error {
 	if err != nil {
 		return err
 	}
-	if e, err := a.entry(ctx); err != nil {
+	e, err := a.entry(ctx)
+	if err != nil {
 		return err
-	} else if e.Migrated {
+	}
+	if e.Migrated {
 		return component.ErrMigrated
 	}
 	if !a.isDryRun() {
 		c.progress.set(phaseDeclared)
 	}
-	if err := a.finishRecreation(ctx); err != nil {
+	if err := a.finishRecreationIn(ctx, e); err != nil {
 		return err
 	}
 	if c.definition.External {

@@ -13,7 +13,7 @@ import (
 const (
 	// maxDiagnosisAge is shorter than the delay after which a step asks to look at the pods again.
 	maxDiagnosisAge = 15 * time.Second
-	// minDiagnosisAge is how soon a scope may refresh one diagnosis, which keeps a lone workload's up to date.
+	// minDiagnosisAge is how soon the first diagnosis of a step is refreshed, which keeps a lone workload's up to date.
 	minDiagnosisAge = time.Second
 )
 
@@ -32,7 +32,7 @@ func (d recentDiagnoses) Explain(ctx context.Context, workload *object.Live) hea
 	s, known := d.scope, object.Derive(workload, func() *diagnosis { return &diagnosis{} })
 	known.mu.Lock()
 	defer known.mu.Unlock()
-	if age := time.Since(known.at); age > maxDiagnosisAge || age > minDiagnosisAge && !s.hasRediagnosed.Swap(true) {
+	if age, isFirst := time.Since(known.at), !s.hasDiagnosed.Swap(true); age > maxDiagnosisAge || isFirst && age > minDiagnosisAge {
 		known.cause, known.at = readiness.PodDiagnoser{Reader: &s.reader}.Explain(ctx, workload), time.Now()
 		// Only the scope that has listed the pods knows which Secrets their messages may quote.
 		known.cause.Message = s.Redact(known.cause.Message)

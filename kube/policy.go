@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"maps"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -134,7 +136,7 @@ func (d *Desired) toItem(ref object.Ref) record.Item {
 		return record.NewItem(ref, record.Keep)
 	}
 	it := record.NewItem(ref, record.Delete)
-	it.BeforeDelete = d.BeforeDelete
+	it.BeforeDelete = maps.Clone(d.BeforeDelete)
 	return it
 }
 

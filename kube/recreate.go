@@ -70,8 +70,15 @@ func asNew(saved *unstructured.Unstructured) *unstructured.Unstructured {
 // finishRecreation comes before each verb. Without the object, nothing would remove its orphaned dependants.
 func (a *attempt) finishRecreation(ctx context.Context) error {
 	e, err := a.entry(ctx)
-	if err != nil || e.Notes[recreationNote] == "" {
+	if err != nil {
 		return err
+	}
+	return a.finishRecreationIn(ctx, e)
+}
+
+func (a *attempt) finishRecreationIn(ctx context.Context, e *record.Entry) error {
+	if e.Notes[recreationNote] == "" {
+		return nil
 	}
 	saved := &unstructured.Unstructured{}
 	if err := saved.UnmarshalJSON([]byte(e.Notes[recreationNote])); err != nil {

@@ -45,9 +45,9 @@ type Scope struct {
 	// run is the latest run of a graph that the scope has taken part in, except for dry runs.
 	run atomic.Pointer[runstate.Run]
 
-	// hasRediagnosed says that the scope has used its one early refresh of a diagnosis.
-	hasRediagnosed atomic.Bool
-	arrival        arrival
+	// hasDiagnosed says that a step has asked why a workload is not ready.
+	hasDiagnosed atomic.Bool
+	arrival      arrival
 
 	storeMu sync.Mutex
 	store   *record.Deferring

@@ -45,12 +45,13 @@ func (a *attempt) pruneStale(ctx context.Context, applied []record.Item) error {
 }
 
 func (a *attempt) stale(ctx context.Context, applied []record.Item) ([]record.Item, error) {
-	declared, err := a.component.declaredItems()
-	if err != nil {
+	e, err := a.entry(ctx)
+	unapplied := record.Without(e.Objects, applied)
+	if err != nil || len(unapplied) == 0 {
 		return nil, err
 	}
-	e, err := a.entry(ctx)
-	return record.Without(record.Without(e.Objects, declared), applied), err
+	declared, err := a.component.declaredItems()
+	return record.Without(unapplied, declared), err
 }
 
 // mentionDeferred adds to a pending status that stale objects are still there, since one of them may hold

@@ -2,9 +2,7 @@ package fields
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )
@@ -80,29 +78,33 @@ func Field(name string) fieldpath.PathElement { return fieldpath.PathElement{Fie
 
 // CheckDuplicates refuses two list items with one key in a built-in kind. Create accepts some of them,
 // but apply answers with an internal error, and only when the object's turn has come.
-func CheckDuplicates(content Map) error { return checkDuplicates("", content) }
+func CheckDuplicates(content Map) (first error) {
+	// The first by name, so that the error is the same each time.
+	for name, value := range content {
+		if err := checkDuplicates(name, value); err != nil && (first == nil || err.Error() < first.Error()) {
+			first = err
+		}
+	}
+	return first
+}
 
-func checkDuplicates(path string, content Map) error {
-	for _, name := range slices.Sorted(maps.Keys(content)) {
-		childPath := strings.TrimPrefix(path+"."+name, ".")
-		if child, isMap := content[name].(Map); isMap {
-			if err := checkDuplicates(childPath, child); err != nil {
-				return err
+// checkDuplicates builds the path on the way back, since most objects have nothing to report.
+func checkDuplicates(name string, value any) error {
+	if child, isMap := value.(Map); isMap {
+		if err := CheckDuplicates(child); err != nil {
+			return fmt.Errorf("%s.%w", name, err)
+		}
+	}
+	items, _ := value.([]any)
+	for i := 0; i < len(items) && IsKeyed(name); i++ {
+		if i > 0 {
+			if key := KeyOf(name, items[i]); len(key) > 0 && Index(items[:i], key) >= 0 {
+				return fmt.Errorf("%s: duplicate entry %s", name, Element(key))
 			}
 		}
-		items, _ := content[name].([]any)
-		if !IsKeyed(name) {
-			continue
-		}
-		for i, item := range items {
-			key := KeyOf(name, item)
-			if len(key) > 0 && Index(items[:i], key) >= 0 {
-				return fmt.Errorf("%s: duplicate entry %s", childPath, Element(key))
-			}
-			child, _ := item.(Map)
-			if err := checkDuplicates(fmt.Sprintf("%s[%d]", childPath, i), child); err != nil {
-				return err
-			}
+		child, _ := items[i].(Map)
+		if err := CheckDuplicates(child); err != nil {
+			return fmt.Errorf("%s[%d].%w", name, i, err)
 		}
 	}
 	return nil

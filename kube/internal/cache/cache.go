@@ -10,6 +10,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -75,6 +76,8 @@ type Cache[K comparable] struct {
 	config Config
 	// lifetime is nil for a Direct cache. Watches outlive the reads that start them.
 	lifetime context.Context
+	// hasNamespacedWatches spares an operator with cluster-wide rights a lookup in each read.
+	hasNamespacedWatches atomic.Bool
 
 	mu        sync.Mutex
 	informers map[selection]*informer
@@ -131,13 +134,15 @@ func (c *Cache[K]) Get(ctx context.Context, reader K, ref object.Ref, from Sourc
 // getLabelled watches a kind cluster-wide if it may, and else in the object's namespace. A refusal is not
 // remembered, so wider rights take effect with the next watch that starts.
 func (c *Cache[K]) getLabelled(ctx context.Context, reader K, ref object.Ref) (*object.Live, error) {
-	if ref.Namespace != "" && c.running(byNamespace(ref)) != nil {
-		return c.getFrom(ctx, reader, byNamespace(ref), ref)
+	from := byKind(ref)
+	if c.hasNamespacedWatches.Load() && ref.Namespace != "" && c.running(byNamespace(ref)) != nil {
+		from = byNamespace(ref)
 	}
-	live, err := c.getFrom(ctx, reader, byKind(ref), ref)
-	if !apierrors.IsForbidden(err) || ref.Namespace == "" {
+	live, err := c.getFrom(ctx, reader, from, ref)
+	if err == nil || !apierrors.IsForbidden(err) || from == byNamespace(ref) {
 		return live, err
 	}
+	c.hasNamespacedWatches.Store(true)
 	c.unregister(reader, ref.NamespacedName, byKind(ref))
 	return c.getFrom(ctx, reader, byNamespace(ref), ref)
 }

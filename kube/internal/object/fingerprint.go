@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"hash/maphash"
 	"reflect"
+	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -15,16 +17,26 @@ var seed = maphash.MakeSeed()
 // Hash identifies a value within this process.
 func Hash[T comparable](value T) uint64 { return maphash.Comparable(seed, value) }
 
+type protoMessage interface {
+	Size() int
+	MarshalToSizedBuffer([]byte) (int, error)
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // HashContent identifies an object's content within this process. It is the fast path of an idle
 // reconcile, so it neither converts the object nor needs to be stable.
 func HashContent(obj runtime.Object) (uint64, error) {
 	if u, ok := obj.(runtime.Unstructured); ok {
 		return hashValue(u.UnstructuredContent())
 	}
-	// A custom type can have Marshal too, promoted from its ObjectMeta.
-	if proto, ok := obj.(interface{ Marshal() ([]byte, error) }); ok && fields.IsBuiltIn(reflect.Indirect(reflect.ValueOf(obj)).Type()) {
-		data, err := proto.Marshal()
-		return maphash.Bytes(seed, data), err
+	// A custom type can have these methods too, promoted from its ObjectMeta.
+	if proto, ok := obj.(protoMessage); ok && fields.IsBuiltIn(reflect.Indirect(reflect.ValueOf(obj)).Type()) {
+		buffer, size := buffers.Get().(*[]byte), proto.Size() // Nothing else is stored.
+		defer buffers.Put(buffer)
+		*buffer = slices.Grow((*buffer)[:0], size)[:size]
+		_, err := proto.MarshalToSizedBuffer(*buffer)
+		return maphash.Bytes(seed, *buffer), err
 	}
 	return hashJSON(obj)
 }

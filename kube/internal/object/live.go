@@ -1,9 +1,12 @@
 package object
 
 import (
+	"bytes"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unique"
 	"weak"
 
@@ -49,12 +52,25 @@ func NewLive(u *unstructured.Unstructured) *Live {
 
 // ParseLive takes data over. It needs the kind, since the items of a list do not state theirs.
 func ParseLive(kind schema.GroupVersionKind, data []byte) (*Live, error) {
-	parsed, err := parseMetadata(data)
-	if err != nil {
+	data = bytes.TrimSpace(data)
+	slot := &lastParsed[maphash.Bytes(seed, data)%uint64(len(lastParsed))]
+	l := &Live{kind: unique.Make(kind), json: data}
+	if last := slot.Load(); last != nil {
+		if twin := last.Value(); twin != nil && bytes.Equal(twin.json, data) {
+			l.metadata = twin.metadata
+			return l, nil
+		}
+	}
+	var err error
+	if l.metadata, err = parseMetadata(data); err != nil {
 		return nil, fmt.Errorf("the server has sent a %s that does not decode: %w", kind.Kind, err)
 	}
-	return &Live{metadata: parsed, kind: unique.Make(kind), json: data}, nil
+	slot.Store(new(weak.Make(l)))
+	return l, nil
 }
+
+// lastParsed saves half of the parsing, since each write comes back twice: as the reply, and as an event.
+var lastParsed [128]atomic.Pointer[weak.Pointer[Live]]
 
 func splitManagers(content fields.Map) *decoded {
 	d := &decoded{object: unstructured.Unstructured{Object: content}}

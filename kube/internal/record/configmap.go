@@ -149,12 +149,15 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 		}
 	}
 	if live != nil {
-		_, err = apiclient.Edit(ctx, c.writer, c.ref, live, fill)
-		return err
+		live, err = apiclient.Edit(ctx, c.writer, c.ref, live, fill)
+	} else {
+		u := c.ref.Empty()
+		fill(u)
+		live, err = c.writer.Create(ctx, c.ref, u)
 	}
-	u := c.ref.Empty()
-	fill(u)
-	_, err = c.writer.Create(ctx, c.ref, u)
+	if err == nil {
+		object.Derive(live, func() decoded { return decoded{record: r} }) // Spares the next read from decoding it.
+	}
 	return err
 }
 

@@ -26,12 +26,13 @@ func (r *Record) encode() (string, error) {
 	return string(data), component.Terminal(err)
 }
 
+type decoded struct {
+	record *Record
+	err    error
+}
+
 // Decode returns the record in a ConfigMap. It refuses a damaged record, and one of a newer format.
 func Decode(live *object.Live) (*Record, error) {
-	type decoded struct {
-		record *Record
-		err    error
-	}
 	result := object.Derive(live, func() decoded {
 		text, _ := object.MapAt(live.Content(), "data")[dataKey].(string)
 		r, err := decode([]byte(text))

@@ -56,10 +56,11 @@ func (it *Item) equal(other *Item) bool {
 }
 
 // Index finds items by their objects. A component lists its objects in the same order each time, so the
-// index tries the next item first, and builds a map only when that fails. It is not safe for concurrent use.
+// index tries the next item first, and builds a map only when that fails often. It is not safe for concurrent use.
 type Index struct {
 	items []Item
 	next  int
+	scans int
 	byID  map[object.ID]int
 }
 
@@ -69,13 +70,7 @@ func NewIndex(items []Item) Index { return Index{items: items} }
 // Find returns the item for an object, or nil.
 func (x *Index) Find(id object.ID) *Item {
 	if x.next >= len(x.items) || x.items[x.next].ID() != id {
-		if x.byID == nil && len(x.items) > 0 {
-			x.byID = make(map[object.ID]int, len(x.items))
-			for i := range x.items {
-				x.byID[x.items[i].ID()] = i
-			}
-		}
-		at, found := x.byID[id]
+		at, found := x.search(id)
 		if !found {
 			return nil
 		}
@@ -83,6 +78,26 @@ func (x *Index) Find(id object.ID) *Item {
 	}
 	x.next++
 	return &x.items[x.next-1]
+}
+
+func (x *Index) search(id object.ID) (at int, found bool) {
+	const maxScans = 16 // About what the map costs.
+	if x.scans++; x.scans <= maxScans {
+		for i := range x.items {
+			if x.items[i].Name == id.Name && x.items[i].ID() == id {
+				return i, true
+			}
+		}
+		return 0, false
+	}
+	if x.byID == nil {
+		x.byID = make(map[object.ID]int, len(x.items))
+		for i := range x.items {
+			x.byID[x.items[i].ID()] = i
+		}
+	}
+	at, found = x.byID[id]
+	return at, found
 }
 
 // Contains reports whether one of the items is for that object.
