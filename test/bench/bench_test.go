@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -18,9 +19,58 @@ var cp *deploytest.ControlPlane
 
 func TestMain(m *testing.M) { os.Exit(deploytest.Main(m, &cp, fixture.WithOwners())) }
 
+func shared() *server {
+	srv := connect(cp.Config())
+	srv.script = cp.Script
+	return srv
+}
+
+func TestOwnersCostNoWatchNoGoroutineAndNoDial(t *testing.T) {
+	const owners = 100
+	for _, tc := range []struct {
+		shape
+		objectsRead int
+	}{{sixObjects, 0}, {secretAndSidecar, 2 * owners}} {
+		r := measureOwners(t.Context(), shared(), tc.shape, owners, owners, 1, 2*time.Second)
+		assert.Equal(t, samples{0}, r.idle.requests)
+		assert.Equal(t, samples{0}, r.restart.writes)
+		assert.LessOrEqual(t, r.watches, 20)
+		few := measureOwners(t.Context(), shared(), tc.shape, owners/5, owners, 1, 0)
+		assert.Less(t, r.goroutines-few.goroutines, owners/2)
+		assert.LessOrEqual(t, int(r.restart.requests.median()), tc.objectsRead+30)
+		assert.Less(t, r.dials, owners/2)
+	}
+}
+
+func TestARolloutListsOnlyForTheWorkloadThatHasChanged(t *testing.T) {
+	const deployments = 20
+	assert.Less(t, measureRollouts(t.Context(), shared(), deployments), 6*deployments)
+}
+
+func TestAGraphWritesItsRecordOnce(t *testing.T) {
+	const nodes = 100
+	f := measureNodes(t.Context(), shared(), nodes, 1)
+	assert.Equal(t, samples{nodes + 1}, f.first.writes)
+	assert.Equal(t, samples{nodes + 1}, f.destroy.writes)
+	assert.Less(t, f.recordKB.median(), 1.0)
+}
+
+func TestAnInsertionLeavesThePassIdle(t *testing.T) {
+	before, after := measureInsertion(t.Context(), shared(), 200, 1)
+	assert.Equal(t, samples{0}, after.requests)
+	assert.Less(t, after.allocations.median(), 1.2*before.allocations.median())
+}
+
+func TestANewHolderWakesNoOther(t *testing.T) {
+	const holders = 50
+	grow, woken := measureHolders(t.Context(), shared(), holders)
+	assert.Zero(t, woken)
+	assert.Less(t, int(grow.writes.median()), 6*holders, "the finalizer, the record, the object, the status and an event")
+}
+
 func TestRequestCounts(t *testing.T) {
 	const scopes = 5
-	runners := race(t.Context(), connect(cp.Config()), settings{rounds: 1, scopes: scopes}, contenders)
+	runners := race(t.Context(), shared(), settings{rounds: 1, scopes: scopes}, contenders)
 	ours, careful := runners[0].costs, runners[3].costs
 	assert.Equal(t, samples{scopes * (6 + 1)}, ours[firstDeploy].requests)
 	assert.Equal(t, samples{0}, ours[idle].requests)

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -38,7 +37,7 @@ func pass(ctx context.Context, deploy deployFunc, namespace string, scopes int, 
 		if i == 0 {
 			setting = firstSetting
 		}
-		return deploy(ctx, stack(namespace, "app-"+strconv.Itoa(i), setting))
+		return deploy(ctx, stack(namespace, nameOf(i), setting))
 	})
 }
 

@@ -19,10 +19,15 @@ type settings struct {
 	owners         []int
 }
 
+// longRounds is for the measurements that take many seconds each.
+func (s settings) longRounds() int { return min(s.rounds, 3) }
+
 func main() {
 	serve := flag.Bool("serve", false, "run only the control plane; the benchmark starts itself with this")
 	rounds := flag.Int("rounds", 7, "rounds of each measurement")
-	only := flag.String("only", "", "a pattern for the parts to run: deploy, wait, graph, owners, foreign")
+	only := flag.String("only", "", "a pattern for the parts to run: deploy, wait, graph, nodes, insertion, rollouts, holders, foreign, owners")
+	most := flag.Int("owners", 10_000, "the larger of two fleets; the other has a tenth of its owners")
+	allocations := flag.String("memprofile", "", "write a profile of all allocations to this file")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this file")
 	flag.Parse()
 	ctrllog.SetLogger(logr.Discard())
@@ -38,18 +43,31 @@ func main() {
 		must(pprof.StartCPUProfile(need(os.Create(*profile))))
 		defer pprof.StopCPUProfile()
 	}
-	srv, stopServer := startServer()
-	defer stopServer()
-	s, chosen := settings{rounds: *rounds, scopes: 40, owners: []int{100, 1000}}, regexp.MustCompile(*only)
+	if *allocations != "" {
+		defer func() { must(pprof.Lookup("allocs").WriteTo(need(os.Create(*allocations)), 0)) }()
+	}
+	s, chosen := settings{rounds: *rounds, scopes: 40, owners: []int{*most / 10, *most}}, regexp.MustCompile(*only)
 	for _, part := range []struct {
 		name string
-		run  func(context.Context, *server, settings)
-	}{{"deploy", compareDeploys}, {"wait", compareWaits}, {"graph", scaleGraph}, {"owners", scaleOwners}, {"foreign", ignoreForeign}} {
+		run  func(context.Context, settings)
+	}{
+		{"deploy", onNewServer(compareDeploys)}, {"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"insertion", onNewServer(insertInFront)},
+		{"rollouts", onNewServer(scaleRollouts)}, {"holders", onNewServer(scaleHolders)}, {"foreign", onNewServer(ignoreForeign)}, {"owners", scaleOwners},
+	} {
 		if chosen.MatchString(part.name) {
-			partCtx, cancel := context.WithCancel(ctx)
-			part.run(partCtx, srv, s)
-			cancel()
+			part.run(ctx, s)
 		}
+	}
+}
+
+// onNewServer keeps a part from paying for what another has left.
+func onNewServer(run func(context.Context, *server, settings)) func(context.Context, settings) {
+	return func(ctx context.Context, s settings) {
+		srv, stopServer := startServer()
+		defer stopServer()
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		run(ctx, srv, s)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	goruntime "runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/deploykit/deploykit/deploytest"
@@ -15,6 +16,13 @@ import (
 type samples []float64
 
 func (s samples) median() float64 { return slices.Sorted(slices.Values(s))[len(s)/2] }
+
+func (s samples) times(factor float64) (scaled samples) {
+	for _, value := range s {
+		scaled = append(scaled, value*factor)
+	}
+	return scaled
+}
 
 // String is the median with the range.
 func (s samples) String() string {
@@ -31,7 +39,7 @@ func figure(value float64) string {
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 // cost is what a piece of work has taken in each round.
-type cost struct{ requests, writes, milliseconds, allocations samples }
+type cost struct{ requests, writes, milliseconds, cpu, allocations samples }
 
 // measure adds the mean of that many calls of work.
 func (c *cost) measure(tap *deploytest.Tap, calls int, work func()) {
@@ -39,14 +47,22 @@ func (c *cost) measure(tap *deploytest.Tap, calls int, work func()) {
 	goruntime.GC()
 	tap.Reset()
 	goruntime.ReadMemStats(&before)
-	start := time.Now()
+	start, cpu := time.Now(), cpuTime()
 	for range calls {
 		work()
 	}
 	took, n := time.Since(start), float64(calls)
+	c.cpu = append(c.cpu, milliseconds(cpuTime()-cpu)/n)
 	goruntime.ReadMemStats(&after)
 	c.requests, c.writes = append(c.requests, float64(len(tap.Requests()))/n), append(c.writes, float64(len(tap.Writes()))/n)
 	c.milliseconds, c.allocations = append(c.milliseconds, milliseconds(took)/n), append(c.allocations, float64(after.Mallocs-before.Mallocs)/n)
+}
+
+// cpuTime is this process's alone, without the server's.
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // heap returns the KB in use, goroutine stacks included.

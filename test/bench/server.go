@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"time"
@@ -26,11 +25,18 @@ import (
 type server struct {
 	config *rest.Config
 	admin  client.WithWatch
+	script func(namespace, name string, b deploytest.Behavior)
 }
 
 type credentials struct {
 	Host string
 	TLS  rest.TLSClientConfig
+}
+
+// script is what the control plane's process reads from its input.
+type script struct {
+	Namespace, Name string
+	deploytest.Behavior
 }
 
 // serveControlPlane runs until its input ends. It is a process of its own, so that the stand-in controllers
@@ -40,8 +46,11 @@ func serveControlPlane() error {
 	if err != nil {
 		return err
 	}
-	if err = json.NewEncoder(os.Stdout).Encode(credentials{cp.Config().Host, cp.Config().TLSClientConfig}); err == nil {
-		_, err = io.Copy(io.Discard, os.Stdin)
+	err = json.NewEncoder(os.Stdout).Encode(credentials{cp.Config().Host, cp.Config().TLSClientConfig})
+	for input := json.NewDecoder(os.Stdin); err == nil && input.More(); {
+		var s script
+		err = input.Decode(&s)
+		cp.Script(s.Namespace, s.Name, s.Behavior)
 	}
 	return errors.Join(err, cp.Stop())
 }
@@ -53,7 +62,11 @@ func startServer() (srv *server, stop func()) {
 	must(child.Start())
 	var c credentials
 	must(json.NewDecoder(output).Decode(&c))
-	return connect(&rest.Config{Host: c.Host, TLSClientConfig: c.TLS, QPS: -1}), func() { must(errors.Join(input.Close(), child.Wait())) }
+	srv = connect(&rest.Config{Host: c.Host, TLSClientConfig: c.TLS, QPS: -1})
+	srv.script = func(namespace, name string, b deploytest.Behavior) {
+		must(json.NewEncoder(input).Encode(script{namespace, name, b}))
+	}
+	return srv, func() { must(errors.Join(input.Close(), child.Wait())) }
 }
 
 func connect(config *rest.Config) *server {
