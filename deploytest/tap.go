@@ -117,7 +117,9 @@ func (tt *tapTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 
 	if r.IsWrite() {
-		req = req.WithContext(tt.tap.outlastCrash(req.Context()))
+		ctx, detach := tt.tap.outlastCrash(req.Context())
+		defer detach() // Or the client's context would hold on to every write.
+		req = req.WithContext(ctx)
 	}
 	resp, err := tt.next.RoundTrip(req)
 	if err != nil || !f.loseReply && f.crash == noCrash {
@@ -133,17 +135,16 @@ func (tt *tapTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // outlastCrash returns a context that ends with ctx, unless the client has crashed by then. A test cancels
 // the client's context at the crash, and a write that was let through must arrive all the same.
-func (t *Tap) outlastCrash(ctx context.Context) context.Context {
+func (t *Tap) outlastCrash(ctx context.Context) (_ context.Context, detach func() bool) {
 	if ctx.Err() != nil && !t.Crashed() {
-		return ctx
+		return ctx, func() bool { return false }
 	}
 	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	context.AfterFunc(ctx, func() {
+	return detached, context.AfterFunc(ctx, func() {
 		if !t.Crashed() {
 			cancel()
 		}
 	})
-	return detached
 }
 
 // WrappedRoundTripper lets client-go reach the connections underneath.
