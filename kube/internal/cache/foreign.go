@@ -28,6 +28,9 @@ func (c *Cache[K]) getForeign(ctx context.Context, reader K, ref object.Ref) (*o
 		case isOver(err):
 		case r.from.wide && apierrors.IsForbidden(err) && i.alive.Err() != nil:
 			c.noteRefusal(reader, r)
+		case r.from.wide && apierrors.IsForbidden(err): // A watch by name needs no right to get.
+			c.unregister(reader, ref.NamespacedName, r.from.selection)
+			return c.getFrom(ctx, reader, byName(ref), ref)
 		default:
 			return live, err
 		}
