@@ -104,7 +104,7 @@ func (a *App) createAccounts(ctx context.Context, h *kube.Handle, restored kube.
 	if maps.Copy(stored, restored); len(wanted) == 0 && len(stored) == 0 {
 		return nil
 	}
-	// Even if empty: no command may run before we know that its result can be stored.
+	// Even if empty: no command may run before it is known that its result can be stored.
 	if err := accounts.write(ctx, h, stored); err != nil {
 		return err
 	}
@@ -155,7 +155,7 @@ func (a *App) createAccount(ctx context.Context, h *kube.Handle, account Service
 	case provider == nil:
 		return nil, component.Pending("DependencyMissing", account.Type+" is not installed")
 	case provider.command(createAccountCommand) == "":
-		return nil, component.Terminal(errors.New("its descriptor has no command " + createAccountCommand))
+		return nil, component.Terminal(errors.New("the provider's descriptor has no command " + createAccountCommand))
 	}
 	output, err := a.runAtProvider(ctx, h, provider, createAccountCommand, account.Params)
 	if err != nil {

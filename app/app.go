@@ -18,7 +18,7 @@ import (
 	"github.com/deploykit/deploykit/secret"
 )
 
-// App is one application in the scope's namespace. It reads its descriptor once, so make a new one in every pass.
+// App is one application in the scope's namespace. It reads its descriptor once, so make a new one in every reconcile.
 type App struct {
 	scope  *kube.Scope
 	values Values
@@ -151,7 +151,7 @@ func (a *App) Restore(ctx context.Context, state *component.State) error {
 	return a.install.Restore(ctx, state)
 }
 
-// Observe looks once whether the application has reached goal, and if not, why.
+// Observe checks once whether the application has reached goal, and if not, why.
 func (a *App) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
 	switch goal {
 	case component.Gone:

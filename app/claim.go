@@ -35,16 +35,16 @@ func ValidateLonghorn(claim *corev1.PersistentVolumeClaim) error {
 	var problems []error
 	switch given := claim.Spec.StorageClassName; {
 	case given == nil:
-		problems = append(problems, fmt.Errorf("it has no storage class, and needs %q", class))
+		problems = append(problems, fmt.Errorf("the claim has no storage class, and needs %q", class))
 	case *given != class:
-		problems = append(problems, fmt.Errorf("its storage class is %q, not %q", *given, class))
+		problems = append(problems, fmt.Errorf("the claim's storage class is %q, not %q", *given, class))
 	}
 	if claim.Labels[appLabel] != claim.Name {
-		problems = append(problems, fmt.Errorf("it lacks the label %s=%s", appLabel, claim.Name))
+		problems = append(problems, fmt.Errorf("the claim lacks the label %s=%s", appLabel, claim.Name))
 	}
 	for _, annotation := range []string{"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner"} {
 		if claim.Annotations[annotation] != driver {
-			problems = append(problems, fmt.Errorf("it lacks the annotation %s=%s", annotation, driver))
+			problems = append(problems, fmt.Errorf("the claim lacks the annotation %s=%s", annotation, driver))
 		}
 	}
 	return errors.Join(problems...)

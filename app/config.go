@@ -64,7 +64,7 @@ func (a *App) writeConfig(ctx context.Context, h *kube.Handle, config entries, r
 	if err := a.restoreOthersConfig(ctx, h, a.section(SectionConfig).ownKeys(restored)); err != nil || h.Planning() {
 		return err
 	}
-	// Only now does it show which keys are others' and which we have dropped. The document must follow.
+	// Only now does it show which keys are others' and which the application has dropped. The document must follow.
 	return write()
 }
 

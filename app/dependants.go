@@ -42,7 +42,7 @@ func (a *App) neighbours(ctx context.Context, h *kube.Handle) ([]*Descriptor, er
 		}
 		seen[name] = true
 		for _, kind := range []Section{SectionRequest, SectionRegistration} {
-			// Read again, since that wakes us when it changes.
+			// Read again, since that enqueues the owner when the object changes.
 			d, err := a.sectionOf(name, kind).descriptor(ctx, h)
 			if err != nil {
 				return nil, err

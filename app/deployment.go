@@ -59,7 +59,7 @@ func (a *App) deployment(r *release, settings podSettings) (*appsv1.Deployment, 
 		err = json.Unmarshal(both, merged)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("merging its Deployment: %w", err)
+		return nil, fmt.Errorf("merging the image's Deployment: %w", err)
 	}
 
 	spec := &merged.Spec

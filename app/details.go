@@ -15,7 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 )
 
-// operatorName is Cloudogu's operator, whose place we take where a descriptor names it.
+// operatorName is Cloudogu's operator, whose place this package takes where a descriptor names it.
 const operatorName = "k8s-dogu-operator"
 
 // details are the parts of a descriptor that only the application's own install reads. A mistake in them

@@ -19,7 +19,7 @@ import (
 )
 
 // A document is the form in which doguctl reads a configuration: nested maps of strings. People and
-// Cloudogu's tools edit it too, so a second key beside it has the digests of the entries that we put there.
+// Cloudogu's tools edit it too, so a second key beside it has the digests of deploykit's own entries.
 const (
 	documentKey = "config.yaml"
 	derivedKey  = "config.derived"
@@ -41,7 +41,7 @@ func othersEntries(data kube.Data) (entries, error) {
 }
 
 // mergeDocument returns the entries of the document that follows the one in data, and its two keys.
-// Ours win over those of others, and these over the defaults.
+// deploykit's entries win over those of others, and those win over the defaults.
 func mergeDocument(data kube.Data, defaults, ours entries) (entries, kube.Data, error) {
 	others, err := othersEntries(data)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 
 // ImageReader reads images without running them. Package oci has one for registries, and package apptest a fake.
 type ImageReader interface {
-	// ReadImage is called in every pass of an install or upgrade, so it should cache. Its result is not modified.
+	// ReadImage is called in every reconcile of an install or upgrade, so it should cache. Its result is not modified.
 	ReadImage(context.Context, ImageRequest) (*Image, error)
 }
 
@@ -66,7 +66,7 @@ func (v *Values) reference(d *Descriptor) string {
 
 func (a *App) readImage(ctx context.Context, d *Descriptor) (*Image, error) {
 	request := ImageRequest{Reference: a.values.reference(d), Paths: []string{manifestFolder}}
-	// Also when there is nothing to upgrade, so that every pass asks for what is cached.
+	// Also when there is nothing to upgrade, so that every reconcile asks for what is cached.
 	if script := preUpgradeScript(d); script != "" {
 		request.Paths = append(request.Paths, script)
 	}

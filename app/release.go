@@ -60,7 +60,7 @@ func (a *App) resolve(ctx context.Context, h *kube.Handle, restored kube.Data) (
 	}
 	err = a.unpack(r, image)
 	if script := preUpgradeScript(d); err == nil && isUpgrade(installed, d) && script != "" && r.preUpgrade == nil {
-		err = fmt.Errorf("it lacks the pre-upgrade script %s", script)
+		err = fmt.Errorf("the image lacks the pre-upgrade script %s", script)
 	}
 	if err != nil {
 		return nil, component.Invalid("image "+a.values.reference(d), "%w", err)

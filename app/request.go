@@ -38,7 +38,7 @@ func (a *App) declareRequest() *kube.Component {
 
 func (a *App) ask(ctx context.Context, h *kube.Handle, restored kube.Data) error {
 	if !h.Recording() {
-		return component.Invalid("scope", "an application needs the record")
+		return component.Invalid("scope", "an application needs the record: do not use kube.WithoutRecord")
 	}
 	r, err := a.resolve(ctx, h, restored)
 	if err != nil {
@@ -65,14 +65,14 @@ func (a *App) mayStart(ctx context.Context, h *kube.Handle) error {
 
 func (a *App) overrideName() string { return a.name + "-descriptor" }
 
-// findDescriptor prefers the override, then any copy that we have, so that an idle pass asks no registry.
+// findDescriptor prefers the override, then any stored copy, so that an idle reconcile asks no registry.
 func (a *App) findDescriptor(ctx context.Context, h *kube.Handle, restored kube.Data) (*Descriptor, error) {
 	var override corev1.ConfigMap
 	if err := a.scope.Get(ctx, client.ObjectKey{Name: a.overrideName()}, &override); err == nil {
 		origin := "ConfigMap " + a.overrideName()
 		data, found := dataOf(&override)[descriptorFile]
 		if !found {
-			return nil, component.Invalid(origin, "it has no key %s", descriptorFile)
+			return nil, component.Invalid(origin, "the key %s is missing", descriptorFile)
 		}
 		return a.parseAskedFor(origin+": "+descriptorFile, data)
 	} else if client.IgnoreNotFound(err) != nil {

@@ -123,7 +123,7 @@ func (s section) descriptor(ctx context.Context, h *kube.Handle) (*Descriptor, e
 	return parseDescriptor(s.String()+": "+descriptorFile, all[descriptorFile])
 }
 
-// version returns that of the descriptor, if there is one and it is ours.
+// version returns that of the descriptor, if there is one and the scope owns it.
 func (s section) version(ctx context.Context, h *kube.Handle) (Version, error) {
 	if _, presence, err := s.data(ctx, h); presence != kube.Ours {
 		return Version{}, err

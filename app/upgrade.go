@@ -37,7 +37,7 @@ func (a *App) checkSuccession(installed, wanted *Descriptor) error {
 	case installed.Name != wanted.Name && !a.values.AllowNamespaceChange:
 		return component.Invalid("Name", "%s is installed, and %s may be another application: set AllowNamespaceChange if it is the same", installed.Name, wanted.Name)
 	case wanted.Version.Compare(installed.Version) < 0 && !a.values.ForceUpgrade:
-		return component.Invalid("Version", "%s is a downgrade from %s, which must be forced", wanted.Version, installed.Version)
+		return component.Invalid("Version", "%s is a downgrade from %s, which needs ForceUpgrade", wanted.Version, installed.Version)
 	default:
 		return nil
 	}
@@ -98,9 +98,9 @@ func (a *App) preUpgrade(ctx context.Context, h *kube.Handle, r *release, from V
 		if a.values.ForceUpgrade {
 			return nil
 		}
-		return component.Terminal(errors.New("the Deployment no longer runs the old version: go back to that first, or force the upgrade"))
+		return component.Terminal(errors.New("the Deployment no longer runs the old version: go back to that version first, or set ForceUpgrade"))
 	}
-	// Three commands, so that no shell comes between us and the script.
+	// Three commands, so that no shell comes between the caller and the script.
 	err = a.runHook(ctx, h, running, r.preUpgrade, "dd", "of="+scriptCopy)
 	if isPending(err) && a.values.ForceUpgrade {
 		return nil

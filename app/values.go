@@ -83,7 +83,7 @@ func (v *Values) check(namespace string) error {
 	}
 	switch {
 	case namespace == "":
-		return component.Invalid("scope", "an application needs one with a namespace")
+		return component.Invalid("scope", "an application needs a scope with a namespace")
 	case v.Images == nil:
 		return component.Invalid("Images", "must be set")
 	case v.Executor == nil:

@@ -164,7 +164,7 @@ func (p *protocol[T]) declareBucket(name string, invalid error, fill func(object
 			if live, exists, err := p.get(ctx, h); err != nil || !exists || p.hasLeft(h, live) {
 				return err
 			}
-			return component.Pending("NotMigrated", "the bucket has not been let go of")
+			return component.Pending("NotMigrated", "the bucket has not been migrated")
 		},
 	})
 }

@@ -112,7 +112,7 @@ func (v *CoreValues) check() error {
 
 func checkPlace(seedName string, shootRef *corev1.ObjectReference) error {
 	if (seedName == "") == (shootRef == nil) {
-		return component.Invalid("SeedName", "exactly one of it and ShootRef must be set")
+		return component.Invalid("SeedName", "set exactly one of SeedName and ShootRef")
 	}
 	return nil
 }

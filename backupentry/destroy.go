@@ -50,5 +50,5 @@ func (p *protocol[T]) gone(ctx context.Context, h *kube.Handle) error {
 	if !doomed {
 		return err
 	}
-	return cmp.Or(p.hopeless(live, v1beta1.LastOperationTypeDelete), p.report(live).underWay("Deleting", "it still exists"))
+	return cmp.Or(p.hopeless(live, v1beta1.LastOperationTypeDelete), p.report(live).underWay("Deleting", "the object still exists"))
 }

@@ -41,7 +41,7 @@ func (p *protocol[T]) passive(h *kube.Handle, live T) bool {
 	return p.hasLeft(h, live) || p.deleteAfterMigration && p.letGo(live)
 }
 
-// Migrate hands the object over, and has Deploy refused until a Restore.
+// Migrate hands the object over. From then on Deploy returns [component.ErrMigrated], until a Restore.
 func (p *protocol[T]) Migrate(ctx context.Context) error {
 	// The object is marked before the record is. Destroy goes by the object, and would otherwise delete the
 	// backups of a source that has crashed in between. The engine copes with a record whose namespace is gone.

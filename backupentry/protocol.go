@@ -45,7 +45,7 @@ type Options struct {
 	ReconcileToken string
 	// Timeout limits each wait. The default is the context's deadline, or else the cluster's WaitTimeout.
 	Timeout time.Duration
-	// Interval makes a wait look that often, as well as on every event.
+	// Interval makes a wait check that often, as well as on every event.
 	Interval time.Duration
 	// Clock gives the timestamps of requests. The default is the cluster's.
 	Clock clock.PassiveClock
@@ -82,7 +82,7 @@ type protocol[T client.Object] struct {
 	chosenOwner types.UID
 
 	mu sync.Mutex
-	// requested is the timestamp that we wrote last.
+	// requested is the timestamp of the component's latest request.
 	requested string
 	lastError *v1beta1.LastError
 }

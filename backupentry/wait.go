@@ -30,7 +30,7 @@ func (p *protocol[T]) WaitMigrate(ctx context.Context) error {
 	return p.withCodes(p.Component.WaitMigrate(ctx))
 }
 
-// Observe looks once whether goal is reached.
+// Observe checks once whether goal is reached.
 func (p *protocol[T]) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
 	seen, err := p.Component.Observe(ctx, goal)
 	return seen, p.withCodes(err)
@@ -81,7 +81,7 @@ func otherRequest(live client.Object, requested string) error {
 	if latest, err := requestedAt(live); err == nil && latest.After(sent) {
 		return errors.New("a later request has replaced the one that Deploy sent: call Deploy again")
 	}
-	return component.Pending("OtherRequest", "the entry's timestamp is not the one of our request")
+	return component.Pending("OtherRequest", "the entry's timestamp is not that of this component's request")
 }
 
 // untilRetried has a pending status after a failure ask for another pass when the retry is due.

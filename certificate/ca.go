@@ -1,4 +1,4 @@
-// Package certificate has the components "this CA exists" and "this certificate is valid". Their Secrets are laid out
+// Package certificate keeps a certificate authority and the certificates that it signs. Their Secrets are laid out
 // as cert-manager's are: tls.crt, tls.key, and in ca.crt the CAs to trust.
 //
 // Both renew on a timer, by the cluster's clock. A CA rotates in three phases, so that no handshake fails: all
@@ -51,7 +51,7 @@ type CAValues struct {
 	RenewBefore time.Duration
 	// RotationKey starts a rotation whenever it changes to a value that is not empty.
 	RotationKey string
-	// Overlap is the least time of each phase of a rotation, for consumers that reload by themselves or are in
+	// Overlap is the minimum duration of each phase of a rotation, for consumers that reload by themselves or are in
 	// another namespace. If it is zero, a phase takes five minutes if the CA sees such a consumer, and else none.
 	Overlap time.Duration
 
@@ -107,7 +107,7 @@ func (v *CAValues) check() error {
 	case v.From != "" && v.From == v.Name:
 		return component.Invalid("From", "must differ from Name: to take over a Secret, set Policy.Adopt")
 	case len(v.CommonName) > maxCommonName:
-		return component.Invalid("CommonName", "it has more than %d bytes", maxCommonName)
+		return component.Invalid("CommonName", "must not have more than %d bytes", maxCommonName)
 	default:
 		return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), check.NotNegative("Overlap", v.Overlap), checkRenewable(v.Policy))
 	}

@@ -111,7 +111,7 @@ func (v *Values) check() error {
 	case v.Usage == Server && len(v.DNSNames)+len(v.IPAddresses) == 0:
 		return component.Invalid("DNSNames", "a server's certificate needs a DNS name or an IP address")
 	case len(v.CommonName) > maxCommonName:
-		return component.Invalid("CommonName", "it has more than %d bytes", maxCommonName)
+		return component.Invalid("CommonName", "must not have more than %d bytes", maxCommonName)
 	default:
 		return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), checkRenewable(v.Policy))
 	}

@@ -173,7 +173,7 @@ func lagOf(workload *unstructured.Unstructured, digests podconfig.Digests) (lag 
 		for _, stamp := range stamps {
 			if seen, found := stamp[source.String()]; isOurs && found {
 				if isStamped = true; seen != current {
-					return "it has not been restarted for " + source.String(), reloads
+					return "the workload has not been restarted for " + source.String(), reloads
 				}
 				lag = rolloutLag(workload)
 			}

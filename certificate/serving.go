@@ -36,7 +36,7 @@ type Serving struct {
 	last    atomic.Pointer[tls.Certificate]
 }
 
-// Graph returns the components, as for their Permissions.
+// Graph returns the components that AddTo runs. Call its Permissions for the RBAC rules that they need.
 func (w *Serving) Graph(cluster *kube.Cluster) *component.Graph {
 	s, g := cluster.Scope(w.Namespace, w.Name, kube.WithName("serving")), component.NewGraph()
 	ca := NewCA(s, CAValues{Name: w.Name + "-ca", Webhooks: w.Webhooks})

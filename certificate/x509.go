@@ -111,9 +111,9 @@ func issue(template *x509.Certificate, l lifetime, now time.Time, issuer *keyPai
 func checkCanSign(c *x509.Certificate, now time.Time) error {
 	switch {
 	case !c.IsCA || c.KeyUsage != 0 && c.KeyUsage&x509.KeyUsageCertSign == 0:
-		return errors.New("its certificate is not that of a CA")
+		return errors.New("the certificate is not that of a CA")
 	case now.After(c.NotAfter):
-		return fmt.Errorf("its certificate has expired at %s", c.NotAfter.Format(time.RFC3339))
+		return fmt.Errorf("the certificate has expired at %s", c.NotAfter.Format(time.RFC3339))
 	default:
 		return nil
 	}

@@ -17,8 +17,8 @@ import (
 const pollInterval = time.Second
 
 var (
-	errOnlyBlocks     = Terminal(errors.New("it can only wait by blocking: implement component.Observer, or use the blocking verbs"))
-	errForeignRestore = Terminal(errors.New("its Migrate or Restore has another signature than component.Migrator's: adapt it"))
+	errOnlyBlocks     = Terminal(errors.New("the component can only wait by blocking: implement component.Observer, or use the blocking verbs"))
+	errForeignRestore = Terminal(errors.New("the component's Migrate or Restore has another signature than component.Migrator's: adapt it, as gardener.AsComponent does"))
 )
 
 // composite is a component made of others, whose abilities are those of its members.
@@ -172,7 +172,7 @@ func checkPassive(ctx context.Context, c Deployer) error {
 	case errors.Is(err, errOnlyBlocks):
 		return nil
 	case err == nil && !seen.Done:
-		return fmt.Errorf("not passive yet, so call Migrate and WaitMigrate first: %s", seen)
+		return fmt.Errorf("the component is not passive yet, so call Migrate and WaitMigrate first: %s", seen)
 	default:
 		return err
 	}

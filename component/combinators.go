@@ -52,6 +52,9 @@ type sequence struct {
 }
 
 func isOff(c Deployer) bool {
+	if w, isWrapper := c.(interface{ inner() Deployer }); isWrapper {
+		return isOff(w.inner())
+	}
 	s, ok := c.(*sequence)
 	return ok && s.off
 }

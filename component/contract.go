@@ -1,8 +1,14 @@
 // Package component defines the verbs that every deployer component has, and composes components into graphs.
 //
-// The six core interfaces are Gardener's, except that Restore takes a [State]. Further abilities are
-// small optional interfaces, found by type assertion: [Observer], [Exporter], [RestoreChecker], [Planner]
-// and [PermissionLister].
+// A component stands for something that should exist. [Deployer] creates and removes it, [Waiter] waits for the
+// result, and [Migrator] moves it to another cluster. These interfaces are Gardener's, except that Restore takes a
+// [State]. A [Graph] runs components in the order of their dependencies, and is a component itself.
+//
+// Further abilities are optional interfaces, which a graph finds by type assertion: [Observer], [Exporter],
+// [RestoreChecker], [Planner], [DestroyPlanner], [PermissionLister], [DeployedChecker], [Identifier] and [Namer].
+// To change one verb of a component and keep all of these, embed a [Wrapper].
+//
+// An error can tell a graph more by implementing [TerminalError], [ReasonError] or [RetryAfterError].
 package component
 
 import "context"
@@ -61,4 +67,21 @@ type Exporter interface {
 type RestoreChecker interface {
 	// CheckRestore returns the error for which Restore would refuse state. It writes nothing.
 	CheckRestore(ctx context.Context, state *State) error
+}
+
+// DeployedChecker lets a [Graph] skip a dependency made by [Node.Initially].
+type DeployedChecker interface {
+	// Deployed reports whether the component has been deployed, and not been destroyed or migrated since.
+	Deployed(context.Context) (bool, error)
+}
+
+// Identifier lets a [Graph] refuse two nodes that would undo each other's work.
+type Identifier interface {
+	// Identity is equal for two components that manage the same thing. It is compared only within one process.
+	Identity() string
+}
+
+// Namer is a component whose errors begin with its name. A node of the same name does not repeat that name.
+type Namer interface {
+	Name() string
 }

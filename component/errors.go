@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -15,10 +16,30 @@ var (
 	ErrNotOurs = errors.New("not ours")
 	// ErrNotBuilt says that Destroy could not build a lazy node, or met one that stands for an error.
 	// What it may have deployed is left for the teardown of its scope.
-	ErrNotBuilt = errors.New("cannot be built, and so cannot be destroyed")
+	ErrNotBuilt = errors.New("the node cannot be built, and so cannot be destroyed")
 	// ErrMigrated says that Deploy was called on the source of a migration. Restore is the way back.
 	ErrMigrated = Terminal(errors.New("migrated away: only Restore deploys here again"))
 )
+
+// TerminalError is an error that says whether retrying can help. Ask with [IsTerminal].
+type TerminalError interface {
+	error
+	// Terminal is true if the same call would fail again.
+	Terminal() bool
+}
+
+// ReasonError is an error that sets the reason in its node's status, and so in the Ready condition.
+type ReasonError interface {
+	error
+	// Reason returns one CamelCase word.
+	Reason() string
+}
+
+// RetryAfterError is an error that says when to try again, in place of the controller's back-off.
+type RetryAfterError interface {
+	error
+	RetryAfter() time.Duration
+}
 
 // Terminal marks err as one that retrying cannot help. It returns nil for nil.
 func Terminal(err error) error {
@@ -38,11 +59,11 @@ func Invalid(field, format string, args ...any) error {
 	return Terminal(fmt.Errorf("%s: %w", field, fmt.Errorf(format, args...)))
 }
 
-// IsTerminal reports whether retrying cannot help. Any error can say so with a method Terminal() bool.
+// IsTerminal reports whether retrying cannot help. Any error can say so by implementing [TerminalError].
 // Joined errors are terminal only if all of them are, since a retry can still help the others.
 func IsTerminal(err error) bool {
 	switch e := err.(type) { //nolint:errorlint // errors.As would settle for one of several joined errors.
-	case interface{ Terminal() bool }:
+	case TerminalError:
 		return e.Terminal()
 	case interface{ Unwrap() error }:
 		return IsTerminal(e.Unwrap())

@@ -151,7 +151,7 @@ func (g *Graph) act(ctx context.Context, op operation) error {
 	return &PendingError{report.Observation}
 }
 
-// Observe looks once whether every node has reached goal.
+// Observe checks once whether every node has reached goal.
 func (g *Graph) Observe(ctx context.Context, goal Goal) (Observation, error) {
 	report, err := g.run(NonBlocking(ctx), awaiting(goal))
 	return report.Observation, err

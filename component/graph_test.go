@@ -262,7 +262,7 @@ func TestNothingIsExportedUntilEveryNodeIsPassive(t *testing.T) {
 	var part, state component.State
 	require.NoError(t, part.Set("a", "value"))
 	g := chain(new(fake.Component).Exports(&part), new(fake.Component).ReadyAfter(1))
-	assert.ErrorContains(t, g.Export(t.Context(), &state), "b: not passive yet")
+	assert.ErrorContains(t, g.Export(t.Context(), &state), "b: the component is not passive yet")
 	assert.Empty(t, state.Names())
 	require.NoError(t, g.Export(t.Context(), &state))
 	assert.Equal(t, []string{"a"}, state.Names())

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// identities holds what the components of one run stand for. A component says that with a method Identity() string.
+// identities holds what the components of one run stand for. See [Identifier].
 type identities struct {
 	mu    sync.Mutex
 	nodes map[string]*Node
@@ -34,7 +34,7 @@ func (s *identities) enclose(ctx context.Context, n *Node) context.Context {
 // add refuses a component that stands for the same thing as another node's, since each would undo the other's work.
 func (s *identities) add(n *Node, c Deployer) error {
 	return checkEach(c, func(c Deployer) error {
-		identified, ok := c.(interface{ Identity() string })
+		identified, ok := c.(Identifier)
 		if !ok {
 			return nil
 		}
@@ -42,7 +42,7 @@ func (s *identities) add(n *Node, c Deployer) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if other := s.nodes[identity]; other != nil && other != n {
-			return Terminal(fmt.Errorf("it is the same component as node %q: give one of them another name", other.name))
+			return Terminal(fmt.Errorf("this is the same component as node %q: give one of them another name", other.name))
 		}
 		s.nodes[identity] = n
 		return nil

@@ -50,14 +50,13 @@ type buildResult struct {
 	dryRun bool
 }
 
-// Applied is a weaker dependency than the node itself: it must be deployed, but need not be ready.
+// Applied returns a dependency on the node being deployed, whether or not the node is ready.
 func (n *Node) Applied() Dependency { return edge{node: n, weak: true} }
 
-// Initially is a dependency for the first deployment only: after that the dependant is deployed, and so repaired,
-// whatever has become of this node. Destroy and Migrate keep their order.
+// Initially returns a dependency that holds only until the dependant has been deployed once. From then on the
+// dependant is deployed and repaired even while this node is not ready. Destroy and Migrate keep their order.
 //
-// The dependant says whether it has been deployed by a method Deployed(context.Context) (bool, error), as those
-// of package kube do. Without that method, and for a lazy node, the dependency always holds.
+// The dependency always holds for a lazy node, and for a component that is no [DeployedChecker].
 func (n *Node) Initially() Dependency { return edge{node: n, initial: true} }
 
 func (n *Node) hasInitialDependency() bool {
@@ -69,9 +68,7 @@ func wasDeployed(ctx context.Context, c Deployer) (deployed bool) {
 	if whole, isComposite := c.(composite); isComposite {
 		return slices.ContainsFunc(whole.members(), func(member Deployer) bool { return wasDeployed(ctx, member) })
 	}
-	if known, ok := c.(interface {
-		Deployed(context.Context) (bool, error)
-	}); ok {
+	if known, ok := c.(DeployedChecker); ok {
 		// After an error the dependency holds, and Deploy meets the same error.
 		_ = panics.Catch(ctx, func() (err error) { deployed, err = known.Deployed(ctx); return err })
 	}
@@ -154,7 +151,7 @@ func (n *Node) named(err error) error {
 }
 
 func (n *Node) isNamedLikeItsComponent() bool {
-	c, ok := n.built().(interface{ Name() string })
+	c, ok := n.built().(Namer)
 	return ok && c.Name() == n.name
 }
 

@@ -16,20 +16,20 @@ const (
 	Migrated Goal = "migrated"
 )
 
-// Observer looks once whether a goal is reached. Each Wait verb is this, repeated.
+// Observer checks once whether a goal is reached. A Wait verb repeats that check until the goal is reached.
 type Observer interface {
 	// Observe does not block. It returns a terminal error if the goal can no longer be reached.
 	Observe(context.Context, Goal) (Observation, error)
 }
 
-// Observation is the result of one look.
+// Observation is the result of one check.
 type Observation struct {
 	// Done says that the goal is reached.
 	Done bool
 	// Reason is a CamelCase word, and Message a sentence, on what is still missing. If the goal is
 	// reached, they may remark on it, as on objects that were skipped.
 	Reason, Message string
-	// RetryAfter asks for another look after this time, because no event may announce the change.
+	// RetryAfter asks for another check after this time, because no event may announce the change.
 	// A step passes it on also if the goal is reached.
 	RetryAfter time.Duration
 	// Warning says that something is wrong, such as a pod that cannot start, although the goal may still be reached.

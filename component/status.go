@@ -15,15 +15,15 @@ type Phase string
 
 // The phases of a node.
 const (
-	// Blocked: it has not started, since a dependency is not far enough.
+	// Blocked means that the node is waiting for a dependency.
 	Blocked Phase = "Blocked"
-	// Running: its verb is being called.
+	// Running means that the node's verb is being called.
 	Running Phase = "Running"
-	// Waiting: it has done what it can, but is not yet ready, gone or passive.
+	// Waiting means that the verb has returned, but the node is not yet ready, gone or passive.
 	Waiting Phase = "Waiting"
-	// Done: it is ready, gone or passive.
+	// Done means that the node is ready, gone or passive.
 	Done Phase = "Done"
-	// Failed: its verb or its wait returned an error.
+	// Failed means that the node's verb or wait has returned an error.
 	Failed Phase = "Failed"
 )
 
@@ -33,7 +33,7 @@ type NodeStatus struct {
 	Phase Phase
 	// Reason is a CamelCase word, and Message a sentence, on why the node is not done, or a remark of one that is.
 	Reason, Message string
-	// RetryAfter is when the node wants to be looked at again, or zero.
+	// RetryAfter is when the node wants to be checked again, or zero.
 	RetryAfter time.Duration
 	// Warning is that of the node's [Observation].
 	Warning bool
@@ -49,14 +49,14 @@ func (s NodeStatus) String() string {
 	return text
 }
 
-// StatusOf returns the status of a node whose verb has returned err, which must not be nil. An error may
-// have the methods Reason() string and RetryAfter() time.Duration to fill those fields.
+// StatusOf returns the status of a node whose verb has returned err, which must not be nil.
+// A [ReasonError] or [RetryAfterError] within err sets the field of that name.
 func StatusOf(err error) NodeStatus {
 	if pending, ok := errors.AsType[*PendingError](err); ok {
 		return NodeStatus{Phase: Waiting, Reason: pending.Reason, Message: pending.Message, RetryAfter: pending.RetryAfter, Warning: pending.Warning}
 	}
 	status := NodeStatus{Phase: Failed, Reason: "Error", Message: err.Error(), Err: err}
-	var reasoned interface{ Reason() string }
+	var reasoned ReasonError
 	switch {
 	case errors.As(err, &reasoned):
 		status.Reason = reasoned.Reason()
@@ -65,7 +65,7 @@ func StatusOf(err error) NodeStatus {
 	case IsTerminal(err):
 		status.Reason = "TerminalError"
 	}
-	var delayed interface{ RetryAfter() time.Duration }
+	var delayed RetryAfterError
 	if errors.As(err, &delayed) {
 		status.RetryAfter = delayed.RetryAfter()
 	}

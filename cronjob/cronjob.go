@@ -1,4 +1,7 @@
-// Package cronjob is the component "this pod runs on a schedule".
+// Package cronjob runs a pod on a schedule, as a CronJob.
+//
+// The schedule and the time zone are checked before any write. By default runs do not overlap and are not retried.
+// [CronJob.RunNow] runs the same pod once, outside the schedule. Migrate suspends the CronJob.
 package cronjob
 
 import (
@@ -127,7 +130,7 @@ func (v *Values) check() error {
 	)
 }
 
-// live returns the CronJob if it is ours, or else nil.
+// live returns the CronJob if the scope owns it, or else nil.
 func (c *CronJob) live(ctx context.Context, h *kube.Handle) (*batchv1.CronJob, error) {
 	live := &batchv1.CronJob{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.values.Name}}
 	if presence, err := h.Get(ctx, live); presence != kube.Ours {

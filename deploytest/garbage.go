@@ -74,7 +74,7 @@ func (s *standIns) deleteIfOwnerless(ctx context.Context, obj object) error {
 		// Spelt out, because the default for a Job is to orphan its Pods.
 		opts.PropagationPolicy = new(metav1.DeletePropagationBackground)
 	}
-	// The object may have been orphaned or adopted since we saw it.
+	// The object may have been orphaned or adopted since it was read.
 	opts.Preconditions = &metav1.Preconditions{UID: &obj.UID, ResourceVersion: &obj.ResourceVersion}
 	return client.IgnoreNotFound(s.index.clientFor(obj.resource, obj.Namespace).Delete(ctx, obj.Name, opts))
 }

@@ -60,7 +60,7 @@ func hasEnded(pod *corev1.Pod) bool {
 
 // scriptedStatus returns the status of a Pod that behaves as b says of a Job.
 func scriptedStatus(pod *corev1.Pod, b Behavior) corev1.PodStatus {
-	// One fixed time for everything makes the status the same on every pass.
+	// One fixed time for everything makes the status the same in every reconcile.
 	at := pod.CreationTimestamp
 	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: at}}
 	completed := exited(at, 0, "")

@@ -124,7 +124,7 @@ func (s *standIns) rollOut(ctx context.Context, workload client.Object, template
 	b := s.scripts.get(client.ObjectKeyFromObject(workload))
 	if !b.troubled() || replicas == 0 {
 		var err error
-		// A Pod that the index has yet to see wakes us when it does.
+		// A Pod that the index has yet to see triggers another reconcile when it appears.
 		if len(s.index.dependents(workload.GetUID())) > 0 {
 			err = s.deletePod(ctx, workload)
 		}

@@ -64,7 +64,7 @@ func (w wrappedEntry) Restore(ctx context.Context, shootState *v1beta1.ShootStat
 	return w.wrapped.Restore(ctx, shootState)
 }
 
-// AsComponent returns one of Gardener's components as ours. Its Restore gives c the ShootState, or an
+// AsComponent returns one of Gardener's components as one of deploykit's. Its Restore gives c the ShootState, or an
 // empty one for nil, on which Gardener's deployers would panic. Its waits block, so a graph with it cannot Step.
 func AsComponent(c DeployMigrateWaiter, shootState *v1beta1.ShootState) component.DeployMigrateWaiter {
 	if c == nil {

@@ -16,7 +16,7 @@ import (
 
 const (
 	dataType = "deploykit-state"
-	// namePrefix keeps our items apart from Gardener's, which it looks up by name alone.
+	// namePrefix keeps deploykit's items apart from Gardener's, which it looks up by name alone.
 	namePrefix = "deploykit-"
 )
 

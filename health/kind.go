@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// unknownGroup stands for the group of a Go type that we do not know. The empty string is taken by the core group.
+// unknownGroup stands for the group of an unknown Go type. The empty string is taken by the core group.
 const unknownGroup = "?"
 
 // builtInPackages gives the API group for a Go package, less its version. A scheme would do the same, at the price of

@@ -11,13 +11,13 @@ type State string
 const (
 	// Healthy means that the object does what its current spec asks for, or has finished doing it.
 	Healthy State = "Healthy"
-	// Progressing means that it is not there yet, and nothing is known to be wrong.
+	// Progressing means that the object is not there yet, and nothing is known to be wrong.
 	Progressing State = "Progressing"
 	// Degraded means that something is wrong, and the object may recover.
 	Degraded State = "Degraded"
-	// Failed means that it will not recover unless someone changes something.
+	// Failed means that the object will not recover unless someone changes something.
 	Failed State = "Failed"
-	// Suspended means that it was paused on purpose.
+	// Suspended means that the object was paused on purpose.
 	Suspended State = "Suspended"
 )
 

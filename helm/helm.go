@@ -1,4 +1,4 @@
-// Package helm is the component "this chart is installed". It renders with Helm's own engine, and deploys as every
+// Package helm installs a Helm chart as a component. It renders with Helm's own engine, and deploys as every
 // component does: drift is repaired, idle is free, a crash converges, and it can migrate.
 //
 // A chart is code, and must be trusted: it can make any object that the operator may, read what the operator may,
@@ -63,7 +63,7 @@ type Chart struct {
 	state, hooks, objects *kube.Component
 
 	mu sync.Mutex
-	// current is set once the revision of this pass is known.
+	// current is set once the revision of this reconcile is known.
 	current *current
 }
 
@@ -131,7 +131,7 @@ func (c *Chart) PlanDestroy(ctx context.Context) (component.Plan, error) {
 	return c.graph.PlanDestroy(leaving(ctx))
 }
 
-// Observe looks once whether the chart has reached goal, and if not, why.
+// Observe checks once whether the chart has reached goal, and if not, why.
 func (c *Chart) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
 	if goal == component.Gone {
 		ctx = leaving(ctx)

@@ -145,7 +145,7 @@ func (r *runner) failure(event string) error {
 	if r.progress.FailedEvent != event {
 		return nil
 	}
-	return component.Terminal(fmt.Errorf("a %s hook has failed: %s; mend the cause and retry, or change the chart or its values", event, r.progress.Failure))
+	return component.Terminal(fmt.Errorf("a %s hook has failed: %s; fix the cause and retry, or change the chart or its values", event, r.progress.Failure))
 }
 
 func (r *runner) saveProgress(ctx context.Context) error {

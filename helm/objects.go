@@ -16,7 +16,7 @@ import (
 // helmManagers are the field managers of Helm and of Flux's controller for it.
 var helmManagers = []string{"helm", "helm-controller"}
 
-// definitionsByChange saves loading a chart in each pass. CRDs are too large to be stored with the revision.
+// definitionsByChange saves loading a chart in each reconcile. CRDs are too large to be stored with the revision.
 var definitionsByChange = lru.New(1024)
 
 // load returns a LoadContext function.

@@ -30,7 +30,7 @@ type revision struct {
 	Adoption *adoption `json:"adoption,omitempty"`
 }
 
-// current is the revision of this pass.
+// current is the revision of this reconcile.
 type current struct {
 	*revision
 	source render.Source
@@ -151,7 +151,7 @@ func (c *Chart) checkRevision(now *current) error {
 		return err
 	}
 	if len(now.Objects)+len(now.Hooks)+len(definitions) == 0 && !c.values.AllowEmpty {
-		return component.Invalid("Chart", "it renders no object: set AllowEmpty if all that it had is to be removed")
+		return component.Invalid("Chart", "the chart renders no object: set AllowEmpty to remove all of its objects")
 	}
 	_, objectsErr := c.regularObjects(now)
 	_, hooksErr := c.hookObjects(now)

@@ -31,7 +31,7 @@ const (
 	progressNote  = "progress"
 )
 
-// revisionsByDigest saves decoding in each pass.
+// revisionsByDigest saves decoding in each reconcile.
 var revisionsByDigest = lru.New(1024)
 
 func (c *Chart) stateName() string { return "deploykit-chart-" + c.values.Name }
@@ -62,7 +62,7 @@ func encode(r *revision) (map[string][]byte, error) {
 		}
 	}
 	if size > maxStateBytes {
-		return nil, component.Invalid("Chart", "its objects have %d KiB when compressed, and the limit is %d: move CRDs to its crds folder, or split it", size>>10, maxStateBytes>>10)
+		return nil, component.Invalid("Chart", "the chart's objects have %d KiB when compressed, and the limit is %d: move CRDs to the crds folder, or split the chart", size>>10, maxStateBytes>>10)
 	}
 	return data, nil
 }
@@ -90,7 +90,7 @@ func (c *Chart) save(ctx context.Context, h *kube.Handle) error { return c.resto
 // restore stores the revision before anything is made from it.
 func (c *Chart) restore(ctx context.Context, h *kube.Handle, restored kube.Data) error {
 	if !h.Recording() {
-		return component.Invalid("scope", "a chart needs the record, to remember which hooks have run")
+		return component.Invalid("scope", "a chart needs the record, to remember which hooks have run: do not use kube.WithoutRecord")
 	}
 	now, err := c.resolve(ctx, h, restored)
 	if err != nil {

@@ -1,4 +1,7 @@
-// Package job is the component "this pod has run, once".
+// Package job runs a pod once, as a Job.
+//
+// The outcome is kept in the scope's record, so the pod does not run again after the Job is deleted, the operator
+// restarts or the owner migrates. A new [Values.RunKey] asks for another run. Wait returns a [RunError] if the run fails.
 package job
 
 import (

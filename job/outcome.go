@@ -24,7 +24,7 @@ const (
 	Running    Phase = "Running"
 	Succeeded  Phase = "Succeeded"
 	Failed     Phase = "Failed"
-	// Unknown: the Job was started, and deleted before its end was seen.
+	// Unknown means that the Job was started, and deleted before its end was seen.
 	Unknown Phase = "Unknown"
 )
 

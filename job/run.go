@@ -22,13 +22,13 @@ import (
 const (
 	runAnnotation  = "deploykit.io/run"
 	specAnnotation = "deploykit.io/run-spec"
-	// heldAnnotation tells our suspension from someone else's.
+	// heldAnnotation tells the component's suspension from someone else's.
 	heldAnnotation = "deploykit.io/held"
 )
 
 func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 	if !h.Recording() {
-		return component.Invalid("scope", "a Job needs the record, to remember that it has run")
+		return component.Invalid("scope", "a Job needs the record, to remember that it has run: do not use kube.WithoutRecord")
 	}
 	live, runs, err := j.catchUp(ctx, h)
 	if err != nil {
@@ -149,7 +149,7 @@ func (j *Job) replace(ctx context.Context, h *kube.Handle, runs history, object 
 	return h.Apply(ctx, j.values.Policy.For(object)...)
 }
 
-// catchUp brings the record and the Job in line with each other. It returns the Job, if there is one of ours.
+// catchUp brings the record and the Job in line with each other. It returns the Job, if the scope owns one.
 func (j *Job) catchUp(ctx context.Context, h *kube.Handle) (*batchv1.Job, history, error) {
 	live := j.blank()
 	presence, err := h.Get(ctx, live)

@@ -13,8 +13,7 @@ import (
 	"github.com/deploykit/deploykit/kube/internal/object"
 )
 
-// PolicyAnnotationPrefix begins the annotations that [Policy.Annotated] reads.
-const PolicyAnnotationPrefix = "policy.deploykit.io/"
+const policyAnnotationPrefix = "policy.deploykit.io/"
 
 // policyAnnotations has, for each annotation, how its value changes a policy.
 var policyAnnotations = map[string]func(p *Policy, value string) error{
@@ -36,7 +35,7 @@ var policyAnnotations = map[string]func(p *Policy, value string) error{
 	},
 }
 
-// Annotated returns the policy as changed by the annotations of obj that begin with [PolicyAnnotationPrefix]:
+// Annotated returns the policy as changed by the annotations of obj that begin with "policy.deploykit.io/":
 //
 //   - create-only, if-served, replace, restart-on-config-change, shared and skip-wait are "true" or "false".
 //   - keep is Always, Data or Never.
@@ -49,7 +48,7 @@ func (p Policy) Annotated(obj client.Object) (Policy, error) {
 		return p, nil
 	}
 	for name, value := range object.Annotations(obj) {
-		setting, isPolicy := strings.CutPrefix(name, PolicyAnnotationPrefix)
+		setting, isPolicy := strings.CutPrefix(name, policyAnnotationPrefix)
 		if !isPolicy {
 			continue
 		}
@@ -65,7 +64,7 @@ func (p Policy) Annotated(obj client.Object) (Policy, error) {
 func (p Policy) with(setting, value string) (Policy, error) {
 	change := policyAnnotations[setting]
 	if change == nil {
-		return p, fmt.Errorf("it is none of %s", keysOf(policyAnnotations))
+		return p, fmt.Errorf("the name is none of %s", keysOf(policyAnnotations))
 	}
 	err := change(&p, strings.TrimSpace(value))
 	return p, err

@@ -284,7 +284,7 @@ func TestOneObjectInTwoComponentsIsRefused(t *testing.T) {
 	e := fixture.New(t, cp)
 	s := e.Scope()
 	e.Deploy(named(s, "a", kube.Policy{}, fixture.ConfigMap("c")))
-	assert.ErrorContains(t, named(s, "b", kube.Policy{}, fixture.ConfigMap("c")).Deploy(t.Context()), "a has it too")
+	assert.ErrorContains(t, named(s, "b", kube.Policy{}, fixture.ConfigMap("c")).Deploy(t.Context()), "a has this object too")
 
 	g := component.NewGraph()
 	g.Add("one", set(s, fixture.ConfigMap("x")))

@@ -48,7 +48,7 @@ type Options struct {
 	Health health.Checks
 	// WaitTimeout limits a wait whose context has no deadline. The default is ten minutes.
 	WaitTimeout time.Duration
-	// PollInterval is how often a cluster made by [FromClient] looks while waiting. The default is a second.
+	// PollInterval is how often a cluster made by [FromClient] checks while waiting. The default is a second.
 	PollInterval time.Duration
 	// Clock tells the time for back-offs and timestamps. The default is the real one.
 	Clock clock.PassiveClock

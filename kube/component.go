@@ -34,7 +34,7 @@ func (c *Component) Identity() string {
 	return fmt.Sprintf("%p %s %s", c.scope.cluster, c.scope.id.Key, c.definition.Name)
 }
 
-// Deploy brings the component's objects about, and then prunes those that it no longer has. It sends no
+// Deploy creates or updates the component's objects, and then prunes those that it no longer has. It sends no
 // request if nothing has changed. It blocks only for a step that must finish before the next can start,
 // such as a CRD being established.
 func (c *Component) Deploy(ctx context.Context) error { return c.performDeploy(ctx, deploy) }

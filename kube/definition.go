@@ -19,7 +19,7 @@ type Data map[string][]byte
 
 // Definition describes a component. Most need only Name and Objects; every hook is optional.
 type Definition struct {
-	// Name identifies the component in its scope, in the record and in a state: by custom "<package>/<name>".
+	// Name identifies the component in its scope, in the record and in a state. The convention is "<package>/<name>".
 	// It must stay the same in every reconcile, and in the namespace or cluster that it migrates to.
 	Name string
 	// Objects are recorded together with those of the scope's other components, in one write.
@@ -30,13 +30,13 @@ type Definition struct {
 	LoadContext func(context.Context) ([]Desired, error)
 	// Load is LoadContext without a context.
 	Load func() ([]Desired, error)
-	// Workloads are other people's, which the component adds to with [Handle.Inject].
+	// Workloads belong to other owners. The component adds to them with [Handle.Inject].
 	Workloads []client.Object
 	// WorkloadPolicy is for Workloads. Only its Health, SkipWait and RestartOnConfigChange apply.
 	WorkloadPolicy Policy
 	// Patches change the objects, also those that a hook applies. Each must select one of the declared objects.
 	Patches []patch.Patch
-	// Err is what is wrong with the component's values. Deploy, Restore and Wait return it; Destroy and Migrate go on.
+	// Err is the error for invalid values. Deploy, Restore and Wait return it; Destroy and Migrate go on.
 	Err error
 	// External says that Deploy has effects outside Kubernetes, which only the Destroy hook can undo.
 	// That hook runs only after a Deploy and never after a Migrate, and Plan does not call Deploy.
@@ -44,7 +44,7 @@ type Definition struct {
 	// Permissions are the rules that the hooks need beyond those for Objects, Workloads and the record.
 	Permissions component.Permissions
 	// Timeout limits each wait; the default is the context's deadline, or else [Options.WaitTimeout].
-	// Interval makes a wait look that often as well as on events.
+	// Interval makes a wait check that often as well as on events.
 	Timeout, Interval time.Duration
 
 	// Deploy by default applies Objects, of which a Job runs once for each content of its spec.
@@ -57,7 +57,7 @@ type Definition struct {
 	// Migrate makes the source passive. The record says "migrated" before it runs.
 	Migrate Hook
 	// Ready, Gone and Migrated return nil once that goal is reached, and [component.Pending] until then.
-	// Ready is by default the health of all objects. Gone is asked once the objects are gone.
+	// By default, Ready checks the health of all objects. Gone is called once the objects are gone.
 	Ready, Gone, Migrated Hook
 
 	// Export returns what a Restore needs beside the notes, which travel by themselves. If it returns

@@ -1,9 +1,9 @@
-// Package kube does all of deploykit's talking with the API server: it reads, applies, records and watches.
+// Package kube is deploykit's connection to the API server: it reads, applies, records and watches.
 //
 // # The model
 //
 // A [Cluster] is an operator's connection to one API server, and lives as long as the process. Its cache
-// watches the operator's own objects, and single other objects that were read, so that a reconcile with
+// holds the operator's own objects, and the other objects that were read, so that a reconcile with
 // nothing to change sends no request.
 //
 // A [Scope] is one owner's view of the cluster for one reconcile. The owner is usually a custom resource.

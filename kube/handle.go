@@ -39,15 +39,15 @@ func (h *Handle) RetryAfter(d time.Duration) {
 	}
 }
 
-// Remark gives the status of the component something to say while it is ready, such as what a long task waits for.
+// Remark sets the reason and message that the component's status has while the component is ready, such as what a long task waits for.
 func (h *Handle) Remark(reason, message string) {
 	if !h.Planning() {
 		h.attempt.component.progress.remark.Store(&component.Observation{Reason: reason, Message: h.attempt.scope.Redact(message)})
 	}
 }
 
-// MarkExternal has the record say that the component is about to have effects outside Kubernetes.
-// It is for one that has them only at times; see [Definition.External].
+// MarkExternal notes in the record that the component is about to have effects outside Kubernetes.
+// It is for a component that has such effects only at times; see [Definition.External].
 func (h *Handle) MarkExternal(ctx context.Context) error {
 	return h.redact(h.attempt.markExternal(ctx))
 }
@@ -62,7 +62,7 @@ func (h *Handle) Note(ctx context.Context, key string) (string, error) {
 // Notes travel in a migration's state. The record is a ConfigMap, so they must not be secret.
 func (h *Handle) SetNote(ctx context.Context, key, value string) error {
 	if !h.Recording() {
-		return component.Terminal(errors.New("it keeps notes, so its scope needs a record"))
+		return component.Terminal(errors.New("the component keeps notes, so its scope needs a record: do not use kube.WithoutRecord"))
 	}
 	if current, err := h.Note(ctx, key); err != nil || current == value {
 		return err

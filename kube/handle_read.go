@@ -15,7 +15,7 @@ import (
 // Presence says whether an object exists, and whose it is.
 type Presence int
 
-// The results of [Handle.Get].
+// The results of [Handle.Get]: the object does not exist, belongs to the scope, or belongs to someone else.
 const (
 	Absent Presence = iota
 	Ours
@@ -87,7 +87,7 @@ func (h *Handle) Pods(ctx context.Context, workload client.Object) ([]corev1.Pod
 // or suspended, a terminal error if one has failed, and [component.Pending] otherwise.
 func (h *Handle) Ready(ctx context.Context) error { return h.redact(h.attempt.ready(ctx)) }
 
-// Healthy is Ready for one object, whoever's it is.
+// Healthy is Ready for one object, whoever owns it.
 func (h *Handle) Healthy(ctx context.Context, obj client.Object) error {
 	ref, live, err := h.get(ctx, obj)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
-// Apply brings the objects about with server-side apply, and writes only those that need it. It checks them
+// Apply creates or updates the objects with server-side apply, and writes only those that need it. It checks them
 // all before the first write, records them, and then goes by stage: namespaces and CRDs, what pods and
 // bindings refer to, bindings, workloads and the rest, custom resources, webhooks.
 func (h *Handle) Apply(ctx context.Context, desired ...Desired) error {
@@ -74,7 +74,7 @@ func (h *Handle) Delete(ctx context.Context, d Desired) error {
 	return h.redact(ref.Wrap(err))
 }
 
-// Forget lets go of the component's objects, so that neither pruning, teardown nor the garbage collector
+// Forget drops the component's objects from the record, so that neither pruning, teardown nor the garbage collector
 // removes them.
 func (h *Handle) Forget(ctx context.Context) error {
 	a := h.attempt
@@ -105,7 +105,7 @@ type Injection struct {
 	AdoptFrom []string
 }
 
-// Inject brings the additions about, and takes out earlier ones that are no longer among them. It never
+// Inject writes the additions, and removes earlier ones that are no longer among them. It never
 // creates the workload and never overrides its owner: that is [component.ErrNotOurs].
 func (h *Handle) Inject(ctx context.Context, in Injection) error {
 	a := h.attempt

@@ -216,7 +216,7 @@ func (a *attempt) readJobs(ctx context.Context, declared *declaration, migrating
 
 func (a *attempt) readJob(ctx context.Context, r *jobRun, known jobs.Outcome, migrating bool) (err error) {
 	if r.desired.Policy.CreateOnly {
-		return component.Invalid("Policy.CreateOnly", "a Job runs once for each content: set the annotation %screate-only to false on it", PolicyAnnotationPrefix)
+		return component.Invalid("Policy.CreateOnly", "a Job runs once for each content: set the annotation %screate-only to false on it", policyAnnotationPrefix)
 	}
 	if r.Job, err = jobs.New(r.desired.Object); err != nil {
 		return err

@@ -24,7 +24,7 @@ type statePart struct {
 	Data  Data              `json:"data,omitempty"`
 }
 
-// Migrate makes the component passive, and has the record refuse Deploy until a Restore.
+// Migrate makes the component passive. From then on Deploy returns [component.ErrMigrated], until a Restore.
 func (c *Component) Migrate(ctx context.Context) error {
 	return c.perform(ctx, func(ctx context.Context, a *attempt) error {
 		if err := a.finishRecreation(ctx); err != nil {
@@ -73,7 +73,7 @@ func (c *Component) Export(ctx context.Context, state *component.State) error {
 			return err
 		}
 		if !seen.Done {
-			return fmt.Errorf("not passive yet, so call Migrate and WaitMigrate first: %s", seen)
+			return fmt.Errorf("the component is not passive yet, so call Migrate and WaitMigrate first: %s", seen)
 		}
 		e, err := a.entry(ctx)
 		if err != nil {

@@ -36,7 +36,7 @@ func (s *Scope) SetNote(ctx context.Context, key, value string) error {
 		return err
 	}
 	if len(value) > maxNoteBytes {
-		return component.Invalid("note "+key, "it has %d bytes, and the limit is %d", len(value), maxNoteBytes)
+		return component.Invalid("note "+key, "the value has %d bytes, and the limit is %d", len(value), maxNoteBytes)
 	}
 	if s.options.forTeardown {
 		return nil

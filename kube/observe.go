@@ -13,7 +13,7 @@ import (
 	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
-// Observe looks once whether the component has reached goal, and if not, why.
+// Observe checks once whether the component has reached goal, and if not, why.
 func (c *Component) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
 	observe := observeReady
 	switch goal {

@@ -60,10 +60,10 @@ func (s *Scope) IsOrphaned(ctx context.Context) (bool, error) {
 	return s.recordConfig().IsOrphaned(ctx, &s.reader, from)
 }
 
-// HeldOwners returns the owners of owner's kind whose records have the finalizer of [WithRecordFinalizer].
+// OwnersWithRecordFinalizer returns the owners of owner's kind whose records have the finalizer of [WithRecordFinalizer].
 // Call [Scope.Orphan] for those that are gone. Without cluster-wide rights on ConfigMaps, it finds only the
 // records in [Options.RecordNamespace].
-func (c *Cluster) HeldOwners(ctx context.Context, owner client.Object) ([]client.ObjectKey, error) {
+func (c *Cluster) OwnersWithRecordFinalizer(ctx context.Context, owner client.Object) ([]client.ObjectKey, error) {
 	kind, err := c.resolver.KindOf(owner)
 	if err != nil {
 		return nil, err

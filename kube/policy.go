@@ -142,10 +142,10 @@ func (d *Desired) toItem(ref object.Ref) record.Item {
 
 func (p Policy) check() error {
 	if p.Adopt != AdoptNever && p.Adopt != AdoptUnowned && p.Adopt != AdoptAlways {
-		return component.Invalid("Policy.Adopt", "%q is not one of the constants", p.Adopt)
+		return component.Invalid("Policy.Adopt", "%q is not one of the constants AdoptNever, AdoptUnowned and AdoptAlways", p.Adopt)
 	}
 	if p.Keep != KeepData && p.Keep != KeepAlways && p.Keep != KeepNever {
-		return component.Invalid("Policy.Keep", "%q is not one of the constants", p.Keep)
+		return component.Invalid("Policy.Keep", "%q is not one of the constants KeepData, KeepAlways and KeepNever", p.Keep)
 	}
 	return nil
 }

@@ -132,7 +132,7 @@ func (r *registry) noteApply(c *Component, id object.ID) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if other := r.appliedBy[id]; other != nil && other.Name() != c.Name() && other.progress.is(phaseDeclared) {
-		return component.Terminal(fmt.Errorf("%s has it too: drop it there, or share it in both", other.Name()))
+		return component.Terminal(fmt.Errorf("the component %s has this object too: remove the object there, or set Policy.Shared in both", other.Name()))
 	}
 	if r.appliedBy == nil {
 		r.appliedBy = map[object.ID]*Component{}

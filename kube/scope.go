@@ -130,9 +130,9 @@ func (c *Cluster) newScope(key ownership.ScopeKey, owner *metav1.OwnerReference,
 	s.redactor.Public = s.publicNames
 	switch {
 	case key.Name == "" || strings.Contains(key.Namespace+key.Name, "/"):
-		s.invalid = component.Invalid("scope", "its name must not be empty, and neither name nor namespace may have a slash")
+		s.invalid = component.Invalid("scope", "the name must not be empty, and neither name nor namespace may have a slash")
 	case s.options.recordNamespace == "" && !s.options.withoutRecord:
-		s.invalid = component.Invalid("scope", "it has no namespace for its record: set Options.RecordNamespace")
+		s.invalid = component.Invalid("scope", "there is no namespace for the record: set Options.RecordNamespace")
 	}
 	return s
 }

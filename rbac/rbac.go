@@ -1,4 +1,7 @@
-// Package rbac is the component "this service account may do that".
+// Package rbac keeps a ServiceAccount, a Role and their RoleBinding, or the cluster-wide equivalents.
+//
+// The account or the role can be one that exists already. Kubernetes lets the operator grant only the rules that the
+// operator holds itself, so the component's Permissions include those rules.
 package rbac
 
 import (

@@ -63,3 +63,12 @@ func ExamplePermissions() {
 	// [owners] [get list patch watch]
 	// [owners/status] [patch]
 }
+
+func ExampleSharded() {
+	options := kube.Options{Name: "backup-operator", Shard: kube.Shard{Name: "east", LeaseNamespace: "backup-system"}}
+	managerOptions, err := reconciler.Sharded(manager.Options{}, options, &Backup{})
+
+	// Go on with manager.New(config, managerOptions) and kube.FromManager(mgr, options).
+	fmt.Println(managerOptions.LeaderElectionID, err)
+	// Output: backup-operator-east-69507da7 <nil>
+}

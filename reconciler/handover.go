@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -24,7 +25,8 @@ import (
 // A shard works only on an owner that has its name in the lock label. It removes that label once the owner has
 // left it, which is between two steps. The next shard waits for that, or for the end of the first one's lease.
 
-// lockLabelPrefix and the names of the operator and the controller make the lock label. It is stored in clusters.
+// lockLabelPrefix and the names of the operator and the controller make the lock label. An annotation of the same
+// name has the owner's UID, since a copy of an owner is locked by nobody. Both are stored in clusters.
 const lockLabelPrefix = "shard.deploykit.io/"
 
 // leaseRefresh is how often an owner that waits for another shard looks at that shard's lease.
@@ -45,6 +47,14 @@ func newLocks(cluster *kube.Cluster, controller string, server client.Reader) *l
 		Shard: cluster.Shard(), label: lockLabelPrefix + names.Label(cluster.Name()+"-"+controller, validation.DNS1123LabelMaxLength),
 		leases: &leases{server: server, operator: cluster.Name(), namespace: cluster.Shard().LeaseNamespace, seen: map[string]sighting{}},
 	}
+}
+
+// holder returns the shard that has locked an owner, or "".
+func (l *locks) holder(owner metav1.Object) string {
+	if uid, found := owner.GetAnnotations()[l.label]; found && uid != string(owner.GetUID()) {
+		return ""
+	}
+	return owner.GetLabels()[l.label]
 }
 
 // findLocked runs after the election. It enqueues the owners that have left while the shard had no leader.
@@ -72,7 +82,7 @@ func (r *reconciler[T]) findLocked(kind schema.GroupVersionKind) source.Func {
 // lock reports whether this shard may work on an owner that is in it.
 func (r *reconciler[T]) lock(ctx context.Context, owner T) (locked bool, err error) {
 	l, key := r.locks, client.ObjectKeyFromObject(owner)
-	switch holder := owner.GetLabels()[l.label]; holder {
+	switch holder := l.holder(owner); holder {
 	case l.Name:
 		if uid, _ := l.confirmed.Load(key); uid == owner.GetUID() {
 			return true, nil
@@ -84,10 +94,14 @@ func (r *reconciler[T]) lock(ctx context.Context, owner T) (locked bool, err err
 	default:
 		if holder != "" {
 			if isOver, err := l.leases.isOver(ctx, holder); !isOver {
+				log.FromContext(ctx).V(1).Info("Waiting for another shard to hand the owner over", "shard", holder)
 				return false, err
 			}
 		}
-		if err := r.patch(ctx, owner, func() { owner.SetLabels(labels.Merge(owner.GetLabels(), labels.Set{l.label: l.Name})) }); err != nil {
+		if err := r.patch(ctx, owner, func() {
+			owner.SetLabels(labels.Merge(owner.GetLabels(), labels.Set{l.label: l.Name}))
+			owner.SetAnnotations(labels.Merge(owner.GetAnnotations(), labels.Set{l.label: string(owner.GetUID())}))
+		}); err != nil {
 			return false, err
 		}
 		if r.turns != nil {

@@ -1,7 +1,11 @@
 // Package reconciler runs a graph for each object of your own custom resource.
 //
-// Given a function that builds the graph, it does the rest: the finalizer, one non-blocking step per
-// reconcile, pruning, teardown, status, events, metrics, pausing and migration.
+// You give [Setup] a function that builds the graph for one object, the owner. The controller adds the finalizer, runs
+// one non-blocking step in each reconcile, prunes, tears down, and keeps status, events and metrics. Users pause,
+// retry and migrate an owner with the annotations of this package.
+//
+// [Restarts] holds back changes that replace pods, and [Sharded] divides the owners among several replicas.
+// For a controller of your own, [Requeue] turns the results of a step into those of a reconcile.
 package reconciler
 
 import (
@@ -17,11 +21,11 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-// Annotations by which people steer an owner.
+// The annotations that users set on an owner.
 const (
 	// PausedAnnotation, while "true", stops all work on the owner, its teardown too.
 	PausedAnnotation = "deploykit.io/paused"
-	// OperationAnnotation asks for "migrate", and stays; or for "restore", and is removed when that is done.
+	// OperationAnnotation is "migrate" or "restore". The reconciler removes it when a restore is done.
 	OperationAnnotation = "deploykit.io/operation"
 	// StateAnnotation names the Secret that a migration saves its state in, and restores it from.
 	// The default is the scope's Name for "<kind in lower case>-state".
@@ -47,7 +51,7 @@ type Options[T client.Object] struct {
 	// For is an empty object of the owners' kind, which must have a status subresource.
 	For T
 	// Build returns the owner's graph. It is called on every reconcile, also during teardown, and must write
-	// nothing but the scope's notes. What it reads through the scope wakes the owner. It may return [component.Pending].
+	// nothing but the scope's notes. A change to an object that Build has read through the scope enqueues the owner. It may return [component.Pending].
 	Build func(ctx context.Context, scope *kube.Scope, owner T) (*component.Graph, error)
 	// Conditions points to the owner's conditions, in which Ready is kept.
 	Conditions func(T) *[]metav1.Condition
@@ -104,10 +108,10 @@ const (
 	Destroy Operation = "destroy"
 )
 
-// Result is what a step has come to.
+// Result is the outcome of a step.
 type Result struct {
 	Operation Operation
-	// Scope is that of the step. What UpdateStatus reads through it costs no request, and wakes the owner.
+	// Scope is that of the step. What UpdateStatus reads through it costs no request, and a change to it enqueues the owner.
 	Scope *kube.Scope
 	// Graph is nil if it could not be built. Its method Component leads to the components.
 	Graph *component.Graph

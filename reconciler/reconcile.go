@@ -11,7 +11,6 @@ import (
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/component"
@@ -64,15 +63,11 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 		return reconcile.Result{RequeueAfter: conflictRetry}, nil
 	case err != nil:
 		return reconcile.Result{}, err
-	case needsBackOff(result):
-		return reconcile.Result{}, result.Err
-	case result.Err != nil:
-		log.FromContext(ctx).Error(result.Err, "Step failed, and will be retried later")
-		if slow := r.slowRetry(owner); hasTerminalFailure(result) && (result.RetryAfter == 0 || slow < result.RetryAfter) {
-			result.RetryAfter = slow
-		}
+	case result.Err == nil:
+		return reconcile.Result{RequeueAfter: result.RetryAfter}, nil
+	default:
+		return result.requeue(ctx, r.slowRetry(owner))
 	}
-	return reconcile.Result{RequeueAfter: result.RetryAfter}, nil
 }
 
 // serve returns the errors of its own writes to the owner. Those of the graph are in the result.
@@ -189,27 +184,6 @@ func (r *reconciler[T]) scope(owner T, more ...kube.ScopeOption) *kube.Scope {
 		opts = append(opts, kube.AbandonExternal())
 	}
 	return r.cluster.ScopeFor(owner, opts...)
-}
-
-// needsBackOff is false if every failure is terminal, or has said when to try again.
-func needsBackOff(result Result) bool {
-	if result.Err == nil || component.IsTerminal(result.Err) || result.awaitsBuild {
-		return false
-	}
-	failed := slices.DeleteFunc(slices.Clone(result.Nodes), func(n component.NodeStatus) bool { return n.Err == nil })
-	return len(failed) == 0 || slices.ContainsFunc(failed, func(n component.NodeStatus) bool {
-		return n.RetryAfter == 0 && !component.IsTerminal(n.Err)
-	})
-}
-
-func hasTerminalFailure(result Result) bool {
-	return component.IsTerminal(result.Err) || slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return component.IsTerminal(n.Err) })
-}
-
-// slowRetry is the delay after a terminal error, whose cause may be mended where no watch sees it. It is
-// as long as the owner has not been ready, so it doubles each time.
-func (r *reconciler[T]) slowRetry(owner T) time.Duration {
-	return min(max(time.Since(r.ready(owner).LastTransitionTime.Time), firstSlowRetry), maxSlowRetry)
 }
 
 func copyOf[T client.Object](obj T) T {

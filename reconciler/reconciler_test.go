@@ -186,7 +186,7 @@ func TestAnEffectThatCannotBeUndoneStopsTeardownUntilItIsAbandoned(t *testing.T)
 	op.create("o", nil)
 	op.ready("o")
 	op.Delete("o", &owner{})
-	op.await("o", "Deleting: bucket: it has effects outside Kubernetes")
+	op.await("o", "Deleting: bucket: the component has effects outside Kubernetes")
 	op.annotate("o", reconciler.AbandonAnnotation, "true")
 	op.awaitGone("o")
 }

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// HeldNote is the scope's note with the restarts that are held. Each line has a change's ID, a space, and the object.
-	HeldNote = "deploykit.io/held-restarts"
+	// HeldRestartsNote is the scope's note with the restarts that are held. Each line has a change's ID, a space, and the object.
+	HeldRestartsNote = "deploykit.io/held-restarts"
 	// firstDeploymentNote is set until a new owner is ready for the first time.
 	firstDeploymentNote = "deploykit.io/first-deployment"
 	// maxHeldNoted keeps the note within its size. Further changes are noted once these have gone.
@@ -151,7 +151,7 @@ func (g *gate[T]) finish(ctx context.Context, result Result) error {
 		lines = append(lines, restart.ID+" "+restart.Object)
 	}
 	slices.Sort(lines)
-	err := g.scope.SetNote(ctx, HeldNote, strings.Join(lines[:min(len(lines), maxHeldNoted)], "\n"))
+	err := g.scope.SetNote(ctx, HeldRestartsNote, strings.Join(lines[:min(len(lines), maxHeldNoted)], "\n"))
 	if result.Done && g.isFirst {
 		err = cmp.Or(err, g.scope.SetNote(ctx, firstDeploymentNote, ""))
 	}

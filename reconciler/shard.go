@@ -21,8 +21,8 @@ import (
 const (
 	// ShardLabel puts an owner into the shard with that name. Change the label to move the owner.
 	ShardLabel = "deploykit.io/shard"
-	// UnlabelledShard is the name of the shard that serves the owners without [ShardLabel].
-	UnlabelledShard = "unlabelled"
+	// UnlabeledShard is the name of the shard that serves the owners without [ShardLabel].
+	UnlabeledShard = "unlabeled"
 )
 
 // Sharded returns the options for the manager of one shard: it caches only that shard's owners of the given kinds,
@@ -33,7 +33,7 @@ func Sharded(opts manager.Options, cluster kube.Options, owners ...client.Object
 		return opts, nil
 	}
 	inShard, err := labels.NewRequirement(ShardLabel, selection.Equals, []string{cluster.Shard.Name})
-	if cluster.Shard.Name == UnlabelledShard {
+	if cluster.Shard.Name == UnlabeledShard {
 		inShard, err = labels.NewRequirement(ShardLabel, selection.DoesNotExist, nil)
 	}
 	if err != nil {
@@ -73,7 +73,7 @@ func leaseName(operator, shard string) string {
 // isInShard agrees with the selector of [Sharded].
 func isInShard(owner metav1.Object, shard string) bool {
 	name, isLabelled := owner.GetLabels()[ShardLabel]
-	if shard == UnlabelledShard {
+	if shard == UnlabeledShard {
 		return !isLabelled
 	}
 	return name == shard

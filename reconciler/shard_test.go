@@ -117,7 +117,7 @@ func (r *replicas) run(shard string) replica {
 
 func (r *replicas) move(name, shard, value string) {
 	r.edit(name, func(o *owner) {
-		if o.Spec = map[string]string{"value": value}; shard == reconciler.UnlabelledShard {
+		if o.Spec = map[string]string{"value": value}; shard == reconciler.UnlabeledShard {
 			delete(o.Labels, reconciler.ShardLabel)
 		} else {
 			metav1.SetMetaDataLabel(&o.ObjectMeta, reconciler.ShardLabel, shard)
@@ -136,10 +136,10 @@ func (r *replicas) servedBy(name, shard, value string) {
 
 func TestAnOwnerMovesBetweenShardsEvenIfOneIsKilled(t *testing.T) {
 	r := newReplicas(t)
-	first, second := r.run(reconciler.UnlabelledShard), r.run("b")
+	first, second := r.run(reconciler.UnlabeledShard), r.run("b")
 	for _, name := range []string{"moves", "stays", "stranded"} {
 		r.create(name, map[string]string{"value": "1"})
-		r.servedBy(name, reconciler.UnlabelledShard, "1")
+		r.servedBy(name, reconciler.UnlabeledShard, "1")
 		r.Eventually("the Job is deleted", func() bool { return !r.Exists(name+"-job", &batchv1.Job{}) })
 	}
 	uid := fixture.Get(r.Env, "moves", &corev1.ConfigMap{}).UID
@@ -148,7 +148,7 @@ func TestAnOwnerMovesBetweenShardsEvenIfOneIsKilled(t *testing.T) {
 	// The first shard is in the middle of a step.
 	stall := make(chan struct{})
 	r.locked(func() { r.stalls["moves"] = stall })
-	r.move("moves", reconciler.UnlabelledShard, "2")
+	r.move("moves", reconciler.UnlabeledShard, "2")
 	r.Eventually("the step has begun", func() (begun bool) {
 		r.locked(func() { begun = r.working["moves"] != "" })
 		return begun
@@ -156,7 +156,7 @@ func TestAnOwnerMovesBetweenShardsEvenIfOneIsKilled(t *testing.T) {
 	second.tap.Reset()
 	r.move("moves", "b", "3")
 	r.Eventually("the second shard waits for the first", func() bool {
-		return slices.ContainsFunc(second.tap.Requests(), func(r deploytest.Request) bool { return strings.Contains(r.Path, "-unlabelled-") })
+		return slices.ContainsFunc(second.tap.Requests(), func(r deploytest.Request) bool { return strings.Contains(r.Path, "-unlabeled-") })
 	})
 	close(stall)
 	r.servedBy("moves", "b", "3")
@@ -165,18 +165,25 @@ func TestAnOwnerMovesBetweenShardsEvenIfOneIsKilled(t *testing.T) {
 	fixture.Edit(r.Env, "moves", &corev1.ConfigMap{}, func(c *corev1.ConfigMap) { c.Data["value"] = "drift" })
 	r.Eventually("the drift is repaired", func() bool { return fixture.Get(r.Env, "moves", &corev1.ConfigMap{}).Data["value"] == "3" })
 
+	// A copy has the original's lock, which the first shard will never remove.
+	original := fixture.Get(r.Env, "stays", &owner{})
+	original.Labels[reconciler.ShardLabel] = "b"
+	r.Create(&owner{Spec: original.Spec, ObjectMeta: metav1.ObjectMeta{Name: "copy", Labels: original.Labels, Annotations: original.Annotations}})
+	r.servedBy("copy", "b", "1")
+	r.remove("copy")
+
 	first.kill()
 	r.move("stranded", "b", "2")
 	r.servedBy("stranded", "b", "2")
 
 	// A shard's new leader hands over what has left while there was none.
 	second.kill()
-	r.move("moves", reconciler.UnlabelledShard, "4")
+	r.move("moves", reconciler.UnlabeledShard, "4")
 	r.run("b")
 	r.Eventually("the lock is gone", func() bool { return len(fixture.Get(r.Env, "moves", &owner{}).Labels) == 0 })
-	r.run(reconciler.UnlabelledShard)
-	r.servedBy("moves", reconciler.UnlabelledShard, "4")
-	r.servedBy("stays", reconciler.UnlabelledShard, "1")
+	r.run(reconciler.UnlabeledShard)
+	r.servedBy("moves", reconciler.UnlabeledShard, "4")
+	r.servedBy("stays", reconciler.UnlabeledShard, "1")
 	assert.Equal(t, uid, fixture.Get(r.Env, "moves", &corev1.ConfigMap{}).UID)
 
 	r.remove("stranded")

@@ -21,7 +21,7 @@ func (r *reconciler[T]) step(ctx context.Context, owner T, asked Operation) Resu
 		return Result{Operation: Deploy, Scope: r.scope(owner)}.withError(component.Invalid("annotation "+OperationAnnotation, "%q is neither migrate nor restore", asked))
 	}
 	if asked != "" && r.WithoutMigration {
-		return Result{Operation: Deploy, Scope: r.scope(owner)}.withError(component.Invalid("annotation "+OperationAnnotation, "this kind does not migrate"))
+		return Result{Operation: Deploy, Scope: r.scope(owner)}.withError(component.Invalid("annotation "+OperationAnnotation, "this kind does not migrate, since the operator sets WithoutMigration"))
 	}
 	operation := cmp.Or(asked, Deploy)
 	return r.timed(operation, func() Result {

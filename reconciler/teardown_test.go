@@ -31,10 +31,10 @@ func TestTeardownSkipsNoDestroyBecauseOfAFailureThatPasses(t *testing.T) {
 		failures int32
 		lazy     bool
 	}{
-		"a long outage in Build":           {err: apierrors.NewServiceUnavailable(""), failures: 7},
-		"a long outage in a lazy node":     {err: apierrors.NewTooManyRequests("", 0), failures: 7, lazy: true},
-		"one error of an unknown kind":     {err: errors.New("hiccup"), failures: 1},
-		"a lazy node that is past mending": {err: component.Terminal(errors.New("no input")), failures: 1000, lazy: true},
+		"a long outage in Build":          {err: apierrors.NewServiceUnavailable(""), failures: 7},
+		"a long outage in a lazy node":    {err: apierrors.NewTooManyRequests("", 0), failures: 7, lazy: true},
+		"one error of an unknown kind":    {err: errors.New("hiccup"), failures: 1},
+		"a lazy node that is past fixing": {err: component.Terminal(errors.New("no input")), failures: 1000, lazy: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var tries atomic.Int32
@@ -141,9 +141,9 @@ func TestAFinishedOwnerKeepsItsSharedObjectButNotItsContent(t *testing.T) {
 }
 
 func TestEvenATerminalErrorIsRetried(t *testing.T) {
-	var mended atomic.Bool
+	var fixed atomic.Bool
 	op := startOperator(t, options{Build: func(ctx context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
-		if !mended.Load() {
+		if !fixed.Load() {
 			return nil, component.Invalid("licence", "has expired")
 		}
 		return configMaps(ctx, s, o)
@@ -151,6 +151,6 @@ func TestEvenATerminalErrorIsRetried(t *testing.T) {
 	op.create("o", nil)
 	op.await("o", "has expired")
 	op.Eventually("the status write has had its reconcile", func() bool { return op.builds.Load() >= 2 })
-	mended.Store(true)
+	fixed.Store(true)
 	op.ready("o")
 }

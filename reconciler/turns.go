@@ -94,7 +94,7 @@ func (t *turns) take(ctx context.Context, owner client.Object, now time.Time) (c
 func (t *turns) refusal(taken map[string]turn, now time.Time) string {
 	for _, name := range slices.Sorted(maps.Keys(taken)) {
 		if now.Sub(taken[name].Since.Time) > t.timeout {
-			return fmt.Sprintf("until %s is ready again: the rollout has halted there, so mend or delete that owner", name)
+			return fmt.Sprintf("until %s is ready again: the rollout has halted there, so fix or delete that owner", name)
 		}
 	}
 	if len(taken) >= t.limit {

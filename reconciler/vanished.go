@@ -42,7 +42,7 @@ func (r *reconciler[T]) releaseUncached(ctx context.Context, owner T) error {
 // findVanished enqueues the owners that have gone while the operator was not running.
 func (r *reconciler[T]) findVanished(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 	find := func(ctx context.Context) (done bool, _ error) {
-		owners, err := r.cluster.HeldOwners(ctx, r.For)
+		owners, err := r.cluster.OwnersWithRecordFinalizer(ctx, r.For)
 		if err != nil {
 			log.FromContext(ctx).V(1).Info("Cannot look for the records of owners that are gone", "cause", err.Error())
 			return apierrors.IsForbidden(err), nil

@@ -35,7 +35,7 @@ func (w *Window) opens(now time.Time) (time.Time, error) {
 	parsed, _ := cron.ParseStandard(w.Schedule)
 	opens := parsed.Next(now.Add(-w.Duration.Duration).In(zone))
 	if _, hasFixedTimes := parsed.(*cron.SpecSchedule); !hasFixedTimes || opens.IsZero() || w.Duration.Duration <= 0 {
-		return now, component.Invalid("window", "it needs a schedule of dates that exist, not @every, and a duration above zero")
+		return now, component.Invalid("window", "a window needs a schedule of dates that exist, not @every, and a duration above zero")
 	}
 	return opens, nil
 }

@@ -45,16 +45,16 @@ func TestPatchesOverrideAndGoAgain(t *testing.T) {
 func TestABadPatchIsNamedAndNothingIsWritten(t *testing.T) {
 	e := fixture.New(t, cp)
 	for text, want := range map[string]string{
-		"":                             "it must be a map",
+		"":                             "a patch must be a map",
 		"spec: [":                      "line",
 		"a: 1\n---\nb: 2":              "more than one document",
-		"kind: StatefulSet":            `its target "StatefulSet" matches no object; there are: Deployment web`,
+		"kind: StatefulSet":            `the target "StatefulSet" matches no object; there are: Deployment web`,
 		"spec: {replcas: 3}":           `unknown field "spec.replcas"`,
 		"spec: {replicas: three}":      "on Deployment web",
-		"$patch: delete":               "it must not change apiVersion",
-		"metadata: {namespace: other}": "it must not change metadata.namespace",
-		"metadata: {annotations: {policy.deploykit.io/keep: Never}}":  "it must not change metadata.annotations[policy.deploykit.io/keep]",
-		"[{op: replace, path: /metadata/name, value: other}]":         "it must not change metadata.name",
+		"$patch: delete":               "the patch must not change apiVersion",
+		"metadata: {namespace: other}": "the patch must not change metadata.namespace",
+		"metadata: {annotations: {policy.deploykit.io/keep: Never}}":  "the patch must not change metadata.annotations[policy.deploykit.io/keep]",
+		"[{op: replace, path: /metadata/name, value: other}]":         "the patch must not change metadata.name",
 		"[{op: remove, path: /spec/paused}]":                          "on Deployment web",
 		"[{op: explode, path: /spec}]":                                "unsupported operation",
 		"spec: {template: {spec: {containers: [{image: nameless}]}}}": "merge key",

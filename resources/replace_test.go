@@ -68,7 +68,7 @@ func TestNothingIsReplacedThatHoldsOrOwnsAClaim(t *testing.T) {
 			"{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: disk}, spec: {accessModes: ["+mode+"], resources: {requests: {storage: 1Gi}}}}").Deploy(t.Context())
 	}
 	require.NoError(t, disk("ReadWriteOnce"))
-	assert.ErrorContains(t, disk("ReadWriteMany"), "its data would be lost")
+	assert.ErrorContains(t, disk("ReadWriteMany"), "data would be lost")
 }
 
 func TestARenamedObjectGetsTheQuotaOfTheOldOne(t *testing.T) {

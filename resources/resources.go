@@ -1,4 +1,8 @@
-// Package resources is the component "these objects exist", from Go values or YAML.
+// Package resources deploys any objects, given as Go values or as YAML.
+//
+// The objects are applied in a safe order, with CRDs before their instances, and the component is ready when all of them
+// are healthy. An object that leaves the set is deleted, unless it holds data. A Job among the objects runs once for
+// each version of its spec.
 package resources
 
 import (

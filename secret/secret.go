@@ -1,4 +1,7 @@
-// Package secret is the component "these values were generated, once".
+// Package secret generates passwords and keys once, and keeps them in a Secret.
+//
+// A value is never generated twice, because a new password would not open what the old one protects. If a value is lost,
+// Deploy fails. The Secret outlives its owner by default, and its values travel in a migration.
 package secret
 
 import (

@@ -1,4 +1,7 @@
-// Package snapshot is the component "this claim has had a VolumeSnapshot taken, once".
+// Package snapshot takes a VolumeSnapshot of a PersistentVolumeClaim, once for each run key.
+//
+// Let an upgrade depend on the snapshot, and use the new version as [Values.RunKey]. Snapshots are kept by default.
+// Package volume fills a new claim from one.
 package snapshot
 
 import (
@@ -26,13 +29,13 @@ type Values struct {
 	Name, Namespace string
 	// RunKey says which snapshot is meant, such as the version that an upgrade goes to. A new key takes a new one.
 	RunKey string
-	// Claim names the PersistentVolumeClaim. Class names the VolumeSnapshotClass, and is by default the driver's.
+	// Claim names the PersistentVolumeClaim. SnapshotClass names the VolumeSnapshotClass, and is by default the driver's.
 	// A change of either takes no new snapshot.
-	Claim, Class        string
-	Labels, Annotations map[string]string
+	Claim, SnapshotClass string
+	Labels, Annotations  map[string]string
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
-	// Policy keeps all snapshots by default. Under KeepNever, that of an earlier key goes once the new one is ready to use.
+	// Policy keeps all snapshots by default. Under KeepNever, an earlier key's snapshot is deleted once the new one is ready to use.
 	Policy kube.Policy
 }
 
@@ -81,8 +84,8 @@ func (c *Snapshot) desired(name string) kube.Desired {
 	u.SetLabels(v.Labels)
 	u.SetAnnotations(v.Annotations)
 	spec := map[string]any{"source": map[string]any{"persistentVolumeClaimName": v.Claim}}
-	if v.Class != "" {
-		spec["volumeSnapshotClassName"] = v.Class
+	if v.SnapshotClass != "" {
+		spec["volumeSnapshotClassName"] = v.SnapshotClass
 	}
 	u.Object["spec"] = spec
 	return kube.Desired{Object: u, Policy: v.Policy, HoldsData: true}
@@ -99,7 +102,7 @@ func (c *Snapshot) get(ctx context.Context, h *kube.Handle, name string) (*unstr
 
 func (c *Snapshot) deploy(ctx context.Context, h *kube.Handle) error {
 	if !h.Recording() {
-		return component.Invalid("scope", "a snapshot needs the record, to remember that it has been taken")
+		return component.Invalid("scope", "a snapshot needs the record, to remember that it has been taken: do not use kube.WithoutRecord")
 	}
 	taken, err := h.Note(ctx, takenNote)
 	if err != nil {

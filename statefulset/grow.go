@@ -109,7 +109,7 @@ func (c *StatefulSet) grow(ctx context.Context, h *kube.Handle, live *appsv1.Sta
 		return err
 	}
 	if !h.Recording() {
-		return component.Invalid("scope", "growing a StatefulSet's claims needs the record")
+		return component.Invalid("scope", "growing a StatefulSet's claims needs the record: do not use kube.WithoutRecord")
 	}
 	if presence == kube.Foreign { // The policy adopts the set, or its claims are not ours to change.
 		if err := c.apply(ctx, h, live); err != nil {
@@ -157,7 +157,7 @@ func checkClasses(ctx context.Context, h *kube.Handle, claims []claim) error {
 			continue
 		}
 		checked[class.Name] = true
-		cause := "it has no StorageClass"
+		cause := "the claim has no StorageClass"
 		if class.Name != "" {
 			switch err := h.Fetch(ctx, class); {
 			case apierrors.IsForbidden(err), ptr.Deref(class.AllowVolumeExpansion, false):

@@ -1,5 +1,5 @@
-// Package statefulset is the component "this StatefulSet runs". It does two things that Kubernetes does not: it
-// grows the claims when their template grows, and it replaces a broken pod that holds up a mended template.
+// Package statefulset deploys a StatefulSet. It does two things that Kubernetes does not: it
+// grows the claims when their template grows, and it replaces a broken pod that holds up the rollout of a corrected template.
 package statefulset
 
 import (

@@ -176,13 +176,13 @@ func TestAMendedTemplateReplacesTheBrokenPod(t *testing.T) {
 	assert.Error(t, version("typo").Wait(e.Soon()))
 	assert.Equal(t, broken, podUIDs(t, e), "a pod of the present template is left alone")
 
-	require.NoError(t, version("mended").Deploy(t.Context()))
+	require.NoError(t, version("fixed").Deploy(t.Context()))
 	e.Eventually("the pod is replaced", func() bool {
-		_, _ = version("mended").Observe(t.Context(), component.Ready)
-		return image() == "mended"
+		_, _ = version("fixed").Observe(t.Context(), component.Ready)
+		return image() == "fixed"
 	})
 	cp.Script(e.Namespace, "db", deploytest.Behavior{})
-	require.NoError(t, version("mended").Wait(t.Context()))
+	require.NoError(t, version("fixed").Wait(t.Context()))
 }
 
 func TestGrowthOnTheFakeClient(t *testing.T) {

@@ -65,7 +65,7 @@ var library = func() map[string]any {
 		"mustFromJson": fromJSON,
 		// Sprig's sorts the caller's slice in place.
 		"sortAlpha": func(list any) []string { return slices.Sorted(slices.Values(toStrings(list))) },
-		// Sprig's have a random order, which would roll a workload on each pass.
+		// Sprig's have a random order, which would roll a workload in each reconcile.
 		"keys":   sortedKeys,
 		"values": sortedValues,
 	})

@@ -9,7 +9,7 @@ import (
 // A refusal is a panic, since the type may have no error result; text/template turns it back into an error.
 func (r *renderer) guard(name string, function any) any {
 	if _, replaced := r.funcs[name]; replaced {
-		// Nothing that we know about the name applies.
+		// Nothing that is known about the name applies.
 		name = ""
 	}
 	f := reflect.ValueOf(function)

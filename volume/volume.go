@@ -1,4 +1,7 @@
-// Package volume is the component "this claim exists, and is at least that large".
+// Package volume keeps a PersistentVolumeClaim.
+//
+// The claim grows when [Values.Size] does, and never shrinks. It outlives its owner by default, and an owner of the same
+// name finds it again. A new claim can be filled from a VolumeSnapshot.
 package volume
 
 import (
@@ -27,7 +30,7 @@ import (
 type Values struct {
 	// Namespace is by default the scope's.
 	Name, Namespace string
-	// Size is the least size. A smaller claim grows, if its StorageClass allows that; a larger one stays.
+	// Size is the minimum size. A smaller claim grows, if its StorageClass allows that; a larger one stays.
 	// A claim that is not bound cannot grow yet, and does so in the first Deploy after it is bound.
 	Size resource.Quantity
 	// StorageClass, AccessModes and VolumeMode describe a new claim; an existing one cannot change them.
@@ -38,7 +41,7 @@ type Values struct {
 	// FromSnapshot names a VolumeSnapshot in the claim's namespace that a new claim is filled from. Deploy waits
 	// until it is ready to use, and makes the claim large enough for it. An existing claim stays as it is.
 	FromSnapshot string
-	// Validate, if set, is asked about a claim of that name that is not ours yet. If it returns nil, the
+	// Validate, if set, is asked about a claim of that name that the scope does not own yet. If it returns nil, the
 	// claim is adopted as under [kube.AdoptUnowned].
 	Validate            func(*corev1.PersistentVolumeClaim) error
 	Labels, Annotations map[string]string
@@ -98,7 +101,7 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 	}
 	if presence == kube.Foreign && v.Validate != nil {
 		if err := v.Validate(live.DeepCopy()); err != nil {
-			// Not terminal, whatever err is: mending the claim helps.
+			// Not terminal, whatever err is: fixing the claim helps.
 			return fmt.Errorf("claim %s exists, and is %w to use: %w", v.Name, component.ErrNotOurs, err)
 		}
 	}
@@ -115,7 +118,7 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 		if err := c.apply(ctx, h, live); err != nil {
 			return err
 		}
-		// The server may have filled in its default class, and the next pass should find nothing to do.
+		// The server may have filled in its default class, and the next reconcile should find nothing to do.
 		if presence, err = h.Get(ctx, live); presence == kube.Absent {
 			return err
 		}
@@ -142,7 +145,7 @@ func (c *Volume) readSnapshot(ctx context.Context, claim *corev1.PersistentVolum
 	return nil
 }
 
-// apply repeats what cannot change from like, since leaving out a field that we have set would unset it.
+// apply repeats what cannot change from like, since leaving out a field that the component has set would unset it.
 func (c *Volume) apply(ctx context.Context, h *kube.Handle, like *corev1.PersistentVolumeClaim) error {
 	v, claim := &c.values, c.blank()
 	size := v.Size

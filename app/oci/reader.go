@@ -173,7 +173,7 @@ func readConfig(image v1.Image) (*app.Image, error) {
 		return nil, err
 	}
 	if size := manifest.Config.Size; size < 0 || size > maxConfigBytes {
-		return nil, component.Terminal(fmt.Errorf("its configuration is larger than the limit of %d MiB", maxConfigBytes>>20))
+		return nil, component.Terminal(fmt.Errorf("the image's configuration is larger than the limit of %d MiB", maxConfigBytes>>20))
 	}
 	file, err := image.ConfigFile()
 	if err != nil {

@@ -13,7 +13,7 @@ const (
 	maxStderr = 2 << 10
 )
 
-var errTooMuchOutput = component.Terminal(fmt.Errorf("it printed more than the limit of %d MiB", maxStdout>>20))
+var errTooMuchOutput = component.Terminal(fmt.Errorf("the command printed more than the limit of %d MiB", maxStdout>>20))
 
 // head keeps what is written, up to a limit at which it calls overflow.
 type head struct {

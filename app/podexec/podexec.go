@@ -1,4 +1,7 @@
 // Package podexec runs an application's commands in its pods, through the API server.
+//
+// Make one [Executor] for the process, and pass it in the Values of package app. No shell reads a command's arguments,
+// and each command's time and output are limited.
 package podexec
 
 import (

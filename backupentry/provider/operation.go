@@ -64,7 +64,7 @@ func due(entry *v1alpha1.BackupEntry) v1beta1.LastOperationType {
 	}
 }
 
-// releases reports whether the entry is no longer ours once the operation has succeeded.
+// releases reports whether the entry is no longer this controller's once the operation has succeeded.
 func releases(operation v1beta1.LastOperationType) bool {
 	return operation == v1beta1.LastOperationTypeDelete || operation == v1beta1.LastOperationTypeMigrate
 }

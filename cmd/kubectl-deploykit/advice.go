@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	mendImage = "mend the image's name or the pull secret in the owner's spec"
-	readLogs  = "read why it ends: kubectl logs OBJECT --previous"
+	fixImage = "fix the image's name or the pull secret in the owner's spec"
+	readLogs = "read why it ends: kubectl logs OBJECT --previous"
 )
 
 // waysOut has, by reason, what to do. OBJECT and OWNER stand for those objects' arguments.
@@ -24,11 +24,11 @@ var waysOut = map[string]string{
 	"NotFound":    "the operator creates it when it is needed, once the nodes before it are ready",
 	"Terminating": "check the controllers of its finalizers: kubectl describe OBJECT",
 
-	"ErrImagePull": mendImage, "ImagePullBackOff": mendImage, "InvalidImageName": mendImage,
+	"ErrImagePull": fixImage, "ImagePullBackOff": fixImage, "InvalidImageName": fixImage,
 	"CrashLoopBackOff": readLogs, "Restarted": readLogs,
 	"CreateContainerConfigError": "create the ConfigMap or Secret that the message names",
 	"Unschedulable":              "make room on a node, or lower the requests",
-	"FailedCreate":               "mend the quota, policy or service account that the message names",
+	"FailedCreate":               "fix the quota, policy or service account that the message names",
 	"StorageClassNotFound":       "create the StorageClass",
 }
 
@@ -38,7 +38,7 @@ func wayOut(v verdict, object, owner reference) string {
 	case v.State == health.Healthy, object == owner && advice != "" && !strings.Contains(advice, "OWNER") && v.Reason != "OwnerGone" && v.Reason != "NotObserved":
 		return "" // The object that the owner is waiting for has the advice.
 	case object.Kind == "Job" && v.State == health.Failed && owner.Kind != "":
-		advice = "mend the cause, and then kubectl deploykit retry OWNER"
+		advice = "fix the cause, and then kubectl deploykit retry OWNER"
 	case advice == "" && object != owner && v.State != health.Suspended:
 		advice = "kubectl describe OBJECT"
 	}

@@ -115,7 +115,7 @@ func approveCommand(s *session) *cobra.Command {
 		Use: "approve KIND/NAME [CHANGE...]", Short: "Approve the restarts that are held, or those named", Args: cobra.MinimumNArgs(1),
 		Example: "  kubectl deploykit approve etcd/store\n  kubectl deploykit approve etcd/store 3fa81c02\n  kubectl deploykit approve etcd/store --now",
 	}, func(note notes, named []string) (steering, error) {
-		held, err := note(reconciler.HeldNote)
+		held, err := note(reconciler.HeldRestartsNote)
 		var ids, objects []string
 		for line := range strings.Lines(held) {
 			if id, object, _ := strings.Cut(strings.TrimSpace(line), " "); len(named) == 0 || slices.Contains(named, id) {

@@ -123,7 +123,7 @@ func glance(name string, wait method) verb {
 	}}
 }
 
-// do runs the verbs on the subject at the source, each in a pass of its own.
+// do runs the verbs on the subject at the source, each in a reconcile of its own.
 func (p *process) do(verbs ...verb) error { return p.doAt(p.lab.source, p.lab.subject.Build, verbs...) }
 
 func (p *process) doAt(owner *corev1.ConfigMap, build Builder, verbs ...verb) error {
@@ -152,7 +152,7 @@ func (p *process) patience() (context.Context, context.CancelFunc) {
 	return ctx, cancel
 }
 
-// prune runs a pass in which the subject is no longer built.
+// prune runs a reconcile in which the subject is no longer built.
 func (p *process) prune() error { return p.pruneScope(p.cluster.ScopeFor(p.lab.source)) }
 
 func (p *process) pruneScope(s *kube.Scope) error {

@@ -21,5 +21,5 @@ func Refusal(names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%w: uninstall %s first, or force it", ErrRequired, strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "))
+	return fmt.Errorf("%w: uninstall %s first, or set ForceUninstall", ErrRequired, strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "))
 }

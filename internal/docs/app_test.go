@@ -28,7 +28,7 @@ func Example_app() {
 	images := oci.NewReader(oci.Options{})
 	executor, err := podexec.New(config, podexec.Options{})
 
-	// In every pass:
+	// In every reconcile:
 	g.Add("app", app.New(scope, app.Values{
 		Name: "official/redmine", Version: "5.1.3-2",
 		Source: app.Registry{URL: url, Username: user, Password: password},

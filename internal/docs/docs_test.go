@@ -45,6 +45,9 @@ func TestEveryGoSnippetIsPartOfACompiledFile(t *testing.T) {
 	for path, text := range pages(t) {
 		for _, match := range snippet.FindAllStringSubmatch(text, -1) {
 			source, code := match[1], match[2]
+			if filepath.Base(path) == "tutorial.md" {
+				continue // hack/tutorial.sh compiles and runs these.
+			}
 			if assert.NotEmpty(t, source, "%s has a snippet without <!-- from file --> above it:\n%s", path, code) {
 				found := strings.Contains(words(read(t, filepath.Join(root, source))), words(code))
 				assert.True(t, found, "%s has a snippet that is not in %s:\n%s", path, source, code)

@@ -18,7 +18,7 @@ var alternatives = map[string][]string{
 
 // Obstacles returns the fields of a built-in kind that would make it invalid once desired is merged in.
 // Apply leaves them, since they are defaults or someone else's edits: the rollingUpdate beside a new
-// Recreate strategy, or a port that was renumbered and now shares its name with ours.
+// Recreate strategy, or a port that was renumbered and now shares its name with a desired one.
 func Obstacles(live, desired Map) *fieldpath.Set {
 	found := fieldpath.NewSet()
 	findObstacles(found, nil, "", live, desired)

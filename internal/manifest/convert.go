@@ -123,7 +123,7 @@ func (c *converter) key(n *yaml.Node, siblings map[string]any) (string, error) {
 	return "", fmt.Errorf("line %d: duplicate key %.64q", line, key)
 }
 
-// oldBooleans are those of YAML 1.1, which kubectl reads and our parser does not.
+// oldBooleans are those of YAML 1.1, which kubectl reads and this parser does not.
 var oldBooleans = map[string]bool{
 	"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
 	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,

@@ -58,7 +58,7 @@ func (w *walker) visit(name string, links int) error {
 	switch {
 	case err != nil:
 		if _, linkErr := fs.ReadLink(w.fsys, name); linkErr == nil {
-			err = fmt.Errorf("the symbolic link cannot be followed, so mend or remove it: %w", err)
+			err = fmt.Errorf("the symbolic link cannot be followed, so fix or remove it: %w", err)
 		}
 		return readError(name, err)
 	case info.IsDir():

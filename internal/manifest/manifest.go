@@ -81,7 +81,7 @@ func Value(name string, data []byte) (value any, err error) {
 			content, err = c.value(node, 0)
 		}
 		if err == nil && content != nil && value != nil {
-			err = errors.New("it has more than one document")
+			err = errors.New("there is more than one document")
 		}
 		if err != nil {
 			return nil, &parseError{file: name, cause: err}

@@ -13,7 +13,7 @@ import (
 // ErrDisconnected says that a connection ended without an error from the server.
 var ErrDisconnected = errors.New("the connection to the API server was lost")
 
-// Is reports whether err is transient: the same request may succeed later, with nothing mended.
+// Is reports whether err is transient: the same request may succeed later, with nothing fixed.
 func Is(err error) bool {
 	var marked interface{ Terminal() bool }
 	if errors.As(err, &marked) && marked.Terminal() {

@@ -49,7 +49,7 @@ func checkProtected(before, after fields.Map) error {
 	was, is := protected(before), protected(after)
 	for _, path := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is)))) {
 		if !reflect.DeepEqual(was[path], is[path]) {
-			return fmt.Errorf("it must not change %s", path)
+			return fmt.Errorf("the patch must not change %s", path)
 		}
 	}
 	return nil

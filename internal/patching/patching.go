@@ -76,7 +76,7 @@ func (p *parsed) read(text string) error {
 		}
 		return nil
 	default:
-		return errors.New("it must be a map, for a merge patch, or a list, for a JSON patch")
+		return errors.New("a patch must be a map, for a merge patch, or a list, for a JSON patch")
 	}
 }
 
@@ -105,7 +105,7 @@ func (s Set) CheckTargets(objects ...Name) error {
 			known = append(known, n.Kind.Kind+" "+n.Name)
 		}
 		target := strings.Join(strings.Fields(p.target.Group+" "+p.target.Kind+" "+p.target.Name), " ")
-		return p.refuse(fmt.Errorf("its target %q matches no object; there are: %.300s", target, strings.Join(known, ", ")))
+		return p.refuse(fmt.Errorf("the target %q matches no object; there are: %.300s", target, strings.Join(known, ", ")))
 	}
 	return nil
 }
@@ -180,7 +180,7 @@ func PodTemplate(patches []patch.Patch, workload Name, pod *corev1.PodTemplateSp
 	}
 	spec, _ := u.Object["spec"].(fields.Map)
 	if template, _ = spec["template"].(fields.Map); len(spec) != 1 || !reflect.DeepEqual(u.Object["metadata"], metadata) {
-		return component.Invalid("Patches", "they may change only spec.template of someone else's workload")
+		return component.Invalid("Patches", "a patch may change only spec.template of someone else's workload")
 	}
 	*pod = corev1.PodTemplateSpec{}
 	return runtime.DefaultUnstructuredConverter.FromUnstructured(template, pod)
@@ -190,7 +190,7 @@ func (p *parsed) apply(kind schema.GroupVersionKind, content fields.Map) (result
 	defer func() {
 		// strategicpatch panics on some patches, such as one whose merge key is a map.
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("it does not fit the object: %v", cause)
+			err = fmt.Errorf("the patch does not fit the object: %v", cause)
 		}
 	}()
 	if typed := builtIn(kind); typed != nil && p.merge != nil {

@@ -36,9 +36,9 @@ func (c credentials) check(data map[string][]byte) error {
 	}
 	switch {
 	case complete == 0:
-		return errors.New("keys are missing: it needs either " + strings.Join(described, " or "))
+		return errors.New("keys are missing: the Secret needs either " + strings.Join(described, " or "))
 	case complete > 1 && c.oneWayOnly:
-		return errors.New("it must not have both " + strings.Join(described, " and "))
+		return errors.New("the Secret must not have both " + strings.Join(described, " and "))
 	default:
 		return nil
 	}

@@ -115,7 +115,7 @@ func podField(variable, field string) corev1.EnvVar {
 	return corev1.EnvVar{Name: variable, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}}}
 }
 
-// mount names the volume after the container, so that several of ours fit in one pod.
+// mount names the volume after the container, so that several restic containers fit in one pod.
 func mount(container *corev1.Container, role, directory string, source corev1.VolumeSource) corev1.Volume {
 	name := names.Label(container.Name+"-"+role, validation.DNS1123LabelMaxLength)
 	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: directory})

@@ -33,7 +33,7 @@ type Values struct {
 	Repository Repository
 }
 
-// Restic is the component "this repository is in use". It has no objects and never talks to the storage, so
+// Restic is the component that chooses and remembers a repository's path. It has no objects and never talks to the storage, so
 // no verb deletes a backup. It is ready when each Secret has its key.
 type Restic struct {
 	*kube.Component

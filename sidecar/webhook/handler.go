@@ -72,7 +72,7 @@ func (h Handler) mutate(ctx context.Context, workload sidecar.Workload, object m
 	}
 	var pod corev1.PodTemplateSpec
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(sent, &pod); err != nil {
-		return nil, component.Terminal(fmt.Errorf("decode its pod template: %w", err))
+		return nil, component.Terminal(fmt.Errorf("decode the pod template: %w", err))
 	}
 	before, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&pod)
 	if err != nil {

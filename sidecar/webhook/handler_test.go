@@ -132,7 +132,7 @@ func TestRefusalNamesItsCause(t *testing.T) {
 		{sidecar.Extension{Container: "db"}, futurePod, `no container "db"`, http.StatusForbidden},
 		{nil, futurePod, "Ensurer is nil", http.StatusInternalServerError},
 		{backup, `{`, "decode Pod", http.StatusBadRequest},
-		{backup, `{"spec":{"containers":7}}`, "decode its pod template", http.StatusForbidden},
+		{backup, `{"spec":{"containers":7}}`, "decode the pod template", http.StatusForbidden},
 		{backup, `null`, "no pod template", http.StatusForbidden},
 	} {
 		response := webhook.Handler{Ensurer: c.ensurer}.Handle(t.Context(), create(c.pod))

@@ -17,7 +17,7 @@ var serverDefaults = map[string]any{
 // identifiers are the fields that tell the items of a list apart. The first that an item has counts.
 var identifiers = []string{"mountPath", "name", "containerPort"}
 
-// replay makes in sent the change from before to after. Before is sent as our Go types see it: without
+// replay makes in sent the change from before to after. Before is sent as this build's Go types see it: without
 // the fields that they do not know, and with some empty ones added.
 //
 // InItem says that this is within a list, as all that has defaults is, and no label or annotation.

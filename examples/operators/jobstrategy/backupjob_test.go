@@ -81,7 +81,7 @@ func TestOperator(t *testing.T) {
 		"missing references resolve themselves":               missingReferencesResolveThemselves,
 		"a failure shows its exit code and stays final":       failureStaysFinal,
 		"a run is followed after its references are gone":     runOutlivesReferences,
-		"a bad template is named, and can be mended":          badTemplateCanBeMended,
+		"a bad template is named, and can be fixed":           badTemplateCanBeMended,
 		"a string that fails to render can be kept":           failingStringCanBeKept,
 		"an application that may not be read names the right": unreadableApplicationNamesTheRight,
 		"another controller's strategy is ignored":            otherStrategyIsIgnored,

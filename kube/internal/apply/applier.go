@@ -40,7 +40,7 @@ func (a *Applier) Prepare(ctx context.Context, objects []Object) (Batch, error) 
 		desired := &objects[i]
 		if first := listed[desired.Ref.ID()]; first != nil {
 			if !a.isRepetition(first, desired) {
-				return nil, desired.Ref.Wrap(component.Terminal(errors.New("it is listed twice, and the two differ")))
+				return nil, desired.Ref.Wrap(component.Terminal(errors.New("the object is listed twice, and the two differ: remove one")))
 			}
 			continue
 		}
@@ -149,7 +149,7 @@ func (a *Applier) Run(ctx context.Context, batch Batch) error {
 			return err
 		}
 	}
-	// In a fixed order, so that the status stays the same from one pass to the next.
+	// In a fixed order, so that the status stays the same from one reconcile to the next.
 	slices.SortFunc(contested, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	return apiclient.Worst(contested...)
 }

@@ -70,7 +70,7 @@ func (w *Write) replacementProbe() *unstructured.Unstructured {
 // them. It returns a terminal error if they must be deleted, and the two objects show that data would go.
 func Dependants(kind schema.GroupKind, live, replacement fields.Map) (orphan bool, err error) {
 	if object.HoldsData(kind) {
-		return false, component.Terminal(errors.New("its data would be lost: delete it yourself if that is meant"))
+		return false, component.Terminal(errors.New("the object's data would be lost: delete the object yourself if that is meant"))
 	}
 	if kind.Group != "apps" {
 		return false, nil
@@ -81,7 +81,7 @@ func Dependants(kind schema.GroupKind, live, replacement fields.Map) (orphan boo
 	}
 	templates, _ := object.MapAt(live, "spec")["volumeClaimTemplates"].([]any)
 	if len(templates) > 0 && object.MapAt(live, "spec", "persistentVolumeClaimRetentionPolicy")["whenDeleted"] == "Delete" {
-		return false, component.Terminal(errors.New("its claims would be deleted: first set persistentVolumeClaimRetentionPolicy.whenDeleted to Retain"))
+		return false, component.Terminal(errors.New("the StatefulSet's claims would be deleted: first set persistentVolumeClaimRetentionPolicy.whenDeleted to Retain"))
 	}
 	return false, nil
 }
@@ -101,7 +101,7 @@ func (a *Applier) checkOwnsNoClaim(ctx context.Context, ref object.Ref, live *ob
 		if found, err := search.from(ctx, claim); err != nil {
 			return err
 		} else if found {
-			return component.Terminal(fmt.Errorf("the claim %s would be deleted with it: delete it yourself, with --cascade=orphan to keep the data", claim.GetName()))
+			return component.Terminal(fmt.Errorf("the claim %s would be deleted too: delete the object yourself, with --cascade=orphan to keep the data", claim.GetName()))
 		}
 	}
 	return nil

@@ -22,7 +22,7 @@ import (
 const maxRemedies = 4
 
 // ErrDisagreement says that the co-owners of a shared object want different content.
-var ErrDisagreement = errors.New("its other owners want different content")
+var ErrDisagreement = errors.New("the object's other owners want different content")
 
 // limits leave room for a person who edits an object again and again before they notice the operator.
 var limits = revert.Limits{FreeRepairs: 8, FirstPause: 5 * time.Second}

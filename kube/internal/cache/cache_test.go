@@ -137,8 +137,8 @@ func TestAWatchThatIsDownForLongFailsReadsUntilItIsUpAgain(t *testing.T) {
 				w.Error(&apierrors.NewInternalError(errors.New("storage is broken")).ErrStatus)
 			}
 		},
-		"connection to the API server was lost": func(s *server, mended chan struct{}) {
-			s.refuse = func(context.Context, string) error { <-mended; return nil }
+		"connection to the API server was lost": func(s *server, fixed chan struct{}) {
+			s.refuse = func(context.Context, string) error { <-fixed; return nil }
 		},
 	} {
 		t.Run(cause, func(t *testing.T) {
@@ -150,8 +150,8 @@ func TestAWatchThatIsDownForLongFailsReadsUntilItIsUpAgain(t *testing.T) {
 				var enqueued atomic.Int32
 				c.Subscribe("reader", func() { enqueued.Add(1) })
 
-				mended := make(chan struct{})
-				s.change(func() { breakIt(s, mended) })
+				fixed := make(chan struct{})
+				s.change(func() { breakIt(s, fixed) })
 				pass(staleAfter - time.Second)
 				_, err = read()
 				assert.NoError(t, errors.Join(err, c.Check()), "a short outage is ridden out")
@@ -166,7 +166,7 @@ func TestAWatchThatIsDownForLongFailsReadsUntilItIsUpAgain(t *testing.T) {
 
 				// Meanwhile etcd has been restored from a snapshot.
 				s.change(func() { s.refuse, s.spoil, s.version = nil, nil, "7" })
-				close(mended)
+				close(fixed)
 				pass(staleAfter)
 				live, err := read()
 				require.NoError(t, errors.Join(err, c.Check()))

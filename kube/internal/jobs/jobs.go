@@ -147,7 +147,7 @@ func Key(ref object.Ref, scopeNamespace string) string {
 func Decode(note string) (Outcomes, error) {
 	outcomes := Outcomes{}
 	if note != "" && (json.Unmarshal([]byte(note), &outcomes) != nil || outcomes == nil) {
-		return nil, component.Terminal(fmt.Errorf("the record's note %q is damaged: mend it, or remove it to run the Jobs again", Note))
+		return nil, component.Terminal(fmt.Errorf("the record's note %q is damaged: repair the note, or remove it to run the Jobs again", Note))
 	}
 	return outcomes, nil
 }

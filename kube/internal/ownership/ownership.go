@@ -77,13 +77,13 @@ func CanApply(id Identity, live *object.Live, policy Policy) (adopt bool, err er
 	case policy.AdoptAlways:
 		return true, nil
 	case owner != "":
-		return false, fmt.Errorf("%w: it belongs to %s; if that owner is gone, delete the object or set Policy.Adopt to AdoptAlways", component.ErrNotOurs, strings.TrimSuffix(owner, "/"))
+		return false, fmt.Errorf("%w: the object belongs to %s; if that owner is gone, delete the object or set Policy.Adopt to AdoptAlways", component.ErrNotOurs, strings.TrimSuffix(owner, "/"))
 	case !unshared:
-		return false, fmt.Errorf("%w: other owners share it", component.ErrNotOurs)
+		return false, fmt.Errorf("%w: other owners share the object: set Policy.Shared to join them", component.ErrNotOurs)
 	case !policy.AdoptUnowned:
-		return false, fmt.Errorf("%w: it exists already, and the policy does not adopt it: set Policy.Adopt to take it over", component.ErrNotOurs)
+		return false, fmt.Errorf("%w: the object exists already, and the policy does not adopt it: set Policy.Adopt to take it over", component.ErrNotOurs)
 	case controller != nil && (!policy.Shared || !id.IsOwnerKind(*controller)):
-		return false, fmt.Errorf("%w: %s %s controls it", component.ErrNotOurs, controller.Kind, controller.Name)
+		return false, fmt.Errorf("%w: %s %s controls the object: set Policy.Adopt to AdoptAlways to take it over", component.ErrNotOurs, controller.Kind, controller.Name)
 	default:
 		return true, nil
 	}

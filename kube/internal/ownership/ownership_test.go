@@ -31,10 +31,10 @@ func TestCanApply(t *testing.T) {
 		"an unowned object, adopted":           {policy: policy{AdoptUnowned: true}, adopt: true},
 		"another scope's object":               {metadata: rival, policy: policy{AdoptUnowned: true}, refusal: "belongs to op///ns/rival"},
 		"another scope's object, taken":        {metadata: rival, policy: policy{AdoptAlways: true}, adopt: true},
-		"another controller's object":          {metadata: controlled, policy: policy{AdoptUnowned: true}, refusal: "Deployment web controls it"},
+		"another controller's object":          {metadata: controlled, policy: policy{AdoptUnowned: true}, refusal: "Deployment web controls the object"},
 		"an object of an earlier owner":        {metadata: reborn, policy: policy{AdoptUnowned: true}, adopt: true},
 		"joining a shared object":              {metadata: shared, policy: policy{Shared: true}},
-		"having a shared object alone":         {metadata: shared, policy: policy{AdoptUnowned: true}, refusal: "other owners share it"},
+		"having a shared object alone":         {metadata: shared, policy: policy{AdoptUnowned: true}, refusal: "other owners share the object"},
 		"the last co-owner may stop sharing":   {metadata: "annotations: {holder.deploykit.io/" + id.ID() + ": d}"},
 		"another operator's shared object too": {metadata: "annotations: {holder.deploykit.io/other: d}", policy: policy{Shared: true}, refusal: "other owners"},
 	} {

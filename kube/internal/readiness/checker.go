@@ -73,7 +73,7 @@ func (c Checker) Ready(ctx context.Context, declared, others []record.Item) erro
 	return pending
 }
 
-// Healthy is Ready for one object, whoever's it is. Live is nil if the object is absent.
+// Healthy is Ready for one object, whoever owns it. Live is nil if the object is absent.
 func (c Checker) Healthy(ctx context.Context, ref object.Ref, live *object.Live) error {
 	if live == nil {
 		return component.Pending("NotFound", ref.String()+" has not been deployed")

@@ -49,7 +49,7 @@ func (c Checker) diagnose(ctx context.Context, ref object.Ref, live *object.Live
 func (c Checker) diagnoseClaim(ctx context.Context, claim *object.Live, seen component.Observation) (component.Observation, error) {
 	name, _ := object.MapAt(claim.Content(), "spec")["storageClassName"].(string)
 	if name == "" {
-		seen.Message += "; it has no StorageClass, so only an existing volume can serve it"
+		seen.Message += "; the claim has no StorageClass, so only an existing volume can serve it"
 		return seen, nil
 	}
 	ref := object.Ref{GroupVersionKind: storagev1.SchemeGroupVersion.WithKind("StorageClass"), NamespacedName: types.NamespacedName{Name: name}}

@@ -16,12 +16,12 @@ const (
 	maxBytes = 900 << 10
 )
 
-var errDamaged = component.Terminal(fmt.Errorf("its %s is damaged: mend it, or delete it to start a new record", dataKey))
+var errDamaged = component.Terminal(fmt.Errorf("the key %s is damaged: repair it, or delete the ConfigMap to start a new record", dataKey))
 
 func (r *Record) encode() (string, error) {
 	data, err := json.Marshal(r)
 	if err == nil && len(data) > maxBytes {
-		err = fmt.Errorf("it would have %d bytes, and the limit is %d: split the scope", len(data), maxBytes)
+		err = fmt.Errorf("the record would have %d bytes, and the limit is %d: split the scope with kube.WithName", len(data), maxBytes)
 	}
 	return string(data), component.Terminal(err)
 }
@@ -46,7 +46,7 @@ func decode(data []byte) (*Record, error) {
 		Version int `json:"version"`
 	}
 	if json.Unmarshal(data, &header) == nil && header.Version > formatVersion {
-		return nil, component.Terminal(fmt.Errorf("it has format version %d; this release reads up to %d", header.Version, formatVersion))
+		return nil, component.Terminal(fmt.Errorf("the record has format version %d; this release reads up to %d: upgrade deploykit", header.Version, formatVersion))
 	}
 	r := &Record{}
 	if json.Unmarshal(data, r) != nil || r.Version < 1 || slices.ContainsFunc(r.Components, isDamaged) {

@@ -124,7 +124,7 @@ func (r Runner) snapshot(ctx context.Context, b *Backup) (taken Snapshot, err er
 
 func (h Hook) run(ctx context.Context, when string) error {
 	timeout := cmp.Or(h.Timeout, defaultHookTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it took more than %s", timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the command took more than %s", timeout))
 	defer cancel()
 	// The arguments are left out, as they may hold a password.
 	if _, words, err := execute(ctx, nil, h.Command); err != nil {

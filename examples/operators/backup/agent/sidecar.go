@@ -71,7 +71,7 @@ func (s Sidecar) serve(ctx context.Context, key client.ObjectKey) error {
 	return err
 }
 
-// report writes the source's entry if it is still ours to write. Of a Deployment's pods, the first to do so wins.
+// report writes the source's entry if no other pod has written it. Of a Deployment's pods, the first to do so wins.
 func (s Sidecar) report(ctx context.Context, key client.ObjectKey, snapshot v1alpha1.Snapshot) (written bool, err error) {
 	snapshot.Host, snapshot.Pod = s.Source.Host, s.Pod
 	err = retry.RetryOnConflict(wait.Backoff{Steps: 50, Duration: 50 * time.Millisecond, Jitter: 2}, func() error {

@@ -103,7 +103,7 @@ func (o Operator) configurationGraph(ctx context.Context, s *kube.Scope, cfg *v1
 	return g
 }
 
-// scheduleName is that of formol's CronJob, if there is one to adopt. Left beside ours, it would go on running.
+// scheduleName is that of formol's CronJob, if there is one to adopt. Left beside the new one, it would go on running.
 func (o Operator) scheduleName(ctx context.Context, s *kube.Scope, cfg *v1alpha1.BackupConfiguration) (string, error) {
 	if len(o.AdoptFrom) == 0 {
 		return s.Name("backup"), nil

@@ -1,0 +1,73 @@
+package component
+
+import "context"
+
+// Wrapper passes every verb and optional interface on to Inner. Embed a Wrapper in a type of your own, and define
+// the methods that you want to change. A type that embedded a [Deployer] would hide Inner's Plan, Export and
+// Permissions from the graph.
+//
+// Restore and Plan call Inner, not your own Deploy, so define Restore too if it must do the same.
+// Where Inner lacks a verb, the default of [Complete] holds.
+type Wrapper struct {
+	Inner Deployer
+}
+
+// members shows a graph the optional interfaces that have no default, such as [Identifier].
+func (w Wrapper) members() []Deployer { return withoutNil([]Deployer{w.Inner}) }
+
+func (w Wrapper) inner() Deployer { return w.Inner }
+
+func (w Wrapper) complete() *sequence { return &sequence{all: w.members()} }
+
+// Deploy calls Inner.
+func (w Wrapper) Deploy(ctx context.Context) error { return w.complete().Deploy(ctx) }
+
+// Destroy calls Inner.
+func (w Wrapper) Destroy(ctx context.Context) error { return w.complete().Destroy(ctx) }
+
+// Migrate calls Inner.
+func (w Wrapper) Migrate(ctx context.Context) error { return w.complete().Migrate(ctx) }
+
+// Restore calls Inner.
+func (w Wrapper) Restore(ctx context.Context, state *State) error {
+	return w.complete().Restore(ctx, state)
+}
+
+// Wait calls Inner.
+func (w Wrapper) Wait(ctx context.Context) error { return w.complete().Wait(ctx) }
+
+// WaitCleanup calls Inner.
+func (w Wrapper) WaitCleanup(ctx context.Context) error { return w.complete().WaitCleanup(ctx) }
+
+// WaitMigrate calls Inner.
+func (w Wrapper) WaitMigrate(ctx context.Context) error { return w.complete().WaitMigrate(ctx) }
+
+// Observe calls Inner.
+func (w Wrapper) Observe(ctx context.Context, goal Goal) (Observation, error) {
+	return w.complete().Observe(ctx, goal)
+}
+
+// Export calls Inner.
+func (w Wrapper) Export(ctx context.Context, state *State) error {
+	return w.complete().Export(ctx, state)
+}
+
+// CheckRestore calls Inner.
+func (w Wrapper) CheckRestore(ctx context.Context, state *State) error {
+	return w.complete().CheckRestore(ctx, state)
+}
+
+// Plan calls Inner.
+func (w Wrapper) Plan(ctx context.Context) (Plan, error) {
+	return w.complete().Plan(ctx)
+}
+
+// PlanDestroy calls Inner.
+func (w Wrapper) PlanDestroy(ctx context.Context) (Plan, error) {
+	return w.complete().PlanDestroy(ctx)
+}
+
+// Permissions calls Inner.
+func (w Wrapper) Permissions(ctx context.Context) (Permissions, error) {
+	return w.complete().Permissions(ctx)
+}

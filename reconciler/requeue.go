@@ -1,0 +1,66 @@
+package reconciler
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/deploykit/deploykit/component"
+)
+
+// Requeue turns the results of a graph's Step into those of a Reconcile method, for a controller of your own.
+//
+//   - If the step is done or waiting, Requeue asks for the report's RetryAfter, if there is one. A
+//     [component.PendingError] counts as waiting.
+//   - If a failure can be retried, Requeue returns the error, so that the controller backs off.
+//   - If every failure is terminal or is a [component.RetryAfterError], Requeue logs the error and asks for a
+//     reconcile at the time given, or in ten minutes after a terminal error.
+func Requeue(ctx context.Context, report component.Report, err error) (reconcile.Result, error) {
+	result := Result{Report: report, Err: err}
+	if err != nil && !slices.ContainsFunc(report.Nodes, func(n component.NodeStatus) bool { return n.Err != nil }) {
+		// The error is no node's, so the report knows nothing of it.
+		status := component.StatusOf(err)
+		result.Nodes, result.Err = []component.NodeStatus{status}, status.Err
+		result.RetryAfter = min(cmp.Or(report.RetryAfter, status.RetryAfter), cmp.Or(status.RetryAfter, report.RetryAfter))
+	}
+	return result.requeue(ctx, maxSlowRetry)
+}
+
+// requeue retries a terminal error after slowRetry.
+func (r Result) requeue(ctx context.Context, slowRetry time.Duration) (reconcile.Result, error) {
+	if needsBackOff(r) {
+		return reconcile.Result{}, r.Err
+	}
+	if r.Err != nil {
+		log.FromContext(ctx).Error(r.Err, "Step failed, and will be retried later")
+		if hasTerminalFailure(r) && (r.RetryAfter == 0 || slowRetry < r.RetryAfter) {
+			r.RetryAfter = slowRetry
+		}
+	}
+	return reconcile.Result{RequeueAfter: r.RetryAfter}, nil
+}
+
+// needsBackOff is false if every failure is terminal, or has said when to try again.
+func needsBackOff(result Result) bool {
+	if result.Err == nil || component.IsTerminal(result.Err) || result.awaitsBuild {
+		return false
+	}
+	failed := slices.DeleteFunc(slices.Clone(result.Nodes), func(n component.NodeStatus) bool { return n.Err == nil })
+	return len(failed) == 0 || slices.ContainsFunc(failed, func(n component.NodeStatus) bool {
+		return n.RetryAfter == 0 && !component.IsTerminal(n.Err)
+	})
+}
+
+func hasTerminalFailure(result Result) bool {
+	return component.IsTerminal(result.Err) || slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return component.IsTerminal(n.Err) })
+}
+
+// slowRetry is the delay after a terminal error, whose cause may be mended where no watch sees it. It is
+// as long as the owner has not been ready, so it doubles each time.
+func (r *reconciler[T]) slowRetry(owner T) time.Duration {
+	return min(max(time.Since(r.ready(owner).LastTransitionTime.Time), firstSlowRetry), maxSlowRetry)
+}
