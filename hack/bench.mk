@@ -6,6 +6,6 @@ bench:
 	go test ./template -run '^$$' -bench PodTemplate -benchmem -count 7
 	$(with-assets) go test ./helm -run '^$$' -bench Chart -count 5
 
-# What of the benchmark can be asserted: the counts of requests and modules.
+# What of the benchmark can be asserted: the counts of requests, watches and modules.
 bench-counts:
 	$(with-assets) go test -C test/bench -v ./...

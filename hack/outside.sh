@@ -42,3 +42,6 @@ git -C "$root" show HEAD:go.mod >"$versions/$version.mod"
 git -C "$root" archive --format=zip --prefix="$module@$version/" -o "$versions/$version.zip" HEAD -- . ':!test' ':!examples/operators'
 GOPROXY="file://$work/proxy,$(go env GOPROXY)" use from-zip "$version"
 go test ./bucket ./plain
+
+mkdir "$work/tutorial" && cd "$work/tutorial"
+GOPROXY="file://$work/proxy,$(go env GOPROXY)" "$root/hack/tutorial.sh"
