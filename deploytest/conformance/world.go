@@ -27,8 +27,8 @@ const settleInterval = 10 * time.Millisecond
 
 var (
 	requestPath = regexp.MustCompile(`^/(?:api|apis/([^/]+))/([^/]+)(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?`)
-	// volatile matches UIDs, times, digests and state ids.
-	volatile = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\dT[\d:.]+Z|\b[0-9a-f]{32}\b|\b[A-Z2-7]{26}\b`)
+	// volatile matches UIDs, times, digests and state ids. A short digest is that of a workload's configuration.
+	volatile = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\dT[\d:.]+Z|\b[0-9a-f]{32}\b|\b[A-Z2-7]{26}\b|=[0-9a-f]{16}(@\d+)?\b`)
 )
 
 // place is where something was written: a resource in one of the lab's namespaces, or one object elsewhere.
