@@ -9,10 +9,8 @@ import (
 	clientfake "sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/deploykit/deploykit/kube" //nolint:depguard // A patch is shown on a component.
-	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/resources" //nolint:depguard // A patch is shown on a component.
-	"github.com/deploykit/deploykit/resources"
 )
 
 func Example() {
