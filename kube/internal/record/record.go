@@ -72,7 +72,7 @@ func (r *Record) Insert(isLater func(other, name string) bool, names ...string) 
 		merged = append(merged, &Entry{Name: name})
 	}
 	if merged != nil {
-		r.Components = append(merged, rest...)
+		r.Components = slices.Concat(merged, rest)
 		r.index()
 	}
 }
