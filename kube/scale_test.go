@@ -3,6 +3,7 @@ package kube_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -182,4 +183,25 @@ func TestAScopeThatChangesItsShardIsFoundAfterAnyCrash(t *testing.T) {
 	e.Destroy(in("c"))
 	assert.False(t, e.Exists("own", &corev1.ConfigMap{}))
 	assert.Empty(t, e.Records())
+}
+
+func TestAStepListsEventsOnlyForAWorkloadThatStandsStill(t *testing.T) {
+	e := fixture.New(t, cp)
+	cp.Script(e.Namespace, "web", deploytest.Behavior{Running: true})
+	step := func() component.Report {
+		g := component.NewGraph()
+		g.Add("web", set(e.Scope(), web(nil)))
+		report, err := g.Step(t.Context())
+		assert.NoError(t, err)
+		return report
+	}
+	step()
+	assert.False(t, slices.ContainsFunc(e.Tap.Requests(), func(r deploytest.Request) bool { return strings.HasSuffix(r.Path, "/events") }))
+
+	uid := fixture.Get(e, "web", &appsv1.Deployment{}).UID
+	e.Create(&corev1.Event{
+		ObjectMeta: fixture.Meta("", "refused"), Reason: "FailedCreate", Message: "exceeded quota",
+		InvolvedObject: corev1.ObjectReference{Kind: "Deployment", Namespace: e.Namespace, Name: "web", UID: uid},
+	})
+	e.Eventually("the step names the cause", func() bool { return strings.Contains(step().Message, "exceeded quota") })
 }

@@ -27,7 +27,7 @@ func (c Checker) diagnose(ctx context.Context, ref object.Ref, live *object.Live
 	seen := component.Observation{Reason: status.Reason, Message: cmp.Or(status.Message, string(status.State)), Warning: status.State == health.Degraded}
 	diagnoser := c.Diagnoser
 	if status.State == health.Failed {
-		diagnoser = PodDiagnoser{c.Reader}
+		diagnoser = PodDiagnoser{Reader: c.Reader}
 	}
 	switch kind := ref.GroupKind(); {
 	case status.Reason == health.ReasonNoStatus:

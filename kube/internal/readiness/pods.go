@@ -23,7 +23,11 @@ type Diagnoser interface {
 }
 
 // PodDiagnoser lists a workload's pods and events. Without the rights for that, it finds nothing.
-type PodDiagnoser struct{ Reader apiclient.Reader }
+type PodDiagnoser struct {
+	Reader apiclient.Reader
+	// SkipEvents spares the server a costly list: it has no cache or index of events, and reads all in the namespace.
+	SkipEvents bool
+}
 
 // Explain implements [Diagnoser].
 func (d PodDiagnoser) Explain(ctx context.Context, workload *object.Live) health.Status {
@@ -35,6 +39,9 @@ func (d PodDiagnoser) Explain(ctx context.Context, workload *object.Live) health
 				return status
 			}
 		}
+	}
+	if d.SkipEvents {
+		return health.Status{}
 	}
 	if event, _ := latestEvent(ctx, d.Reader, workload, "FailedCreate"); event != nil {
 		return health.Status{State: health.Degraded, Reason: event.Reason, Message: event.Message}
