@@ -188,9 +188,11 @@ func TestAScopeThatChangesItsShardIsFoundAfterAnyCrash(t *testing.T) {
 func TestAStepListsEventsOnlyForAWorkloadThatStandsStill(t *testing.T) {
 	e := fixture.New(t, cp)
 	cp.Script(e.Namespace, "web", deploytest.Behavior{Running: true})
+	pods := web(nil).Spec
+	members := &appsv1.StatefulSet{ObjectMeta: fixture.Meta("", "web"), Spec: appsv1.StatefulSetSpec{Selector: pods.Selector, Template: pods.Template}}
 	step := func() component.Report {
 		g := component.NewGraph()
-		g.Add("web", set(e.Scope(), web(nil)))
+		g.Add("web", set(e.Scope(), members))
 		report, err := g.Step(t.Context())
 		assert.NoError(t, err)
 		return report
@@ -198,10 +200,10 @@ func TestAStepListsEventsOnlyForAWorkloadThatStandsStill(t *testing.T) {
 	step()
 	assert.False(t, slices.ContainsFunc(e.Tap.Requests(), func(r deploytest.Request) bool { return strings.HasSuffix(r.Path, "/events") }))
 
-	uid := fixture.Get(e, "web", &appsv1.Deployment{}).UID
+	uid := fixture.Get(e, "web", &appsv1.StatefulSet{}).UID
 	e.Create(&corev1.Event{
 		ObjectMeta: fixture.Meta("", "refused"), Reason: "FailedCreate", Message: "exceeded quota",
-		InvolvedObject: corev1.ObjectReference{Kind: "Deployment", Namespace: e.Namespace, Name: "web", UID: uid},
+		InvolvedObject: corev1.ObjectReference{Kind: "StatefulSet", Namespace: e.Namespace, Name: "web", UID: uid},
 	})
 	e.Eventually("the step names the cause", func() bool { return strings.Contains(step().Message, "exceeded quota") })
 }

@@ -40,7 +40,8 @@ func (d PodDiagnoser) Explain(ctx context.Context, workload *object.Live) health
 			}
 		}
 	}
-	if d.SkipEvents {
+	// A Deployment has no such events: its status repeats those of its ReplicaSet.
+	if d.SkipEvents || workload.Unstructured().GetKind() == "Deployment" {
 		return health.Status{}
 	}
 	if event, _ := latestEvent(ctx, d.Reader, workload, "FailedCreate"); event != nil {
