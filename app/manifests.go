@@ -52,7 +52,7 @@ func (a *App) readManifests(r *release, image *Image) error {
 					overlayFile, err = file, runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, r.overlay, true)
 				}
 			case origins[id] != "":
-				err = errors.New("the same object is in " + origins[id])
+				err = errors.New("the same object also comes from " + origins[id])
 			default:
 				origins[id], r.manifests = file, append(r.manifests, object)
 			}

@@ -112,7 +112,7 @@ func TestBadImageIsRefusedBeforeAnyWrite(t *testing.T) {
 	for want, image := range map[string]app.Image{
 		"/k8s/b: ConfigMap forbidden: not here":             files("/k8s/a", configMap("a"), "/k8s/b", configMap("forbidden")),
 		"only one Deployment, and /k8s/a has one":           files("/k8s/a", overlay, "/k8s/b", overlay),
-		"/k8s/b: ConfigMap a: the same object is in /k8s/a": files("/k8s/a", configMap("a"), "/k8s/b", configMap("a")),
+		"/k8s/b: ConfigMap a: the same object also comes from /k8s/a": files("/k8s/a", configMap("a"), "/k8s/b", configMap("a")),
 		"comes from the install itself":                     files("/k8s/a", configMap("wiki-registration")),
 		`unknown field "spec.template.spec.containerz"`:     files("/k8s/a", strings.Replace(overlay, "containers", "containerz", 1)),
 		"Namespce":             files("/k8s/a", configMap(`"{{ .Namespce }}"`)),
