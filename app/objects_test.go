@@ -110,11 +110,11 @@ func TestBadImageIsRefusedBeforeAnyWrite(t *testing.T) {
 		}
 	}
 	for want, image := range map[string]app.Image{
-		"/k8s/b: ConfigMap forbidden: not here":             files("/k8s/a", configMap("a"), "/k8s/b", configMap("forbidden")),
-		"only one Deployment, and /k8s/a has one":           files("/k8s/a", overlay, "/k8s/b", overlay),
+		"/k8s/b: ConfigMap forbidden: not here":                       files("/k8s/a", configMap("a"), "/k8s/b", configMap("forbidden")),
+		"only one Deployment, and /k8s/a has one":                     files("/k8s/a", overlay, "/k8s/b", overlay),
 		"/k8s/b: ConfigMap a: the same object also comes from /k8s/a": files("/k8s/a", configMap("a"), "/k8s/b", configMap("a")),
-		"comes from the install itself":                     files("/k8s/a", configMap("wiki-registration")),
-		`unknown field "spec.template.spec.containerz"`:     files("/k8s/a", strings.Replace(overlay, "containers", "containerz", 1)),
+		"comes from the install itself":                               files("/k8s/a", configMap("wiki-registration")),
+		`unknown field "spec.template.spec.containerz"`:               files("/k8s/a", strings.Replace(overlay, "containers", "containerz", 1)),
 		"Namespce":             files("/k8s/a", configMap(`"{{ .Namespce }}"`)),
 		"limit of 500 objects": files("/k8s/a", strings.Repeat(configMap("a")+"---\n", 501)),
 		"limit of 4 MiB":       files("/k8s/a", strings.Repeat("#", 4<<20+1)),
