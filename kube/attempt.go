@@ -90,17 +90,25 @@ func (c call) tryUnnamed(ctx context.Context, do step) (err error) {
 	}
 	c.scope.join(ctx)
 	var a *attempt
-	for range maxAttempts {
+	err = retryOnConflict(func() error {
 		a = c.newAttempt(ctx)
-		if err = panics.Catch(ctx, func() error { return do(a.nest(ctx), a) }); !errors.Is(err, apiclient.ErrConflict) {
-			break
-		}
-	}
+		return panics.Catch(ctx, func() error { return do(a.nest(ctx), a) })
+	})
 	a.reportChanges(ctx)
 	if err != nil {
 		c.scope.learnSecrets(ctx)
 	}
 	return brief.Error(c.scope.RedactError(err))
+}
+
+// retryOnConflict calls try again while an object changes under it, up to maxAttempts times.
+func retryOnConflict(try func() error) (err error) {
+	for range maxAttempts {
+		if err = try(); !errors.Is(err, apiclient.ErrConflict) {
+			break
+		}
+	}
+	return err
 }
 
 func (c call) named(err error) error {

@@ -2,10 +2,8 @@ package kube
 
 import (
 	"context"
-	"errors"
 
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
 	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
@@ -46,16 +44,11 @@ func (a *attempt) mayDropLater(ctx context.Context, e *record.Entry) bool {
 }
 
 // flushRecord writes the removals that dropEntry has put off.
-func (s *Scope) flushRecord(ctx context.Context) (err error) {
+func (s *Scope) flushRecord(ctx context.Context) error {
 	if s.invalid != nil || runstate.IsDryRun(ctx) {
 		return nil
 	}
-	for range maxAttempts {
-		if err = s.recordStore().Flush(ctx); !errors.Is(err, apiclient.ErrConflict) {
-			break
-		}
-	}
-	return err
+	return retryOnConflict(func() error { return s.recordStore().Flush(ctx) })
 }
 
 // addToRecord makes sure that the record lists items, before they are written.

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -75,7 +74,7 @@ type arrival struct {
 
 // checkUsable comes before each use of the record. It returns what is wrong with the scope, and brings the
 // scope's objects into this shard's watches, to which they would look absent.
-func (s *Scope) checkUsable(ctx context.Context) (err error) {
+func (s *Scope) checkUsable(ctx context.Context) error {
 	if s.invalid != nil || s.id.Shard == "" || s.options.withoutRecord {
 		return s.invalid
 	}
@@ -85,11 +84,7 @@ func (s *Scope) checkUsable(ctx context.Context) (err error) {
 	if a.done || a.found && isDryRun {
 		return nil
 	}
-	for range maxAttempts {
-		if err = s.arrive(ctx); !errors.Is(err, apiclient.ErrConflict) {
-			break
-		}
-	}
+	err := retryOnConflict(func() error { return s.arrive(ctx) })
 	a.found, a.done = err == nil, err == nil && !isDryRun
 	return err
 }

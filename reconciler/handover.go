@@ -114,7 +114,7 @@ func (r *reconciler[T]) lock(ctx context.Context, owner T) (locked bool, err err
 
 // handOver lets go of an owner that has left this shard. All that the owner has deployed stays, and so does its turn.
 func (r *reconciler[T]) handOver(ctx context.Context, owner T) error {
-	r.forget(owner)
+	defer r.forget(owner)
 	if r.turns != nil {
 		r.turns.stopWaiting(client.ObjectKeyFromObject(owner))
 	}
@@ -124,10 +124,11 @@ func (r *reconciler[T]) handOver(ctx context.Context, owner T) error {
 	if r.locks.confirmed.Delete(client.ObjectKeyFromObject(owner)); owner.GetLabels()[r.locks.label] != r.locks.Name {
 		return nil
 	}
-	before, rest := copyOf(owner), owner.GetLabels()
-	delete(rest, r.locks.label)
-	owner.SetLabels(rest)
-	return client.IgnoreNotFound(r.client.Patch(ctx, owner, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})))
+	return client.IgnoreNotFound(r.patch(ctx, owner, func() {
+		rest := owner.GetLabels()
+		delete(rest, r.locks.label)
+		owner.SetLabels(rest)
+	}))
 }
 
 func (r *reconciler[T]) isInOtherShard(owner T) bool {
