@@ -46,7 +46,6 @@ type parts interface {
 	component.Observer
 	component.Exporter
 	component.RestoreChecker
-	component.Planner
 }
 
 // Chart keeps a release. It is ready when its hooks have run and all its objects are healthy. A migration leaves
@@ -94,7 +93,8 @@ func New(s *kube.Scope, v Values) *Chart {
 	return c
 }
 
-// afterRestart makes a node wait for a restart that is held.
+// afterRestart makes a node wait for a restart that is held. A graph lets a node pass such a restart if the node has
+// been deployed before, but the hooks of each revision are new.
 type afterRestart struct{ *kube.Component }
 
 func (afterRestart) Deployed(context.Context) (bool, error) { return false, nil }
@@ -126,6 +126,21 @@ func (c *Chart) Destroy(ctx context.Context) error { return c.graph.Destroy(leav
 // WaitCleanup blocks until all is gone that is not kept.
 func (c *Chart) WaitCleanup(ctx context.Context) error { return c.graph.WaitCleanup(leaving(ctx)) }
 
+// Plan returns what Deploy would change. It writes nothing.
+func (c *Chart) Plan(ctx context.Context) (component.Plan, error) {
+	plan, err := c.graph.Plan(ctx)
+	return plan, c.withoutRepeats(ctx, err)
+}
+
+// withoutRepeats reports bad values or a bad chart once, although each part fails on them.
+func (c *Chart) withoutRepeats(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	_, cause := c.state.Plan(ctx)
+	return cmp.Or(cause, err)
+}
+
 // PlanDestroy returns what Destroy would change. It writes nothing.
 func (c *Chart) PlanDestroy(ctx context.Context) (component.Plan, error) {
 	return c.graph.PlanDestroy(leaving(ctx))
@@ -142,6 +157,7 @@ func (c *Chart) Observe(ctx context.Context, goal component.Goal) (component.Obs
 // Permissions lists the rules for the chart's objects and hooks, and for what its lookups have read.
 func (c *Chart) Permissions(ctx context.Context) (component.Permissions, error) {
 	needs, err := c.graph.Permissions(ctx)
+	err = c.withoutRepeats(ctx, err)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.current != nil {

@@ -193,6 +193,12 @@ func TestABadChartChangesNothing(t *testing.T) {
 		err := helm.New(e.Scope(), v).Deploy(t.Context())
 		assert.ErrorContains(t, err, want)
 		assert.True(t, component.IsTerminal(err), want)
+
+		_, planErr := helm.New(e.Scope(), v).Plan(t.Context())
+		_, permissionsErr := helm.New(e.Scope(), v).Permissions(t.Context())
+		for _, err := range []error{planErr, permissionsErr} {
+			assert.Equal(t, 1, strings.Count(fmt.Sprint(err), want), "%s, in: %v", want, err)
+		}
 	}
 	assert.Empty(t, e.Tap.Writes())
 }
