@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/panics"
 )
 
@@ -99,7 +100,7 @@ func (s *sequence) Observe(ctx context.Context, goal Goal) (Observation, error) 
 	all := Observation{Done: true}
 	for i := 0; !s.neverWait && i < len(s.all); i++ {
 		seen, err := observe(ctx, s.all[i], s.meaning(goal))
-		if seen.RetryAfter = earlier(all.RetryAfter, seen.RetryAfter); err != nil || !seen.Done {
+		if seen.RetryAfter = delay.Earlier(all.RetryAfter, seen.RetryAfter); err != nil || !seen.Done {
 			return seen, err
 		}
 		all.RetryAfter, all.Reason, all.Message = seen.RetryAfter, cmp.Or(all.Reason, seen.Reason), cmp.Or(all.Message, seen.Message)

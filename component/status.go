@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -85,7 +86,7 @@ type Report struct {
 func (r *Report) add(status NodeStatus) {
 	r.Nodes = append(r.Nodes, status)
 	r.Done = r.Done && status.Phase == Done
-	r.RetryAfter = earlier(r.RetryAfter, status.RetryAfter)
+	r.RetryAfter = delay.Earlier(r.RetryAfter, status.RetryAfter)
 }
 
 // holdUp marks the report as not done, for a cause that belongs to no node.
@@ -95,15 +96,7 @@ func (r *Report) holdUp(status NodeStatus) {
 	}
 	r.Done, r.acted = false, false
 	r.Reason, r.Message = cmp.Or(r.Reason, status.Reason), cmp.Or(r.Message, status.Message)
-	r.RetryAfter = earlier(r.RetryAfter, status.RetryAfter)
-}
-
-// earlier returns the shorter of two delays, of which zero means none.
-func earlier(a, b time.Duration) time.Duration {
-	if a <= 0 || b > 0 && b < a {
-		return max(b, 0)
-	}
-	return a
+	r.RetryAfter = delay.Earlier(r.RetryAfter, status.RetryAfter)
 }
 
 // urgency orders the nodes in a summary. It is zero for one that has nothing to say.

@@ -1,7 +1,6 @@
 package reconciler
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/outage"
 	"github.com/deploykit/deploykit/internal/panics"
 	"github.com/deploykit/deploykit/internal/runstate"
@@ -126,7 +126,7 @@ func (r *reconciler[T]) serve(ctx context.Context, owner T) (Result, error) {
 		return result, nil
 	}
 	// A predicate may hide the removal, which a retry waits for.
-	result.RetryAfter = min(cmp.Or(result.RetryAfter, conflictRetry), conflictRetry)
+	result.RetryAfter = delay.Earlier(result.RetryAfter, conflictRetry)
 	return result, r.patch(ctx, owner, func() {
 		annotations := owner.GetAnnotations()
 		maps.DeleteFunc(annotations, func(name, _ string) bool { return isSpent(name, result) })
@@ -134,8 +134,8 @@ func (r *reconciler[T]) serve(ctx context.Context, owner T) (Result, error) {
 	})
 }
 
-func retryAfter(delay time.Duration) Result {
-	return Result{Report: component.Report{Observation: component.Observation{RetryAfter: delay}}}
+func retryAfter(d time.Duration) Result {
+	return Result{Report: component.Report{Observation: component.Observation{RetryAfter: d}}}
 }
 
 // isSpent reports whether a step has done what an annotation asks for.

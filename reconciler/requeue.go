@@ -1,7 +1,6 @@
 package reconciler
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/delay"
 )
 
 // Requeue turns the results of a graph's Step into those of a Reconcile method, for a controller of your own.
@@ -25,7 +25,7 @@ func Requeue(ctx context.Context, report component.Report, err error) (reconcile
 		// The error is no node's, so the report knows nothing of it.
 		status := component.StatusOf(err)
 		result.Nodes, result.Err = []component.NodeStatus{status}, status.Err
-		result.RetryAfter = min(cmp.Or(report.RetryAfter, status.RetryAfter), cmp.Or(status.RetryAfter, report.RetryAfter))
+		result.RetryAfter = delay.Earlier(report.RetryAfter, status.RetryAfter)
 	}
 	return result.requeue(ctx, maxSlowRetry)
 }
@@ -37,8 +37,8 @@ func (r Result) requeue(ctx context.Context, slowRetry time.Duration) (reconcile
 	}
 	if r.Err != nil {
 		log.FromContext(ctx).Error(r.Err, "Step failed, and will be retried later")
-		if hasTerminalFailure(r) && (r.RetryAfter == 0 || slowRetry < r.RetryAfter) {
-			r.RetryAfter = slowRetry
+		if hasTerminalFailure(r) {
+			r.RetryAfter = delay.Earlier(r.RetryAfter, slowRetry)
 		}
 	}
 	return reconcile.Result{RequeueAfter: r.RetryAfter}, nil

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -114,7 +115,7 @@ func (g *gate[T]) admit(ctx context.Context, restart runstate.Restart) error {
 				"%s restarts although it was held %s: a certificate of its pods expires at %s", restart.Object, cause, expiry.UTC().Format(time.RFC3339)))
 			return nil
 		}
-		retryAfter = min(cmp.Or(retryAfter, left), left)
+		retryAfter = delay.Earlier(retryAfter, left)
 	}
 	if !slices.Contains(g.held, restart) {
 		g.held = append(g.held, restart)

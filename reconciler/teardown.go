@@ -1,7 +1,6 @@
 package reconciler
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/outage"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
@@ -57,7 +57,7 @@ func (r *reconciler[T]) finalize(ctx context.Context, owner T) (Result, error) {
 // warnIfHanging marks a teardown that has been waiting for long.
 func warnIfHanging(result Result, age time.Duration) Result {
 	if left := patientDeletion - age; left > 0 {
-		result.RetryAfter = min(cmp.Or(result.RetryAfter, left), left)
+		result.RetryAfter = delay.Earlier(result.RetryAfter, left)
 	} else if result.Err == nil {
 		result.Warning, result.Message = true, hanging+result.Message
 	}
