@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/deploykit/deploykit/internal/fields"
@@ -22,7 +23,9 @@ func (w *Write) withoutMarks() fields.Map {
 	if !w.Policy.Shared && w.id.Shard == "" {
 		return w.Body.Object
 	}
-	body := w.Body.DeepCopy()
+	// An idle pass comes here, so only the metadata is copied.
+	body := &unstructured.Unstructured{Object: maps.Clone(w.Body.Object)}
+	body.Object["metadata"] = runtime.DeepCopyJSONValue(body.Object["metadata"])
 	object.RemoveAnnotation(body, ownership.CoOwnerPrefix+w.id.ID())
 	unstructured.RemoveNestedField(body.Object, "metadata", "labels", ownership.ShardLabel)
 	return body.Object
