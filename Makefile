@@ -9,14 +9,9 @@ with-assets = assets=$$(hack/test-assets.sh) && KUBEBUILDER_ASSETS="$$assets"
 test:
 	$(with-assets) hack/test.sh
 
-# What "make test" would take too long over: a crash at every write, and a rollout over 100 owners.
-# LONG narrows the run to some packages of the library.
-LONG ?= ./app ./certificate ./deploytest/conformance ./helm ./reconciler ./snapshot ./statefulset
+# What "make test" would take too long over, such as a crash at every write of every component.
 test-long:
-	$(with-assets) go test -timeout=30m -run 'Conform|Fleet|HelmTemplate' $(LONG)
-ifeq ($(origin LONG),file)
-	$(with-assets) go test -C examples/operators/backup -timeout=30m -run Conform ./controller
-endif
+	$(with-assets) hack/test-long.sh
 
 # The tests on the oldest and the newest Kubernetes. VERSIONS and PACKAGES narrow the run, such as
 # VERSIONS=1.31 PACKAGES='./job -run TTL'.

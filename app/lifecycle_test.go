@@ -107,6 +107,7 @@ func TestNotRegisteredUntilReady(t *testing.T) {
 }
 
 func TestSetupSecretsSurviveACrashAtAnyWrite(t *testing.T) {
+	fixture.SkipIfShort(t)
 	t.Parallel()
 	for n, crashed := 1, true; crashed; n++ {
 		s := &site{Env: fixture.NewSerial(t, cp), t: t, source: apptest.Source{descriptor("wiki", "1")}, exec: &apptest.Executor{}}

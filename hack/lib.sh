@@ -23,3 +23,8 @@ go_install() {
 	echo "Installing $2 into $1" >&2
 	GOBIN=$1/bin go install "$2" >&2
 }
+
+# tested_modules prints the library's module and those of the example operators, relative to $root.
+tested_modules() {
+	(cd "$root" && dirname go.mod examples/operators/*/go.mod)
+}

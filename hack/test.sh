@@ -8,9 +8,10 @@ if (($# > 0)); then
 	exec go test -C "$root" -race -timeout=40m "$@"
 fi
 
-status=0
-for module in "$root" "$root"/examples/operators/*/; do
-	[[ -f $module/go.mod ]] || continue
-	(cd "$module" && go test -race -short -timeout=40m ./...) || status=1
-done
-exit "$status"
+# The race detector would otherwise pause for a second after each package.
+export GORACE=${GORACE:-atexit_sleep_ms=0}
+# Linking the test programs and starting their servers is a third of the work, and much of that is garbage collection.
+export GOGC=${GOGC:-400}
+
+# Two modules at a time keep the cores busy while tests wait for a lease or a back-off.
+tested_modules | xargs -P 2 -I MODULE go test -C "$root/MODULE" -race -short -timeout=40m ./...

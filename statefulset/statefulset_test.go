@@ -96,6 +96,7 @@ func TestGrowthReachesEveryClaimAndRestartsNoPod(t *testing.T) {
 }
 
 func TestGrowthConformsUnderACrashAtEveryWrite(t *testing.T) {
+	fixture.SkipIfShort(t)
 	t.Parallel()
 	sized := func(size string) *appsv1.StatefulSet {
 		set := members(2, size)

@@ -55,6 +55,9 @@ var greedy = map[string]string{
 }
 
 func TestGreedyTemplatesAreRefusedBeforeTheyTakeTheMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-long" runs this`)
+	}
 	for reason, source := range greedy {
 		t.Run(reason, func(t *testing.T) {
 			var before, after runtime.MemStats

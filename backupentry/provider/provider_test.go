@@ -25,6 +25,7 @@ import (
 	"github.com/deploykit/deploykit/backupentry/provider"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/internal/fixture"
 )
 
 func (s *seed) awaitError(text string) {
@@ -168,6 +169,7 @@ func TestMissingSecretIsReportedAndDoesNotBlockDeletion(t *testing.T) {
 }
 
 func TestCrashAfterAnyWriteConverges(t *testing.T) {
+	fixture.SkipIfShort(t)
 	s, ctx := newSeed(t), t.Context()
 	for write, anyCrash := 1, true; anyCrash; write++ {
 		anyCrash = false

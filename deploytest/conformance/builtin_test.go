@@ -32,11 +32,6 @@ func build[V any, C component.DeployMigrateWaiter](construct func(*kube.Scope, V
 	return func(s *kube.Scope) component.DeployMigrateWaiter { return construct(s, values) }
 }
 
-func run(t *testing.T, subject conformance.Subject) {
-	t.Helper()
-	fixture.Conform(t, cp, subject)
-}
-
 func app(namespace string) []client.Object {
 	return []client.Object{fixture.Deployment(namespace, "app")}
 }
@@ -57,7 +52,7 @@ func TestResourcesConform(t *testing.T) {
 	values := func(objects ...client.Object) resources.Values {
 		return resources.Values{Name: "web", Objects: objects}
 	}
-	run(t, conformance.Subject{
+	fixture.Conform(t, cp, conformance.Subject{
 		Build:   build(resources.New, values(fixture.ConfigMap("web", "a", "1", "b", "2"), claim, fixture.Deployment("", "web"), service)),
 		Changed: build(resources.New, values(fixture.ConfigMap("web", "a", "3"), claim)),
 		Invalid: build(resources.New, values(fixture.ConfigMap("web"), fixture.ConfigMap(""))), InvalidField: "metadata.name",
@@ -65,7 +60,7 @@ func TestResourcesConform(t *testing.T) {
 }
 
 func TestRBACConforms(t *testing.T) {
-	run(t, conformance.Subject{
+	fixture.Conform(t, cp, conformance.Subject{
 		Build:   build(rbac.New, rbac.Values{Name: "backup", Rules: readPods}),
 		Changed: build(rbac.New, rbac.Values{Name: "backup", RoleName: "other", Rules: readPods}),
 		Invalid: build(rbac.New, rbac.Values{Name: "backup", Rules: []rbacv1.PolicyRule{{}}}), InvalidField: "Rules[0].Verbs",
@@ -73,13 +68,13 @@ func TestRBACConforms(t *testing.T) {
 }
 
 func TestSharedClusterWideRBACConforms(t *testing.T) {
-	run(t, conformance.Subject{Build: func(s *kube.Scope) component.DeployMigrateWaiter {
+	fixture.Conform(t, cp, conformance.Subject{Build: func(s *kube.Scope) component.DeployMigrateWaiter {
 		return rbac.New(s, rbac.Values{Name: s.ClusterName("backup"), Rules: readPods, ClusterWide: true, Policy: kube.Policy{Shared: true}})
 	}})
 }
 
 func TestCronJobConforms(t *testing.T) {
-	run(t, conformance.Subject{
+	fixture.Conform(t, cp, conformance.Subject{
 		Build:   build(cronjob.New, cronjob.Values{Name: "backup", Schedule: "@daily", TimeZone: "Asia/Tokyo", Pod: fixture.Pod("backup:1")}),
 		Changed: build(cronjob.New, cronjob.Values{Name: "backup", Schedule: "@hourly", Pod: fixture.Pod("backup:2")}),
 		Invalid: build(cronjob.New, cronjob.Values{Name: "backup", Schedule: "never", Pod: fixture.Pod("backup:1")}), InvalidField: "Schedule",
@@ -87,7 +82,7 @@ func TestCronJobConforms(t *testing.T) {
 }
 
 func TestJobConforms(t *testing.T) {
-	run(t, conformance.Subject{
+	fixture.Conform(t, cp, conformance.Subject{
 		Build:   build(job.New, job.Values{Name: "init", Pod: fixture.Pod("init:{{ .Tag }}"), Data: map[string]any{"Tag": 1}, TTL: new(time.Hour)}),
 		Invalid: build(job.New, job.Values{Name: "init", Pod: fixture.Pod("init:{{ .Tag }}"), Data: map[string]any{}}), InvalidField: "containers[0].image",
 	})
@@ -95,7 +90,7 @@ func TestJobConforms(t *testing.T) {
 
 func TestSecretConforms(t *testing.T) {
 	generate := []secret.Generator{secret.Password{}, secret.KeyPair{}}
-	run(t, conformance.Subject{
+	fixture.Conform(t, cp, conformance.Subject{
 		Build:   build(secret.New, secret.Values{Name: "keys", Generate: generate, Data: map[string][]byte{"user": []byte("the-backup-user")}}),
 		Changed: build(secret.New, secret.Values{Name: "keys", Generate: generate}),
 		Invalid: build(secret.New, secret.Values{Name: "keys", Generate: []secret.Generator{secret.Password{Length: 3}}}), InvalidField: "Length",
@@ -103,7 +98,7 @@ func TestSecretConforms(t *testing.T) {
 }
 
 func TestVolumeConforms(t *testing.T) {
-	run(t, conformance.Subject{
+	fixture.Conform(t, cp, conformance.Subject{
 		Build:   build(volume.New, volume.Values{Name: "data", Size: resource.MustParse("1Gi")}),
 		Invalid: build(volume.New, volume.Values{Name: "data"}), InvalidField: "Size",
 	})
@@ -111,7 +106,7 @@ func TestVolumeConforms(t *testing.T) {
 
 func TestSidecarConforms(t *testing.T) {
 	plain := sidecar.Additions{Containers: []corev1.Container{{Name: "backup", Image: "backup:2"}}}
-	run(t, conformance.Subject{
+	fixture.Conform(t, cp, conformance.Subject{
 		Given:   app,
 		Build:   build(sidecar.New, sidecar.Values{Target: target, Ensurer: backup}),
 		Changed: build(sidecar.New, sidecar.Values{Target: target, Ensurer: plain}),
@@ -119,8 +114,10 @@ func TestSidecarConforms(t *testing.T) {
 	})
 }
 
+// The graph also runs under -short, so that the race detector sees the suite.
 func TestGraphConforms(t *testing.T) {
-	run(t, conformance.Subject{Given: app, Build: func(s *kube.Scope) component.DeployMigrateWaiter {
+	t.Parallel()
+	subject := conformance.Subject{Given: app, Build: func(s *kube.Scope) component.DeployMigrateWaiter {
 		g := component.NewGraph()
 		password := secret.New(s, secret.Values{Name: "repo", Generate: []secret.Generator{secret.Password{}}})
 		generated := g.Add("password", password)
@@ -130,10 +127,15 @@ func TestGraphConforms(t *testing.T) {
 			return cronjob.New(s, cronjob.Values{Name: "backup", Schedule: "@daily", Pod: fixture.Pod("backup:1")}), nil
 		}, generated)
 		return g
-	}})
+	}}
+	if testing.Short() {
+		subject.Waive = []conformance.Promise{conformance.CrashConverges}
+	}
+	conformance.Run(t, cp, subject)
 }
 
 func TestBackupEntriesConform(t *testing.T) {
+	fixture.SkipIfShort(t)
 	t.Parallel()
 	_, err := backupentrytest.Start(t.Context(), cp.Config())
 	require.NoError(t, err)
@@ -141,7 +143,7 @@ func TestBackupEntriesConform(t *testing.T) {
 	adopts := []conformance.Promise{conformance.OnlyOurs}
 
 	t.Run("core", func(t *testing.T) {
-		run(t, conformance.Subject{
+		fixture.Conform(t, cp, conformance.Subject{
 			Build: build(backupentry.NewCore, backupentry.CoreValues{
 				Name: "shoot", BucketName: "b", SeedName: "one", MigrateTo: "two", Purpose: "testing",
 				OwnerReference: &metav1.OwnerReference{APIVersion: "core.gardener.cloud/v1beta1", Kind: "Shoot", Name: "shop", UID: "1"},
@@ -151,7 +153,7 @@ func TestBackupEntriesConform(t *testing.T) {
 		})
 	})
 	t.Run("extension", func(t *testing.T) {
-		run(t, conformance.Subject{Waive: adopts, Build: func(s *kube.Scope) component.DeployMigrateWaiter {
+		fixture.Conform(t, cp, conformance.Subject{Waive: adopts, Build: func(s *kube.Scope) component.DeployMigrateWaiter {
 			return backupentry.NewExtension(s, backupentry.ExtensionValues{
 				Name: s.ClusterName("entry"), Type: "local", Region: "here", BucketName: "b", SecretRef: corev1.SecretReference{Namespace: "garden", Name: "s"},
 			})

@@ -64,6 +64,9 @@ func TestTheScheduleGetsTheBucketsName(t *testing.T) {
 }
 
 func TestItKeepsThePromises(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-long" runs this`)
+	}
 	provider := &cloud{}
 	conformance.Run(t, cp, conformance.Subject{
 		Build:         func(s *kube.Scope) component.DeployMigrateWaiter { return bucket.Graph(s, provider) },

@@ -111,7 +111,6 @@ func TestSidecarAndRestoreOfTwoOwnersShareTheRepositorysVolume(t *testing.T) {
 }
 
 func TestRepositoryWithASidecarConforms(t *testing.T) {
-	t.Parallel()
 	build := func(bucketName string, shareProcesses bool) conformance.Builder {
 		return func(s *kube.Scope) component.DeployMigrateWaiter {
 			description, g := bucket(), component.NewGraph()
@@ -125,7 +124,7 @@ func TestRepositoryWithASidecarConforms(t *testing.T) {
 			return g
 		}
 	}
-	conformance.Run(t, cp, conformance.Subject{
+	fixture.Conform(t, cp, conformance.Subject{
 		Given: func(namespace string) []client.Object {
 			return []client.Object{credentials(namespace), fixture.Deployment(namespace, "web")}
 		},

@@ -92,6 +92,9 @@ func TestOperator(t *testing.T) {
 }
 
 func TestConfigurationGraphConforms(t *testing.T) {
+	if testing.Short() {
+		t.Skip(`"make test-long" runs this`)
+	}
 	repository := restic.Repository{
 		S3: &restic.S3{Endpoint: "s3.example.com", Bucket: "backups"}, Password: restic.SecretKey{Name: "offsite", Key: "RESTIC_PASSWORD"},
 	}
@@ -101,9 +104,6 @@ func TestConfigurationGraphConforms(t *testing.T) {
 			return operator.configurationGraph(t.Context(), s, configuration(s.Namespace(), web), repository)
 		},
 		Patience: 2 * time.Minute,
-	}
-	if testing.Short() { // "make test-long" checks this, without the race detector.
-		subject.Waive = append(subject.Waive, conformance.CrashConverges)
 	}
 	conformance.Run(t, cp, subject)
 }
