@@ -26,15 +26,13 @@ type composite interface {
 	members() []Deployer
 }
 
-// checkEach runs check on every component within c that is no composite.
-func checkEach(c Deployer, check func(Deployer) error) error {
-	whole, ok := c.(composite)
-	if !ok {
-		return check(c)
-	}
-	for _, member := range whole.members() {
-		if err := checkEach(member, check); err != nil {
-			return err
+// checkMembers runs check on each member of c, if c is a composite.
+func checkMembers(c Deployer, check func(Deployer) error) error {
+	if whole, ok := c.(composite); ok {
+		for _, member := range whole.members() {
+			if err := check(member); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -45,8 +43,10 @@ func checkObservable(c Deployer) error {
 		return errOnlyBlocks
 	}
 	switch c.(type) {
+	case wrapper:
+		return nil // It may have an Observe of its own. Otherwise the Wrapper's refuses, after Deploy.
 	case Observer:
-		return nil
+		return checkMembers(c, checkObservable)
 	case Waiter, MigrateWaiter:
 		return errOnlyBlocks
 	default:
@@ -57,7 +57,7 @@ func checkObservable(c Deployer) error {
 // checkMigratable refuses to skip a component that plainly has something to migrate, such as Gardener's own.
 func checkMigratable(c Deployer) error {
 	if _, ok := c.(Migrator); ok {
-		return nil
+		return checkMembers(c, checkMigratable)
 	}
 	value := reflect.ValueOf(c)
 	if value.MethodByName("Restore").IsValid() || value.MethodByName("Migrate").IsValid() {

@@ -53,10 +53,7 @@ type sequence struct {
 }
 
 func isOff(c Deployer) bool {
-	if w, isWrapper := c.(interface{ inner() Deployer }); isWrapper {
-		return isOff(w.inner())
-	}
-	s, ok := c.(*sequence)
+	s, ok := find[*sequence](c)
 	return ok && s.off
 }
 

@@ -33,20 +33,18 @@ func (s *identities) enclose(ctx context.Context, n *Node) context.Context {
 
 // add refuses a component that stands for the same thing as another node's, since each would undo the other's work.
 func (s *identities) add(n *Node, c Deployer) error {
-	return checkEach(c, func(c Deployer) error {
-		identified, ok := c.(Identifier)
-		if !ok {
-			return nil
-		}
-		identity := identified.Identity()
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if other := s.nodes[identity]; other != nil && other != n {
-			return Terminal(fmt.Errorf("this is the same component as node %q: give one of them another name", other.name))
-		}
-		s.nodes[identity] = n
-		return nil
-	})
+	identified, ok := c.(Identifier)
+	if !ok {
+		return checkMembers(c, func(member Deployer) error { return s.add(n, member) })
+	}
+	identity := identified.Identity()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if other := s.nodes[identity]; other != nil && other != n {
+		return Terminal(fmt.Errorf("this is the same component as node %q: give one of them another name", other.name))
+	}
+	s.nodes[identity] = n
+	return nil
 }
 
 // addLazy is add for a component that the enclosing graphs could not see when they started.

@@ -65,12 +65,12 @@ func (n *Node) hasInitialDependency() bool {
 
 // wasDeployed reports whether any part of c is known to have been deployed.
 func wasDeployed(ctx context.Context, c Deployer) (deployed bool) {
-	if whole, isComposite := c.(composite); isComposite {
-		return slices.ContainsFunc(whole.members(), func(member Deployer) bool { return wasDeployed(ctx, member) })
-	}
-	if known, ok := c.(DeployedChecker); ok {
+	switch c := c.(type) {
+	case DeployedChecker:
 		// After an error the dependency holds, and Deploy meets the same error.
-		_ = panics.Catch(ctx, func() (err error) { deployed, err = known.Deployed(ctx); return err })
+		_ = panics.Catch(ctx, func() (err error) { deployed, err = c.Deployed(ctx); return err })
+	case composite:
+		return slices.ContainsFunc(c.members(), func(member Deployer) bool { return wasDeployed(ctx, member) })
 	}
 	return deployed
 }
@@ -151,7 +151,7 @@ func (n *Node) named(err error) error {
 }
 
 func (n *Node) isNamedLikeItsComponent() bool {
-	c, ok := n.built().(Namer)
+	c, ok := find[Namer](n.built())
 	return ok && c.Name() == n.name
 }
 

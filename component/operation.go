@@ -42,13 +42,13 @@ func checkMigration(_ context.Context, c Deployer) error {
 	if isOff(c) {
 		return nil
 	}
-	return checkEach(c, checkMigratable)
+	return checkMigratable(c)
 }
 
 // admit refuses a component on which the operation cannot run.
 func (op operation) admit(ctx context.Context, c Deployer) error {
 	if !MayBlock(ctx) && op.act != nil {
-		if err := checkEach(c, checkObservable); err != nil {
+		if err := checkObservable(c); err != nil {
 			return err
 		}
 	}

@@ -6,7 +6,11 @@ import "context"
 // the methods that you want to change. A type that embedded a [Deployer] would hide Inner's Plan, Export and
 // Permissions from the graph.
 //
-// Restore and Plan call Inner, not your own Deploy, so define Restore too if it must do the same.
+// A Wrapper's methods call Inner, and never your own methods:
+//
+//   - If you change Deploy, define Restore too if it must do the same.
+//   - If you change when the component is ready, define both Observe, which a step calls, and Wait.
+//
 // Where Inner lacks a verb, the default of [Complete] holds.
 type Wrapper struct {
 	Inner Deployer
@@ -15,7 +19,19 @@ type Wrapper struct {
 // members shows a graph the optional interfaces that have no default, such as [Identifier].
 func (w Wrapper) members() []Deployer { return withoutNil([]Deployer{w.Inner}) }
 
+// wrapper is a type that embeds a [Wrapper].
+type wrapper interface{ inner() Deployer }
+
 func (w Wrapper) inner() Deployer { return w.Inner }
+
+// find returns c as an Ability, or else the first component that c wraps and that is one.
+func find[Ability any](c Deployer) (Ability, bool) {
+	found, ok := c.(Ability)
+	if w, isWrapper := c.(wrapper); isWrapper && !ok && !isNil(w.inner()) {
+		return find[Ability](w.inner())
+	}
+	return found, ok
+}
 
 func (w Wrapper) complete() *sequence { return &sequence{all: w.members()} }
 
