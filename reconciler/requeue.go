@@ -2,6 +2,7 @@ package reconciler
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -19,15 +20,37 @@ import (
 //   - If a failure can be retried, Requeue returns the error, so that the controller backs off.
 //   - If every failure is terminal or is a [component.RetryAfterError], Requeue logs the error and asks for a
 //     reconcile at the time given, or in ten minutes after a terminal error.
+//
+// You can add errors of your own to err with [errors.Join], such as that of a status update.
 func Requeue(ctx context.Context, report component.Report, err error) (reconcile.Result, error) {
-	result := Result{Report: report, Err: err}
-	if err != nil && !slices.ContainsFunc(report.Nodes, func(n component.NodeStatus) bool { return n.Err != nil }) {
-		// The error is no node's, so the report knows nothing of it.
-		status := component.StatusOf(err)
-		result.Nodes, result.Err = []component.NodeStatus{status}, status.Err
-		result.RetryAfter = delay.Earlier(report.RetryAfter, status.RetryAfter)
+	result := Result{Report: report}
+	result.Nodes = slices.Clone(report.Nodes)
+	for _, part := range unjoin(err) {
+		if !slices.ContainsFunc(report.Nodes, func(n component.NodeStatus) bool { return errors.Is(part, n.Err) }) {
+			// The error is no node's, so the report knows nothing of it.
+			status := component.StatusOf(part)
+			result.Nodes, result.RetryAfter = append(result.Nodes, status), delay.Earlier(result.RetryAfter, status.RetryAfter)
+		}
+	}
+	if slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return n.Err != nil }) {
+		result.Err = err
 	}
 	return result.requeue(ctx, maxSlowRetry)
+}
+
+// unjoin returns the errors that err has joined, or err alone.
+func unjoin(err error) (parts []error) {
+	switch e := err.(type) { //nolint:errorlint // A join further down is within one failure.
+	case nil:
+		return nil
+	case interface{ Unwrap() []error }:
+		for _, part := range e.Unwrap() {
+			parts = append(parts, unjoin(part)...)
+		}
+		return parts
+	default:
+		return []error{err}
+	}
 }
 
 // requeue retries a terminal error after slowRetry.

@@ -50,6 +50,13 @@ func TestRequeue(t *testing.T) {
 			if len(tc.nodes) == 1 { // As from a single component.
 				check(component.Report{}, tc.nodes[0])
 			}
+			check(component.Report{}, errors.Join(tc.nodes...))
+
+			conflict := errors.New("the status has changed")
+			report, err := g.Step(t.Context())
+			result, err := reconciler.Requeue(t.Context(), report, errors.Join(err, conflict))
+			assert.ErrorIs(t, err, conflict, "the caller's own error is retried, whatever the nodes say")
+			assert.Zero(t, result)
 		})
 	}
 }
