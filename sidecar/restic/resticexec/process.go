@@ -1,7 +1,10 @@
 package resticexec
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"io"
 	"os"
 	"os/exec"
@@ -11,6 +14,7 @@ import (
 
 const (
 	maxMessageBytes = 512
+	maxTailBytes    = 4096
 	// stopTimeout is how long an interrupted process gets before it is killed.
 	stopTimeout = 10 * time.Second
 )
@@ -29,7 +33,7 @@ func execute(ctx context.Context, stdout io.Writer, command []string) (code int,
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
 	}
-	if text := strings.TrimSpace(strings.ToValidUTF8(string(stderr), "")); text != "" {
+	if text := stderr.message(); text != "" {
 		lastWords = ": " + text
 	}
 	return cmd.ProcessState.ExitCode(), lastWords, err
@@ -40,6 +44,28 @@ type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
 	*t = append(*t, p...)
-	*t = (*t)[max(0, len(*t)-maxMessageBytes):]
+	*t = (*t)[max(0, len(*t)-maxTailBytes):]
 	return len(p), nil
+}
+
+// message returns the end of the output as plain text. restic's JSON would push out what a dump has said before.
+func (t *tail) message() string {
+	var text string
+	for line := range bytes.Lines(*t) {
+		text += plain(line)
+	}
+	return strings.TrimSpace(strings.ToValidUTF8(text[max(0, len(text)-maxMessageBytes):], ""))
+}
+
+// plain returns the message in one of restic's JSON lines, and any other line as it is.
+func plain(line []byte) string {
+	var report struct {
+		Type    string `json:"message_type"`
+		Message string
+		Error   struct{ Message string }
+	}
+	if json.Unmarshal(line, &report) != nil || report.Type == "" {
+		return string(line)
+	}
+	return cmp.Or(report.Message, report.Error.Message) + "\n"
 }

@@ -131,7 +131,12 @@ func TestDumpIsStoredUnlessItsCommandFails(t *testing.T) {
 		return err
 	}
 	require.NoError(t, dump("echo whole"))
-	assert.ErrorContains(t, dump("echo half; echo connection lost >&2; exit 1"), "connection lost")
+	// restic does not wait for a command's last words. It must have read some of these, since they overfill a pipe.
+	cause := `pg_dump: error: connection to server failed: FATAL: password authentication failed for user "shop"`
+	err := dump("echo half; yes '" + cause + "' | head -n 2000 >&2; exit 1")
+	require.ErrorContains(t, err, cause)
+	assert.ErrorContains(t, err, "command failed: exit status 1")
+	assert.NotContains(t, err.Error(), "message_type")
 	assert.Equal(t, "whole\n", l.output("dump", "latest", "/data/db.sql"))
 }
 
