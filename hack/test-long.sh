@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests in full each package whose tests do less under -short. The race detector would triple the time.
+# Tests in full each package whose tests do less under -short. The race detector is too slow for these.
 set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
