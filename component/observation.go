@@ -51,6 +51,9 @@ func (o Observation) String() string {
 
 // PendingError is returned by a verb that has done all that can be done now, and must be called again.
 // A step reports it as a status, not as a failure; a blocking [Graph] calls again by itself.
+//
+// An error that wraps or joins a PendingError is pending too. If one part of a verb has failed while another is
+// pending, return only the failure.
 type PendingError struct{ Observation }
 
 func (e *PendingError) Error() string { return "pending: " + e.String() }
