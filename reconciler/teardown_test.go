@@ -11,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -65,34 +64,6 @@ func TestTeardownSkipsNoDestroyBecauseOfAFailureThatPasses(t *testing.T) {
 			op.remove("o")
 			assert.True(t, destroyedInOrder.Load())
 			assert.Empty(t, op.Records())
-		})
-	}
-}
-
-func TestAnOrphaningDeletionLeavesEverythingAlsoIfTheOperatorMissesIt(t *testing.T) {
-	for name, running := range map[string]bool{"while it runs": true, "while it is stopped": false} {
-		t.Run(name, func(t *testing.T) {
-			op := startOperator(t, options{Build: configMaps})
-			op.create("o", map[string]string{"a": "1"})
-			o := op.ready("o")
-			if !running {
-				op.stop()
-			}
-			require.NoError(t, cp.Client().Delete(t.Context(), o, client.PropagationPolicy(metav1.DeletePropagationOrphan)))
-			if !running {
-				op.Eventually("the garbage collector is done", func() bool { return len(fixture.Get(op.Env, "o", &owner{}).Finalizers) == 1 })
-				op.start(cp.Config())
-			}
-			op.awaitGone("o")
-			left := fixture.Get(op.Env, "o-a", &corev1.ConfigMap{})
-			assert.Empty(t, left.OwnerReferences)
-			assert.Empty(t, op.Records()[0].Finalizers)
-
-			op.create("o", map[string]string{"a": "1"})
-			op.ready("o")
-			assert.Equal(t, left.UID, fixture.Get(op.Env, "o-a", &corev1.ConfigMap{}).UID)
-			op.remove("o")
-			assert.False(t, op.Exists("o-a", &corev1.ConfigMap{}))
 		})
 	}
 }

@@ -136,12 +136,16 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 	if err != nil {
 		return err
 	}
+	reference, err := c.referenceFor(ctx, c.reader, live)
+	if err != nil {
+		return err
+	}
 	fill := func(u *unstructured.Unstructured) {
 		u.Object["data"] = fields.Map{dataKey: text}
 		unstructured.RemoveNestedField(u.Object, "metadata", "labels", ownership.ShardLabel)
 		c.Scope.Label(u, false)
 		object.SetAnnotation(u, ownership.OwnerAnnotation, c.Scope.Key)
-		if reference := c.Scope.OwnerReference(c.Namespace); reference != nil {
+		if reference != nil {
 			u.SetOwnerReferences([]metav1.OwnerReference{*reference})
 		}
 		if c.Finalizer && u.GetDeletionTimestamp() == nil {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -65,8 +67,32 @@ func (c Config) IsOrphaned(ctx context.Context, reader apiclient.Reader, from ap
 		return false, nil
 	}
 	live, err := reader.Get(ctx, c.Ref(), from)
+	return c.lacksReference(live), c.Ref().Wrap(err)
+}
+
+func (c Config) lacksReference(live *object.Live) bool {
 	return live != nil && lifetimeOf(live).controller != c.Scope.Owner.UID &&
-		!slices.ContainsFunc(live.Unstructured().GetOwnerReferences(), c.Scope.IsOwner), c.Ref().Wrap(err)
+		!slices.ContainsFunc(live.Unstructured().GetOwnerReferences(), c.Scope.IsOwner)
+}
+
+// referenceFor returns the owner reference to write on the record, or nil. A missing reference may be the only
+// trace of an orphaning deletion that began during this step, so it is put back only if the server still has
+// the owner, undeleted.
+func (c Config) referenceFor(ctx context.Context, reader apiclient.Reader, live *object.Live) (*metav1.OwnerReference, error) {
+	reference := c.Scope.OwnerReference(c.Namespace)
+	if reference == nil || !c.lacksReference(live) {
+		return reference, nil
+	}
+	ref := object.Ref{GroupVersionKind: schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind), NamespacedName: c.Scope.NamespacedName}
+	owner, err := reader.Get(ctx, ref, apiclient.Server)
+	switch {
+	case apierrors.IsForbidden(err): // No component asks for rights on its owner.
+		return reference, nil
+	case err != nil || owner == nil || owner.Terminating() || owner.UID() != reference.UID:
+		return nil, ref.Wrap(err)
+	default:
+		return reference, nil
+	}
 }
 
 // Orphan takes the finalizer off the record and, if the owner still exists, the reference to the owner.
