@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -26,7 +27,7 @@ const (
 	destroyTimeout  = 5 * time.Minute
 )
 
-// leftover is a record whose owner is gone, or an object that no record lists any more.
+// leftover is a record whose owner is gone, or an object that no record lists and no pod uses any more.
 type leftover struct {
 	reference
 	Owner    reference `json:"owner"`
@@ -103,10 +104,19 @@ func (s *session) findLeftovers(ctx context.Context) ([]leftover, error) {
 			})
 		}
 	}
+	usage := newUsage(s.connection)
 	for _, obj := range objects {
-		if l, isLeft := asLeftover(obj, records, isGone); isLeft {
-			found = append(found, l)
+		l, isLeft := asLeftover(obj, records, isGone)
+		if !isLeft {
+			continue
 		}
+		switch err := usage.checkUnused(ctx, l.reference); {
+		case errors.Is(err, errInUse):
+			continue
+		case err != nil:
+			l.Why, l.Spared = "kept, and may be in use", err.Error()
+		}
+		found = append(found, l)
 	}
 	return found, nil
 }
@@ -127,7 +137,7 @@ func asLeftover(obj *metav1.PartialObjectMetadata, records []kube.Record, isGone
 		l.Why = "kept, and no longer used"
 	case isGone(scope):
 		l.Why = "kept, and its owner is gone"
-	case kind.Kind == "Secret" || kind.Kind == "PersistentVolumeClaim":
+	case kind.Kind == "Secret" || kind.Kind == claimKind:
 		l.Why, l.Spared = "has no record", "a scope without a record may still use it"
 	default:
 		return l, false
@@ -165,10 +175,12 @@ func (s *session) listManaged(ctx context.Context) (objects []*metav1.PartialObj
 }
 
 func (s *session) destroyLeftovers(ctx context.Context, found []leftover, yes bool) error {
-	var doomed []leftover
+	var offered []leftover
 	for _, l := range found {
+		var plan component.Plan
 		if l.record != nil {
-			if err := s.listRecorded(ctx, *l.record); err != nil {
+			var err error
+			if plan, err = s.planTeardown(ctx, *l.record); err != nil {
 				l.Spared = err.Error()
 			}
 		}
@@ -176,10 +188,13 @@ func (s *session) destroyLeftovers(ctx context.Context, found []leftover, yes bo
 			s.out.line("stays: %s, since %s", l.reference, l.Spared)
 			continue
 		}
+		for _, change := range plan {
+			s.out.line("would be %s: %s", change.Action, change.Object)
+		}
 		s.out.line("would go: %s  (%s)", l.reference, l.Why)
-		doomed = append(doomed, l)
+		offered = append(offered, l)
 	}
-	if len(doomed) == 0 {
+	if len(offered) == 0 {
 		s.out.line("Nothing to delete.")
 		return nil
 	}
@@ -189,32 +204,52 @@ func (s *session) destroyLeftovers(ctx context.Context, found []leftover, yes bo
 			return errors.New("nothing was deleted")
 		}
 	}
-	return s.deleteConfirmed(ctx, doomed)
+	return s.deleteConfirmed(ctx, offered)
 }
 
-func (s *session) listRecorded(ctx context.Context, r kube.Record) error {
+// planTeardown returns what tearing a record down would change. It fails if that may delete an object that is in use.
+func (s *session) planTeardown(ctx context.Context, r kube.Record) (component.Plan, error) {
 	scope, err := r.Scope(s.Client)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	plan, err := scope.PlanPrune(ctx) // The scope declares nothing, so this is all of it.
-	for i := 0; err == nil && i < len(plan); i++ {
-		if plan[i].Object != "" {
-			s.out.line("would be %s: %s", plan[i].Action, plan[i].Object)
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(plan, func(c component.Change) bool { return c.Action == component.Unknown }); at >= 0 {
+		return nil, fmt.Errorf("it is not known what would go with it: %s", plan[at].Diff)
+	}
+	recorded, err := scope.Status(ctx) // Unlike the plan, it has each object's group.
+	if err != nil {
+		return nil, err
+	}
+	var deleted []reference
+	for _, c := range recorded {
+		for _, obj := range c.Objects {
+			ref := reference{obj.Kind.Group, obj.Kind.Kind, obj.Key.Namespace, obj.Key.Name}
+			if slices.ContainsFunc(plan, func(c component.Change) bool { return c.Action == component.Deleted && c.Object == ref.String() }) {
+				deleted = append(deleted, ref)
+			}
 		}
 	}
-	return err
+	return plan, newUsage(s.connection).checkTeardown(ctx, deleted)
 }
 
-// deleteConfirmed looks again first, since an owner may have come back while the question stood.
-func (s *session) deleteConfirmed(ctx context.Context, doomed []leftover) error {
+// deleteConfirmed looks again first, since an owner or a pod may have come while the question stood.
+func (s *session) deleteConfirmed(ctx context.Context, confirmed []leftover) error {
 	current, err := s.findLeftovers(ctx)
 	if err != nil {
 		return err
 	}
-	for _, l := range doomed {
-		if !slices.ContainsFunc(current, func(now leftover) bool { return now.reference == l.reference && now.Spared == "" }) {
+	for _, l := range confirmed {
+		at := slices.IndexFunc(current, func(now leftover) bool { return now.reference == l.reference })
+		if at < 0 {
 			s.out.line("stays: %s, since it is no leftover any more", l.reference)
+			continue
+		}
+		if err := s.checkDeletable(ctx, current[at]); err != nil {
+			s.out.line("stays: %s, since %v", l.reference, err)
 			continue
 		}
 		if l.record != nil {
@@ -228,6 +263,18 @@ func (s *session) deleteConfirmed(ctx context.Context, doomed []leftover) error 
 		s.out.line("deleted: %s", l.reference)
 	}
 	return nil
+}
+
+// checkDeletable lists the pods anew for each leftover, since the teardown of the previous one can take minutes.
+func (s *session) checkDeletable(ctx context.Context, l leftover) error {
+	switch {
+	case l.Spared != "":
+		return errors.New(l.Spared)
+	case l.record != nil:
+		_, err := s.planTeardown(ctx, *l.record)
+		return err
+	}
+	return newUsage(s.connection).checkUnused(ctx, l.reference)
 }
 
 func (s *session) destroyScope(ctx context.Context, r kube.Record) error {

@@ -15,6 +15,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -46,14 +47,19 @@ type terminal struct {
 
 func newTerminal(t *testing.T, e *fixture.Env) *terminal {
 	t.Helper()
-	config, term := cp.Config(), &terminal{Env: e, t: t, kubeconfig: filepath.Join(t.TempDir(), "config")}
-	require.NoError(t, clientcmd.WriteToFile(clientcmdapi.Config{
+	term := &terminal{Env: e, t: t, kubeconfig: filepath.Join(t.TempDir(), "config")}
+	term.logIn(cp.Config())
+	return term
+}
+
+func (term *terminal) logIn(config *rest.Config) {
+	term.t.Helper()
+	require.NoError(term.t, clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: "test",
-		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test", Namespace: e.Namespace}},
+		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test", Namespace: term.Namespace}},
 		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: config.Host, CertificateAuthorityData: config.CAData}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {ClientCertificateData: config.CertData, ClientKeyData: config.KeyData}},
 	}, term.kubeconfig))
-	return term
 }
 
 func (term *terminal) try(ctx context.Context, command string) (string, int) {
@@ -178,30 +184,22 @@ func TestOwnerNamesAllWhoHoldAnObject(t *testing.T) {
 
 func TestLeftoversAreDeletedOnlyAfterAYes(t *testing.T) {
 	term := newTerminal(t, fixture.New(t, cp))
-	deploy := func(name string, objects ...client.Object) {
-		owner := &fixture.Owner{ObjectMeta: fixture.Meta(term.Namespace, name)}
-		term.Deploy(resources.New(term.Cluster.ScopeFor(owner, kube.WithRecordFinalizer()), resources.Values{Name: "all", Objects: objects}))
-	}
 	term.Create(&fixture.Owner{ObjectMeta: fixture.Meta("", "alive")})
-	deploy("alive", fixture.Claim("used"), fixture.Claim("dropped"))
-	deploy("alive", fixture.Claim("used"))
-	deploy("gone", fixture.ConfigMap("settings"), fixture.Claim("data"))
+	term.deployFor("alive", fixture.Claim("used"), fixture.Claim("dropped"))
+	term.deployFor("alive", fixture.Claim("used"))
+	term.deployFor("gone", fixture.ConfigMap("settings"), fixture.Claim("data"))
 	term.Deploy(resources.New(term.Scope(kube.WithoutRecord()), resources.Values{Name: "all", Objects: []client.Object{fixture.Claim("unrecorded")}}))
-	exists := func(name string) bool {
-		claim := &corev1.PersistentVolumeClaim{}
-		return term.Exists(name, claim) && claim.DeletionTimestamp == nil
-	}
 
 	assert.Regexp(t, `(?s)a record whose owner is gone.*/dropped  kept, and no longer used`, term.run("leftovers", 0))
 	assert.Regexp(t, `(?s)would be deleted: ConfigMap \S+/settings.*nothing was deleted`, term.run("leftovers --destroy", exitFailed))
-	assert.True(t, exists("dropped"))
+	assert.True(t, term.hasClaim("dropped"))
 
 	term.typed = "yes\r\n"
 	term.run("leftovers --destroy", 0)
 	assert.False(t, term.Exists("settings", &corev1.ConfigMap{}))
-	assert.Equal(t, []bool{true, false, true, true}, []bool{exists("used"), exists("dropped"), exists("data"), exists("unrecorded")})
+	assert.Equal(t, []bool{true, false, true, true}, []bool{term.hasClaim("used"), term.hasClaim("dropped"), term.hasClaim("data"), term.hasClaim("unrecorded")})
 	assert.Contains(t, term.run("leftovers --destroy", 0), "kept, and its owner is gone")
-	assert.Equal(t, []bool{true, false, true}, []bool{exists("used"), exists("data"), exists("unrecorded")})
+	assert.Equal(t, []bool{true, false, true}, []bool{term.hasClaim("used"), term.hasClaim("data"), term.hasClaim("unrecorded")})
 }
 
 func TestAnInterruptedMigrationGoesOn(t *testing.T) {
