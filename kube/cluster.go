@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -66,6 +67,8 @@ type Cluster struct {
 	reverts      revert.Tracker
 	// sharedWrites is nil if there is no cache to read the latest version from.
 	sharedWrites *apiclient.Queue
+	// recreations has, by component ID, the copy of each object that this process is creating again.
+	recreations sync.Map
 }
 
 // FromConfig returns a cluster whose watches run until ctx ends, and log to the logger in ctx or else to

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -15,7 +17,9 @@ import (
 	"github.com/deploykit/deploykit/kube/internal/apiclient"
 	"github.com/deploykit/deploykit/kube/internal/object"
 	"github.com/deploykit/deploykit/kube/internal/ownership"
+	"github.com/deploykit/deploykit/kube/internal/readiness"
 	"github.com/deploykit/deploykit/kube/internal/record"
+	"github.com/deploykit/deploykit/kube/internal/recreate"
 )
 
 const (
@@ -24,12 +28,15 @@ const (
 	recreatorSuffix = "/recreate"
 )
 
+var statefulSet = appsv1.SchemeGroupVersion.WithKind("StatefulSet")
+
 // Recreate changes an immutable field of one of the component's objects, and leaves the object's dependants
 // running. It deletes the object with orphan propagation, and creates it again as it was, with the fields of
 // other managers too. Change gets that content.
 //
 // The record holds the content meanwhile, so it must not be secret. Any later verb finishes a recreation that
-// has been interrupted.
+// has been interrupted. Since a tenant can edit the record, another process trusts that content only for a
+// StatefulSet whose orphaned pods run its template. Otherwise the next Deploy creates the object as it is declared.
 func (h *Handle) Recreate(ctx context.Context, obj client.Object, change func(*unstructured.Unstructured)) error {
 	a := h.attempt
 	ref, live, err := h.get(ctx, obj)
@@ -47,6 +54,9 @@ func (h *Handle) Recreate(ctx context.Context, obj client.Object, change func(*u
 	delete(next.Object, "status")
 	if err := a.scope.cluster.dryRunner.DryRunCreate(ctx, asNew(next)); err != nil {
 		return h.redact(ref.Wrap(fmt.Errorf("%w; the object is left as it is", err)))
+	}
+	if !a.isDryRun() {
+		a.scope.cluster.recreations.Store(a.id.ID(), next)
 	}
 	saved, err := json.Marshal(next)
 	if err == nil {
@@ -80,16 +90,58 @@ func (a *attempt) finishRecreationIn(ctx context.Context, e *record.Entry) error
 	if e.Notes[recreationNote] == "" {
 		return nil
 	}
-	saved := &unstructured.Unstructured{}
-	if err := saved.UnmarshalJSON([]byte(e.Notes[recreationNote])); err != nil {
+	saved, isOwnCopy := &unstructured.Unstructured{}, false
+	if own, found := a.scope.cluster.recreations.Load(a.id.ID()); found {
+		saved, isOwnCopy = own.(*unstructured.Unstructured)
+	} else if err := saved.UnmarshalJSON([]byte(e.Notes[recreationNote])); err != nil {
 		return component.Terminal(fmt.Errorf("the record's note %s is damaged: %w", recreationNote, err))
 	}
 	ref := object.Ref{GroupVersionKind: saved.GroupVersionKind(), NamespacedName: client.ObjectKeyFromObject(saved)}
-	live, err := a.session.Get(ctx, ref, apiclient.Confirmed)
-	if err == nil {
-		err = a.recreate(ctx, ref, live, saved)
+	if !isOwnCopy && !a.mayHaveRecreated(ref, saved) {
+		return a.endRecreation(ctx)
 	}
-	return ref.Wrap(err)
+	live, err := a.session.Get(ctx, ref, apiclient.Confirmed)
+	if err == nil && live == nil && !isOwnCopy {
+		saved, err = a.confirmByPods(ctx, ref, saved)
+	}
+	switch {
+	case err != nil:
+		return ref.Wrap(err)
+	case saved == nil, live != nil && !a.id.Owns(live):
+		return a.endRecreation(ctx)
+	default:
+		return ref.Wrap(a.recreate(ctx, ref, live, saved))
+	}
+}
+
+// mayHaveRecreated keeps a note from making the operator so much as read someone else's object.
+func (a *attempt) mayHaveRecreated(ref object.Ref, saved *unstructured.Unstructured) bool {
+	return a.id.Owns(object.NewLive(saved.DeepCopy())) && (a.component != nil && a.component.declares(ref.ID()) ||
+		ref.GroupVersionKind == statefulSet && ref.Namespace != "" && (a.id.Namespace == "" || ref.Namespace == a.id.Namespace))
+}
+
+// confirmByPods returns nil unless orphaned pods show that the stored copy is genuine.
+func (a *attempt) confirmByPods(ctx context.Context, ref object.Ref, saved *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	stored := &appsv1.StatefulSet{}
+	if _, err := object.Selector(saved.Object); err != nil || ref.GroupVersionKind != statefulSet || object.Decode(saved.Object, stored) != nil {
+		return nil, nil
+	}
+	pods, err := readiness.Pods(ctx, &a.session, object.NewLive(saved.DeepCopy()), 0)
+	confirmed := recreate.Confirmed(stored, pods, a.id.Owner)
+	if err != nil || confirmed == nil {
+		return nil, err
+	}
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(confirmed)
+	delete(content, "status")
+	return &unstructured.Unstructured{Object: content}, err
+}
+
+func (a *attempt) endRecreation(ctx context.Context) error {
+	err := a.updateEntry(ctx, func(e *record.Entry) { e.SetNote(recreationNote, "") })
+	if err == nil && !a.isDryRun() {
+		a.scope.cluster.recreations.Delete(a.id.ID())
+	}
+	return err
 }
 
 // recreate goes on from whatever live shows. If the predecessor has not been deleted, it drops the copy, which may be stale.
@@ -110,5 +162,5 @@ func (a *attempt) recreate(ctx context.Context, ref object.Ref, live *object.Liv
 			return err
 		}
 	}
-	return a.updateEntry(ctx, func(e *record.Entry) { e.SetNote(recreationNote, "") })
+	return a.endRecreation(ctx)
 }
