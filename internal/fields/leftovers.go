@@ -30,7 +30,8 @@ func Leftovers(live, desired Map, owned, anyones *fieldpath.Set) *fieldpath.Set 
 			for i, item := range items {
 				wanted, _ := item.(Map)
 				current, _ := counterpart(list, liveItems, items, i).(Map)
-				if current != nil && wanted["imagePullPolicy"] == nil && pullsAlways(wanted["image"]) != pullsAlways(current["image"]) {
+				// An image that desired leaves out is someone else's, and stays.
+				if current != nil && wanted["image"] != nil && wanted["imagePullPolicy"] == nil && pullsAlways(wanted["image"]) != pullsAlways(current["image"]) {
 					add(append(path.Copy(), Field(list), Element(KeyOf(list, item))), "imagePullPolicy")
 				}
 			}

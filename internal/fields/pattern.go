@@ -1,14 +1,9 @@
 package fields
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
-	"sigs.k8s.io/structured-merge-diff/v6/value"
 )
 
 // Pattern names fields of an object, as in spec.containers[name=app].resources or data["app.conf"].
@@ -20,9 +15,6 @@ type Selector struct {
 	// Items with an empty Field selects all items.
 	Items bool
 }
-
-// anyList stands for the name of a list, in a step that takes its keys from the field managers.
-const anyList = "*"
 
 var selectorPattern = regexp.MustCompile(`^(?:\.([\w$-]+)|\["([^"]+)"\]|\['([^']+)'\]|\[([\w-]+)=["']?([^\]"']+)["']?\]|\[\*\])`)
 
@@ -43,48 +35,85 @@ func ParsePattern(text string) (pattern Pattern, err error) {
 	return pattern, nil
 }
 
-// Remove takes the pattern's fields out of content.
+// Remove takes the pattern's fields out of content. Stored digests depend on the result.
 func (p Pattern) Remove(content Map) { p.Preserve(content, content, Owners{discard: true}) }
 
 // Preserve changes desired so that applying it leaves the pattern's fields as they are in live. That takes sending
-// the live value of what the applier owns, and nothing of the rest. A list item that live lacks stays as desired.
+// the live value of what the applier owns, and nothing of the rest. A list item that only contains such fields comes
+// and goes as desired.
 func (p Pattern) Preserve(live, desired Map, owners Owners) { p.preserve("", live, desired, owners) }
 
 // preserve returns what is to stand in place of desired, the value of the named field. Nil is for nothing.
 func (p Pattern) preserve(name string, live, desired any, owners Owners) any {
-	if len(p) == 0 {
+	switch {
+	case len(p) == 0:
 		return owners.share(live)
+	case owners.foreign && isZero(desired):
+		return desired // Sending a part of an atomic value would replace all of it.
+	case p[0].Items:
+		return p.preserveItems(name, live, desired, owners)
+	default:
+		return p.preserveField(live, desired, owners)
 	}
-	if items, isList := desired.([]any); isList && p[0].Items && len(items) > 0 {
-		liveItems, _ := live.([]any)
-		return p.preserveItems(name, liveItems, items, owners)
-	}
+}
+
+func (p Pattern) preserveField(live, desired any, owners Owners) any {
 	content, isMap := desired.(Map)
-	if !isMap || p[0].Items {
+	liveContent, isLive := live.(Map)
+	if !isMap && (desired != nil || !isLive) {
 		return desired
 	}
-	liveContent, _ := live.(Map)
-	field := p[0].Field
-	if kept := p[1:].preserve(field, liveContent[field], content[field], owners.below(step{field: field})); kept != nil {
+	field, below := p[0].Field, owners.field(p[0].Field)
+	current, exists := liveContent[field]
+	kept := p[1:].preserve(field, current, content[field], below)
+	if kept != nil || len(p) == 1 && exists && current == nil && below.ownsWhole() {
+		if content == nil {
+			content = Map{}
+		}
 		content[field] = kept
-	} else if _, had := content[field]; had {
-		if delete(content, field); len(content) == 0 {
+		return content
+	}
+	if _, had := content[field]; had {
+		if delete(content, field); len(content) == 0 && (!isLive || !owners.ownsWhole()) {
 			return nil
 		}
 	}
-	return content
+	return desired
 }
 
-func (p Pattern) preserveItems(list string, live, desired []any, owners Owners) any {
+func (p Pattern) preserveItems(list string, live, desired any, owners Owners) any {
+	items, isList := desired.([]any)
+	liveItems, _ := live.([]any)
+	if !isList && desired != nil || len(items) == 0 && (len(liveItems) == 0 || len(p) > 1) {
+		return desired
+	}
+	if len(p) == 1 && p[0].Field == "" {
+		return owners.share(live)
+	}
 	var result []any
-	for i, item := range desired {
-		if p[0].Field == "" || fmt.Sprint(keyField(item, p[0].Field)) == p[0].Value {
-			if current := counterpart(list, live, desired, i); current != nil || len(p) == 1 {
-				item = p[1:].preserve("", current, item, owners.below(step{list: anyList, item: current}))
-			}
+	var origins []int // The position in liveItems of each item of result, or -1.
+	for i, at := range p[0].counterparts(list, liveItems, items, owners) {
+		item := items[i]
+		if p[0].selects(item) && at >= 0 {
+			item = p[1:].preserve("", liveItems[at], item, owners.item(liveItems[at]))
+		} else if p[0].selects(item) && len(p) == 1 {
+			item = nil
 		}
 		if item != nil {
-			result = append(result, item)
+			result, origins = append(result, item), append(origins, at)
+		}
+	}
+	// A selected item that desired has dropped stays, after the items that it follows now.
+	for at, item := range liveItems {
+		if len(p) > 1 || !p[0].selects(item) || slices.Contains(origins, at) {
+			continue
+		}
+		if kept := owners.item(item).share(item); kept != nil {
+			i := len(origins)
+			for i > 0 && (origins[i-1] < 0 || origins[i-1] > at) {
+				i--
+			}
+			result, origins = slices.Insert(result, i, kept), slices.Insert(origins, i, at)
 		}
 	}
 	if len(result) == 0 {
@@ -93,60 +122,33 @@ func (p Pattern) preserveItems(list string, live, desired []any, owners Owners) 
 	return result
 }
 
-// Owners says who has set the fields in a value.
-type Owners struct {
-	// Applier has the fields of the manager that is about to apply, and Anyone those of all managers. Both are nil
-	// in a value that can only be sent whole, and where the managers are not known.
-	Applier, Anyone *fieldpath.Set
-	// foreign marks a value that has no owned parts, and is not the applier's.
-	foreign bool
-	// discard makes all values count as absent.
-	discard bool
+func (s Selector) selects(item any) bool {
+	return s.Field == "" || fmt.Sprint(keyField(item, s.Field)) == s.Value
 }
 
-func (o Owners) below(s step) Owners {
-	if o.Anyone == nil {
-		return Owners{discard: o.discard}
-	}
-	element := s.elementIn(o.Anyone)
-	if _, isMap := s.item.(Map); s.list != "" && !isMap {
-		element = fieldpath.PathElement{Value: new(value.NewValueInterface(s.item))}
-	}
-	anyone, hasParts := o.Anyone.Children.Get(element)
-	if !hasParts {
-		return Owners{foreign: !o.Applier.Members.Has(element)}
-	}
-	applier, _ := o.Applier.Children.Get(element)
-	return Owners{Applier: cmp.Or(applier, fieldpath.NewSet()), Anyone: anyone}
-}
-
-// share returns the part of live that the applier owns, or nil.
-func (o Owners) share(live any) any {
-	if o.foreign || o.discard || live == nil {
-		return nil
-	}
-	if o.Anyone == nil {
-		return runtime.DeepCopyJSONValue(live)
-	}
-	owned := Map{}
-	switch live := live.(type) {
-	case Map:
-		for field, content := range live {
-			if content = o.below(step{field: field}).share(content); content != nil {
-				owned[field] = content
-			}
-		}
-	case []any:
-		items := slices.Clone(live)
-		for i, item := range items {
-			items[i] = o.below(step{list: anyList, item: item}).share(item)
-		}
-		if items = slices.DeleteFunc(items, func(item any) bool { return item == nil }); len(items) > 0 {
-			return items
+// counterparts returns the position in live of each desired item, or -1. Items that have neither a key nor a name
+// are paired in their order, the selected ones apart from the others.
+func (s Selector) counterparts(list string, live, desired []any, owners Owners) []int {
+	positions := make([]int, len(desired))
+	unpaired := map[bool][]int{}
+	for at, item := range live {
+		if len(identityOf(list, item)) == 0 {
+			unpaired[s.selects(item)] = append(unpaired[s.selects(item)], at)
 		}
 	}
-	if len(owned) == 0 {
-		return nil
+	for i, item := range desired {
+		key := owners.keyOf(item)
+		if len(key) == 0 {
+			key = identityOf(list, item)
+		}
+		switch next := unpaired[s.selects(item)]; {
+		case len(key) > 0:
+			positions[i] = indexNear(live, key, i)
+		case len(next) > 0:
+			positions[i], unpaired[s.selects(item)] = next[0], next[1:]
+		default:
+			positions[i] = -1
+		}
 	}
-	return owned
+	return positions
 }

@@ -64,17 +64,30 @@ func isPlaceholder(value any) bool {
 
 // counterpart returns the item of others that stands for items[i]: by its key, its name or its position.
 func counterpart(list string, others, items []any, i int) any {
-	key := KeyOf(list, items[i])
-	if name := keyField(items[i], "name"); len(key) == 0 && name != nil {
-		key = Key{"name": name}
-	}
-	if len(key) > 0 && (i >= len(others) || !hasKey(others[i], key)) {
-		i = Index(others, key)
+	if key := identityOf(list, items[i]); len(key) > 0 {
+		i = indexNear(others, key, i)
 	}
 	if i < 0 || i >= len(others) {
 		return nil
 	}
 	return others[i]
+}
+
+// identityOf returns the key of an item or, if it has none, its name.
+func identityOf(list string, item any) Key {
+	key := KeyOf(list, item)
+	if name := keyField(item, "name"); len(key) == 0 && name != nil {
+		key["name"] = name
+	}
+	return key
+}
+
+// indexNear is Index that prefers position i, since the names in an atomic list need not be unique.
+func indexNear(items []any, key Key, i int) int {
+	if i < len(items) && hasKey(items[i], key) {
+		return i
+	}
+	return Index(items, key)
 }
 
 func emptyLike(value any) any {
@@ -114,24 +127,9 @@ func shareOf(owned *fieldpath.Set, path []step) share {
 	return nothing
 }
 
-// elementIn takes a list's keys from the set, since only the server knows those of most kinds.
 func (s step) elementIn(owned *fieldpath.Set) fieldpath.PathElement {
 	if s.list == "" {
 		return Field(s.field)
 	}
-	found := fieldpath.PathElement{Index: new(-1)}
-	// Not Children.All, whose iterator panics when a loop leaves it early.
-	owned.Children.Iterate(func(element fieldpath.PathElement) {
-		if element.Key == nil || found.Key != nil {
-			return
-		}
-		key := Key{}
-		for _, field := range *element.Key {
-			key[field.Name] = field.Value.Unstructured()
-		}
-		if hasKey(s.item, key) {
-			found = element
-		}
-	})
-	return found
+	return elementOf(s.item, owned)
 }
