@@ -122,8 +122,9 @@ func (in *Injector) write(ctx context.Context, c *Change) (*object.Live, error) 
 // which removes nothing once field ownership is lost.
 func (in *Injector) Remove(ctx context.Context, ref object.Ref, live *object.Live) error {
 	in.Backoff.Forget(ref)
-	owners := analyze(in.Identity, live)
-	if owners.untouched() {
+	parties := partiesToTakeOver(in.Identity, live)
+	owners := analyze(in.Identity, live, parties...)
+	if owners.untouched() && len(parties) == 0 {
 		return nil
 	}
 	if len(owners.removable()) > 0 {
@@ -134,6 +135,12 @@ func (in *Injector) Remove(ctx context.Context, ref object.Ref, live *object.Liv
 	_, err := apiclient.Edit(ctx, in.Writer, ref, live, func(u *unstructured.Unstructured) {
 		setTemplate(u, owners.removable().RemoveFrom(owners.template))
 		ownership.Unmark(in.Identity, u, live, ownership.InjectionPrefix)
+		for _, id := range parties {
+			object.RemoveAnnotation(u, ownership.InjectionPrefix+id)
+		}
+		if rest := live.Managers().Without(managersOf(append(parties, in.Identity.ID())...)); len(parties) > 0 && len(rest) > 0 {
+			u.SetManagedFields(rest)
+		}
 	})
 	return err
 }

@@ -82,6 +82,20 @@ func heirsOf(id ownership.Identity, live *object.Live, ids ...string) (heirs []s
 	return heirs
 }
 
+// partiesToTakeOver returns the other components in an interrupted take-over that involves this one: its heirs, and
+// the predecessors whose markers it or an heir owns. One side has the marker and the other the fields, so neither
+// could be removed alone without losing track of the additions.
+func partiesToTakeOver(id ownership.Identity, live *object.Live) []string {
+	parties := heirsOf(id, live, id.ID())
+	owned := live.Managers().Fields(managersOf(append(slices.Clip(parties), id.ID())...))
+	for injector := range live.Marks(ownership.InjectionPrefix) {
+		if injector != id.ID() && owned.Has(markerPath(injector)) {
+			parties = append(parties, injector)
+		}
+	}
+	return parties
+}
+
 func markerPath(id string) fieldpath.Path {
 	return fieldpath.MakePathOrDie("metadata", "annotations", ownership.InjectionPrefix+id)
 }
