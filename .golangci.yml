@@ -137,114 +137,114 @@ linters:
 
         # The engine's packages: each may import only those beside its name, and none imports kube.
         engine-object:
-          files: ["${config-path}/kube/internal/object/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/object/*.go", "!$test"]
           list-mode: lax
           deny: &engine [{ pkg: github.com/deploykit/deploykit/kube, desc: see docs/architecture.md }]
         engine-connection:
-          files: ["${config-path}/kube/internal/connection/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/connection/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/internal/engine/object
         engine-redact:
-          files: ["${config-path}/kube/internal/redact/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/redact/*.go", "!$test"]
           list-mode: lax
           deny: *engine
         engine-revert:
-          files: ["${config-path}/kube/internal/revert/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/revert/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/internal/engine/object
         engine-cache:
-          files: ["${config-path}/kube/internal/cache/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/cache/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/internal/engine/object
         engine-ownership:
-          files: ["${config-path}/kube/internal/ownership/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/ownership/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/internal/engine/object
         engine-permissions:
-          files: ["${config-path}/kube/internal/permissions/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/permissions/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
+            - github.com/deploykit/deploykit/internal/engine/object
         engine-apiclient:
-          files: ["${config-path}/kube/internal/apiclient/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/apiclient/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
-            - github.com/deploykit/deploykit/kube/internal/cache
-            - github.com/deploykit/deploykit/kube/internal/connection
+            - github.com/deploykit/deploykit/internal/engine/object
+            - github.com/deploykit/deploykit/internal/engine/cache
+            - github.com/deploykit/deploykit/internal/engine/connection
         engine-dryrun:
-          files: ["${config-path}/kube/internal/dryrun/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/dryrun/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
-            - github.com/deploykit/deploykit/kube/internal/apiclient
-            - github.com/deploykit/deploykit/kube/internal/ownership
+            - github.com/deploykit/deploykit/internal/engine/object
+            - github.com/deploykit/deploykit/internal/engine/apiclient
+            - github.com/deploykit/deploykit/internal/engine/ownership
         engine-record:
-          files: ["${config-path}/kube/internal/record/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/record/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
-            - github.com/deploykit/deploykit/kube/internal/apiclient
-            - github.com/deploykit/deploykit/kube/internal/ownership
+            - github.com/deploykit/deploykit/internal/engine/object
+            - github.com/deploykit/deploykit/internal/engine/apiclient
+            - github.com/deploykit/deploykit/internal/engine/ownership
         engine-apply:
-          files: ["${config-path}/kube/internal/apply/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/apply/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
-            - github.com/deploykit/deploykit/kube/internal/apiclient
-            - github.com/deploykit/deploykit/kube/internal/ownership
-            - github.com/deploykit/deploykit/kube/internal/revert
+            - github.com/deploykit/deploykit/internal/engine/object
+            - github.com/deploykit/deploykit/internal/engine/apiclient
+            - github.com/deploykit/deploykit/internal/engine/ownership
+            - github.com/deploykit/deploykit/internal/engine/revert
         engine-inject:
-          files: ["${config-path}/kube/internal/inject/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/inject/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
-            - github.com/deploykit/deploykit/kube/internal/apiclient
-            - github.com/deploykit/deploykit/kube/internal/ownership
-            - github.com/deploykit/deploykit/kube/internal/revert
+            - github.com/deploykit/deploykit/internal/engine/object
+            - github.com/deploykit/deploykit/internal/engine/apiclient
+            - github.com/deploykit/deploykit/internal/engine/ownership
+            - github.com/deploykit/deploykit/internal/engine/revert
         engine-prune:
-          files: ["${config-path}/kube/internal/prune/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/prune/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
-            - github.com/deploykit/deploykit/kube/internal/apiclient
-            - github.com/deploykit/deploykit/kube/internal/ownership
-            - github.com/deploykit/deploykit/kube/internal/record
-            - github.com/deploykit/deploykit/kube/internal/inject
-            - github.com/deploykit/deploykit/kube/internal/revert
+            - github.com/deploykit/deploykit/internal/engine/object
+            - github.com/deploykit/deploykit/internal/engine/apiclient
+            - github.com/deploykit/deploykit/internal/engine/ownership
+            - github.com/deploykit/deploykit/internal/engine/record
+            - github.com/deploykit/deploykit/internal/engine/inject
+            - github.com/deploykit/deploykit/internal/engine/revert
         engine-jobs:
-          files: ["${config-path}/kube/internal/jobs/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/jobs/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
-            - github.com/deploykit/deploykit/kube/internal/ownership
+            - github.com/deploykit/deploykit/internal/engine/object
+            - github.com/deploykit/deploykit/internal/engine/ownership
         engine-readiness:
-          files: ["${config-path}/kube/internal/readiness/*.go", "!$test"]
+          files: ["${config-path}/internal/engine/readiness/*.go", "!$test"]
           list-mode: lax
           deny: *engine
           allow:
-            - github.com/deploykit/deploykit/kube/internal/object
-            - github.com/deploykit/deploykit/kube/internal/apiclient
-            - github.com/deploykit/deploykit/kube/internal/ownership
-            - github.com/deploykit/deploykit/kube/internal/record
-            - github.com/deploykit/deploykit/kube/internal/inject
-            - github.com/deploykit/deploykit/kube/internal/prune
+            - github.com/deploykit/deploykit/internal/engine/object
+            - github.com/deploykit/deploykit/internal/engine/apiclient
+            - github.com/deploykit/deploykit/internal/engine/ownership
+            - github.com/deploykit/deploykit/internal/engine/record
+            - github.com/deploykit/deploykit/internal/engine/inject
+            - github.com/deploykit/deploykit/internal/engine/prune
 
         no-client:
           files:

@@ -31,7 +31,7 @@ lint:
 SEQUENCES ?= 200
 SEED ?= 0
 soak:
-	$(with-assets) go test ./internal/model -count=1 -v -timeout=0 -rapid.checks=$(SEQUENCES) -rapid.steps=25 -rapid.seed=$(SEED)
+	$(with-assets) go test ./internal/tests/model -count=1 -v -timeout=0 -rapid.checks=$(SEQUENCES) -rapid.steps=25 -rapid.seed=$(SEED)
 
 # A module outside the checkout gets the last commit from a git URL and from a module zip, and uses it.
 # Another follows the tutorial.

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
-	"github.com/deploykit/deploykit/internal/kubelet"
+	"github.com/deploykit/deploykit/internal/pods"
 )
 
 const (
@@ -111,7 +111,7 @@ func (a *App) fillDefaults(r *release, pod *corev1.PodSpec, settings podSettings
 	addProbes(r, c, settings.startupFailures)
 	for _, variable := range []corev1.EnvVar{
 		{Name: "ECOSYSTEM_MULTINODE", Value: "true"},
-		{Name: timeZoneVariable, Value: kubelet.Literal(cmp.Or(a.values.TimeZone, r.timeZone, "UTC"))},
+		{Name: timeZoneVariable, Value: pods.Literal(cmp.Or(a.values.TimeZone, r.timeZone, "UTC"))},
 	} {
 		if !slices.ContainsFunc(c.Env, func(set corev1.EnvVar) bool { return set.Name == variable.Name }) {
 			c.Env = append(c.Env, variable)

@@ -15,7 +15,7 @@ import (
 	"github.com/deploykit/deploykit/app/apptest"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
 const (

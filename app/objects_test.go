@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/app"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
 const (

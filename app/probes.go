@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/deploykit/deploykit/internal/kubelet"
+	"github.com/deploykit/deploykit/internal/pods"
 )
 
 const (
@@ -31,7 +31,7 @@ func addProbes(r *release, c *corev1.Container, startupFailures int32) {
 		return &corev1.Probe{ProbeHandler: handler, PeriodSeconds: period, TimeoutSeconds: period, FailureThreshold: failures}
 	}
 	if r.readyState != "" {
-		compare := &corev1.ExecAction{Command: []string{"sh", "-c", `[ "$(doguctl state)" = "$1" ]`, "sh", kubelet.Literal(r.readyState)}}
+		compare := &corev1.ExecAction{Command: []string{"sh", "-c", `[ "$(doguctl state)" = "$1" ]`, "sh", pods.Literal(r.readyState)}}
 		c.StartupProbe = cmp.Or(c.StartupProbe, probe(corev1.ProbeHandler{Exec: compare}, probePeriodSeconds, startupFailures))
 	}
 	if check := r.healthCheck("http"); check != nil {

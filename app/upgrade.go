@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/podwait"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -124,7 +124,7 @@ func (a *App) runHook(ctx context.Context, h *kube.Handle, version Version, stdi
 	}
 	// The Deployment knows better why there is no pod.
 	if cause, ok := errors.AsType[*component.PendingError](h.Healthy(ctx, deploymentNamed(a.name))); ok {
-		cause.RetryAfter = podwait.Retry
+		cause.RetryAfter = pods.Retry
 		return cause
 	}
 	return err

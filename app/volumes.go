@@ -10,7 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/deploykit/deploykit/internal/kubelet"
+	"github.com/deploykit/deploykit/internal/pods"
 )
 
 const (
@@ -100,7 +100,7 @@ func (a *App) chownContainers(r *release, c *corev1.Container) []corev1.Containe
 			})
 		}
 		chown, mount := &containers[byOwner[owner]], mountAt(c, path.Clean(v.Path))
-		chown.Command, chown.VolumeMounts = append(chown.Command, kubelet.Literal(mount.MountPath)), append(chown.VolumeMounts, *mount)
+		chown.Command, chown.VolumeMounts = append(chown.Command, pods.Literal(mount.MountPath)), append(chown.VolumeMounts, *mount)
 	}
 	return containers
 }

@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/podwait"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -95,9 +95,9 @@ func (a *App) stopped(ctx context.Context, h *kube.Handle) error {
 		return component.Pending("ScalingDown", "Deployment "+a.name+" has not been scaled to zero")
 	}
 	// The status leaves out pods that are shutting down, which can still write.
-	pods, err := h.Pods(ctx, live)
-	if name, found := podwait.Running(pods, isReplica); found {
-		return podwait.Pending("ScalingDown", "pod "+name+" is still running")
+	found, err := h.Pods(ctx, live)
+	if name, isRunning := pods.Running(found, isReplica); isRunning {
+		return pods.Pending("ScalingDown", "pod "+name+" is still running")
 	}
 	return err
 }

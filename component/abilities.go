@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -121,7 +121,7 @@ func await(ctx context.Context, c Deployer, goal Goal) error {
 func block(ctx context.Context, wait func(context.Context) error) error {
 	ctx, resume := runstate.WithoutSlot(ctx)
 	defer resume()
-	return panics.Catch(ctx, func() error { return wait(ctx) })
+	return errs.Catch(ctx, func() error { return wait(ctx) })
 }
 
 func poll(ctx context.Context, c Deployer, goal Goal) error {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/deploykit/deploykit/internal/delay"
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 )
 
 // OpWait returns a component whose verbs run on each of the components in turn, and wait for it before
@@ -79,7 +79,7 @@ func (s *sequence) act(ctx context.Context, op operation) error {
 		op = destroying
 	}
 	return s.each(func(c Deployer) error {
-		if err := panics.Catch(ctx, func() error { return op.act(ctx, c) }); err != nil || !s.waitForEach {
+		if err := errs.Catch(ctx, func() error { return op.act(ctx, c) }); err != nil || !s.waitForEach {
 			return err
 		}
 		return await(ctx, c, op.goal)

@@ -3,7 +3,7 @@ package component
 import (
 	"context"
 
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 )
 
 // Funcs makes a component of functions. A verb whose function is nil does nothing, except that
@@ -40,7 +40,7 @@ func (f Funcs) Restore(ctx context.Context, state *State) error {
 	if f.RestoreFunc == nil {
 		return f.Deploy(ctx)
 	}
-	return panics.Catch(ctx, func() error { return f.RestoreFunc(ctx, state) })
+	return errs.Catch(ctx, func() error { return f.RestoreFunc(ctx, state) })
 }
 
 // Export calls ExportFunc.
@@ -48,14 +48,14 @@ func (f Funcs) Export(ctx context.Context, state *State) error {
 	if f.ExportFunc == nil {
 		return nil
 	}
-	return panics.Catch(ctx, func() error { return f.ExportFunc(ctx, state) })
+	return errs.Catch(ctx, func() error { return f.ExportFunc(ctx, state) })
 }
 
 // Observe calls ObserveFunc.
 func (f Funcs) Observe(ctx context.Context, goal Goal) (seen Observation, err error) {
 	switch {
 	case f.ObserveFunc != nil:
-		err = panics.Catch(ctx, func() error {
+		err = errs.Catch(ctx, func() error {
 			seen, err = f.ObserveFunc(ctx, goal)
 			return err
 		})
@@ -93,5 +93,5 @@ func callIfSet(ctx context.Context, verb func(context.Context) error) error {
 	if verb == nil {
 		return nil
 	}
-	return panics.Catch(ctx, func() error { return verb(ctx) })
+	return errs.Catch(ctx, func() error { return verb(ctx) })
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest/fake"
-	"github.com/deploykit/deploykit/internal/seed"
+	"github.com/deploykit/deploykit/internal/tests/seed"
 )
 
 var (

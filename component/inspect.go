@@ -5,8 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/deploykit/deploykit/internal/brief"
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -27,7 +26,7 @@ func (g *Graph) CheckRestore(ctx context.Context, state *State) error {
 	refusals := []error{g.validationError()}
 	for _, n := range g.nodes {
 		if c := n.built(); c != nil {
-			refusals = append(refusals, n.named(panics.Catch(ctx, func() error { return checkRestore(ctx, c, state) })))
+			refusals = append(refusals, n.named(errs.Catch(ctx, func() error { return checkRestore(ctx, c, state) })))
 		}
 	}
 	return errors.Join(refusals...)
@@ -71,7 +70,7 @@ func (g *Graph) plan(ctx context.Context, planOne func(context.Context, Deployer
 	for i := range whole {
 		whole[i].Diff = shared.Redact(whole[i].Diff)
 	}
-	return whole, brief.Error(shared.RedactError(errors.Join(failures...)))
+	return whole, errs.Brief(shared.RedactError(errors.Join(failures...)))
 }
 
 // Permissions lists the rules that the nodes need. It writes nothing. A lazy node that needs the result of
@@ -102,7 +101,7 @@ func (n *Node) permissions(ctx context.Context, lastTry bool) (needs Permissions
 	if c == nil || err != nil && !lastTry {
 		return nil, err
 	}
-	err = panics.Catch(ctx, func() (err error) {
+	err = errs.Catch(ctx, func() (err error) {
 		needs, err = permissions(ctx, c)
 		return err
 	})
@@ -121,7 +120,7 @@ func (g *Graph) inspect(ctx context.Context, do func(Deployer) error) error {
 func (n *Node) inspect(ctx context.Context, do func(Deployer) error) error {
 	c, err := n.ensureBuilt(ctx)
 	if err == nil {
-		err = panics.Catch(ctx, func() error { return do(c) })
+		err = errs.Catch(ctx, func() error { return do(c) })
 	}
 	return n.named(err)
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -68,7 +68,7 @@ func wasDeployed(ctx context.Context, c Deployer) (deployed bool) {
 	switch c := c.(type) {
 	case DeployedChecker:
 		// After an error the dependency holds, and Deploy meets the same error.
-		_ = panics.Catch(ctx, func() (err error) { deployed, err = c.Deployed(ctx); return err })
+		_ = errs.Catch(ctx, func() (err error) { deployed, err = c.Deployed(ctx); return err })
 	case composite:
 		return slices.ContainsFunc(c.members(), func(member Deployer) bool { return wasDeployed(ctx, member) })
 	}
@@ -95,7 +95,7 @@ func (n *Node) ensureBuilt(ctx context.Context) (Deployer, error) {
 		return c, nil
 	}
 	var c Deployer
-	err := panics.Catch(ctx, func() (err error) {
+	err := errs.Catch(ctx, func() (err error) {
 		c, err = n.build(ctx)
 		return err
 	})
@@ -125,7 +125,7 @@ func (n *Node) hasReached(ctx context.Context, goal Goal) bool {
 		return false
 	}
 	var seen Observation
-	err := panics.Catch(ctx, func() (err error) {
+	err := errs.Catch(ctx, func() (err error) {
 		seen, err = observe(ctx, c, goal)
 		return err
 	})

@@ -3,7 +3,7 @@ package component
 import (
 	"context"
 
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 )
 
 // operation is a verb together with the goal that it leads to.
@@ -55,5 +55,5 @@ func (op operation) admit(ctx context.Context, c Deployer) error {
 	if op.check == nil {
 		return nil
 	}
-	return panics.Catch(ctx, func() error { return op.check(ctx, c) })
+	return errs.Catch(ctx, func() error { return op.check(ctx, c) })
 }

@@ -8,9 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/deploykit/deploykit/internal/brief"
-	"github.com/deploykit/deploykit/internal/outage"
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -100,7 +98,7 @@ func (r *run) prepare(ctx context.Context) error {
 			}
 		}
 		if c := n.built(); c != nil {
-			if err := panics.Catch(ctx, func() error { return cmp.Or(r.identities.add(n, c), r.op.admit(ctx, c)) }); err != nil {
+			if err := errs.Catch(ctx, func() error { return cmp.Or(r.identities.add(n, c), r.op.admit(ctx, c)) }); err != nil {
 				refusals = append(refusals, n.named(err))
 			}
 		}
@@ -122,7 +120,7 @@ func (r *run) hasLostDependency(ctx context.Context, n *Node) bool {
 }
 
 func notBuilt(cause error) error {
-	if outage.Is(cause) {
+	if errs.IsOutage(cause) {
 		return fmt.Errorf("%w: %w", ErrNotBuilt, cause)
 	}
 	// Use %v, not %w: a wrapped PendingError would make Destroy retry a build that can never succeed.
@@ -152,7 +150,7 @@ func (r *run) perform(ctx context.Context, t *task) {
 		return
 	}
 	if !t.absent {
-		if err := panics.Catch(ctx, func() error { return r.advance(ctx, t) }); err != nil {
+		if err := errs.Catch(ctx, func() error { return r.advance(ctx, t) }); err != nil {
 			status := r.statusOf(ctx, err)
 			if errors.Is(err, errBehindHold) {
 				status = blockedBy(t.heldBy)
@@ -181,7 +179,7 @@ func blockedBy(dependency *Node) NodeStatus {
 
 // statusOf calls the methods of the user's error, which can panic too.
 func (r *run) statusOf(ctx context.Context, err error) (status NodeStatus) {
-	if err := panics.Catch(ctx, func() error { status = StatusOf(r.shared.RedactError(err)); return nil }); err != nil {
+	if err := errs.Catch(ctx, func() error { status = StatusOf(r.shared.RedactError(err)); return nil }); err != nil {
 		return StatusOf(err)
 	}
 	return status
@@ -273,7 +271,7 @@ func (r *run) update(ctx context.Context, t *task, status NodeStatus) {
 		// A lock of its own, so that the callback may print the graph.
 		g.progressMu.Lock()
 		defer g.progressMu.Unlock()
-		r.progressErr = cmp.Or(r.progressErr, panics.Catch(ctx, func() error { g.progress(status); return nil }))
+		r.progressErr = cmp.Or(r.progressErr, errs.Catch(ctx, func() error { g.progress(status); return nil }))
 	}
 }
 
@@ -300,5 +298,5 @@ func (r *run) report(pruneErrs []error) (Report, error) {
 		report.holdUp(StatusOf(err))
 		failures = append(failures, err)
 	}
-	return report, brief.Error(r.shared.RedactError(errors.Join(failures...)))
+	return report, errs.Brief(r.shared.RedactError(errors.Join(failures...)))
 }

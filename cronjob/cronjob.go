@@ -17,8 +17,8 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
-	"github.com/deploykit/deploykit/internal/jobspec"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/schedule"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
@@ -94,7 +94,7 @@ func (c *CronJob) RunNow(token string) *job.Job {
 }
 
 func (v *Values) object() (*batchv1.CronJob, error) {
-	run, err := jobspec.New(jobspec.Pod(&v.Pod, v.Helpers), v.Retries, v.Deadline)
+	run, err := pods.JobSpec(pods.ForJob(&v.Pod, v.Helpers), v.Retries, v.Deadline)
 	object := &batchv1.CronJob{
 		ObjectMeta: metav1.ObjectMeta{Namespace: v.Namespace, Name: v.Name, Labels: v.Labels, Annotations: v.Annotations},
 		Spec: batchv1.CronJobSpec{
@@ -110,7 +110,7 @@ func (v *Values) object() (*batchv1.CronJob, error) {
 		object.Spec.TimeZone = new(v.TimeZone)
 	}
 	if v.StartingDeadline > 0 {
-		object.Spec.StartingDeadlineSeconds = new(jobspec.Seconds(v.StartingDeadline))
+		object.Spec.StartingDeadlineSeconds = new(pods.Seconds(v.StartingDeadline))
 	}
 	return object, err
 }

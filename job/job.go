@@ -18,9 +18,9 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
-	"github.com/deploykit/deploykit/internal/jobspec"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/template"
@@ -109,7 +109,7 @@ func (v *Values) check() error {
 	}
 	err := cmp.Or(check.Name("Name", v.Name, validation.DNS1123LabelMaxLength), check.NotNegative("TTL", ptr.Deref(v.TTL, 0)))
 	if err == nil && !v.templated() {
-		_, err = jobspec.New(jobspec.Pod(&v.Pod, v.Helpers), v.Retries, v.Deadline)
+		_, err = pods.JobSpec(pods.ForJob(&v.Pod, v.Helpers), v.Retries, v.Deadline)
 	}
 	return err
 }
@@ -128,7 +128,7 @@ func (j *Job) marked() *batchv1.Job {
 
 func (j *Job) spec(ctx context.Context) (batchv1.JobSpec, error) {
 	v := &j.values
-	pod := jobspec.Pod(&v.Pod, v.Helpers)
+	pod := pods.ForJob(&v.Pod, v.Helpers)
 	if v.templated() {
 		data, err := j.data(ctx)
 		if err != nil {
@@ -138,5 +138,5 @@ func (j *Job) spec(ctx context.Context) (batchv1.JobSpec, error) {
 			return batchv1.JobSpec{}, component.Invalid("Pod", "%w", err)
 		}
 	}
-	return jobspec.New(pod, v.Retries, v.Deadline)
+	return pods.JobSpec(pod, v.Retries, v.Deadline)
 }

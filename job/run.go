@@ -9,9 +9,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/jobspec"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -181,7 +181,7 @@ func (j *Job) catchUp(ctx context.Context, h *kube.Handle) (*batchv1.Job, histor
 		return live, runs, err
 	}
 	// Only now: with its TTL from the start, the Job could be gone before anyone has seen how it ended.
-	ttl := int32(min(jobspec.Seconds(*j.values.TTL), math.MaxInt32)) // It is capped.
+	ttl := int32(min(pods.Seconds(*j.values.TTL), math.MaxInt32)) // It is capped.
 	return live, runs, h.Patch(ctx, live, func() { live.Spec.TTLSecondsAfterFinished = &ttl })
 }
 

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/kube/internal/object"
+	"github.com/deploykit/deploykit/internal/engine/object"
 )
 
 const policyAnnotationPrefix = "policy.deploykit.io/"

@@ -8,19 +8,18 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
-	"github.com/deploykit/deploykit/internal/brief"
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/dryrun"
+	"github.com/deploykit/deploykit/internal/engine/inject"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/prune"
+	"github.com/deploykit/deploykit/internal/engine/readiness"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/revert"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
-	"github.com/deploykit/deploykit/kube/internal/apply"
-	"github.com/deploykit/deploykit/kube/internal/dryrun"
-	"github.com/deploykit/deploykit/kube/internal/inject"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/ownership"
-	"github.com/deploykit/deploykit/kube/internal/prune"
-	"github.com/deploykit/deploykit/kube/internal/readiness"
-	"github.com/deploykit/deploykit/kube/internal/record"
-	"github.com/deploykit/deploykit/kube/internal/revert"
 )
 
 // maxAttempts bounds how often a verb starts over because an object changed under it. Adopting takes a
@@ -92,13 +91,13 @@ func (c call) tryUnnamed(ctx context.Context, do step) (err error) {
 	var a *attempt
 	err = retryOnConflict(func() error {
 		a = c.newAttempt(ctx)
-		return panics.Catch(ctx, func() error { return do(a.nest(ctx), a) })
+		return errs.Catch(ctx, func() error { return do(a.nest(ctx), a) })
 	})
 	a.reportChanges(ctx)
 	if err != nil {
 		c.scope.learnSecrets(ctx)
 	}
-	return brief.Error(c.scope.RedactError(err))
+	return errs.Brief(c.scope.RedactError(err))
 }
 
 // retryOnConflict calls try again while an object changes under it, up to maxAttempts times.

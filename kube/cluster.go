@@ -21,12 +21,12 @@ import (
 
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
-	"github.com/deploykit/deploykit/kube/internal/cache"
-	"github.com/deploykit/deploykit/kube/internal/connection"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/ownership"
-	"github.com/deploykit/deploykit/kube/internal/revert"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/cache"
+	"github.com/deploykit/deploykit/internal/engine/connection"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/revert"
 )
 
 const (

@@ -10,12 +10,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/engine/jobs"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/jobs"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
 // declaration is the objects that a component is known to want.
@@ -74,7 +74,7 @@ func (c *Component) load(ctx context.Context) (*declaration, error) {
 		return known, nil
 	}
 	var plain, withContext []Desired
-	err := panics.Catch(ctx, func() (err error) {
+	err := errs.Catch(ctx, func() (err error) {
 		if c.definition.Load != nil {
 			plain, err = c.definition.Load()
 		}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/ownership"
-	"github.com/deploykit/deploykit/kube/internal/prune"
-	"github.com/deploykit/deploykit/kube/internal/record"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/prune"
+	"github.com/deploykit/deploykit/internal/engine/record"
 )
 
 func destroy(ctx context.Context, a *attempt) error {

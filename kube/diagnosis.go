@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/health"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/readiness"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/readiness"
 )
 
 const (

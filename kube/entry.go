@@ -3,8 +3,8 @@ package kube
 import (
 	"context"
 
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
 // entry returns the component's entry in the record, which is blank if there is none. It must not be modified.

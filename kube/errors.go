@@ -3,8 +3,8 @@ package kube
 import (
 	"errors"
 
-	"github.com/deploykit/deploykit/kube/internal/apply"
-	"github.com/deploykit/deploykit/kube/internal/revert"
+	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/revert"
 )
 
 var (

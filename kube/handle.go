@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/kube/internal/record"
+	"github.com/deploykit/deploykit/internal/engine/record"
 )
 
 // Handle is what a [Hook] works with. It is good for that one call. Reads through it are repeatable, and

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/record"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/record"
 )
 
 // Observe checks once whether the component has reached goal, and if not, why.

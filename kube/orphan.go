@@ -8,13 +8,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/prune"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
-	"github.com/deploykit/deploykit/kube/internal/apply"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/ownership"
-	"github.com/deploykit/deploykit/kube/internal/prune"
-	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
 // Finish is for an owner that will not be reconciled again. All that it has deployed stays, but it no

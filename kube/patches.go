@@ -3,8 +3,8 @@ package kube
 import (
 	"slices"
 
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/patching"
-	"github.com/deploykit/deploykit/kube/internal/object"
 )
 
 // patchDeclared checks the component's patches against its objects, and applies them unless a hook will.

@@ -7,8 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/permissions"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/permissions"
 )
 
 // Permissions lists the rules that the component needs, and those for what its scope has read so far.

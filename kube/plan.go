@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/dryrun"
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/dryrun"
 )
 
 // Plan returns what Deploy would change. It writes nothing.

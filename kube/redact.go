@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/redact"
 	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/redact"
 )
 
 // Redact hides in text the values of the Secrets that this scope declares, has read or has written.

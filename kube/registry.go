@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/record"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/record"
 )
 
 // phase says where a component is in its life, as far as this reconcile knows.

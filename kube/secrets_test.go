@@ -12,7 +12,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 )
 

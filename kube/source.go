@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/deploykit/deploykit/kube/internal/ownership"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 )
 
 // Source returns an event source for a controller of owner's kind. It requests a reconcile of an owner

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
-	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
 // pruneStale removes what the record lists for the component, but the component has neither declared nor

@@ -11,10 +11,10 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
-	"github.com/deploykit/deploykit/kube/internal/object"
-	"github.com/deploykit/deploykit/kube/internal/prune"
-	"github.com/deploykit/deploykit/kube/internal/record"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/prune"
+	"github.com/deploykit/deploykit/internal/engine/record"
 )
 
 // ComponentStatus is how a recorded component stands.

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/prune"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/apiclient"
-	"github.com/deploykit/deploykit/kube/internal/prune"
-	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
 // Prune removes the components that the record lists but that were not declared in this reconcile. Call it

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/outage"
+	"github.com/deploykit/deploykit/internal/engine/readiness"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
-	"github.com/deploykit/deploykit/kube/internal/readiness"
-	"github.com/deploykit/deploykit/kube/internal/record"
 )
 
 const (
@@ -64,7 +64,7 @@ func (c *Component) waitFor(ctx context.Context, observe step) error {
 		case err == nil:
 			last = seen
 		case ctx.Err() != nil: // The last status says more than an interrupted request.
-		case outage.Is(err):
+		case errs.IsOutage(err):
 			last = component.Observation{Reason: "Unreachable", Message: err.Error(), RetryAfter: outageRetry}
 		default:
 			return err

@@ -14,8 +14,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
-	"github.com/deploykit/deploykit/internal/outage"
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -54,7 +53,7 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 	}
 
 	var result Result
-	err := panics.Catch(ctx, func() (err error) {
+	err := errs.Catch(ctx, func() (err error) {
 		result, err = r.serve(ctx, owner)
 		return err
 	})
@@ -146,7 +145,7 @@ func isSpent(annotation string, result Result) bool {
 	case ApproveAnnotation, RestartNowAnnotation:
 		return result.Done
 	case RetryAnnotation:
-		return result.Graph != nil && !outage.Is(result.Err)
+		return result.Graph != nil && !errs.IsOutage(result.Err)
 	default:
 		return false
 	}

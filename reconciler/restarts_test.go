@@ -24,7 +24,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/health"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"

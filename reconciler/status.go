@@ -13,7 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -45,7 +45,7 @@ func (r *reconciler[T]) report(ctx context.Context, owner T, result Result) erro
 	r.dropObservation(owner, before)
 	var hookErr error
 	if r.UpdateStatus != nil {
-		hookErr = panics.Catch(ctx, func() error { return r.UpdateStatus(component.NonBlocking(ctx), owner, result) })
+		hookErr = errs.Catch(ctx, func() error { return r.UpdateStatus(component.NonBlocking(ctx), owner, result) })
 	}
 	return cmp.Or(r.patchStatus(ctx, before, owner, result.Err != nil || result.Warning), hookErr)
 }

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/panics"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -95,7 +95,7 @@ func (r *reconciler[T]) advance(ctx context.Context, scope *kube.Scope, owner T,
 
 func build[T client.Object](ctx context.Context, opts *Options[T], scope *kube.Scope, owner T) (graph *component.Graph, err error) {
 	// Caught here, so that an owner which makes Build panic can still be deleted.
-	err = panics.Catch(ctx, func() (err error) {
+	err = errs.Catch(ctx, func() (err error) {
 		// A copy, since the nodes run in parallel and the status is patched from the original.
 		graph, err = opts.Build(component.NonBlocking(ctx), scope, copyOf(owner))
 		return err

@@ -13,7 +13,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
-	"github.com/deploykit/deploykit/internal/outage"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -97,7 +97,7 @@ func (r *reconciler[T]) tearDown(ctx context.Context, scope *kube.Scope, owner T
 
 // mayBuildLater reports whether to try again, since giving up skips the Destroy of a node for good.
 func (r *reconciler[T]) mayBuildLater(owner T, err error) bool {
-	return outage.Is(err) || apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled) ||
+	return errs.IsOutage(err) || apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled) ||
 		!component.IsTerminal(err) && r.owners.buildFailed(owner) < buildTries
 }
 

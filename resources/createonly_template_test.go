@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/resources"
 )

@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/podwait"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -23,9 +23,9 @@ func (c *Sidecar) passive(ctx context.Context, h *kube.Handle) error {
 		return component.Pending("RollingOut", target.Kind+" "+target.Name+" still has pods from before the sidecar was withdrawn")
 	}
 	// The status leaves out pods that are shutting down, in which the sidecar still runs.
-	pods, err := h.Pods(ctx, workload)
-	if name, found := podwait.Running(pods, isShuttingDown); found {
-		return podwait.Pending("RollingOut", "pod "+name+" is still shutting down")
+	found, err := h.Pods(ctx, workload)
+	if name, isRunning := pods.Running(found, isShuttingDown); isRunning {
+		return pods.Pending("RollingOut", "pod "+name+" is still shutting down")
 	}
 	return err
 }

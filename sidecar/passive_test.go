@@ -11,7 +11,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
 func TestTheSourceIsPassiveOnlyWhenTheOldPodsAreGone(t *testing.T) {

@@ -19,7 +19,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/deploytest/conformance"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/sidecar"

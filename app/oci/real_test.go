@@ -16,7 +16,7 @@ import (
 	"github.com/deploykit/deploykit/app/apptest"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/health"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
 const realFiles = "../../../shared/data/dogu"

@@ -26,7 +26,7 @@ import (
 
 	"github.com/deploykit/deploykit/app"
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/podwait"
+	"github.com/deploykit/deploykit/internal/pods"
 )
 
 const defaultTimeout = 10 * time.Minute
@@ -88,7 +88,7 @@ func (e *Executor) findPod(ctx context.Context, c app.Command) (string, error) {
 		if c.AllowUnready {
 			state = "running"
 		}
-		return "", podwait.Pending("NoPod", "no pod with "+selector.String()+" is "+state)
+		return "", pods.Pending("NoPod", "no pod with "+selector.String()+" is "+state)
 	}
 	return slices.MaxFunc(pods, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).Name, nil
 }

@@ -25,7 +25,7 @@ import (
 	"github.com/deploykit/deploykit/backupentry/provider"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
 func (s *seed) awaitError(text string) {

@@ -26,7 +26,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/cronjob"
 	"github.com/deploykit/deploykit/deploytest/fake"
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/rbac"

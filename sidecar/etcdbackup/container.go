@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/deploykit/deploykit/internal/kubelet"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/sidecar"
 )
 
@@ -19,7 +19,7 @@ func (e *Ensurer) container(pod layout, image, storePrefix string) corev1.Contai
 		Command: []string{
 			"/etcdbrctl", "server",
 			"--schedule=" + cmp.Or(e.Schedule, defaultSchedule),
-			"--store-prefix=" + kubelet.Literal(storePrefix),
+			"--store-prefix=" + pods.Literal(storePrefix),
 			"--data-dir=" + dataDir + "/new.etcd",
 			"--snapstore-temp-directory=" + dataDir + "/temp",
 			"--endpoints=https://" + pod.host + ":2379",

@@ -14,7 +14,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
-	"github.com/deploykit/deploykit/internal/kubelet"
+	"github.com/deploykit/deploykit/internal/pods"
 )
 
 // Repository says where snapshots are stored, and how to open them. It has one of S3, Backend and Volume.
@@ -107,7 +107,7 @@ func (r *Repository) files() (sources []corev1.VolumeProjection) {
 }
 
 func (r *Repository) env() []corev1.EnvVar {
-	env := []corev1.EnvVar{{Name: "RESTIC_REPOSITORY", Value: kubelet.Literal(r.Location())}}
+	env := []corev1.EnvVar{{Name: "RESTIC_REPOSITORY", Value: pods.Literal(r.Location())}}
 	for _, c := range r.credentials() {
 		if c.asFile {
 			env = append(env, corev1.EnvVar{Name: c.variable, Value: path.Join(credentialsDirectory, c.variable)})
@@ -118,7 +118,7 @@ func (r *Repository) env() []corev1.EnvVar {
 		}})
 	}
 	if r.S3 != nil && r.S3.Region != "" {
-		env = append(env, corev1.EnvVar{Name: "AWS_DEFAULT_REGION", Value: kubelet.Literal(r.S3.Region)})
+		env = append(env, corev1.EnvVar{Name: "AWS_DEFAULT_REGION", Value: pods.Literal(r.S3.Region)})
 	}
 	return env
 }

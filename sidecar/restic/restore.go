@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/kubelet"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/sidecar"
 )
 
@@ -60,7 +60,7 @@ func (r Restore) Ensure(ctx context.Context, workload sidecar.Workload, pod *cor
 // restoreArgs restores what is in the directory. Restoring to "/" would also set the times and the mode of
 // the mount point and its parents, which only their owner may do.
 func restoreArgs(snapshot, directory string) []string {
-	directory = kubelet.Literal(path.Clean(directory))
+	directory = pods.Literal(path.Clean(directory))
 	return []string{"restore", snapshot + ":" + directory, "--target=" + directory}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/deploykit/deploykit/internal/kubelet"
+	"github.com/deploykit/deploykit/internal/pods"
 )
 
 // ToolsDirectory is where a [Sidecar] finds its Tools, each under its base name.
@@ -18,7 +18,7 @@ func moveIntoImage(container, application *corev1.Container, tools []string) (co
 	copier := variantOf(container, "tools", "cp", "-fL", "--")
 	copier.Env, copier.VolumeMounts = nil, copier.VolumeMounts[len(copier.VolumeMounts)-1:]
 	for _, tool := range tools {
-		copier.Args = append(copier.Args, kubelet.Literal(tool))
+		copier.Args = append(copier.Args, pods.Literal(tool))
 	}
 	copier.Args = append(copier.Args, ToolsDirectory)
 

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/internal/fixture"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
 // stack returns the six objects of one scope, built anew as a reconcile would.

@@ -1,0 +1,41 @@
+package apiclient
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/deploykit/deploykit/internal/errs"
+)
+
+const maxParallelWrites = 8
+
+// InParallel calls write for each element, a few at a time, and returns the [Worst] of the errors.
+func InParallel[T any](ctx context.Context, all []T, write func(T) error) error {
+	if len(all) == 1 {
+		return write(all[0])
+	}
+	results := make([]error, len(all))
+	slots := make(chan struct{}, maxParallelWrites)
+	var wg sync.WaitGroup
+	for i, one := range all {
+		slots <- struct{}{}
+		wg.Go(func() {
+			defer func() { <-slots }()
+			results[i] = errs.Catch(ctx, func() error { return write(one) })
+		})
+	}
+	wg.Wait()
+	return Worst(results...)
+}
+
+// Worst joins the failures. Only if there is none does it return a pending status.
+func Worst(results ...error) error {
+	failures := slices.DeleteFunc(slices.Clone(results), func(err error) bool { return err == nil || IsPending(err) })
+	if len(failures) > 0 {
+		return errors.Join(failures...)
+	}
+	return cmp.Or(results...)
+}

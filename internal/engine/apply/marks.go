@@ -1,0 +1,67 @@
+package apply
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/fields"
+)
+
+// This file has the two marks that a patch can add to an object whose content is in place: a co-owner's annotation,
+// and the shard. An apply by each co-owner would repeat all fields in managedFields.
+
+// withoutMarks returns the body without those marks. It must not be modified.
+func (w *Write) withoutMarks() fields.Map {
+	if !w.Policy.Shared && w.id.Shard == "" {
+		return w.Body.Object
+	}
+	// An idle pass comes here, so only the metadata is copied.
+	body := &unstructured.Unstructured{Object: maps.Clone(w.Body.Object)}
+	body.Object["metadata"] = runtime.DeepCopyJSONValue(body.Object["metadata"])
+	object.RemoveAnnotation(body, ownership.CoOwnerPrefix+w.id.ID())
+	unstructured.RemoveNestedField(body.Object, "metadata", "labels", ownership.ShardLabel)
+	return body.Object
+}
+
+func (w *Write) hasMarks() bool {
+	return (!w.Policy.Shared || w.Live.Annotation(ownership.CoOwnerPrefix+w.id.ID()) == w.Digest) &&
+		(w.id.Shard == "" || w.Live.Label(ownership.ShardLabel) == w.id.ShardOf(w.Policy.Shared))
+}
+
+// confirmation returns the apply whose dry run shows whether the content is in place.
+func (w *Write) confirmation() apiclient.ApplyRequest {
+	request := w.request()
+	request.Body = w.withoutMarks()
+	return request
+}
+
+func (a *Applier) patchMarks(ctx context.Context, w *Write) (*object.Live, error) {
+	before := w.Ref.Empty()
+	before.SetResourceVersion(w.Live.ResourceVersion())
+	after := before.DeepCopy()
+	if w.id.Label(after, w.Policy.Shared); w.Policy.Shared {
+		object.SetAnnotation(after, ownership.CoOwnerPrefix+w.id.ID(), w.Digest)
+	}
+	return a.Writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: before, After: after})
+}
+
+// strayCoOwners returns the annotations of co-owners that the write is to remove: all if the object is no longer
+// shared, and else those of the dissenters, which must be gone for the write to be sent.
+func (w *Write) strayCoOwners() *fieldpath.Set {
+	ids, stray := w.Dissenters, fieldpath.NewSet()
+	if !w.Policy.Shared {
+		ids = slices.Collect(maps.Keys(maps.Collect(w.Live.Marks(ownership.CoOwnerPrefix))))
+	}
+	for _, id := range ids {
+		stray.Insert(fieldpath.MakePathOrDie("metadata", "annotations", ownership.CoOwnerPrefix+id))
+	}
+	return stray
+}

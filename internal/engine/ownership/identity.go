@@ -1,0 +1,154 @@
+// Package ownership says whose an object is, and marks it. Its functions are pure.
+package ownership
+
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/names"
+)
+
+// These are stored in clusters, so they must never change.
+const (
+	// OperatorLabel selects an operator's objects for its watches.
+	OperatorLabel = "deploykit.io/operator"
+	// ShardLabel narrows the watches of a sharded operator. Its value is the owner's shard, or [SharedShard].
+	// It differs from the label on owners, since an object may itself be an owner.
+	ShardLabel = "deploykit.io/owner-shard"
+	// SharedShard is the shard of a shared object, which every shard watches.
+	SharedShard = "shared"
+	// OwnerAnnotation and ComponentAnnotation name the scope and the component of an object that is not shared.
+	OwnerAnnotation     = "deploykit.io/owner"
+	ComponentAnnotation = "deploykit.io/component"
+	// DigestAnnotation identifies the content applied last, and so shows when a field was dropped from it.
+	DigestAnnotation = "deploykit.io/digest"
+	// CoOwnerPrefix and a component's ID name its annotation on a shared object. The value is the digest that it wants.
+	CoOwnerPrefix = object.CoOwnerPrefix
+	// AdoptedAnnotation marks a shared object that others may rely on, so that it outlives its co-owners.
+	AdoptedAnnotation = "deploykit.io/adopted"
+	// AnyContent stands in place of the digest of a co-owner that no longer reconciles, and so accepts any.
+	AnyContent = "any"
+	// PreviousManagersAnnotation lists the field managers that an object had when it was adopted, and whose
+	// fields have not been taken over.
+	PreviousManagersAnnotation = "deploykit.io/previous-managers"
+	// InjectionPrefix and a component's ID name the list of its additions to someone else's workload.
+	InjectionPrefix = "injection.deploykit.io/"
+)
+
+// IsMark reports whether an annotation is one of those that [Mark] sets.
+func IsMark(annotation string) bool {
+	return annotation == OwnerAnnotation || annotation == ComponentAnnotation || annotation == DigestAnnotation ||
+		annotation == AdoptedAnnotation || annotation == PreviousManagersAnnotation || strings.HasPrefix(annotation, CoOwnerPrefix)
+}
+
+// ScopeKey identifies a scope across reconciles, processes and re-creations of its owner.
+type ScopeKey struct {
+	Operator string
+	// OwnerKind is empty for a scope without an owner object.
+	OwnerKind schema.GroupKind
+	types.NamespacedName
+	// ScopeName tells apart several scopes of one owner.
+	ScopeName string
+}
+
+// String returns the value of [OwnerAnnotation].
+func (k ScopeKey) String() string {
+	return strings.Join([]string{k.Operator, k.OwnerKind.Group, k.OwnerKind.Kind, k.Namespace, k.Name, k.ScopeName}, "/")
+}
+
+// ParseScopeKey is the reverse of [ScopeKey.String].
+func ParseScopeKey(text string) (key ScopeKey, ok bool) {
+	parts := strings.SplitN(text, "/", 6)
+	if len(parts) != 6 {
+		return key, false
+	}
+	key.Operator, key.OwnerKind.Group, key.OwnerKind.Kind, key.Namespace, key.Name, key.ScopeName = parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]
+	return key, true
+}
+
+// Scope is a scope as objects know it.
+type Scope struct {
+	ScopeKey
+	// Key is ScopeKey as a string.
+	Key string
+	// Owner is nil if objects get no owner reference.
+	Owner *metav1.OwnerReference
+	// Shard is empty unless the operator is sharded.
+	Shard string
+}
+
+// NewScope returns the scope with that key.
+func NewScope(key ScopeKey, owner *metav1.OwnerReference) *Scope {
+	return &Scope{ScopeKey: key, Key: key.String(), Owner: owner}
+}
+
+// Manager returns the field manager with which an operator writes all that is not shared.
+func Manager(operator string) string { return object.ManagerPrefix + operator }
+
+// IsEngine chooses the field managers of all operators that are built on deploykit.
+func IsEngine(entry metav1.ManagedFieldsEntry) bool {
+	return strings.HasPrefix(entry.Manager, object.ManagerPrefix)
+}
+
+// ShardOf returns the value of [ShardLabel] for one of the scope's objects, or "" if it gets none.
+func (s *Scope) ShardOf(isShared bool) string {
+	if s.Shard != "" && isShared {
+		return SharedShard
+	}
+	return s.Shard
+}
+
+// Label sets the labels by which the operator watches an object.
+func (s *Scope) Label(u *unstructured.Unstructured, isShared bool) {
+	object.SetLabel(u, OperatorLabel, s.Operator)
+	if shard := s.ShardOf(isShared); shard != "" {
+		object.SetLabel(u, ShardLabel, shard)
+	}
+}
+
+// OwnerReference returns the owner reference that is valid for an object in a namespace, or nil.
+func (s *Scope) OwnerReference(namespace string) *metav1.OwnerReference {
+	if s.Namespace != "" && s.Namespace != namespace {
+		return nil
+	}
+	return s.Owner
+}
+
+// IsOwnerKind reports whether a reference is to an object of the owner's kind.
+func (s *Scope) IsOwnerKind(reference metav1.OwnerReference) bool {
+	return schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind).GroupKind() == s.OwnerKind
+}
+
+// IsOwner reports whether a reference is to the scope's owner, or to an earlier one of its name.
+func (s *Scope) IsOwner(reference metav1.OwnerReference) bool {
+	return s.IsOwnerKind(reference) && reference.Name == s.Name
+}
+
+// OtherController returns obj's controller, unless that is the scope's owner.
+func (s *Scope) OtherController(obj metav1.Object) *metav1.OwnerReference {
+	controller := metav1.GetControllerOfNoCopy(obj)
+	if controller == nil || s.IsOwner(*controller) {
+		return nil
+	}
+	return controller
+}
+
+// Identity is one component of a scope.
+type Identity struct {
+	*Scope
+	Component string
+}
+
+// ID identifies the component for good. It is valid in a label or annotation name.
+func (id Identity) ID() string { return ComponentID(id.Key, id.Component) }
+
+// ComponentID returns the ID of a component in the scope with that key.
+func ComponentID(scopeKey, component string) string { return names.Digest(scopeKey, component)[:16] }
+
+// CoOwnerManager is the field manager for what the component shares with others, or injects.
+func (id Identity) CoOwnerManager() string { return Manager(id.Operator) + ":" + id.ID() }

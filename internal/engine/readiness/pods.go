@@ -1,0 +1,84 @@
+package readiness
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+)
+
+const maxListed client.Limit = 100
+
+// Diagnoser finds out why a workload is not ready.
+type Diagnoser interface {
+	// Explain returns the zero value if it has found nothing.
+	Explain(ctx context.Context, workload *object.Live) health.Status
+}
+
+// PodDiagnoser lists a workload's pods and events. Without the rights for that, it finds nothing.
+type PodDiagnoser struct {
+	Reader apiclient.Reader
+	// SkipEvents spares the server a costly list: it has no cache or index of events, and reads all in the namespace.
+	SkipEvents bool
+}
+
+// Explain implements [Diagnoser].
+func (d PodDiagnoser) Explain(ctx context.Context, workload *object.Live) health.Status {
+	pods, _ := Pods(ctx, d.Reader, workload, maxListed)
+	for _, states := range [][]health.State{{health.Degraded, health.Failed}, {health.Progressing}} {
+		for i := range pods {
+			if status := health.Check(&pods[i]); slices.Contains(states, status.State) {
+				status.Message = "pod " + pods[i].Name + ": " + status.Reason + ": " + status.Message
+				return status
+			}
+		}
+	}
+	// A Deployment has no such events: its status repeats those of its ReplicaSet.
+	if d.SkipEvents || workload.Unstructured().GetKind() == "Deployment" {
+		return health.Status{}
+	}
+	if event, _ := latestEvent(ctx, d.Reader, workload, "FailedCreate"); event != nil {
+		return health.Status{State: health.Degraded, Reason: event.Reason, Message: event.Message}
+	}
+	return health.Status{}
+}
+
+// Pods lists the pods of a workload or Job, newest first. A limit of 0 is none.
+func Pods(ctx context.Context, reader apiclient.Reader, workload *object.Live, limit client.Limit) ([]corev1.Pod, error) {
+	selector, err := object.Selector(workload.Content())
+	if err != nil || selector == nil {
+		return nil, err
+	}
+	var pods corev1.PodList
+	err = list(ctx, reader, "Pod", &pods, client.InNamespace(workload.Key().Namespace), client.MatchingLabelsSelector{Selector: selector}, limit)
+	slices.SortStableFunc(pods.Items, func(a, b corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
+	return pods.Items, err
+}
+
+func latestEvent(ctx context.Context, reader apiclient.Reader, about *object.Live, reasons ...string) (*corev1.Event, error) {
+	var all corev1.EventList
+	err := list(ctx, reader, "Event", &all, client.InNamespace(about.Key().Namespace), client.MatchingFields{"involvedObject.uid": string(about.UID())}, maxListed)
+	events := slices.DeleteFunc(all.Items, func(e corev1.Event) bool { return !slices.Contains(reasons, e.Reason) })
+	if len(events) == 0 {
+		return nil, err
+	}
+	return new(slices.MaxFunc(events, func(a, b corev1.Event) int {
+		order, _ := resourceversion.CompareResourceVersion(a.ResourceVersion, b.ResourceVersion) // Their times have only whole seconds.
+		return order
+	})), nil
+}
+
+func list(ctx context.Context, reader apiclient.Reader, coreKind string, into runtime.Object, opts ...client.ListOption) error {
+	found, err := reader.List(ctx, corev1.SchemeGroupVersion.WithKind(coreKind), opts...)
+	if err != nil {
+		return err
+	}
+	return object.Decode(found.UnstructuredContent(), into)
+}

@@ -1,0 +1,196 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/names"
+)
+
+const finalizer = "deploykit.io/record"
+
+// Config says where and how a scope's record is kept.
+type Config struct {
+	Scope     *ownership.Scope
+	Namespace string
+	// Finalizer keeps the ConfigMap until the record is empty.
+	Finalizer bool
+	// MustLetGo, if set, is asked about a ConfigMap that is being deleted. If it says so, the finalizer goes at once.
+	MustLetGo func(context.Context) bool
+}
+
+// Ref names the record's ConfigMap.
+func (c Config) Ref() object.Ref {
+	name := names.Unique("deploykit-"+c.Scope.Name, names.Digest(c.Scope.Key)[:12], validation.DNS1123LabelMaxLength)
+	return object.Ref{
+		GroupVersionKind: object.ConfigMap.WithVersion("v1"),
+		NamespacedName:   types.NamespacedName{Namespace: c.Namespace, Name: name},
+	}
+}
+
+// ConfigMap returns a store that keeps the record in a ConfigMap. Reads through reader must not be
+// repeatable, since all components of the scope change the record.
+func ConfigMap(reader apiclient.Reader, writer apiclient.Writer, config Config) Store {
+	return &configMap{Config: config, ref: config.Ref(), reader: reader, writer: writer}
+}
+
+type configMap struct {
+	Config
+	ref    object.Ref
+	reader apiclient.Reader
+	writer apiclient.Writer
+	mu     sync.Mutex
+}
+
+func (c *configMap) Get(ctx context.Context) (*Record, error) {
+	r, _, err := c.read(ctx)
+	return r, c.wrap(err)
+}
+
+func (c *configMap) read(ctx context.Context) (*Record, *object.Live, error) {
+	live, err := c.reader.Get(ctx, c.ref, apiclient.Labelled)
+	switch {
+	case err != nil || live == nil:
+		return empty, nil, err
+	case live.Annotation(ownership.OwnerAnnotation) != c.Scope.Key:
+		return nil, live, component.ErrNotOurs
+	}
+	r, err := Decode(live)
+	if isDiscarded(live) {
+		return empty, live, nil
+	}
+	return r, live, err
+}
+
+// isDiscarded reports whether someone has deleted a damaged record, as its error advises.
+func isDiscarded(live *object.Live) bool {
+	if live == nil || !live.Terminating() {
+		return false
+	}
+	_, err := Decode(live)
+	return errors.Is(err, errDamaged)
+}
+
+func (c *configMap) Ensure(ctx context.Context, holds func(*Record) bool, change func(*Record)) error {
+	r, live, err := c.read(ctx)
+	if err == nil && live != nil && live.Terminating() && HasFinalizer(live) && c.MustLetGo != nil && c.MustLetGo(ctx) {
+		return c.wrap(cmp.Or(c.delete(ctx, live), apiclient.ErrConflict))
+	}
+	if err != nil || holds(r) && c.isMarked(live) {
+		return c.wrap(err)
+	}
+	return c.Update(ctx, func(r *Record) {
+		if !holds(r) { // Another component may have made the change meanwhile.
+			change(r)
+		}
+	})
+}
+
+func (c *configMap) Update(ctx context.Context, change func(*Record)) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	current, live, err := c.read(ctx)
+	if err != nil {
+		return c.wrap(err)
+	}
+	switch next := current.changed(change); {
+	case isDiscarded(live):
+		// The next attempt starts a new record.
+		return c.wrap(cmp.Or(c.delete(ctx, live), apiclient.ErrConflict))
+	case len(next.Components) == 0:
+		return c.wrap(c.delete(ctx, live))
+	case reflect.DeepEqual(current.Components, next.Components) && c.isMarked(live):
+		return nil
+	default:
+		return c.wrap(c.write(ctx, live, next))
+	}
+}
+
+// isMarked reports whether the ConfigMap's metadata is as write leaves it.
+func (c *configMap) isMarked(live *object.Live) bool {
+	if live == nil || live.Terminating() {
+		return true
+	}
+	reference := c.Scope.OwnerReference(c.Namespace)
+	return live.Label(ownership.OperatorLabel) == c.Scope.Operator && live.Label(ownership.ShardLabel) == c.Scope.Shard &&
+		(!c.Finalizer || HasFinalizer(live)) && (reference == nil || lifetimeOf(live).controller == reference.UID)
+}
+
+func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) error {
+	text, err := r.encode()
+	if err != nil {
+		return err
+	}
+	reference, err := c.referenceFor(ctx, c.reader, live)
+	if err != nil {
+		return err
+	}
+	fill := func(u *unstructured.Unstructured) {
+		u.Object["data"] = fields.Map{dataKey: text}
+		unstructured.RemoveNestedField(u.Object, "metadata", "labels", ownership.ShardLabel)
+		c.Scope.Label(u, false)
+		object.SetAnnotation(u, ownership.OwnerAnnotation, c.Scope.Key)
+		if reference != nil {
+			u.SetOwnerReferences([]metav1.OwnerReference{*reference})
+		}
+		if c.Finalizer && u.GetDeletionTimestamp() == nil {
+			controllerutil.AddFinalizer(u, finalizer)
+		}
+	}
+	if live != nil {
+		live, err = apiclient.Edit(ctx, c.writer, c.ref, live, fill)
+	} else {
+		u := c.ref.Empty()
+		fill(u)
+		live, err = c.writer.Create(ctx, c.ref, u)
+	}
+	if err == nil {
+		object.Derive(live, func() decoded { return decoded{record: r} }) // Spares the next read from decoding it.
+	}
+	return err
+}
+
+func (c *configMap) delete(ctx context.Context, live *object.Live) error {
+	if live == nil {
+		return nil
+	}
+	// Emptied first: if someone else's finalizer holds the ConfigMap, it must not go on naming what is gone.
+	if len(live.Unstructured().GetFinalizers()) > 0 {
+		text, err := empty.encode()
+		if err != nil {
+			return err
+		}
+		terminating := live.Terminating()
+		live, err = apiclient.Edit(ctx, c.writer, c.ref, live, func(u *unstructured.Unstructured) {
+			u.Object["data"] = fields.Map{dataKey: text}
+			controllerutil.RemoveFinalizer(u, finalizer)
+		})
+		if err != nil || terminating {
+			return err
+		}
+	}
+	_, err := c.writer.Delete(ctx, apiclient.DeleteRequest{Ref: c.ref, Live: live})
+	return err
+}
+
+func (c *configMap) wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("record %w", c.ref.Wrap(err))
+}

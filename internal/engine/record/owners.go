@@ -1,0 +1,112 @@
+package record
+
+import (
+	"context"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+)
+
+// This file has what is asked of records when their owners go.
+
+// Is tells a record from the other ConfigMaps of an operator.
+func Is(configMap *object.Live) bool {
+	return configMap.Annotation(ownership.OwnerAnnotation) != "" && configMap.Annotation(ownership.DigestAnnotation) == ""
+}
+
+// HasFinalizer reports whether a record is kept until its scope lets go of it.
+func HasFinalizer(configMap *object.Live) bool { return lifetimeOf(configMap).hasFinalizer }
+
+// lifetime is the metadata that ties a record to its owner. An idle reconcile needs it without decoding the ConfigMap.
+type lifetime struct {
+	hasFinalizer bool
+	controller   types.UID
+}
+
+func lifetimeOf(configMap *object.Live) lifetime {
+	return object.Derive(configMap, func() lifetime {
+		u := configMap.Unstructured()
+		return lifetime{controllerutil.ContainsFinalizer(u, finalizer), ptr.Deref(metav1.GetControllerOfNoCopy(u), metav1.OwnerReference{}).UID}
+	})
+}
+
+// AnyLists reports whether one of the records lists the component with that ID.
+func AnyLists(configMaps []*object.Live, componentID string) bool {
+	return slices.ContainsFunc(configMaps, func(live *object.Live) bool {
+		if !Is(live) {
+			return false
+		}
+		r, err := Decode(live)
+		return err == nil && r.Find(live.Annotation(ownership.OwnerAnnotation), componentID) != nil
+	})
+}
+
+// Find returns the entry of the component with that ID, or nil.
+func (r *Record) Find(scopeKey, componentID string) *Entry {
+	for _, e := range r.Components {
+		if ownership.ComponentID(scopeKey, e.Name) == componentID {
+			return e
+		}
+	}
+	return nil
+}
+
+// IsOrphaned reports whether the garbage collector has taken the owner reference off the record.
+func (c Config) IsOrphaned(ctx context.Context, reader apiclient.Reader, from apiclient.Source) (bool, error) {
+	if c.Scope.OwnerReference(c.Namespace) == nil {
+		return false, nil
+	}
+	live, err := reader.Get(ctx, c.Ref(), from)
+	return c.lacksReference(live), c.Ref().Wrap(err)
+}
+
+func (c Config) lacksReference(live *object.Live) bool {
+	return live != nil && lifetimeOf(live).controller != c.Scope.Owner.UID &&
+		!slices.ContainsFunc(live.Unstructured().GetOwnerReferences(), c.Scope.IsOwner)
+}
+
+// referenceFor returns the owner reference to write on the record, or nil. A missing reference may be the only
+// trace of an orphaning deletion that began during this step, so it is put back only if the server still has
+// the owner, undeleted.
+func (c Config) referenceFor(ctx context.Context, reader apiclient.Reader, live *object.Live) (*metav1.OwnerReference, error) {
+	reference := c.Scope.OwnerReference(c.Namespace)
+	if reference == nil || !c.lacksReference(live) {
+		return reference, nil
+	}
+	ref := object.Ref{GroupVersionKind: schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind), NamespacedName: c.Scope.NamespacedName}
+	owner, err := reader.Get(ctx, ref, apiclient.Server)
+	switch {
+	case apierrors.IsForbidden(err): // No component asks for rights on its owner.
+		return reference, nil
+	case err != nil || owner == nil || owner.Terminating() || owner.UID() != reference.UID:
+		return nil, ref.Wrap(err)
+	default:
+		return reference, nil
+	}
+}
+
+// Orphan takes the finalizer off the record and, if the owner still exists, the reference to the owner.
+func (c Config) Orphan(ctx context.Context, reader apiclient.Reader, writer apiclient.Writer) error {
+	live, err := reader.Get(ctx, c.Ref(), apiclient.Labelled)
+	if err == nil && live != nil && live.Annotation(ownership.OwnerAnnotation) == c.Scope.Key {
+		_, err = apiclient.Edit(ctx, writer, c.Ref(), live, func(u *unstructured.Unstructured) {
+			if HasFinalizer(live) {
+				controllerutil.RemoveFinalizer(u, finalizer)
+			}
+			if c.Scope.Owner != nil {
+				u.SetOwnerReferences(nil)
+			}
+		})
+	}
+	return c.Ref().Wrap(err)
+}

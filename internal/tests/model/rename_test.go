@@ -1,0 +1,64 @@
+package model_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/deploykit/deploykit/internal/tests/fixture"
+	"github.com/deploykit/deploykit/sidecar"
+)
+
+// A renamed sidecar first takes over its predecessor's fields, and then replaces the marker. Between the two
+// writes only field ownership identifies the container, since a webhook has changed the value that the marker has.
+func TestASidecarWhoseRenameWasGivenUpIsRemoved(t *testing.T) {
+	for _, order := range [][]int{{0, 1}, {1, 0}, {0}, {1}} {
+		t.Run(fmt.Sprint("destroy revisions ", order), func(t *testing.T) {
+			e := fixture.New(t, cp)
+			startWebhook(t, []string{e.Namespace})
+			e.Create(fixture.Deployment("", "app"))
+			app := func() *appsv1.Deployment { return fixture.Get(e, "app", &appsv1.Deployment{}) }
+			before := app().Spec.Template
+			agent := func(revision int) *sidecar.Sidecar {
+				return sidecar.New(e.Scope(), sidecar.Values{
+					Name: fmt.Sprint("agent", revision), Target: sidecar.Workload{Kind: "Deployment", Name: "app"},
+					Ensurer: sidecar.Additions{Containers: []corev1.Container{{Name: "agent", Image: image(revision)}}, ShareProcessNamespace: true},
+				})
+			}
+			e.Deploy(agent(0))
+			injected := app()
+
+			e.Restart()
+			e.Tap.Fail(3, http.StatusInternalServerError) // After the record and the take-over.
+			require.Error(t, agent(1).Deploy(t.Context()))
+			require.Equal(t, injected.Annotations, app().Annotations)
+			require.NotEqual(t, engineManagers(injected), engineManagers(app()))
+
+			e.Restart()
+			for _, revision := range order {
+				e.Destroy(agent(revision))
+			}
+			after := app()
+			assert.Equal(t, before, after.Spec.Template)
+			assert.NotContains(t, strings.Join(slices.Collect(maps.Keys(after.Annotations)), " "), "deploykit")
+			assert.Empty(t, engineManagers(after))
+		})
+	}
+}
+
+func engineManagers(d *appsv1.Deployment) (names []string) {
+	for _, entry := range d.ManagedFields {
+		if strings.HasPrefix(entry.Manager, "deploykit:") {
+			names = append(names, entry.Manager)
+		}
+	}
+	return names
+}
