@@ -1,10 +1,8 @@
 package fields
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 )
@@ -110,92 +108,4 @@ func isZero(value any) bool {
 	default:
 		return value == nil || value == "" || value == false || sameScalar(value, int64(0))
 	}
-}
-
-// Owns reports whether a manager's fields, in the FieldsV1 format, cover all of desired. Whoever edits a
-// field takes it from its manager, so this sees what values cannot: an addition to an atomic list or map.
-func Owns(fieldsV1 []byte, desired Map) bool {
-	var owned Map
-	if json.Unmarshal(fieldsV1, &owned) != nil {
-		return false
-	}
-	for name, value := range desired {
-		if name != "apiVersion" && name != "kind" && !ownsField(owned, name, withoutIdentity(name, value)) {
-			return false
-		}
-	}
-	return true
-}
-
-// withoutIdentity drops the metadata that no manager owns.
-func withoutIdentity(name string, value any) any {
-	metadata, isMap := value.(Map)
-	if name != "metadata" || !isMap {
-		return value
-	}
-	rest := Map{}
-	for key, value := range metadata {
-		if key != "name" && key != "namespace" {
-			rest[key] = value
-		}
-	}
-	return rest
-}
-
-func ownsField(owned Map, name string, desired any) bool {
-	child, isOwned := owned["f:"+name].(Map)
-	if !isOwned {
-		items, isList := desired.([]any)
-		return desired == nil || isList && len(items) == 0
-	}
-	return owns(child, desired)
-}
-
-func owns(owned Map, desired any) bool {
-	if len(owned) == 0 {
-		return true // A scalar, or atomic.
-	}
-	switch desired := desired.(type) {
-	case Map:
-		for name, value := range desired {
-			if !ownsField(owned, name, value) {
-				return false
-			}
-		}
-	case []any:
-		for _, item := range desired {
-			if !ownsItem(owned, item) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func ownsItem(owned Map, item any) bool {
-	for element, child := range owned {
-		var identity any
-		if json.Unmarshal([]byte(element[min(len(element), len("k:")):]), &identity) != nil {
-			continue
-		}
-		if key, isKey := identity.(Map); isKey && hasKey(item, givenPart(key, item)) {
-			if fields, _ := child.(Map); owns(fields, item) {
-				return true
-			}
-		} else if strings.HasPrefix(element, "v:") && sameScalar(identity, item) {
-			return true
-		}
-	}
-	return false
-}
-
-// givenPart leaves out the key fields that the server has defaulted.
-func givenPart(key Key, item any) Key {
-	given := Key{}
-	for name, value := range key {
-		if keyField(item, name) != nil {
-			given[name] = value
-		}
-	}
-	return given
 }

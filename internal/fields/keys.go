@@ -8,6 +8,11 @@ import (
 )
 
 // listKeys names the fields by which the server tells the items of a list apart, in pod templates and Services.
+// The markers of injections store these keys, so a change here changes what is in a cluster.
+//
+// client-go's type converter has the keys too, and a test compares the two. It is not used in their place because
+// it costs 100 ms of CPU at the start, 1 MB of heap and 1.5 MB of binary, and then 108 allocations for an object
+// where the table takes 4 (BenchmarkCheckDuplicates). It also refuses the fields of a newer server.
 var listKeys = map[string][]string{
 	"containers":                {"name"},
 	"initContainers":            {"name"},

@@ -45,13 +45,12 @@ func Named(managers ...string) Filter {
 // Cover reports whether manager has applied, and still owns, all of desired.
 func (m Managers) Cover(manager string, desired Map) bool {
 	i := slices.IndexFunc(m, AppliedBy(manager))
-	return i >= 0 && m[i].FieldsV1 != nil && Owns(m[i].FieldsV1.GetRawBytes(), desired)
+	return i >= 0 && covers(setOf(m[i]), desired)
 }
 
 // CoverTogether is Cover for several managers, of which one at least must own each field.
 func (m Managers) CoverTogether(chosen Filter, desired Map) bool {
-	data, err := m.Fields(chosen).ToJSON()
-	return err == nil && Owns(data, desired)
+	return covers(m.Fields(chosen), desired)
 }
 
 // Names returns the managers that have written to the object itself, sorted.
