@@ -14,6 +14,9 @@ import (
 	"slices"
 	"time"
 
+	certutil "k8s.io/client-go/util/cert"
+	"k8s.io/client-go/util/keyutil"
+
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/secret"
@@ -47,14 +50,13 @@ func parseKeyPair(certificatePEM, keyPEM []byte) (*keyPair, error) {
 
 func withoutBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\ufeff")) }
 
-func encode(certificates ...*x509.Certificate) (text []byte) {
-	for _, c := range certificates {
-		text = append(text, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: c.Raw})...)
-	}
+func encode(certificates ...*x509.Certificate) []byte {
+	text, _ := certutil.EncodeCertificates(certificates...) // It writes blocks without headers to memory, which cannot fail.
 	return text
 }
 
-// parseBundle returns each certificate in the texts once.
+// parseBundle returns each certificate in the texts once. Unlike client-go's ParseCertsPEM, it goes on after
+// a certificate that does not parse, so that the CAs behind that one are still trusted.
 func parseBundle(texts ...[]byte) (bundle []*x509.Certificate) {
 	for _, text := range texts {
 		for block, rest := pem.Decode(withoutBOM(text)); block != nil; block, rest = pem.Decode(rest) {
@@ -76,8 +78,7 @@ func newKey(algorithm secret.Algorithm) (key crypto.Signer, keyPEM []byte, err e
 	if err != nil {
 		return nil, nil, err
 	}
-	block, _ := pem.Decode(generated["key"])
-	parsed, err := x509.ParsePKCS8PrivateKey(block.Bytes)
+	parsed, err := keyutil.ParsePrivateKeyPEM(generated["key"])
 	key, _ = parsed.(crypto.Signer)
 	return key, generated["key"], err
 }
@@ -105,7 +106,7 @@ func issue(template *x509.Certificate, l lifetime, now time.Time, issuer *keyPai
 	if err != nil {
 		return nil, component.Terminal(fmt.Errorf("sign the certificate: %w", err))
 	}
-	return parseKeyPair(append(encode(&x509.Certificate{Raw: der}), encode(intermediates...)...), keyPEM)
+	return parseKeyPair(encode(append([]*x509.Certificate{{Raw: der}}, intermediates...)...), keyPEM)
 }
 
 func checkCanSign(c *x509.Certificate, now time.Time) error {

@@ -12,6 +12,8 @@ import (
 	"encoding/pem"
 	"math/big"
 
+	"k8s.io/client-go/util/keyutil"
+
 	"github.com/deploykit/deploykit/component"
 )
 
@@ -105,6 +107,7 @@ func (k KeyPair) Generate() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// keyutil.MarshalPrivateKeyToPEM writes neither PKCS #8 nor Ed25519.
 	private, err := x509.MarshalPKCS8PrivateKey(key)
 	if err != nil {
 		return nil, err
@@ -114,8 +117,8 @@ func (k KeyPair) Generate() (map[string][]byte, error) {
 		return nil, err
 	}
 	return map[string][]byte{
-		k.Keys()[0]: pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}),
-		k.Keys()[1]: pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}),
+		k.Keys()[0]: pem.EncodeToMemory(&pem.Block{Type: keyutil.PrivateKeyBlockType, Bytes: private}),
+		k.Keys()[1]: pem.EncodeToMemory(&pem.Block{Type: keyutil.PublicKeyBlockType, Bytes: public}),
 	}, nil
 }
 
