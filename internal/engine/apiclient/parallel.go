@@ -5,7 +5,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/deploykit/deploykit/internal/errs"
 )
@@ -18,16 +19,15 @@ func InParallel[T any](ctx context.Context, all []T, write func(T) error) error 
 		return write(all[0])
 	}
 	results := make([]error, len(all))
-	slots := make(chan struct{}, maxParallelWrites)
-	var wg sync.WaitGroup
+	var group errgroup.Group
+	group.SetLimit(maxParallelWrites)
 	for i, one := range all {
-		slots <- struct{}{}
-		wg.Go(func() {
-			defer func() { <-slots }()
+		group.Go(func() error {
 			results[i] = errs.Catch(ctx, func() error { return write(one) })
+			return nil
 		})
 	}
-	wg.Wait()
+	_ = group.Wait() // The group would keep only the first error.
 	return Worst(results...)
 }
 
