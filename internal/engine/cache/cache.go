@@ -101,7 +101,7 @@ func New[K comparable](ctx context.Context, config Config) (*Cache[K], error) {
 		refused:   map[selection]time.Time{},
 		unserved:  map[schema.GroupVersionKind]*unservedKind[K]{},
 	}
-	expiries.addUntil(ctx, c.listExpiries)
+	trackUntil(ctx, c)
 	return c, registerMetrics()
 }
 

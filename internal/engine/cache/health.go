@@ -22,9 +22,7 @@ var (
 	watchesDown = prometheus.NewGaugeVec(prometheus.GaugeOpts{
 		Name: "deploykit_watches_down", Help: "Watches that have been down for so long that reconciles fail.",
 	}, []string{"operator", "kind"})
-	registerMetrics = sync.OnceValue(func() error {
-		return errors.Join(metrics.Registry.Register(watchesDown), metrics.Registry.Register(expiries))
-	})
+	registerMetrics = sync.OnceValue(func() error { return metrics.Registry.Register(watchesDown) })
 )
 
 // health tracks whether an informer has been without its watch for too long.
