@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/deploykit/deploykit/internal/errs"
@@ -38,13 +39,21 @@ func checkMembers(c Deployer, check func(Deployer) error) error {
 	return nil
 }
 
+// checkObservable refuses a component that a step could not ask whether it has reached a goal.
 func checkObservable(c Deployer) error {
+	own := overridesOf(c)
+	for _, goal := range goals {
+		if err := own.unobservable[goal]; err != nil {
+			return err
+		}
+	}
+	if own.observe {
+		return checkInnerWaits(c)
+	}
 	if funcs, ok := c.(interface{ onlyBlocks() bool }); ok && funcs.onlyBlocks() {
 		return errOnlyBlocks
 	}
 	switch c.(type) {
-	case wrapper:
-		return nil // It may have an Observe of its own. Otherwise the Wrapper's refuses, after Deploy.
 	case Observer:
 		return checkMembers(c, checkObservable)
 	case Waiter, MigrateWaiter:
@@ -53,6 +62,18 @@ func checkObservable(c Deployer) error {
 		return nil
 	}
 }
+
+// checkInnerWaits is checkObservable for a component for which a wrapper's Observe answers. That Observe cannot
+// answer for the members that a graph or [OpWait] waits for in the middle of a verb.
+func checkInnerWaits(c Deployer) error {
+	if whole, ok := c.(interface{ awaitsMembers() bool }); ok && whole.awaitsMembers() {
+		return checkMembers(c, checkObservable)
+	}
+	return checkMembers(c, checkInnerWaits)
+}
+
+func (*Graph) awaitsMembers() bool      { return true }
+func (s *sequence) awaitsMembers() bool { return s.waitForEach }
 
 // checkMigratable refuses to skip a component that plainly has something to migrate, such as Gardener's own.
 func checkMigratable(c Deployer) error {
@@ -78,6 +99,9 @@ func migrate(ctx context.Context, c Deployer) error {
 
 func restore(ctx context.Context, c Deployer, state *State) error {
 	if migrator, ok := c.(Migrator); ok {
+		if err := overridesOf(c).unrestorable; err != nil {
+			return err
+		}
 		return migrator.Restore(ctx, state)
 	}
 	if err := checkMigratable(c); err != nil {
@@ -87,14 +111,19 @@ func restore(ctx context.Context, c Deployer, state *State) error {
 }
 
 func observe(ctx context.Context, c Deployer, goal Goal) (Observation, error) {
+	if err := overridesOf(c).unobservable[goal]; err != nil {
+		return Observation{}, err
+	}
 	if observer, ok := c.(Observer); ok {
 		return observer.Observe(ctx, goal)
 	}
-	if blockingWait(c, goal) != nil {
+	if hasWait(c, goal) {
 		return Observation{}, errOnlyBlocks
 	}
 	return Observation{Done: true}, nil
 }
+
+func hasWait(c Deployer, goal Goal) bool { return blockingWait(c, goal) != nil }
 
 func blockingWait(c Deployer, goal Goal) func(context.Context) error {
 	if waiter, ok := c.(Waiter); ok && goal == Ready {
@@ -109,14 +138,6 @@ func blockingWait(c Deployer, goal Goal) func(context.Context) error {
 	return nil
 }
 
-// await waits for goal or, where ctx forbids blocking, looks once.
-func await(ctx context.Context, c Deployer, goal Goal) error {
-	if wait := blockingWait(c, goal); wait != nil && MayBlock(ctx) {
-		return block(ctx, wait)
-	}
-	return poll(ctx, c, goal)
-}
-
 // block calls a blocking wait, during which the node holds no slot of its graph.
 func block(ctx context.Context, wait func(context.Context) error) error {
 	ctx, resume := runstate.WithoutSlot(ctx)
@@ -125,13 +146,7 @@ func block(ctx context.Context, wait func(context.Context) error) error {
 }
 
 func poll(ctx context.Context, c Deployer, goal Goal) error {
-	return repeatWhilePending(ctx, func() error {
-		seen, err := observe(ctx, c, goal)
-		if err == nil && !seen.Done {
-			return &PendingError{seen}
-		}
-		return err
-	})
+	return repeatWhilePending(ctx, func() error { return pendingUnlessDone(observe(ctx, c, goal)) })
 }
 
 func repeatWhilePending(ctx context.Context, try func() error) error {
@@ -179,6 +194,9 @@ func checkPassive(ctx context.Context, c Deployer) error {
 }
 
 func checkRestore(ctx context.Context, c Deployer, state *State) error {
+	if err := overridesOf(c).unrestorable; err != nil {
+		return err
+	}
 	if checker, ok := c.(RestoreChecker); ok {
 		return checker.CheckRestore(runstate.WithDryRun(ctx), state)
 	}
@@ -186,17 +204,32 @@ func checkRestore(ctx context.Context, c Deployer, state *State) error {
 }
 
 func plan(ctx context.Context, c Deployer) (Plan, error) {
-	if planner, ok := c.(Planner); ok {
-		return planner.Plan(dryRun(ctx))
+	own := overridesOf(c)
+	planner, ok := c.(Planner)
+	if !ok || own.unreachable != nil {
+		return Plan{{Action: Unknown}}, own.unreachable
 	}
-	return Plan{{Action: Unknown}}, nil
+	changes, err := planner.Plan(dryRun(ctx))
+	return withUnknownIf(own.unplannedDeploy, changes), err
 }
 
 func planDestroy(ctx context.Context, c Deployer) (Plan, error) {
-	if planner, ok := c.(DestroyPlanner); ok {
-		return planner.PlanDestroy(dryRun(ctx))
+	own := overridesOf(c)
+	planner, ok := c.(DestroyPlanner)
+	if !ok || own.unreachable != nil {
+		return Plan{{Action: Unknown}}, own.unreachable
 	}
-	return Plan{{Action: Unknown}}, nil
+	changes, err := planner.PlanDestroy(dryRun(ctx))
+	return withUnknownIf(own.unplannedDestroy, changes), err
+}
+
+// withUnknownIf adds a change that stands for what a wrapper's own verb does.
+func withUnknownIf(unplanned bool, changes Plan) Plan {
+	unknown := Change{Action: Unknown}
+	if !unplanned || slices.Contains(changes, unknown) {
+		return changes
+	}
+	return append(slices.Clip(changes), unknown)
 }
 
 func permissions(ctx context.Context, c Deployer) (Permissions, error) {

@@ -29,15 +29,11 @@ func OpDestroyAndWait(components ...Deployer) DeployMigrateWaiter {
 // NoOp returns a component that does nothing.
 func NoOp() DeployMigrateWaiter { return &sequence{} }
 
-// Complete gives c the verbs that it lacks: waits and Migrate do nothing, and Restore deploys.
-func Complete(c Deployer) DeployMigrateWaiter {
-	return &sequence{all: withoutNil([]Deployer{c})}
-}
-
 // When switches c on or off. Switched off, it is destroyed by every verb, and is ready once it is gone.
+// Switched on, it gets the verbs that it lacks: waits and Migrate do nothing, and Restore deploys.
 func When(on bool, c Deployer) DeployMigrateWaiter {
 	if on {
-		return Complete(c)
+		return &sequence{all: withoutNil([]Deployer{c})}
 	}
 	return OpDestroyAndWait(c)
 }
@@ -75,6 +71,9 @@ func (s *sequence) WaitCleanup(ctx context.Context) error { return s.wait(ctx, G
 func (s *sequence) WaitMigrate(ctx context.Context) error { return s.wait(ctx, Migrated) }
 
 func (s *sequence) act(ctx context.Context, op operation) error {
+	if err := checkReachable(s); err != nil {
+		return err
+	}
 	if s.off {
 		op = destroying
 	}

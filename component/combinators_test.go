@@ -28,9 +28,9 @@ func TestCombinatorsDoAsGardenersAndSkipNil(t *testing.T) {
 	}
 }
 
-func TestCompleteGivesAPlainDeployerTheOtherVerbs(t *testing.T) {
+func TestWhenGivesAPlainDeployerTheOtherVerbs(t *testing.T) {
 	ctx, plain := t.Context(), &fake.Component{}
-	c := component.Complete(struct{ component.Deployer }{plain})
+	c := component.When(true, struct{ component.Deployer }{plain})
 	require.NoError(t, errors.Join(c.Migrate(ctx), c.WaitMigrate(ctx), c.Restore(ctx, nil), c.Wait(ctx), c.Destroy(ctx), c.WaitCleanup(ctx)))
 	assert.Equal(t, []fake.Verb{fake.Deploy, fake.Destroy}, plain.Calls())
 }

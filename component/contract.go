@@ -5,7 +5,7 @@
 // [State]. A [Graph] runs components in the order of their dependencies, and is a component itself.
 //
 // Further abilities are optional interfaces, which a graph finds by type assertion: [Observer], [Exporter],
-// [RestoreChecker], [Planner], [DestroyPlanner], [PermissionLister], [DeployedChecker], [Identifier] and [Namer].
+// [RestoreChecker], [Planner], [DestroyPlanner], [PermissionLister], [DeployedChecker] and [Identifier].
 // To change one verb of a component and keep all of these, embed a [Wrapper].
 //
 // An error can tell a graph more by implementing [TerminalError], [ReasonError] or [RetryAfterError].
@@ -79,9 +79,4 @@ type DeployedChecker interface {
 type Identifier interface {
 	// Identity is equal for two components that manage the same thing. It is compared only within one process.
 	Identity() string
-}
-
-// Namer is a component whose errors begin with its name. A node of the same name does not repeat that name.
-type Namer interface {
-	Name() string
 }

@@ -247,7 +247,7 @@ func (gardeners) Restore(context.Context, *struct{}) error { return nil }
 
 func TestAComponentOfGardenersBlocksButIsRefusedWhereItWouldBeSkipped(t *testing.T) {
 	theirs, ours := &fake.Component{}, &fake.Component{}
-	g := chain(chain(component.Complete(gardeners{theirs})), ours)
+	g := chain(chain(component.When(true, gardeners{theirs})), ours)
 	_, err := g.Step(t.Context())
 	assert.ErrorContains(t, err, "only wait by blocking")
 	assert.ErrorContains(t, g.Migrate(t.Context()), "another signature")

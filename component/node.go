@@ -151,7 +151,7 @@ func (n *Node) named(err error) error {
 }
 
 func (n *Node) isNamedLikeItsComponent() bool {
-	c, ok := find[Namer](n.built())
+	c, ok := find[interface{ Name() string }](n.built())
 	return ok && c.Name() == n.name
 }
 

@@ -47,6 +47,9 @@ func checkMigration(_ context.Context, c Deployer) error {
 
 // admit refuses a component on which the operation cannot run.
 func (op operation) admit(ctx context.Context, c Deployer) error {
+	if err := checkReachable(c); err != nil {
+		return err
+	}
 	if !MayBlock(ctx) && op.act != nil {
 		if err := checkObservable(c); err != nil {
 			return err

@@ -6,12 +6,15 @@ import "context"
 // the methods that you want to change. A type that embedded a [Deployer] would hide Inner's Plan, Export and
 // Permissions from the graph.
 //
-// A Wrapper's methods call Inner, and never your own methods:
+// A Wrapper's methods call Inner, and never your own methods. A [Graph] and the combinators make up for that:
 //
-//   - If you change Deploy, define Restore too if it must do the same.
-//   - If you change when the component is ready, define both Observe, which a step calls, and Wait.
+//   - Your Observe also decides when a blocking wait is over. Inner's wait runs meanwhile, so Inner must allow both at once.
+//   - A step refuses your Wait, WaitCleanup or WaitMigrate unless you define Observe too.
+//   - Restore refuses your Deploy unless you define Restore too.
+//   - A plan lists your Deploy or Destroy as [Unknown] unless you define Plan or PlanDestroy too.
+//   - Every verb refuses a value whose methods need a pointer.
 //
-// Where Inner lacks a verb, the default of [Complete] holds.
+// The same holds for a type that embeds any other component. Where Inner lacks a verb, the default of [When] holds.
 type Wrapper struct {
 	Inner Deployer
 }

@@ -32,9 +32,9 @@ type CoreEntry interface {
 }
 
 // Wrap returns a component or graph as one of Gardener's. Its Restore uses what [LoadState] finds under
-// name. Verbs that c lacks are those of [component.Complete].
+// name. Verbs that c lacks are those of [component.When].
 func Wrap(name string, c component.Deployer) DeployMigrateWaiter {
-	return wrapped{component.Complete(c), name}
+	return wrapped{component.When(true, c), name}
 }
 
 type wrapped struct {
