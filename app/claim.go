@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/volume"
@@ -39,8 +40,8 @@ func ValidateLonghorn(claim *corev1.PersistentVolumeClaim) error {
 	case *given != class:
 		problems = append(problems, fmt.Errorf("the claim's storage class is %q, not %q", *given, class))
 	}
-	if claim.Labels[appLabel] != claim.Name {
-		problems = append(problems, fmt.Errorf("the claim lacks the label %s=%s", appLabel, claim.Name))
+	if claim.Labels[pod.AppLabel] != claim.Name {
+		problems = append(problems, fmt.Errorf("the claim lacks the label %s=%s", pod.AppLabel, claim.Name))
 	}
 	for _, annotation := range []string{"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner"} {
 		if claim.Annotations[annotation] != driver {
@@ -50,35 +51,42 @@ func ValidateLonghorn(claim *corev1.PersistentVolumeClaim) error {
 	return errors.Join(problems...)
 }
 
-// claimHoldsAll reports whether the claim is from format version 1, which kept every volume there. Such a
+// claimBuilder makes the part with the claim.
+type claimBuilder struct {
+	scope  *kube.Scope
+	layout *layout
+	claim  Claim
+}
+
+// holdsAll reports whether the claim is from format version 1, which kept every volume there. Such a
 // claim goes on doing so, since an emptyDir would hide the data.
-func (a *App) claimHoldsAll(ctx context.Context, h *kube.Handle) (bool, error) {
-	live := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: a.name}}
+func (c *claimBuilder) holdsAll(ctx context.Context, h *kube.Handle) (bool, error) {
+	live := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: c.layout.name}}
 	presence, err := h.Get(ctx, live)
 	return presence == kube.Ours && live.Labels[volumesLabel] == "", err
 }
 
-func (a *App) buildClaim(ctx context.Context, h *kube.Handle, r *release) (component.Deployer, error) {
+func (c *claimBuilder) build(ctx context.Context, h *kube.Handle, r *release) (component.Deployer, error) {
 	if len(r.Volumes) == 0 {
 		return nil, nil
 	}
-	holdsAll, err := a.claimHoldsAll(ctx, h)
-	if err != nil || !r.needsClaim(holdsAll) {
+	holdsAll, err := c.holdsAll(ctx, h)
+	if err != nil || !pod.NeedsClaim(r.Descriptor, r.details, holdsAll) {
 		return nil, err
 	}
-	return a.declareClaim(holdsAll), nil
+	return c.declare(holdsAll), nil
 }
 
-func (a *App) declareClaim(holdsAll bool) *volume.Volume {
-	claim, labels := a.values.Claim, a.labels()
+func (c *claimBuilder) declare(holdsAll bool) *volume.Volume {
+	claim, labels := c.claim, c.layout.labels()
 	if !holdsAll {
 		labels[volumesLabel] = "needs-backup"
 	}
 	if claim.Size.IsZero() {
 		claim.Size = resource.MustParse("5Gi")
 	}
-	return volume.New(a.scope, volume.Values{
-		Name: a.name, Size: claim.Size, StorageClass: claim.StorageClass, Validate: claim.Validate,
-		Labels: labels, Policy: a.values.Policy,
+	return volume.New(c.scope, volume.Values{
+		Name: c.layout.name, Size: claim.Size, StorageClass: claim.StorageClass, Validate: claim.Validate,
+		Labels: labels, Policy: c.layout.policy,
 	})
 }

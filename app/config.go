@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -20,69 +20,76 @@ const (
 	setupPrefix  = "setup:"
 )
 
-func (a *App) handoverName() string { return a.name + "-secrets" }
+// configuration is the part with the application's settings, and with what a set-up tool has handed over.
+type configuration struct {
+	layout    *layout
+	values    *Values
+	releases  *resolver
+	keys      *keys
+	documents *documents
+}
 
-func (a *App) declareConfig() *kube.Component {
-	return a.scope.Declare(kube.Definition{
-		Name:    a.partName("config"),
-		Objects: []kube.Desired{a.section(SectionConfig).desired(nil), a.section(SectionSetup).desired(nil)},
-		Deploy:  func(ctx context.Context, h *kube.Handle) error { return a.configure(ctx, h, nil) },
-		Restore: a.configure,
+func (c *configuration) declare(s *kube.Scope) *kube.Component {
+	return s.Declare(kube.Definition{
+		Name:    c.layout.partName("config"),
+		Objects: []kube.Desired{c.layout.section(SectionConfig).desired(nil), c.layout.section(SectionSetup).desired(nil)},
+		Deploy:  func(ctx context.Context, h *kube.Handle) error { return c.configure(ctx, h, nil) },
+		Restore: c.configure,
 		Ready: func(ctx context.Context, h *kube.Handle) error {
-			return h.Healthy(ctx, a.section(SectionConfig).object(nil))
+			return h.Healthy(ctx, c.layout.section(SectionConfig).object(nil))
 		},
-		Export: a.exportConfig,
+		Export: c.export,
 		CheckRestore: func(ctx context.Context, h *kube.Handle, restored kube.Data) error {
-			return a.section(SectionSetup).checkRestore(ctx, h, withoutPrefix(restored, setupPrefix))
+			return c.layout.section(SectionSetup).checkRestore(ctx, h, withoutPrefix(restored, setupPrefix))
 		},
 	})
 }
 
-func (a *App) configure(ctx context.Context, h *kube.Handle, restored kube.Data) error {
-	public, err := a.publicKey(ctx)
+func (c *configuration) configure(ctx context.Context, h *kube.Handle, restored kube.Data) error {
+	public, err := c.keys.public(ctx)
 	if err != nil && h.Planning() {
 		return component.Pending("NoKey", "the configuration needs the key")
 	} else if err != nil {
 		return err
 	}
-	config := a.values.config()
+	config := c.values.config()
 	config[publicKeyEntry] = public
-	if err := a.writeConfig(ctx, h, config, withoutPrefix(restored, configPrefix)); err != nil {
+	if err := c.writeConfig(ctx, h, config, withoutPrefix(restored, configPrefix)); err != nil {
 		return err
 	}
-	return a.takeHandover(ctx, h, withoutPrefix(restored, setupPrefix))
+	return c.takeHandover(ctx, h, withoutPrefix(restored, setupPrefix))
 }
 
-func (a *App) writeConfig(ctx context.Context, h *kube.Handle, config entries, restored kube.Data) error {
-	write := func() error { return a.section(SectionConfig).write(ctx, h, config) }
-	if a.hasCloudoguNames() {
-		write = func() error { return a.writeConfigAndDocument(ctx, h, config, restored) }
+func (c *configuration) writeConfig(ctx context.Context, h *kube.Handle, config settings.Entries, restored kube.Data) error {
+	write := func() error { return c.layout.section(SectionConfig).write(ctx, h, config) }
+	if c.layout.hasCloudoguNames {
+		write = func() error { return c.writeConfigAndDocument(ctx, h, config, restored) }
 	}
 	if err := write(); err != nil {
 		return err
 	}
-	if err := a.restoreOthersConfig(ctx, h, a.section(SectionConfig).ownKeys(restored)); err != nil || h.Planning() {
+	if err := c.restoreOthersConfig(ctx, h, c.layout.section(SectionConfig).ownKeys(restored)); err != nil || h.Planning() {
 		return err
 	}
 	// Only now does it show which keys are others' and which the application has dropped. The document must follow.
 	return write()
 }
 
-func (a *App) writeConfigAndDocument(ctx context.Context, h *kube.Handle, config entries, restored kube.Data) error {
-	r, err := a.resolve(ctx, h, nil)
+func (c *configuration) writeConfigAndDocument(ctx context.Context, h *kube.Handle, config settings.Entries, restored kube.Data) error {
+	r, err := c.releases.resolve(ctx, h, nil)
 	if err != nil {
 		return err
 	}
-	s := a.section(SectionConfig)
+	s := c.layout.section(SectionConfig)
 	stored, _, err := s.read(ctx, h)
 	if err != nil {
 		return err
 	}
-	_, data, err := a.documentOf(ctx, h, r, overlay(stored, config), restored)
+	_, data, err := c.documents.normalFor(ctx, h, r, settings.Overlay(stored, config), restored)
 	if err != nil {
 		return err
 	}
-	flat, err := a.values.Store.Encode(SectionConfig, config)
+	flat, err := c.layout.store.Encode(SectionConfig, config)
 	if err != nil {
 		return err
 	}
@@ -91,11 +98,11 @@ func (a *App) writeConfigAndDocument(ctx context.Context, h *kube.Handle, config
 }
 
 // restoreOthersConfig patches in the keys that others had added. Applied, they would go with the next Deploy.
-func (a *App) restoreOthersConfig(ctx context.Context, h *kube.Handle, restored kube.Data) error {
+func (c *configuration) restoreOthersConfig(ctx context.Context, h *kube.Handle, restored kube.Data) error {
 	if len(restored) == 0 {
 		return nil
 	}
-	live := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: a.section(SectionConfig).name()}}
+	live := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: c.layout.section(SectionConfig).name()}}
 	if _, err := h.Get(ctx, live); err != nil {
 		return err
 	}
@@ -105,15 +112,15 @@ func (a *App) restoreOthersConfig(ctx context.Context, h *kube.Handle, restored 
 
 // takeHandover moves a set-up tool's Secret into the configuration. It deletes it only once that is stored,
 // and only if it is still as it was read.
-func (a *App) takeHandover(ctx context.Context, h *kube.Handle, restored entries) error {
-	setup := a.section(SectionSetup)
+func (c *configuration) takeHandover(ctx context.Context, h *kube.Handle, restored settings.Entries) error {
+	setup := c.layout.section(SectionSetup)
 	stored, _, err := setup.read(ctx, h)
 	if err != nil {
 		return err
 	}
 	maps.Copy(stored, restored)
 
-	handover := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: a.handoverName()}}
+	handover := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: c.layout.handoverName}}
 	presence, err := h.Get(ctx, handover)
 	if err != nil {
 		return err
@@ -121,7 +128,7 @@ func (a *App) takeHandover(ctx context.Context, h *kube.Handle, restored entries
 	for key, value := range handover.Data {
 		stored[strings.ReplaceAll(key, ".", "/")] = value
 	}
-	if err := checkFiles(slices.Sorted(maps.Keys(stored))); err != nil {
+	if err := settings.CheckPaths(stored); err != nil {
 		return component.Terminal(fmt.Errorf("the keys of Secret %s, with slashes for dots: %w", handover.Name, err))
 	}
 	if len(stored) > 0 {
@@ -135,12 +142,12 @@ func (a *App) takeHandover(ctx context.Context, h *kube.Handle, restored entries
 	return h.Delete(ctx, kube.Desired{Object: handover, Policy: kube.Policy{Adopt: kube.AdoptUnowned}})
 }
 
-func (a *App) exportConfig(ctx context.Context, h *kube.Handle) (kube.Data, error) {
-	config, presence, err := a.section(SectionConfig).data(ctx, h)
+func (c *configuration) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
+	config, presence, err := c.layout.section(SectionConfig).data(ctx, h)
 	if presence != kube.Ours {
 		return nil, err // The kept Secret alone must not replace an earlier, fuller export.
 	}
-	setup, _, err := a.section(SectionSetup).read(ctx, h)
+	setup, _, err := c.layout.section(SectionSetup).read(ctx, h)
 	exported := withPrefix(config, configPrefix)
 	maps.Copy(exported, withPrefix(setup, setupPrefix))
 	return exported, err

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/internal/dependants"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -19,22 +20,28 @@ var ErrRequired = dependants.ErrRequired
 // requiresLabel is on the request and the registration of each application that requires the named one.
 func requiresLabel(name string) string { return "requires.deploykit.io/" + name }
 
+// dependantGuard keeps an uninstall or an upgrade from breaking the applications that depend on this one.
+type dependantGuard struct {
+	layout *layout
+	values *Values
+}
+
 // guardAgainstPruning has the record say how to find the dependants.
-func (a *App) guardAgainstPruning(ctx context.Context, h *kube.Handle) error {
-	if a.values.ForceUninstall || a.values.Policy.Keep == kube.KeepAlways {
+func (g *dependantGuard) guardAgainstPruning(ctx context.Context, h *kube.Handle) error {
+	if g.values.ForceUninstall || g.layout.policy.Keep == kube.KeepAlways {
 		return h.SetNote(ctx, dependants.Note, "")
 	}
-	return h.SetNote(ctx, dependants.Note, requiresLabel(a.name))
+	return h.SetNote(ctx, dependants.Note, requiresLabel(g.layout.name))
 }
 
 // neighbours returns the descriptors of the namespace's other applications, installed or on their way.
-func (a *App) neighbours(ctx context.Context, h *kube.Handle) ([]*Descriptor, error) {
+func (g *dependantGuard) neighbours(ctx context.Context, h *kube.Handle) ([]*descriptor.Descriptor, error) {
 	var all corev1.ConfigMapList
-	if err := h.List(ctx, &all, client.InNamespace(a.scope.Namespace()), client.HasLabels{descriptorLabel}); err != nil {
+	if err := h.List(ctx, &all, client.InNamespace(g.layout.namespace), client.HasLabels{descriptorLabel}); err != nil {
 		return nil, err
 	}
-	var found []*Descriptor
-	seen := map[string]bool{a.name: true}
+	var found []*descriptor.Descriptor
+	seen := map[string]bool{g.layout.name: true}
 	for i := range all.Items {
 		name := all.Items[i].Labels[descriptorLabel]
 		if seen[name] {
@@ -43,7 +50,7 @@ func (a *App) neighbours(ctx context.Context, h *kube.Handle) ([]*Descriptor, er
 		seen[name] = true
 		for _, kind := range []Section{SectionRequest, SectionRegistration} {
 			// Read again, since that enqueues the owner when the object changes.
-			d, err := a.sectionOf(name, kind).descriptor(ctx, h)
+			d, err := g.layout.sectionOf(name, kind).descriptor(ctx, h)
 			if err != nil {
 				return nil, err
 			}
@@ -56,37 +63,37 @@ func (a *App) neighbours(ctx context.Context, h *kube.Handle) ([]*Descriptor, er
 }
 
 // checkNotRequired returns [ErrRequired] if this application is installed, and another needs it.
-func (a *App) checkNotRequired(ctx context.Context, h *kube.Handle) error {
-	if _, presence, err := a.section(SectionRegistration).data(ctx, h); presence != kube.Ours {
+func (g *dependantGuard) checkNotRequired(ctx context.Context, h *kube.Handle) error {
+	if _, presence, err := g.layout.section(SectionRegistration).data(ctx, h); presence != kube.Ours {
 		return err
 	}
-	others, err := a.neighbours(ctx, h)
+	others, err := g.neighbours(ctx, h)
 	if err != nil {
 		return err
 	}
 	var names []string
 	for _, d := range others {
-		if slices.Contains(d.required(), a.name) {
+		if slices.Contains(d.Required(), g.layout.name) {
 			names = append(names, d.SimpleName())
 		}
 	}
 	return dependants.Refusal(names)
 }
 
-// checkDependantsAllow refuses to start an upgrade that would break a constraint which holds now.
-func (a *App) checkDependantsAllow(ctx context.Context, h *kube.Handle, wanted *Descriptor) error {
-	installed, err := a.installed(ctx, h)
-	if err != nil || a.values.ForceUpgrade || !isUpgrade(installed, wanted) {
+// checkAllow refuses to start an upgrade that would break a constraint which holds now.
+func (g *dependantGuard) checkAllow(ctx context.Context, h *kube.Handle, wanted *descriptor.Descriptor) error {
+	installed, err := g.layout.installed(ctx, h, g.layout.name)
+	if err != nil || g.values.ForceUpgrade || !wanted.Replaces(installed) {
 		return err
 	}
-	if started, _ := a.section(SectionRequest).version(ctx, h); started.Compare(wanted.Version) == 0 {
+	if started, _ := g.layout.section(SectionRequest).version(ctx, h); started.Compare(wanted.Version) == 0 {
 		return nil
 	}
-	others, err := a.neighbours(ctx, h)
+	others, err := g.neighbours(ctx, h)
 	var broken []string
 	for _, d := range others {
 		for _, need := range slices.Concat(d.Dependencies, d.OptionalDependencies) {
-			if need.isInstalledApp() && need.Name == a.name && need.Version.Allows(installed.Version) && !need.Version.Allows(wanted.Version) {
+			if need.IsInstalledApp() && need.Name == g.layout.name && need.Version.Allows(installed.Version) && !need.Version.Allows(wanted.Version) {
 				broken = append(broken, fmt.Sprintf("%s needs %s", d.SimpleName(), need.Version))
 			}
 		}

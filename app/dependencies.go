@@ -7,16 +7,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 )
 
-// checkDependencies names all that is unmet. It is pending if that is only applications yet to be installed,
+// dependencies checks what an application needs of others.
+type dependencies struct {
+	layout *layout
+	client Client
+}
+
+// check names all that is unmet. It is pending if that is only applications yet to be installed,
 // and terminal if no other application can help.
-func (a *App) checkDependencies(ctx context.Context, h *kube.Handle, d *Descriptor) error {
+func (c *dependencies) check(ctx context.Context, h *kube.Handle, d *descriptor.Descriptor) error {
 	var missing, mismatched, hopeless []string
-	for _, name := range d.required() {
-		installed, err := a.sectionOf(name, SectionRegistration).descriptor(ctx, h)
+	for _, name := range d.Required() {
+		installed, err := c.layout.installed(ctx, h, name)
 		if err != nil {
 			return err
 		}
@@ -25,13 +32,13 @@ func (a *App) checkDependencies(ctx context.Context, h *kube.Handle, d *Descript
 		}
 	}
 	for _, dependency := range slices.Concat(d.Dependencies, d.OptionalDependencies) {
-		if us := a.values.Client; dependency.Type == DependencyClient && dependency.Name == us.Name && !dependency.Version.Allows(us.Version) {
+		if us := c.client; dependency.Type == descriptor.DependencyClient && dependency.Name == us.Name && !dependency.Version.Allows(us.Version) {
 			hopeless = append(hopeless, explainClient(us, dependency.Version))
 		}
-		if !dependency.isInstalledApp() {
+		if !dependency.IsInstalledApp() {
 			continue
 		}
-		installed, err := a.sectionOf(dependency.Name, SectionRegistration).descriptor(ctx, h)
+		installed, err := c.layout.installed(ctx, h, dependency.Name)
 		if err != nil {
 			return err
 		}
@@ -39,7 +46,7 @@ func (a *App) checkDependencies(ctx context.Context, h *kube.Handle, d *Descript
 			mismatched = append(mismatched, fmt.Sprintf("%s is at %s, but must be %s", dependency.Name, installed.Version, dependency.Version))
 		}
 	}
-	cycle, err := a.findCycle(ctx, h, []string{a.name}, d, map[string]bool{})
+	cycle, err := c.findCycle(ctx, h, []string{c.layout.name}, d, map[string]bool{})
 	if err != nil {
 		return err
 	}
@@ -60,32 +67,32 @@ func (a *App) checkDependencies(ctx context.Context, h *kube.Handle, d *Descript
 	}
 }
 
-func explainClient(us Client, wanted Constraint) string {
-	if wanted.operator == "<" && wanted.version.Compare(Version{}) == 0 {
+func explainClient(us Client, wanted descriptor.Constraint) string {
+	if wanted.Forbids() {
 		return "the client " + us.Name + " is forbidden"
 	}
 	return fmt.Sprintf("the client %s is at %s, but must be %s", us.Name, us.Version, wanted)
 }
 
 // findCycle returns a way from d, the last of trail, back to this application, or nil.
-func (a *App) findCycle(ctx context.Context, h *kube.Handle, trail []string, d *Descriptor, visited map[string]bool) ([]string, error) {
-	for _, name := range d.required() {
+func (c *dependencies) findCycle(ctx context.Context, h *kube.Handle, trail []string, d *descriptor.Descriptor, visited map[string]bool) ([]string, error) {
+	for _, name := range d.Required() {
 		next := append(slices.Clone(trail), name)
-		if name == a.name {
+		if name == c.layout.name {
 			return next, nil
 		}
 		if visited[name] {
 			continue
 		}
 		visited[name] = true
-		requested, err := a.sectionOf(name, SectionRequest).descriptor(ctx, h)
+		requested, err := c.layout.sectionOf(name, SectionRequest).descriptor(ctx, h)
 		if err != nil && !component.IsTerminal(err) {
 			return nil, err
 		}
 		if requested == nil {
 			continue
 		}
-		if cycle, err := a.findCycle(ctx, h, next, requested, visited); err != nil || cycle != nil {
+		if cycle, err := c.findCycle(ctx, h, next, requested, visited); err != nil || cycle != nil {
 			return cycle, err
 		}
 	}

@@ -25,8 +25,3 @@ type Command struct {
 	// Sensitive keeps standard error out of errors. Standard output is never in them.
 	Sensitive bool
 }
-
-// commandIn returns a command for a ready pod of the named application.
-func (a *App) commandIn(name string, args ...string) Command {
-	return Command{Namespace: a.scope.Namespace(), Labels: map[string]string{appLabel: name}, Container: name, Args: args}
-}

@@ -5,11 +5,7 @@ import (
 	"path"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 )
 
 // ImageReader reads images without running them. Package oci has one for registries, and package apptest a fake.
@@ -49,7 +45,7 @@ func (i *Image) variables() map[string]string {
 }
 
 // reference returns the image of d, at its mirror if it has one.
-func (v *Values) reference(d *Descriptor) string {
+func (v *Values) reference(d *descriptor.Descriptor) string {
 	registry, repository, found := strings.Cut(d.Image, "/")
 	switch {
 	case !found:
@@ -62,29 +58,4 @@ func (v *Values) reference(d *Descriptor) string {
 		image = path.Join(mirror, repository)
 	}
 	return image + ":" + d.Version.String()
-}
-
-func (a *App) readImage(ctx context.Context, d *Descriptor) (*Image, error) {
-	request := ImageRequest{Reference: a.values.reference(d), Paths: []string{manifestFolder}}
-	// Also when there is nothing to upgrade, so that every reconcile asks for what is cached.
-	if script := preUpgradeScript(d); script != "" {
-		request.Paths = append(request.Paths, script)
-	}
-	for _, name := range a.values.PullSecrets {
-		var secret corev1.Secret
-		if err := a.scope.Get(ctx, client.ObjectKey{Name: name}, &secret); apierrors.IsNotFound(err) {
-			return nil, component.Pending("PullSecretNotFound", "the pull secret "+name+" does not exist")
-		} else if err != nil {
-			return nil, err
-		}
-		content := secret.Data[corev1.DockerConfigJsonKey]
-		if content == nil {
-			content = secret.Data[corev1.DockerConfigKey]
-		}
-		if content == nil {
-			return nil, component.Invalid("PullSecrets", "Secret %s has no key %s", name, corev1.DockerConfigJsonKey)
-		}
-		request.PullSecrets = append(request.PullSecrets, content)
-	}
-	return a.values.Images.ReadImage(ctx, request)
 }

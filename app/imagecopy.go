@@ -3,7 +3,6 @@ package app
 import (
 	"bytes"
 	"compress/gzip"
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -11,8 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deploykit/deploykit/internal/names"
-	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/app/internal/pod"
 )
 
 const (
@@ -32,19 +30,13 @@ type imageCopy struct {
 	Files        map[string][]byte `json:"files,omitempty"`
 }
 
-func (a *App) imageCopyName() string { return a.name + "-dogu-image" }
-
-func (a *App) imageIdentity(d *Descriptor) string {
-	return names.Digest(a.values.reference(d), string(d.text))
-}
-
 // packImage returns nil for a copy that would not fit.
-func (a *App) packImage(d *Descriptor, image *Image) ([]byte, error) {
+func packImage(image *Image, identity string) ([]byte, error) {
 	isUnused := func(name string) bool {
-		return !strings.HasPrefix(name, settingPrefix) && !strings.HasPrefix(name, timeZoneVariable+"=")
+		return !strings.HasPrefix(name, settingPrefix) && !strings.HasPrefix(name, pod.TimeZoneVariable+"=")
 	}
 	copied := imageCopy{
-		Of: a.imageIdentity(d), ExposedPorts: image.ExposedPorts, Env: slices.DeleteFunc(slices.Clone(image.Env), isUnused),
+		Of: identity, ExposedPorts: image.ExposedPorts, Env: slices.DeleteFunc(slices.Clone(image.Env), isUnused),
 		Labels: maps.Clone(image.Labels), Files: image.Files,
 	}
 	maps.DeleteFunc(copied.Labels, func(name, _ string) bool { return isUnused(name) })
@@ -56,26 +48,16 @@ func (a *App) packImage(d *Descriptor, image *Image) ([]byte, error) {
 	return packed.Bytes(), nil
 }
 
-// storedImage returns the copy of d's image, unpacked and as it is stored. A damaged one counts as none.
-func (a *App) storedImage(ctx context.Context, h *kube.Handle, d *Descriptor) (*Image, []byte, error) {
-	live := a.secret(a.imageCopyName(), nil)
-	if presence, err := h.Get(ctx, live); presence != kube.Ours {
-		return nil, nil, err
-	}
-	packed := live.Data[imageCopyKey]
-	copied, ok := unpackImage(packed)
-	if !ok || copied.Of != a.imageIdentity(d) {
-		return nil, nil, nil
-	}
-	return &Image{ExposedPorts: copied.ExposedPorts, Env: copied.Env, Labels: copied.Labels, Files: copied.Files}, packed, nil
-}
-
-func unpackImage(packed []byte) (copied imageCopy, ok bool) {
+// unpackImage returns nil for a copy that is damaged, or has another identity.
+func unpackImage(packed []byte, identity string) *Image {
 	r, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
-		return copied, false
+		return nil
 	}
+	var copied imageCopy
 	text, err := io.ReadAll(io.LimitReader(r, 4*maxManifestBytes))
-	ok = err == nil && json.Unmarshal(text, &copied) == nil
-	return copied, ok
+	if err != nil || json.Unmarshal(text, &copied) != nil || copied.Of != identity {
+		return nil
+	}
+	return &Image{ExposedPorts: copied.ExposedPorts, Env: copied.Env, Labels: copied.Labels, Files: copied.Files}
 }

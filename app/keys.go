@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/secret"
 )
 
@@ -16,22 +17,25 @@ const (
 	publicKeyEntry  = "public.pem"
 )
 
-func (a *App) keysName() string { return a.name + "-private" }
-
-// declareKeys stores only the private key. The public one is derived from it, so that the two cannot
+// keys is the part with the private key. The public one is derived from it, so that the two cannot
 // differ, and an adopted Secret need not have it.
-func (a *App) declareKeys() *secret.Secret {
-	generate := func() ([]byte, error) {
-		pair, err := secret.KeyPair{PrivateKey: privateKeyEntry, Algorithm: a.values.KeyAlgorithm}.Generate()
-		return pair[privateKeyEntry], err
-	}
-	return secret.New(a.scope, secret.Values{
-		Name: a.keysName(), Generate: []secret.Generator{secret.Func(privateKeyEntry, generate)}, Labels: a.labels(), Policy: a.values.Policy,
-	})
+type keys struct {
+	layout *layout
+	secret *secret.Secret
 }
 
-func (a *App) publicKey(ctx context.Context) ([]byte, error) {
-	text, err := a.keys.Value(ctx, privateKeyEntry)
+func newKeys(s *kube.Scope, l *layout, algorithm secret.Algorithm) *keys {
+	generate := func() ([]byte, error) {
+		pair, err := secret.KeyPair{PrivateKey: privateKeyEntry, Algorithm: algorithm}.Generate()
+		return pair[privateKeyEntry], err
+	}
+	return &keys{layout: l, secret: secret.New(s, secret.Values{
+		Name: l.keysName, Generate: []secret.Generator{secret.Func(privateKeyEntry, generate)}, Labels: l.labels(), Policy: l.policy,
+	})}
+}
+
+func (k *keys) public(ctx context.Context) ([]byte, error) {
+	text, err := k.secret.Value(ctx, privateKeyEntry)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +47,7 @@ func (a *App) publicKey(ctx context.Context) ([]byte, error) {
 	}
 	signer, ok := key.(crypto.Signer)
 	if err != nil || !ok {
-		return nil, component.Terminal(fmt.Errorf("%s in Secret %s is not a private key in PKCS #1 or #8", privateKeyEntry, a.keysName()))
+		return nil, component.Terminal(fmt.Errorf("%s in Secret %s is not a private key in PKCS #1 or #8", privateKeyEntry, k.layout.keysName))
 	}
 	public, err := x509.MarshalPKIXPublicKey(signer.Public())
 	return pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), err

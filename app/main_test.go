@@ -121,3 +121,12 @@ func (s *site) mounted(name string) (paths []string) {
 	}
 	return paths
 }
+
+const fullDescriptor = `{
+  "Name": "test/wiki", "Version": "1.2-3", "Image": "images.test:5000/wiki", "Logo": {"unused": true},
+  "Dependencies": ["mail", {"Type": "dogu", "Name": "official/db", "Version": ">=14"}],
+  "Volumes": [{"Name": "data", "Path": "/data/", "Owner": "100", "Group": "101"}, {"Name": "logs", "Path": "/logs", "Group": "5"}],
+  "ExposedPorts": [{"Container": 5353, "Host": 53}, {"Type": "UDP", "Container": 5353, "Host": 53}],
+  "HealthChecks": [{"Type": "state"}, {"Type": "http", "Port": 8080, "Path": "/up"}],
+  "HealthCheck": {"Type": "tcp", "Port": 8080}
+}`

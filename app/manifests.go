@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/template"
 )
 
@@ -21,20 +22,27 @@ const (
 	maxManifests     = 500
 )
 
-// readManifests renders and checks all files of the image's folder, and fills in r.manifests and r.overlay.
-func (a *App) readManifests(r *release, image *Image) error {
-	origins := a.generatedObjects(r)
+// manifestReader turns the files of an image into objects.
+type manifestReader struct {
+	layout *layout
+	// allow is [Values.Filter].
+	allow func(*unstructured.Unstructured) error
+}
+
+// read renders and checks all files of the image's folder, and fills in r.manifests and r.overlay.
+func (m *manifestReader) read(r *release, image *Image) error {
+	origins := m.generatedObjects(r)
 	var size, count int
 	var overlayFile string
 	r.overlay = &appsv1.Deployment{}
 	for _, file := range slices.Sorted(maps.Keys(image.Files)) {
-		if !strings.HasPrefix(file, manifestFolder+"/") || file == preUpgradeScript(r.Descriptor) {
+		if !strings.HasPrefix(file, manifestFolder+"/") || file == r.PreUpgradeScript() {
 			continue
 		}
 		if size += len(image.Files[file]); size > maxManifestBytes {
 			return fmt.Errorf("%s is larger than the limit of %d MiB", manifestFolder, maxManifestBytes>>20)
 		}
-		objects, err := template.Manifests(file, image.Files[file], map[string]any{"Namespace": a.scope.Namespace()})
+		objects, err := template.Manifests(file, image.Files[file], map[string]any{"Namespace": m.layout.namespace})
 		if err != nil {
 			return err
 		}
@@ -42,8 +50,8 @@ func (a *App) readManifests(r *release, image *Image) error {
 			return fmt.Errorf("%s has more than the limit of %d objects", manifestFolder, maxManifests)
 		}
 		for _, object := range objects {
-			id := a.identify(object.GroupVersionKind().GroupKind().String(), object.GetNamespace(), object.GetName())
-			switch err = a.filter(object); {
+			id := m.identify(object.GroupVersionKind().GroupKind().String(), object.GetNamespace(), object.GetName())
+			switch err = m.filter(object); {
 			case err != nil:
 			case object.GroupVersionKind().GroupKind() == appsv1.SchemeGroupVersion.WithKind("Deployment").GroupKind():
 				if overlayFile != "" {
@@ -64,30 +72,30 @@ func (a *App) readManifests(r *release, image *Image) error {
 	return nil
 }
 
-func (a *App) filter(object *unstructured.Unstructured) error {
-	if a.values.Filter == nil {
+func (m *manifestReader) filter(object *unstructured.Unstructured) error {
+	if m.allow == nil {
 		return nil
 	}
-	return a.values.Filter(object.DeepCopy())
+	return m.allow(object.DeepCopy())
 }
 
-func (a *App) identify(kind, namespace, name string) string {
-	return kind + " " + cmp.Or(namespace, a.scope.Namespace()) + "/" + name
+func (m *manifestReader) identify(kind, namespace, name string) string {
+	return kind + " " + cmp.Or(namespace, m.layout.namespace) + "/" + name
 }
 
 // generatedObjects returns the objects that an image must leave to the install.
-func (a *App) generatedObjects(r *release) map[string]string {
+func (m *manifestReader) generatedObjects(r *release) map[string]string {
 	taken := map[string]string{}
 	take := func(kind string, names ...string) {
 		for _, name := range names {
-			taken[a.identify(kind, "", name)] = "the install itself"
+			taken[m.identify(kind, "", name)] = "the install itself"
 		}
 	}
-	take("ConfigMap", a.overrideName(), a.section(SectionRequest).name(), a.section(SectionRegistration).name(), a.section(SectionConfig).name(),
-		a.documentName(), a.healthName(), a.defaultsName(), specName(a.name))
-	take("Secret", a.keysName(), a.handoverName(), a.section(SectionSetup).name(), a.section(SectionAccounts).name(),
-		a.documentName(), a.imageCopyName())
-	take("PersistentVolumeClaim", a.name)
+	take("ConfigMap", m.layout.overrideName, m.layout.section(SectionRequest).name(), m.layout.section(SectionRegistration).name(), m.layout.section(SectionConfig).name(),
+		m.layout.documentName, m.layout.healthName, m.layout.defaultsName, pod.SpecName(m.layout.name))
+	take("Secret", m.layout.keysName, m.layout.handoverName, m.layout.section(SectionSetup).name(), m.layout.section(SectionAccounts).name(),
+		m.layout.documentName, m.layout.imageCopyName)
+	take("PersistentVolumeClaim", m.layout.name)
 	for _, service := range r.services {
 		take("Service", service.Name)
 	}

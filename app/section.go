@@ -12,6 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/app/internal/descriptor"
+	"github.com/deploykit/deploykit/app/internal/pod"
+	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -19,32 +22,24 @@ import (
 // descriptorLabel is on requests and registrations, with the application's simple name.
 const descriptorLabel = "deploykit.io/app"
 
-// entries are a section's values, by path.
-type entries = map[string][]byte
-
 // section reads and writes one section of one application.
 type section struct {
 	Section
 	app    string
-	values *Values
+	store  Store
+	policy kube.Policy
 	// hasDocument says that the object has doguctl's document beside the section's own keys.
 	hasDocument bool
 }
 
-func (a *App) section(kind Section) section { return a.sectionOf(a.name, kind) }
-
-func (a *App) sectionOf(app string, kind Section) section {
-	return section{Section: kind, app: app, values: &a.values, hasDocument: kind == SectionConfig && a.hasCloudoguNames()}
-}
-
-func (s section) name() string { return s.values.Store.Name(s.app, s.Section) }
+func (s section) name() string { return s.store.Name(s.app, s.Section) }
 
 func (s section) isSecret() bool { return s.Section == SectionSetup || s.Section == SectionAccounts }
 
 func (s section) String() string { return describe(s.object(nil)) }
 
 func (s section) object(data kube.Data) client.Object {
-	meta := metav1.ObjectMeta{Name: s.name(), Labels: map[string]string{appLabel: s.app}}
+	meta := metav1.ObjectMeta{Name: s.name(), Labels: pod.Labels(s.app)}
 	if s.isSecret() {
 		return &corev1.Secret{ObjectMeta: meta, Data: data}
 	}
@@ -58,7 +53,7 @@ func (s section) object(data kube.Data) client.Object {
 
 func (s section) desired(data kube.Data) kube.Desired {
 	// What a set-up tool has handed over exists nowhere else.
-	return kube.Desired{Object: s.object(data), Policy: s.values.Policy, HoldsData: s.Section == SectionSetup}
+	return kube.Desired{Object: s.object(data), Policy: s.policy, HoldsData: s.Section == SectionSetup}
 }
 
 // data returns the object's content as it is, which is empty if there is no object.
@@ -72,29 +67,29 @@ func (s section) data(ctx context.Context, h *kube.Handle) (kube.Data, kube.Pres
 func (s section) ownKeys(data kube.Data) kube.Data {
 	if s.hasDocument {
 		data = maps.Clone(data)
-		delete(data, documentKey)
-		delete(data, derivedKey)
+		delete(data, settings.DocumentKey)
+		delete(data, settings.DerivedKey)
 	}
 	return data
 }
 
 // read returns the entries, whoever's the object is.
-func (s section) read(ctx context.Context, h *kube.Handle) (entries, kube.Presence, error) {
+func (s section) read(ctx context.Context, h *kube.Handle) (settings.Entries, kube.Presence, error) {
 	data, presence, err := s.data(ctx, h)
 	if err != nil || presence == kube.Absent {
-		return entries{}, presence, err
+		return settings.Entries{}, presence, err
 	}
-	decoded, err := s.values.Store.Decode(s.Section, s.ownKeys(data))
+	decoded, err := s.store.Decode(s.Section, s.ownKeys(data))
 	if err != nil {
 		return nil, presence, fmt.Errorf("%s: %w", s, err)
 	}
-	all := entries{}
+	all := settings.Entries{}
 	maps.Copy(all, decoded)
 	return all, presence, nil
 }
 
-func (s section) write(ctx context.Context, h *kube.Handle, all entries) error {
-	data, err := s.values.Store.Encode(s.Section, all)
+func (s section) write(ctx context.Context, h *kube.Handle, all settings.Entries) error {
+	data, err := s.store.Encode(s.Section, all)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s, err)
 	}
@@ -102,25 +97,25 @@ func (s section) write(ctx context.Context, h *kube.Handle, all entries) error {
 }
 
 // writeDescriptor fills a request or registration.
-func (s section) writeDescriptor(ctx context.Context, h *kube.Handle, d *Descriptor) error {
-	data, err := s.values.Store.Encode(s.Section, entries{descriptorFile: d.text})
+func (s section) writeDescriptor(ctx context.Context, h *kube.Handle, d *descriptor.Descriptor) error {
+	data, err := s.store.Encode(s.Section, settings.Entries{descriptor.File: d.Text})
 	if err != nil {
 		return fmt.Errorf("%s: %w", s, err)
 	}
 	desired := s.desired(data)
-	for _, name := range d.required() {
+	for _, name := range d.Required() {
 		desired.Object.GetLabels()[requiresLabel(name)] = s.app
 	}
 	return h.Apply(ctx, desired)
 }
 
 // descriptor returns the one that a request or registration holds, or nil.
-func (s section) descriptor(ctx context.Context, h *kube.Handle) (*Descriptor, error) {
+func (s section) descriptor(ctx context.Context, h *kube.Handle) (*descriptor.Descriptor, error) {
 	all, _, err := s.read(ctx, h)
-	if err != nil || all[descriptorFile] == nil {
+	if err != nil || all[descriptor.File] == nil {
 		return nil, err
 	}
-	return parseDescriptor(s.String()+": "+descriptorFile, all[descriptorFile])
+	return descriptor.Parse(s.String()+": "+descriptor.File, all[descriptor.File])
 }
 
 // version returns that of the descriptor, if there is one and the scope owns it.
@@ -136,7 +131,7 @@ func (s section) version(ctx context.Context, h *kube.Handle) (Version, error) {
 }
 
 // checkRestore refuses to overwrite a secret value with another.
-func (s section) checkRestore(ctx context.Context, h *kube.Handle, restored entries) error {
+func (s section) checkRestore(ctx context.Context, h *kube.Handle, restored settings.Entries) error {
 	current, _, err := s.read(ctx, h)
 	for _, path := range slices.Sorted(maps.Keys(restored)) {
 		if value, found := current[path]; found && !bytes.Equal(value, restored[path]) {

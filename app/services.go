@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/deploykit/deploykit/app/internal/descriptor"
+	"github.com/deploykit/deploykit/app/internal/pod"
 )
 
 const (
@@ -22,20 +24,20 @@ const (
 
 // webApp tells an ingress where to route a path.
 type webApp struct {
-	Name     string  `json:"name"`
-	Port     int32   `json:"port"`
-	Location string  `json:"location"`
-	Pass     string  `json:"pass"`
-	Rewrite  anyText `json:"rewrite,omitempty"`
+	Name     string             `json:"name"`
+	Port     int32              `json:"port"`
+	Location string             `json:"location"`
+	Pass     string             `json:"pass"`
+	Rewrite  descriptor.AnyText `json:"rewrite,omitempty"`
 }
 
-// services returns the Service for the image's ports, if it has any, and one for each exposed port.
-func (a *App) services(d *Descriptor, image *Image) ([]*corev1.Service, error) {
+// servicesOf returns the Service for the image's ports, if it has any, and one for each exposed port.
+func servicesOf(app string, d *descriptor.Descriptor, image *Image) ([]*corev1.Service, error) {
 	ports, err := imagePorts(image)
 	if err != nil {
 		return nil, err
 	}
-	webApps, err := a.webApps(image, ports)
+	webApps, err := webAppsOf(app, image, ports)
 	if err != nil {
 		return nil, err
 	}
@@ -48,12 +50,12 @@ func (a *App) services(d *Descriptor, image *Image) ([]*corev1.Service, error) {
 	var services []*corev1.Service
 	add := func(name string, kind corev1.ServiceType, ports ...corev1.ServicePort) {
 		services = append(services, &corev1.Service{
-			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: a.labels()},
-			Spec:       corev1.ServiceSpec{Type: kind, Selector: a.labels(), Ports: ports},
+			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: pod.Labels(app)},
+			Spec:       corev1.ServiceSpec{Type: kind, Selector: pod.Labels(app), Ports: ports},
 		})
 	}
 	if len(ports) > 0 {
-		add(a.name, corev1.ServiceTypeClusterIP, ports...)
+		add(app, corev1.ServiceTypeClusterIP, ports...)
 	}
 	if len(webApps) > 0 {
 		text, err := json.Marshal(webApps)
@@ -63,7 +65,7 @@ func (a *App) services(d *Descriptor, image *Image) ([]*corev1.Service, error) {
 		services[0].Annotations = map[string]string{webAppsAnnotation: string(text)}
 	}
 	for _, exposed := range d.ExposedPorts {
-		name, port := fmt.Sprintf("%s-exposed-%d", a.name, exposed.Host), servicePort(exposed.Type, exposed.Host, exposed.Container)
+		name, port := fmt.Sprintf("%s-exposed-%d", app, exposed.Host), servicePort(exposed.Type, exposed.Host, exposed.Container)
 		// The same port on TCP and UDP has one name.
 		if i := slices.IndexFunc(services, func(s *corev1.Service) bool { return s.Name == name }); i >= 0 {
 			services[i].Spec.Ports = append(services[i].Spec.Ports, port)
@@ -83,11 +85,9 @@ func servicePort(protocol string, port, target int32) corev1.ServicePort {
 func imagePorts(image *Image) ([]corev1.ServicePort, error) {
 	var ports []corev1.ServicePort
 	for _, text := range slices.Sorted(slices.Values(image.ExposedPorts)) {
-		digits, protocol, _ := strings.Cut(strings.ToLower(text), "/")
-		number, err := strconv.ParseUint(digits, 10, 16)
-		port := ExposedPort{Type: cmp.Or(protocol, "tcp"), Container: int32(number), Host: int32(number)}
-		if _, invalid := port.check(); err != nil || invalid != nil {
-			return nil, fmt.Errorf("ExposedPorts: %q is not a port such as 8080 or 53/udp", text)
+		port, err := descriptor.ParsePort(text)
+		if err != nil {
+			return nil, fmt.Errorf("ExposedPorts: %w", err)
 		}
 		ports = append(ports, servicePort(port.Type, port.Host, port.Container))
 	}
@@ -103,33 +103,33 @@ func inOrder(ports []corev1.ServicePort) []corev1.ServicePort {
 	}), hasSameName)
 }
 
-func (a *App) webApps(image *Image, ports []corev1.ServicePort) ([]webApp, error) {
-	settings := image.variables()
-	maps.Copy(settings, image.Labels)
+func webAppsOf(app string, image *Image, ports []corev1.ServicePort) ([]webApp, error) {
+	variables := image.variables()
+	maps.Copy(variables, image.Labels)
 
 	var webApps []webApp
 	for _, port := range ports {
 		own := fmt.Sprintf("%s%d_", settingPrefix, port.Port)
 		setting := func(name string) string {
-			if value, found := settings[own+name]; found {
+			if value, found := variables[own+name]; found {
 				return value
 			}
-			return settings[settingPrefix+name]
+			return variables[settingPrefix+name]
 		}
-		tags := strings.Split(settings[settingPrefix+"TAGS"]+","+settings[own+"TAGS"], ",")
+		tags := strings.Split(variables[settingPrefix+"TAGS"]+","+variables[own+"TAGS"], ",")
 		tagged := slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(strings.TrimSpace(tag), "webapp") })
 		if tagged && port.Protocol == corev1.ProtocolTCP {
 			webApps = append(webApps, webApp{
-				Name: setting("NAME"), Port: port.Port, Location: setting("LOCATION"), Pass: setting("PASS"), Rewrite: anyText(setting("REWRITE")),
+				Name: setting("NAME"), Port: port.Port, Location: setting("LOCATION"), Pass: setting("PASS"), Rewrite: descriptor.AnyText(setting("REWRITE")),
 			})
 		}
 	}
-	more, err := additionalWebApps([]byte(settings[moreWebApps]), inOrder(ports))
+	more, err := additionalWebApps([]byte(variables[moreWebApps]), inOrder(ports))
 	webApps = append(webApps, more...)
 	rooted := func(path string) string { return "/" + strings.TrimPrefix(path, "/") }
 	for i := range webApps {
 		web := &webApps[i]
-		web.Name = cmp.Or(web.Name, a.name)
+		web.Name = cmp.Or(web.Name, app)
 		web.Location, web.Pass = rooted(cmp.Or(web.Location, web.Name)), rooted(cmp.Or(web.Pass, web.Name))
 	}
 	return webApps, err
@@ -141,12 +141,15 @@ func additionalWebApps(list []byte, ports []corev1.ServicePort) ([]webApp, error
 	}
 	var more []webApp
 	if err := json.Unmarshal(list, &more); err != nil {
-		return nil, fmt.Errorf("%s: %w", moreWebApps, explainJSON(list, err))
+		return nil, fmt.Errorf("%s: %w", moreWebApps, descriptor.ExplainJSON(list, err))
 	}
 	for i := range more {
 		if len(ports) > 0 {
 			more[i].Port = cmp.Or(more[i].Port, ports[0].Port)
 		}
+		if err := descriptor.CheckPort("port", more[i].Port); err != nil {
+			return nil, fmt.Errorf("%s[%d].%w", moreWebApps, i, err)
+		}
 	}
-	return more, checkEach(moreWebApps, more, func(web webApp) (string, error) { return "", checkPort("port", web.Port) })
+	return more, nil
 }

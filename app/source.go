@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/component"
 )
 
@@ -42,7 +43,7 @@ func (r Registry) Descriptor(ctx context.Context, name string, version Version) 
 		// Not quoted, since it may hold a password.
 		return nil, component.Invalid("Registry.URL", "must be an http or https URL")
 	}
-	if err := checkName("name", name); err != nil {
+	if err := descriptor.CheckName("name", name); err != nil {
 		return nil, err
 	}
 	at := base.JoinPath("dogus", name, version.String())
@@ -67,9 +68,9 @@ func (r Registry) Descriptor(ctx context.Context, name string, version Version) 
 	if reply.StatusCode != http.StatusOK {
 		return nil, &RegistryError{Subject: at.Redacted(), StatusCode: reply.StatusCode}
 	}
-	data, err := io.ReadAll(http.MaxBytesReader(nil, reply.Body, maxDescriptorBytes))
+	data, err := io.ReadAll(http.MaxBytesReader(nil, reply.Body, descriptor.MaxBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, component.Invalid(at.Redacted(), "larger than the limit of %d KiB", maxDescriptorBytes>>10)
+		return nil, component.Invalid(at.Redacted(), "larger than the limit of %d KiB", descriptor.MaxBytes>>10)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", at.Redacted(), err)
 	}

@@ -65,3 +65,10 @@ func TestRegistrysReplyIsLimitedInSizeAndTime(t *testing.T) {
 	_, err = r.Descriptor(t.Context(), "test/wiki", app.Version{})
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
 }
+
+func version(t *testing.T, text string) app.Version {
+	t.Helper()
+	v, err := app.ParseVersion(text)
+	require.NoError(t, err)
+	return v
+}

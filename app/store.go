@@ -2,6 +2,8 @@ package app
 
 import (
 	"strings"
+
+	"github.com/deploykit/deploykit/app/internal/settings"
 )
 
 // Section is a part of what is stored about an application. Each is one object, and so is written at once.
@@ -46,12 +48,10 @@ func (FlatStore) Name(app string, section Section) string { return app + "-" + s
 func (FlatStore) Encode(_ Section, entries map[string][]byte) (map[string][]byte, error) {
 	data := make(map[string][]byte, len(entries))
 	for path, value := range entries {
-		data[flatKey(path)] = value
+		data[settings.FlatKey(path)] = value
 	}
 	return data, nil
 }
-
-func flatKey(path string) string { return strings.ReplaceAll(path, "/", ".") }
 
 // Decode implements [Store].
 func (s FlatStore) Decode(section Section, data map[string][]byte) (map[string][]byte, error) {

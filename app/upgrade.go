@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
+	"github.com/deploykit/deploykit/app/internal/descriptor"
+	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/kube"
@@ -19,34 +20,18 @@ const (
 	scriptCopy = "/tmp/deploykit-pre-upgrade"
 )
 
-func preUpgradeScript(d *Descriptor) string {
-	if command := d.command(preUpgradeCommand); command != "" {
-		return path.Join("/", command)
-	}
-	return ""
-}
-
-func isUpgrade(installed, wanted *Descriptor) bool {
-	return installed != nil && installed.Version.Compare(wanted.Version) != 0
-}
-
-func (a *App) checkSuccession(installed, wanted *Descriptor) error {
-	switch {
-	case installed == nil:
-		return nil
-	case installed.Name != wanted.Name && !a.values.AllowNamespaceChange:
-		return component.Invalid("Name", "%s is installed, and %s may be another application: set AllowNamespaceChange if it is the same", installed.Name, wanted.Name)
-	case wanted.Version.Compare(installed.Version) < 0 && !a.values.ForceUpgrade:
-		return component.Invalid("Version", "%s is a downgrade from %s, which needs ForceUpgrade", wanted.Version, installed.Version)
-	default:
-		return nil
-	}
+// upgrader runs an application's upgrade hooks around the change of its objects.
+type upgrader struct {
+	layout   *layout
+	executor Executor
+	// force is [Values.ForceUpgrade].
+	force bool
 }
 
 // rollOut applies the objects, between the hooks if that is an upgrade. The old version stays registered
 // until all is ready, so that is how any pass knows.
-func (a *App) rollOut(ctx context.Context, h *kube.Handle, r *release, objects []kube.Desired) error {
-	installed, err := a.installed(ctx, h)
+func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, objects []kube.Desired) error {
+	installed, err := u.layout.installed(ctx, h, u.layout.name)
 	if err != nil {
 		return err
 	}
@@ -54,7 +39,7 @@ func (a *App) rollOut(ctx context.Context, h *kube.Handle, r *release, objects [
 	if err != nil {
 		return err
 	}
-	if !isUpgrade(installed, r.Descriptor) || h.Planning() {
+	if !r.Replaces(installed) || h.Planning() {
 		// An upgrade that was called off starts anew next time.
 		if !strings.HasSuffix(note, " "+r.Version.String()) {
 			if err := h.SetNote(ctx, upgradeNote, ""); err != nil {
@@ -66,64 +51,64 @@ func (a *App) rollOut(ctx context.Context, h *kube.Handle, r *release, objects [
 
 	from, to := installed.Version.String(), r.Version.String()
 	done := func(hook string) string { return hook + " " + from + " " + to }
-	if note != done(preUpgradeCommand) && note != done(postUpgradeCommand) {
-		if err := a.preUpgrade(ctx, h, r, installed.Version); err != nil {
-			return fmt.Errorf("%s from %s to %s: %w", preUpgradeCommand, from, to, err)
+	if note != done(descriptor.PreUpgrade) && note != done(descriptor.PostUpgrade) {
+		if err := u.preUpgrade(ctx, h, r, installed.Version); err != nil {
+			return fmt.Errorf("%s from %s to %s: %w", descriptor.PreUpgrade, from, to, err)
 		}
-		if err := h.SetNote(ctx, upgradeNote, done(preUpgradeCommand)); err != nil {
+		if err := h.SetNote(ctx, upgradeNote, done(descriptor.PreUpgrade)); err != nil {
 			return err
 		}
 	}
-	if err := h.Apply(ctx, objects...); err != nil || note == done(postUpgradeCommand) {
+	if err := h.Apply(ctx, objects...); err != nil || note == done(descriptor.PostUpgrade) {
 		return err
 	}
-	if command := r.command(postUpgradeCommand); command != "" {
-		if err := a.runHook(ctx, h, r.Version, nil, command, from, to); err != nil {
-			return fmt.Errorf("%s from %s to %s: %w", postUpgradeCommand, from, to, err)
+	if command := r.Command(descriptor.PostUpgrade); command != "" {
+		if err := u.runHook(ctx, h, r.Version, nil, command, from, to); err != nil {
+			return fmt.Errorf("%s from %s to %s: %w", descriptor.PostUpgrade, from, to, err)
 		}
 	}
-	return h.SetNote(ctx, upgradeNote, done(postUpgradeCommand))
+	return h.SetNote(ctx, upgradeNote, done(descriptor.PostUpgrade))
 }
 
-func (a *App) preUpgrade(ctx context.Context, h *kube.Handle, r *release, from Version) error {
+func (u *upgrader) preUpgrade(ctx context.Context, h *kube.Handle, r *release, from Version) error {
 	if r.preUpgrade == nil {
 		return nil
 	}
-	live := deploymentNamed(a.name)
+	live := deploymentNamed(u.layout.name)
 	if _, err := h.Get(ctx, live); err != nil {
 		return err
 	}
-	running, err := ParseVersion(live.Spec.Template.Labels[versionLabel])
+	running, err := descriptor.ParseVersion(live.Spec.Template.Labels[pod.VersionLabel])
 	if err != nil || running.Compare(from) != 0 {
-		if a.values.ForceUpgrade {
+		if u.force {
 			return nil
 		}
 		return component.Terminal(errors.New("the Deployment no longer runs the old version: go back to that version first, or set ForceUpgrade"))
 	}
 	// Three commands, so that no shell comes between the caller and the script.
-	err = a.runHook(ctx, h, running, r.preUpgrade, "dd", "of="+scriptCopy)
-	if isPending(err) && a.values.ForceUpgrade {
+	err = u.runHook(ctx, h, running, r.preUpgrade, "dd", "of="+scriptCopy)
+	if isPending(err) && u.force {
 		return nil
 	}
 	if err == nil {
-		err = a.runHook(ctx, h, running, nil, "chmod", "700", scriptCopy)
+		err = u.runHook(ctx, h, running, nil, "chmod", "700", scriptCopy)
 	}
 	if err == nil {
-		err = a.runHook(ctx, h, running, nil, scriptCopy, from.String(), r.Version.String())
+		err = u.runHook(ctx, h, running, nil, scriptCopy, from.String(), r.Version.String())
 	}
 	return err
 }
 
 // runHook needs no ready pod: a new version may well wait for its post-upgrade script before it gets ready.
-func (a *App) runHook(ctx context.Context, h *kube.Handle, version Version, stdin []byte, args ...string) error {
-	command := a.commandIn(a.name, args...)
-	command.Labels[versionLabel], command.AllowUnready, command.Stdin = version.String(), true, stdin
-	_, err := a.values.Executor.Exec(ctx, command)
+func (u *upgrader) runHook(ctx context.Context, h *kube.Handle, version Version, stdin []byte, args ...string) error {
+	command := u.layout.commandIn(u.layout.name, args...)
+	command.Labels[pod.VersionLabel], command.AllowUnready, command.Stdin = version.String(), true, stdin
+	_, err := u.executor.Exec(ctx, command)
 	if !isPending(err) {
 		return err
 	}
 	// The Deployment knows better why there is no pod.
-	if cause, ok := errors.AsType[*component.PendingError](h.Healthy(ctx, deploymentNamed(a.name))); ok {
+	if cause, ok := errors.AsType[*component.PendingError](h.Healthy(ctx, deploymentNamed(u.layout.name))); ok {
 		cause.RetryAfter = pods.Retry
 		return cause
 	}

@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/deploykit/deploykit/app/internal/descriptor"
+	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/kube"
@@ -75,7 +77,7 @@ type Client struct {
 }
 
 func (v *Values) check(namespace string) error {
-	if err := checkName("Name", v.Name); err != nil {
+	if err := descriptor.CheckName("Name", v.Name); err != nil {
 		return err
 	}
 	if _, err := ParseVersion(v.Version); err != nil && v.Version != "" {
@@ -101,7 +103,7 @@ func (v *Values) check(namespace string) error {
 		}
 	}
 	for _, registry := range slices.Sorted(maps.Keys(v.Mirrors)) {
-		if mirror := v.Mirrors[registry]; !validImage.MatchString(mirror + "/image") {
+		if mirror := v.Mirrors[registry]; !descriptor.IsImageName(mirror + "/image") {
 			return component.Invalid("Mirrors["+registry+"]", "%q is not a host with an optional path", mirror)
 		}
 	}
@@ -109,21 +111,20 @@ func (v *Values) check(namespace string) error {
 }
 
 func (v *Values) checkConfig() error {
-	paths := slices.Sorted(maps.Keys(v.Config))
-	for _, path := range paths {
-		if strings.Contains(path, ".") || validation.IsConfigMapKey(flatKey(path)) != nil {
+	for _, path := range slices.Sorted(maps.Keys(v.Config)) {
+		if strings.Contains(path, ".") || validation.IsConfigMapKey(settings.FlatKey(path)) != nil {
 			return component.Invalid("Config", "%q is not a path of letters, digits, - and _", path)
 		}
 	}
-	_, err := resourcesFrom(v.config())
-	if err = cmp.Or(checkFiles(paths), err); err != nil {
+	_, err := settings.Resources(v.config())
+	if err = cmp.Or(settings.CheckPaths(v.config()), err); err != nil {
 		return component.Invalid("Config", "%w", err)
 	}
 	return nil
 }
 
-func (v *Values) config() entries {
-	config := entries{}
+func (v *Values) config() settings.Entries {
+	config := settings.Entries{}
 	for path, value := range v.Config {
 		config[path] = []byte(value)
 	}
@@ -131,7 +132,7 @@ func (v *Values) config() entries {
 }
 
 // asksFor reports whether d is the application and version that the values name.
-func (v *Values) asksFor(d *Descriptor) bool {
+func (v *Values) asksFor(d *descriptor.Descriptor) bool {
 	version := v.version()
 	return d != nil && d.Name == v.Name && (version.IsZero() || version.Compare(d.Version) == 0)
 }
@@ -139,4 +140,17 @@ func (v *Values) asksFor(d *Descriptor) bool {
 func (v *Values) version() Version {
 	version, _ := ParseVersion(v.Version) // Either empty, or refused by check.
 	return version
+}
+
+func (v *Values) checkSuccession(installed, wanted *descriptor.Descriptor) error {
+	switch {
+	case installed == nil:
+		return nil
+	case installed.Name != wanted.Name && !v.AllowNamespaceChange:
+		return component.Invalid("Name", "%s is installed, and %s may be another application: set AllowNamespaceChange if it is the same", installed.Name, wanted.Name)
+	case wanted.Version.Compare(installed.Version) < 0 && !v.ForceUpgrade:
+		return component.Invalid("Version", "%s is a downgrade from %s, which needs ForceUpgrade", wanted.Version, installed.Version)
+	default:
+		return nil
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/deploykit/deploykit/app"
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 )
 
 // Source is an [app.Source] that serves these dogu.json files.
@@ -22,7 +23,7 @@ func (s Source) Descriptor(_ context.Context, name string, version app.Version) 
 	var best []byte
 	var highest app.Version
 	for _, text := range s {
-		d, err := app.ParseDescriptor([]byte(text))
+		d, err := descriptor.Parse(descriptor.File, []byte(text))
 		if err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/deploykit/deploykit/app"
 	"github.com/deploykit/deploykit/app/apptest"
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
@@ -45,7 +46,7 @@ func TestRealDescriptorsInstallFromAMirrorAndUninstall(t *testing.T) {
 	names := map[string]string{}
 	for _, path := range paths {
 		text := must(os.ReadFile(path))
-		d, err := app.ParseDescriptor(text)
+		d, err := descriptor.Parse(descriptor.File, text)
 		require.NoError(t, err, path)
 		var files []string
 		for _, manifest := range must(filepath.Glob(realFiles + "/k8s/" + d.SimpleName() + "--*")) {

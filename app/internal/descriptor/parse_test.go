@@ -1,4 +1,4 @@
-package app_test
+package descriptor_test
 
 import (
 	"encoding/json"
@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/deploykit/deploykit/app"
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/component"
 )
 
@@ -23,6 +23,15 @@ const fullDescriptor = `{
   "HealthCheck": {"Type": "tcp", "Port": 8080}
 }`
 
+func file(name, version string, fields ...string) string {
+	head := fmt.Sprintf(`"Name": "test/%s", "Version": %q, "Image": "images.test/%[1]s"`, name, version)
+	return "{" + strings.Join(append([]string{head}, fields...), ", ") + "}"
+}
+
+func parse(data []byte) (*descriptor.Descriptor, error) {
+	return descriptor.Parse(descriptor.File, data)
+}
+
 func TestDescriptorReadsTheSameHoweverItWasSaved(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(fullDescriptor)
 	require.NoError(t, err)
@@ -30,23 +39,23 @@ func TestDescriptorReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"plain": fullDescriptor, "BOM": "\ufeff" + fullDescriptor, "CRLF": strings.ReplaceAll(fullDescriptor, "\n", "\r\n"),
 		"lower case": strings.ToLower(fullDescriptor), "UTF-16": utf16, "Latin-1": strings.Replace(fullDescriptor, "unused", "\xfc", 1),
 	} {
-		d, err := app.ParseDescriptor([]byte(text))
+		d, err := parse([]byte(text))
 		require.NoError(t, err, name)
 		assert.Equal(t, "wiki 1.2-3 [{dogu mail } {dogu db >=14}] [{tcp 5353 53} {udp 5353 53}] [{state 0 } {http 8080 /up} {tcp 8080 }]",
 			fmt.Sprintf("%s %s %v %v %v", d.SimpleName(), d.Version, d.Dependencies, d.ExposedPorts, d.HealthChecks), name)
-		assert.Equal(t, app.Volume{Name: "data", Path: "/data/", Owner: "100", Group: "101"}, d.Volumes[0], name)
+		assert.Equal(t, descriptor.Volume{Name: "data", Path: "/data/", Owner: "100", Group: "101"}, d.Volumes[0], name)
 	}
 }
 
 func TestBadDescriptorNamesItsField(t *testing.T) {
-	with := func(field string) string { return descriptor("wiki", "1", field) }
+	with := func(field string) string { return file("wiki", "1", field) }
 	for text, want := range map[string]string{
 		"":                          "line 1: not JSON",
 		"{\n\"Name\": 1,\n}":        "line 3: not JSON",
 		"[]":                        "expected an object, found array",
 		"null":                      "Name: must not be empty",
-		descriptor("Wiki", "1"):     "Name: ",
-		descriptor("wiki", "v1"):    `Version: "v1"`,
+		file("Wiki", "1"):           "Name: ",
+		file("wiki", "v1"):          `Version: "v1"`,
 		with(`"Name": "../wiki"`):   "Name: ",
 		with(`"Version": 1.5`):      "Version: expected a string, found number",
 		with(`"Image": "wiki:1"`):   "Image: ",
@@ -61,7 +70,7 @@ func TestBadDescriptorNamesItsField(t *testing.T) {
 		with(`"HealthChecks": [{"Type": "tcp", "Port": "80"}]`):                        "Port: expected a port number, found string",
 		with(`"Logo": "` + strings.Repeat("x", 256<<10) + `"`):                         "limit of 256 KiB",
 	} {
-		_, err := app.ParseDescriptor([]byte(text))
+		_, err := parse([]byte(text))
 		require.ErrorContains(t, err, want)
 		assert.ErrorContains(t, err, "dogu.json: ")
 		assert.True(t, component.IsTerminal(err), want)
@@ -70,9 +79,9 @@ func TestBadDescriptorNamesItsField(t *testing.T) {
 
 func FuzzDescriptor(f *testing.F) {
 	f.Add([]byte(fullDescriptor))
-	f.Add([]byte(descriptor("wiki", "1", consumes, hooks)))
+	f.Add([]byte(file("wiki", "1", `"ServiceAccounts": [{"Type": "db", "Params": ["rw"]}]`, `"ExposedCommands": [{"Name": "pre-upgrade", "Command": "/pre"}]`)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		d, err := app.ParseDescriptor(data)
+		d, err := parse(data)
 		if err != nil {
 			require.True(t, component.IsTerminal(err))
 			return
@@ -80,7 +89,7 @@ func FuzzDescriptor(f *testing.F) {
 		require.Regexp(t, `^[a-z][-a-z0-9]*$`, d.SimpleName())
 		require.False(t, d.Version.IsZero())
 		if json.Valid(data) {
-			_, err = app.ParseDescriptor(append([]byte("\ufeff"), data...))
+			_, err = parse(append([]byte("\ufeff"), data...))
 			require.NoError(t, err)
 		}
 	})

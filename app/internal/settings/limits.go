@@ -1,4 +1,4 @@
-package app
+package settings
 
 import (
 	"cmp"
@@ -29,8 +29,8 @@ var resourceStems = map[corev1.ResourceName]string{
 
 var errAboveLimit = errors.New("above")
 
-// resourcesFrom returns the limits and requests that a configuration sets.
-func resourcesFrom(config entries) (corev1.ResourceRequirements, error) {
+// Resources returns the limits and requests that a configuration sets.
+func Resources(config Entries) (corev1.ResourceRequirements, error) {
 	resources := corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}
 	for _, name := range slices.Sorted(maps.Keys(resourceStems)) {
 		if err := setResource(&resources, name, config); err != nil {
@@ -40,7 +40,7 @@ func resourcesFrom(config entries) (corev1.ResourceRequirements, error) {
 	return resources, nil
 }
 
-func setResource(resources *corev1.ResourceRequirements, name corev1.ResourceName, config entries) error {
+func setResource(resources *corev1.ResourceRequirements, name corev1.ResourceName, config Entries) error {
 	stem := resourceStems[name]
 	if err := cmp.Or(setAmount(resources.Limits, name, config, stem+"_limit"), setAmount(resources.Requests, name, config, stem+"_request")); err != nil {
 		return err
@@ -52,9 +52,9 @@ func setResource(resources *corev1.ResourceRequirements, name corev1.ResourceNam
 	return nil
 }
 
-// compatibleDefaults leaves out a request that is above a given limit, and a limit that is below a given request.
-func compatibleDefaults(defaults, given entries) entries {
-	all, compatible := overlay(defaults, given), maps.Clone(defaults)
+// CompatibleDefaults leaves out a request that is above a given limit, and a limit that is below a given request.
+func CompatibleDefaults(defaults, given Entries) Entries {
+	all, compatible := Overlay(defaults, given), maps.Clone(defaults)
 	for name, stem := range resourceStems {
 		trial := corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}
 		if errors.Is(setResource(&trial, name, all), errAboveLimit) {
@@ -65,7 +65,7 @@ func compatibleDefaults(defaults, given entries) entries {
 	return compatible
 }
 
-func setAmount(list corev1.ResourceList, name corev1.ResourceName, config entries, path string) error {
+func setAmount(list corev1.ResourceList, name corev1.ResourceName, config Entries, path string) error {
 	text := strings.TrimSpace(string(config[path]))
 	if text == "" {
 		return nil

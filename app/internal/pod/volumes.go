@@ -1,4 +1,4 @@
-package app
+package pod
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/internal/pods"
 )
 
@@ -19,32 +20,33 @@ const (
 )
 
 // addVolumes mounts the descriptor's volumes in the pod's one container.
-func (a *App) addVolumes(r *release, pod *corev1.PodSpec, claimHoldsAll bool) {
-	for i, v := range r.Volumes {
-		volume, mount := corev1.Volume{}, corev1.VolumeMount{MountPath: path.Clean(v.Path), SubPath: v.Name}
+func (v *Values) addVolumes(pod *corev1.PodSpec) {
+	for i, declared := range v.Descriptor.Volumes {
+		volume, mount := corev1.Volume{}, corev1.VolumeMount{MountPath: path.Clean(declared.Path), SubPath: declared.Name}
 		switch {
-		case r.configMaps[i] != "":
+		case v.Details.ConfigMaps[i] != "":
 			// A sub-path would not follow the ConfigMap's changes.
-			volume.Name, volume.VolumeSource, mount.SubPath = fmt.Sprintf("app-volume-%d", i), configMapSource(r.configMaps[i], nil), ""
-		case r.isOnClaim(i, claimHoldsAll):
-			volume.Name, volume.PersistentVolumeClaim = claimVolume, &corev1.PersistentVolumeClaimVolumeSource{ClaimName: a.name}
+			volume.Name, volume.VolumeSource, mount.SubPath = fmt.Sprintf("app-volume-%d", i), configMapSource(v.Details.ConfigMaps[i], nil), ""
+		case isOnClaim(v.Details, i, v.ClaimHoldsAll):
+			volume.Name, volume.PersistentVolumeClaim = claimVolume, &corev1.PersistentVolumeClaimVolumeSource{ClaimName: v.Name}
 		default:
 			volume.Name, volume.EmptyDir = ephemeralVolume, &corev1.EmptyDirVolumeSource{}
 		}
 		addMount(pod, volume, mount)
-		if group, err := strconv.ParseInt(v.Group, 10, 64); err == nil && pod.SecurityContext == nil {
+		if group, err := strconv.ParseInt(declared.Group, 10, 64); err == nil && pod.SecurityContext == nil {
 			pod.SecurityContext = &corev1.PodSecurityContext{FSGroup: &group, FSGroupChangePolicy: new(corev1.FSGroupChangeOnRootMismatch)}
 		}
 	}
 }
 
-func (r *release) isOnClaim(volume int, claimHoldsAll bool) bool {
-	return r.configMaps[volume] == "" && (!r.ephemeral[volume] || claimHoldsAll)
+func isOnClaim(details descriptor.Details, volume int, claimHoldsAll bool) bool {
+	return details.ConfigMaps[volume] == "" && (!details.Ephemeral[volume] || claimHoldsAll)
 }
 
-func (r *release) needsClaim(claimHoldsAll bool) bool {
-	for i := range r.Volumes {
-		if r.isOnClaim(i, claimHoldsAll) {
+// NeedsClaim reports whether the pod mounts the claim.
+func NeedsClaim(d *descriptor.Descriptor, details descriptor.Details, claimHoldsAll bool) bool {
+	for i := range d.Volumes {
+		if isOnClaim(details, i, claimHoldsAll) {
 			return true
 		}
 	}
@@ -78,28 +80,28 @@ func configMapSource(name string, optional *bool, keys ...corev1.KeyToPath) core
 }
 
 // chownContainers returns an init container for each owner, which gives it its folders of c.
-func (a *App) chownContainers(r *release, c *corev1.Container) []corev1.Container {
+func (v *Values) chownContainers(c *corev1.Container) []corev1.Container {
 	var containers []corev1.Container
 	byOwner := map[string]int{}
-	for i, v := range r.Volumes {
-		owner := strings.TrimSuffix(v.Owner+":"+v.Group, ":")
-		if owner == "" || r.configMaps[i] != "" {
+	for i, declared := range v.Descriptor.Volumes {
+		owner := strings.TrimSuffix(declared.Owner+":"+declared.Group, ":")
+		if owner == "" || v.Details.ConfigMaps[i] != "" {
 			continue
 		}
 		if _, known := byOwner[owner]; !known {
 			byOwner[owner] = len(containers)
 			containers = append(containers, corev1.Container{
-				Name: fmt.Sprintf("app-chown-%d", len(containers)), Image: cmp.Or(a.values.ChownImage, c.Image),
+				Name: fmt.Sprintf("app-chown-%d", len(containers)), Image: cmp.Or(v.ChownImage, c.Image),
 				Command: []string{"chown", "-R", owner},
 				// The same, since a quota may demand them. They add nothing to the pod's.
 				Resources: c.Resources,
 				SecurityContext: &corev1.SecurityContext{
 					RunAsUser: new(int64(0)), RunAsNonRoot: new(false), ReadOnlyRootFilesystem: new(true), AllowPrivilegeEscalation: new(false),
-					Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{everyCapability}, Add: []corev1.Capability{"CHOWN", "DAC_OVERRIDE"}},
+					Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{descriptor.EveryCapability}, Add: []corev1.Capability{"CHOWN", "DAC_OVERRIDE"}},
 				},
 			})
 		}
-		chown, mount := &containers[byOwner[owner]], mountAt(c, path.Clean(v.Path))
+		chown, mount := &containers[byOwner[owner]], mountAt(c, path.Clean(declared.Path))
 		chown.Command, chown.VolumeMounts = append(chown.Command, pods.Literal(mount.MountPath)), append(chown.VolumeMounts, *mount)
 	}
 	return containers

@@ -1,8 +1,13 @@
-package app
+// Package descriptor parses and checks an application's descriptor, Cloudogu's dogu.json. It does no I/O.
+package descriptor
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Descriptor is what deploykit uses of an application's dogu.json.
@@ -21,8 +26,8 @@ type Descriptor struct {
 	ExposedCommands []ExposedCommand
 	HealthChecks    []HealthCheck
 
-	// text is the whole file in UTF-8, which is what gets registered.
-	text []byte
+	// Text is the whole file in UTF-8, which is what gets registered.
+	Text []byte
 }
 
 // DependencyType says what a dependency is on.
@@ -32,7 +37,7 @@ type DependencyType string
 const (
 	// DependencyApp is another application in the same Kubernetes namespace.
 	DependencyApp DependencyType = "dogu"
-	// DependencyClient is a program that installs applications. See [Values.Client].
+	// DependencyClient is a program that installs applications.
 	DependencyClient DependencyType = "client"
 	// DependencyPackage is an operating system's package. It is not checked.
 	DependencyPackage DependencyType = "package"
@@ -88,49 +93,60 @@ type HealthCheck struct {
 	Path string
 }
 
+// The kinds of [ServiceAccount].
 const (
-	appAccount        = "dogu"
-	kubernetesAccount = "k8s"
+	AppAccount        = "dogu"
+	KubernetesAccount = "k8s"
+)
 
-	createAccountCommand = "service-account-create"
-	removeAccountCommand = "service-account-remove"
-	preUpgradeCommand    = "pre-upgrade"
-	postUpgradeCommand   = "post-upgrade"
+// The names of the exposed commands that deploykit runs.
+const (
+	CreateAccount = "service-account-create"
+	RemoveAccount = "service-account-remove"
+	PreUpgrade    = "pre-upgrade"
+	PostUpgrade   = "post-upgrade"
+)
+
+// Where every pod has the private key and the configuration, so that no volume may be there.
+const (
+	PrivatePath = "/private"
+	ConfigPath  = "/etc/app-config"
 )
 
 // SimpleName returns the name without its namespace. The application's objects are named after it.
 func (d *Descriptor) SimpleName() string { return path.Base(d.Name) }
 
-// command returns the path of an exposed command, or "".
-func (d *Descriptor) command(name string) string {
+// Command returns the path of an exposed command, or "".
+func (d *Descriptor) Command(name string) string {
 	if i := slices.IndexFunc(d.ExposedCommands, func(c ExposedCommand) bool { return c.Name == name }); i >= 0 {
 		return d.ExposedCommands[i].Command
 	}
 	return ""
 }
 
-// healthCheck returns the first check of a type, or nil.
-func (d *Descriptor) healthCheck(kind string) *HealthCheck {
+// FirstCheck returns the first health check of a type, or nil.
+func (d *Descriptor) FirstCheck(kind string) *HealthCheck {
 	if i := slices.IndexFunc(d.HealthChecks, func(c HealthCheck) bool { return c.Type == kind }); i >= 0 {
 		return &d.HealthChecks[i]
 	}
 	return nil
 }
 
-func (d *Descriptor) accounts(kind string) []ServiceAccount {
+// Accounts returns the service accounts of a kind.
+func (d *Descriptor) Accounts(kind string) []ServiceAccount {
 	return slices.DeleteFunc(slices.Clone(d.ServiceAccounts), func(a ServiceAccount) bool { return a.Kind != kind })
 }
 
-// required returns the applications that must be installed. The provider of an account is one of them,
+// Required returns the applications that must be installed. The provider of an account is one of them,
 // unless it is listed as optional.
-func (d *Descriptor) required() []string {
+func (d *Descriptor) Required() []string {
 	var required []string
 	for _, dependency := range d.Dependencies {
-		if dependency.isInstalledApp() {
+		if dependency.IsInstalledApp() {
 			required = append(required, dependency.Name)
 		}
 	}
-	for _, account := range d.accounts(appAccount) {
+	for _, account := range d.Accounts(AppAccount) {
 		if !slices.ContainsFunc(d.OptionalDependencies, func(o Dependency) bool { return o.Type == DependencyApp && o.Name == account.Type }) {
 			required = append(required, account.Type)
 		}
@@ -139,9 +155,9 @@ func (d *Descriptor) required() []string {
 	return slices.Compact(required)
 }
 
-// related returns all other applications that d names, required or not.
-func (d *Descriptor) related() []string {
-	related := d.required()
+// Related returns all other applications that d names, required or not.
+func (d *Descriptor) Related() []string {
+	related := d.Required()
 	for _, dependency := range slices.Concat(d.Dependencies, d.OptionalDependencies) {
 		if dependency.Type == DependencyApp {
 			related = append(related, dependency.Name)
@@ -151,7 +167,31 @@ func (d *Descriptor) related() []string {
 	return slices.DeleteFunc(slices.Compact(related), func(name string) bool { return name == d.SimpleName() })
 }
 
-// isInstalledApp is false for the two applications whose job the platform does.
-func (d Dependency) isInstalledApp() bool {
+// IsInstalledApp is false for the two applications whose job the platform does.
+func (d Dependency) IsInstalledApp() bool {
 	return d.Type == DependencyApp && d.Name != "nginx" && d.Name != "registrator"
+}
+
+// PreUpgradeScript returns the absolute path of the pre-upgrade command, or "".
+func (d *Descriptor) PreUpgradeScript() string {
+	if command := d.Command(PreUpgrade); command != "" {
+		return path.Join("/", command)
+	}
+	return ""
+}
+
+// Replaces reports whether another version than d's is installed. Installed may be nil.
+func (d *Descriptor) Replaces(installed *Descriptor) bool {
+	return installed != nil && installed.Version.Compare(d.Version) != 0
+}
+
+// ParsePort reads a port that an image exposes, such as "8080" or "53/udp".
+func ParsePort(text string) (ExposedPort, error) {
+	digits, protocol, _ := strings.Cut(strings.ToLower(text), "/")
+	number, err := strconv.ParseUint(digits, 10, 16)
+	port := ExposedPort{Type: cmp.Or(protocol, "tcp"), Container: int32(number), Host: int32(number)}
+	if _, invalid := port.check(); err != nil || invalid != nil {
+		return port, fmt.Errorf("%q is not a port such as 8080 or 53/udp", text)
+	}
+	return port, nil
 }

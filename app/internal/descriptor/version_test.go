@@ -1,4 +1,4 @@
-package app_test
+package descriptor_test
 
 import (
 	"cmp"
@@ -8,13 +8,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/deploykit/deploykit/app"
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/component"
 )
 
-func version(t *testing.T, text string) app.Version {
+func version(t *testing.T, text string) descriptor.Version {
 	t.Helper()
-	v, err := app.ParseVersion(text)
+	v, err := descriptor.ParseVersion(text)
 	require.NoError(t, err)
 	return v
 }
@@ -31,14 +31,14 @@ func TestVersionsCompareLeftToRight(t *testing.T) {
 
 func TestMalformedVersionsAreRefused(t *testing.T) {
 	for _, text := range []string{"", "v1", "1.", "1..2", "1-", "-1", "+1", "1-2-3", "1.2.3.4.5", "1.0-rc1", " 1", "1_0", strings.Repeat("9", 30)} {
-		_, err := app.ParseVersion(text)
+		_, err := descriptor.ParseVersion(text)
 		assert.True(t, component.IsTerminal(err), "%q", text)
 	}
 }
 
 func TestConstraintsAllowWhatTheirOperatorSays(t *testing.T) {
 	for text, want := range map[string]string{"": "123", "2": "2", "=2": "2", "==2.0": "2", "<2": "1", "<=2": "12", ">2": "3", ">= 2": "23"} {
-		c, err := app.ParseConstraint(text)
+		c, err := descriptor.ParseConstraint(text)
 		require.NoError(t, err)
 		allowed := ""
 		for _, v := range []string{"1", "2", "3"} {
@@ -49,7 +49,7 @@ func TestConstraintsAllowWhatTheirOperatorSays(t *testing.T) {
 		assert.Equal(t, want, allowed, "%q", text)
 	}
 	for _, text := range []string{"=>1", "<>1", "~1", ">=", ">1, <2"} {
-		_, err := app.ParseConstraint(text)
+		_, err := descriptor.ParseConstraint(text)
 		assert.Error(t, err, text)
 	}
 }
@@ -57,15 +57,15 @@ func TestConstraintsAllowWhatTheirOperatorSays(t *testing.T) {
 func FuzzVersion(f *testing.F) {
 	f.Add("1.2.3.4-5", ">=1.2")
 	f.Fuzz(func(t *testing.T, text, condition string) {
-		v, err := app.ParseVersion(text)
+		v, err := descriptor.ParseVersion(text)
 		if err != nil {
 			require.True(t, component.IsTerminal(err))
 			return
 		}
 		require.Equal(t, text, v.String())
 		require.Regexp(t, `^\d+(\.\d+){0,3}(-\d+)?$`, text)
-		if c, err := app.ParseConstraint(condition); err == nil {
-			again, err := app.ParseConstraint(c.String())
+		if c, err := descriptor.ParseConstraint(condition); err == nil {
+			again, err := descriptor.ParseConstraint(c.String())
 			require.NoError(t, err)
 			require.Equal(t, c.Allows(v), again.Allows(v))
 		}

@@ -1,4 +1,4 @@
-package app
+package descriptor
 
 import (
 	"bytes"
@@ -16,8 +16,10 @@ import (
 )
 
 const (
-	descriptorFile     = "dogu.json"
-	maxDescriptorBytes = 256 << 10
+	// File is the descriptor's name, as a file and as a key.
+	File = "dogu.json"
+	// MaxBytes limits a descriptor's size.
+	MaxBytes = 256 << 10
 )
 
 // descriptorJSON overrides the fields that are written differently from how they are held.
@@ -29,14 +31,11 @@ type descriptorJSON struct {
 	HealthCheck *HealthCheck
 }
 
-// ParseDescriptor reads and checks a dogu.json of up to 256 KiB. Keys may be in any case, and unknown ones
-// are ignored. Its errors are terminal, and name the field or the line.
-func ParseDescriptor(data []byte) (*Descriptor, error) { return parseDescriptor(descriptorFile, data) }
-
-// parseDescriptor names origin in its errors.
-func parseDescriptor(origin string, data []byte) (*Descriptor, error) {
-	if len(data) > maxDescriptorBytes {
-		return nil, component.Invalid(origin, "larger than the limit of %d KiB", maxDescriptorBytes>>10)
+// Parse reads and checks a dogu.json. Keys may be in any case, and unknown ones are ignored. Its errors are
+// terminal, and name origin and the field or the line.
+func Parse(origin string, data []byte) (*Descriptor, error) {
+	if len(data) > MaxBytes {
+		return nil, component.Invalid(origin, "larger than the limit of %d KiB", MaxBytes>>10)
 	}
 	text, err := manifest.Text(origin, data)
 	if err != nil {
@@ -51,16 +50,16 @@ func parseDescriptor(origin string, data []byte) (*Descriptor, error) {
 }
 
 func decodeDescriptor(text []byte) (*Descriptor, error) {
-	if len(text) > maxDescriptorBytes {
-		return nil, fmt.Errorf("larger than the limit of %d KiB once it is in UTF-8", maxDescriptorBytes>>10)
+	if len(text) > MaxBytes {
+		return nil, fmt.Errorf("larger than the limit of %d KiB once it is in UTF-8", MaxBytes>>10)
 	}
 	var file descriptorJSON
 	if err := json.Unmarshal(text, &file); err != nil {
-		return nil, explainJSON(text, err)
+		return nil, ExplainJSON(text, err)
 	}
 	d := &file.Descriptor
-	d.text = text
-	if err := checkName("Name", d.Name); err != nil {
+	d.Text = text
+	if err := CheckName("Name", d.Name); err != nil {
 		return nil, err
 	}
 	var err error
@@ -88,7 +87,7 @@ func decodeDependencies(field string, list []json.RawMessage) ([]Dependency, err
 		// Old files have bare names.
 		if json.Unmarshal(raw, &given.Name) != nil {
 			if err := json.Unmarshal(raw, &given); err != nil {
-				return nil, component.Invalid(at, "%w", explainJSON(raw, err))
+				return nil, component.Invalid(at, "%w", ExplainJSON(raw, err))
 			}
 		}
 		d := Dependency{Type: cmp.Or(DependencyType(strings.ToLower(given.Type)), DependencyApp), Name: given.Name}
@@ -117,7 +116,7 @@ func (d *Descriptor) fillDefaults() {
 		d.ExposedPorts[i].Type = cmp.Or(strings.ToLower(port.Type), "tcp")
 	}
 	for i, account := range d.ServiceAccounts {
-		d.ServiceAccounts[i].Kind = cmp.Or(strings.ToLower(account.Kind), appAccount)
+		d.ServiceAccounts[i].Kind = cmp.Or(strings.ToLower(account.Kind), AppAccount)
 	}
 	for i := range d.HealthChecks {
 		c := &d.HealthChecks[i]
@@ -127,8 +126,8 @@ func (d *Descriptor) fillDefaults() {
 	}
 }
 
-// explainJSON puts an error in the file's terms instead of Go's.
-func explainJSON(text []byte, err error) error {
+// ExplainJSON puts an error in the file's terms instead of Go's.
+func ExplainJSON(text []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("line %d: not JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
 	}

@@ -1,4 +1,4 @@
-package app
+package descriptor
 
 import (
 	"cmp"
@@ -15,15 +15,16 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 )
 
-// maxNameLength leaves room for the longest name of a Service.
-const maxNameLength = validation.DNS1035LabelMaxLength - len("-exposed-65535")
+// MaxNameLength leaves room for the longest name of a Service.
+const MaxNameLength = validation.DNS1035LabelMaxLength - len("-exposed-65535")
 
 var (
 	validNamespace = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_.-]*$`)
 	validImage     = regexp.MustCompile(`^([a-zA-Z0-9.-]+(:[0-9]+)?/)?[a-z0-9][a-z0-9._/-]*$`)
 )
 
-func checkName(field, name string) error {
+// CheckName refuses a name that is not "<namespace>/<simple name>".
+func CheckName(field, name string) error {
 	namespace, simple, found := strings.Cut(name, "/")
 	if !found || !validNamespace.MatchString(namespace) {
 		return cmp.Or(check.Required(field, name), component.Invalid(field, "%q is not of the form <namespace>/<name>", name))
@@ -33,13 +34,14 @@ func checkName(field, name string) error {
 
 func checkSimpleName(field, name string) error {
 	problems := validation.IsDNS1035Label(name)
-	if len(name) > maxNameLength {
-		problems = []string{validation.MaxLenError(maxNameLength)}
+	if len(name) > MaxNameLength {
+		problems = []string{validation.MaxLenError(MaxNameLength)}
 	}
 	return check.Problems(field, name, problems)
 }
 
-func checkPort(field string, port int32) error {
+// CheckPort refuses a number that is no port.
+func CheckPort(field string, port int32) error {
 	if validation.IsValidPortNum(int(port)) != nil {
 		return component.Invalid(field, "%d is not between 1 and 65535", port)
 	}
@@ -70,8 +72,11 @@ func checkEach[T any](field string, items []T, check func(T) (identity string, e
 	return nil
 }
 
+// IsImageName reports whether name is that of an image, without a tag.
+func IsImageName(name string) bool { return validImage.MatchString(name) }
+
 func (d *Descriptor) check() error {
-	if !validImage.MatchString(d.Image) {
+	if !IsImageName(d.Image) {
 		return cmp.Or(check.Required("Image", d.Image), component.Invalid("Image", "%q is not the name of an image without a tag", d.Image))
 	}
 	return cmp.Or(
@@ -90,7 +95,7 @@ func (v Volume) check() (string, error) {
 		return "", component.Invalid("Name", "%q is not the name of a folder", v.Name)
 	case !path.IsAbs(at) || at == "/":
 		return "", component.Invalid("Path", "%q is not an absolute path below /", v.Path)
-	case at == privatePath || at == configPath:
+	case at == PrivatePath || at == ConfigPath:
 		return "", component.Invalid("Path", "%s is where the key or the configuration is mounted", at)
 	}
 	return "the path " + at, cmp.Or(checkID("Owner", v.Owner), checkID("Group", v.Group))
@@ -100,11 +105,11 @@ func (p ExposedPort) check() (string, error) {
 	if !slices.Contains([]string{"tcp", "udp", "sctp"}, p.Type) {
 		return "", component.Invalid("Type", "%q is not tcp, udp or sctp", p.Type)
 	}
-	return fmt.Sprintf("the port %d/%s", p.Host, p.Type), cmp.Or(checkPort("Container", p.Container), checkPort("Host", p.Host))
+	return fmt.Sprintf("the port %d/%s", p.Host, p.Type), cmp.Or(CheckPort("Container", p.Container), CheckPort("Host", p.Host))
 }
 
 func (a ServiceAccount) check() (string, error) {
-	if a.Kind != appAccount {
+	if a.Kind != AppAccount {
 		return "", nil
 	}
 	return "the provider " + a.Type, checkSimpleName("Type", a.Type)
@@ -118,5 +123,5 @@ func (c HealthCheck) check() (string, error) {
 	if c.Type != "tcp" && c.Type != "http" {
 		return "", nil
 	}
-	return "", checkPort("Port", c.Port)
+	return "", CheckPort("Port", c.Port)
 }

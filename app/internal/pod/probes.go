@@ -1,4 +1,4 @@
-package app
+package pod
 
 import (
 	"cmp"
@@ -8,12 +8,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/internal/pods"
 )
 
 const (
-	readyState = "ready"
-
 	probePeriodSeconds = 10
 	// startFailures allows half an hour. Liveness gets as long, since many applications set their state to
 	// ready before they open their port.
@@ -26,19 +25,19 @@ const (
 )
 
 // addProbes sets those that the image's Deployment has not. Merged, a probe would have two handlers.
-func addProbes(r *release, c *corev1.Container, startupFailures int32) {
+func (v *Values) addProbes(c *corev1.Container) {
 	probe := func(handler corev1.ProbeHandler, period, failures int32) *corev1.Probe {
 		return &corev1.Probe{ProbeHandler: handler, PeriodSeconds: period, TimeoutSeconds: period, FailureThreshold: failures}
 	}
-	if r.readyState != "" {
-		compare := &corev1.ExecAction{Command: []string{"sh", "-c", `[ "$(doguctl state)" = "$1" ]`, "sh", pods.Literal(r.readyState)}}
-		c.StartupProbe = cmp.Or(c.StartupProbe, probe(corev1.ProbeHandler{Exec: compare}, probePeriodSeconds, startupFailures))
+	if v.Details.ReadyState != "" {
+		compare := &corev1.ExecAction{Command: []string{"sh", "-c", `[ "$(doguctl state)" = "$1" ]`, "sh", pods.Literal(v.Details.ReadyState)}}
+		c.StartupProbe = cmp.Or(c.StartupProbe, probe(corev1.ProbeHandler{Exec: compare}, probePeriodSeconds, v.StartupFailures))
 	}
-	if check := r.healthCheck("http"); check != nil {
+	if check := v.Descriptor.FirstCheck("http"); check != nil {
 		get := &corev1.HTTPGetAction{Port: intstr.FromInt32(check.Port), Path: cmp.Or(check.Path, "/")}
 		c.ReadinessProbe = cmp.Or(c.ReadinessProbe, probe(corev1.ProbeHandler{HTTPGet: get}, readinessPeriodSeconds, readinessFailures))
 	}
-	if check := r.healthCheck("tcp"); check != nil {
+	if check := v.Descriptor.FirstCheck("tcp"); check != nil {
 		open := corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(check.Port)}}
 		c.LivenessProbe = cmp.Or(c.LivenessProbe, probe(open, probePeriodSeconds, startFailures))
 		// Without a readiness probe, "installed" would only mean "started".
@@ -46,14 +45,14 @@ func addProbes(r *release, c *corev1.Container, startupFailures int32) {
 	}
 }
 
-// startupFailures returns the startup probe's threshold. A version keeps that of its upgrade, since
+// StartupFailures returns the startup probe's threshold. A version keeps that of its upgrade, since
 // lowering it afterwards would restart the pod.
-func startupFailures(r *release, installed *Descriptor, live *appsv1.Deployment) int32 {
+func StartupFailures(wanted *descriptor.Descriptor, details descriptor.Details, installed *descriptor.Descriptor, live *appsv1.Deployment) int32 {
 	template := &live.Spec.Template
-	cameByUpgrade := template.Labels[versionLabel] == r.Version.String() && slices.ContainsFunc(template.Spec.Containers, func(c corev1.Container) bool {
+	cameByUpgrade := template.Labels[VersionLabel] == wanted.Version.String() && slices.ContainsFunc(template.Spec.Containers, func(c corev1.Container) bool {
 		return c.StartupProbe != nil && c.StartupProbe.FailureThreshold == upgradeFailures
 	})
-	if r.readyState != "" && (cameByUpgrade || isUpgrade(installed, r.Descriptor)) {
+	if details.ReadyState != "" && (cameByUpgrade || wanted.Replaces(installed)) {
 		return upgradeFailures
 	}
 	return startFailures

@@ -1,17 +1,16 @@
-package app
+package descriptor
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 )
 
-const everyCapability = "ALL"
+// EveryCapability stands for all Linux capabilities.
+const EveryCapability = "ALL"
 
 var (
 	defaultCapabilities = strings.Fields("CHOWN DAC_OVERRIDE FOWNER FSETID KILL NET_BIND_SERVICE SETGID SETPCAP SETUID")
@@ -42,7 +41,7 @@ func expandCapabilities(field string, given []string) ([]string, error) {
 	var names []string
 	for _, text := range given {
 		switch name := strings.TrimPrefix(strings.ToUpper(text), "CAP_"); {
-		case name == everyCapability:
+		case name == EveryCapability:
 			names = append(names, allCapabilities...)
 		case slices.Contains(allCapabilities, name):
 			names = append(names, name)
@@ -51,38 +50,4 @@ func expandCapabilities(field string, given []string) ([]string, error) {
 		}
 	}
 	return names, nil
-}
-
-// secure fills in what the image's Deployment leaves open.
-func (a *App) secure(r *release, pod *corev1.PodSpec, c *corev1.Container) {
-	accounts := r.accounts(kubernetesAccount)
-	if len(accounts) > 0 && slices.ContainsFunc(r.manifests, func(o client.Object) bool {
-		return o.GetObjectKind().GroupVersionKind().Kind == "ServiceAccount" && o.GetName() == a.name
-	}) {
-		pod.ServiceAccountName = cmp.Or(pod.ServiceAccountName, a.name)
-	}
-	if pod.ServiceAccountName == "" {
-		needsToken := slices.ContainsFunc(accounts, func(account ServiceAccount) bool { return account.Type == operatorName })
-		pod.AutomountServiceAccountToken = cmp.Or(pod.AutomountServiceAccountToken, &needsToken)
-	}
-	pod.EnableServiceLinks = cmp.Or(pod.EnableServiceLinks, new(false))
-
-	c.SecurityContext = cmp.Or(c.SecurityContext, &corev1.SecurityContext{})
-	security := c.SecurityContext
-	security.Capabilities = cmp.Or(security.Capabilities, &corev1.Capabilities{Drop: []corev1.Capability{everyCapability}, Add: r.capabilities})
-	if r.runAsNonRoot {
-		security.RunAsNonRoot = cmp.Or(security.RunAsNonRoot, new(true))
-	}
-	if r.readOnlyRootFS {
-		security.ReadOnlyRootFilesystem = cmp.Or(security.ReadOnlyRootFilesystem, new(true))
-	}
-}
-
-// forbidsRoot reports whether the image's Deployment rules root out, as the restricted Pod Security Standard demands.
-func forbidsRoot(pod *corev1.PodSpec, c *corev1.Container) bool {
-	nonRoot := cmp.Or(
-		cmp.Or(c.SecurityContext, &corev1.SecurityContext{}).RunAsNonRoot,
-		cmp.Or(pod.SecurityContext, &corev1.PodSecurityContext{}).RunAsNonRoot,
-	)
-	return nonRoot != nil && *nonRoot
 }

@@ -1,0 +1,54 @@
+package settings_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/deploykit/deploykit/app/internal/settings"
+)
+
+// entries reads "path=value path=value".
+func entries(text string) settings.Entries {
+	all := settings.Entries{}
+	for pair := range strings.FieldsSeq(text) {
+		path, value, _ := strings.Cut(pair, "=")
+		all[path] = []byte(value)
+	}
+	return all
+}
+
+func TestOverlayDropsWhatIsInTheWay(t *testing.T) {
+	for name, test := range map[string]struct{ lower, upper, want string }{
+		"the upper value wins":     {"a=1 b=1", "a=2", "a=2 b=1"},
+		"folders merge":            {"a/b=1", "a/c=2", "a/b=1 a/c=2"},
+		"a value hides a folder":   {"a/b/c=1", "a=2", "a=2"},
+		"a folder hides a value":   {"a=1", "a/b/c=2", "a/b/c=2"},
+		"a prefix is not a folder": {"ab=1", "a/b=2", "ab=1 a/b=2"},
+	} {
+		all := settings.Overlay(entries(test.lower), entries(test.upper))
+		assert.Equal(t, entries(test.want), all, name)
+		assert.NoError(t, settings.CheckPaths(all), name)
+	}
+}
+
+func TestPathsThatFitNoFolderAreRefused(t *testing.T) {
+	for _, text := range []string{"a=1 a/b=2", "/a=1", "../a=1", "a//b=1", ".=1"} {
+		assert.Error(t, settings.CheckPaths(entries(text)), text)
+	}
+}
+
+func TestAnEditWinsOverDefaultsButNotOverOurs(t *testing.T) {
+	_, data, err := settings.MergeDocument(nil, entries("edited=default followed=old"), entries("ours=1"))
+	require.NoError(t, err)
+	data[settings.DocumentKey] = []byte("{edited: theirs, followed: old, ours: theirs, added: theirs}")
+
+	all, next, err := settings.MergeDocument(data, entries("edited=default followed=new"), entries("ours=1"))
+	require.NoError(t, err)
+	assert.Equal(t, entries("edited=theirs followed=new ours=1 added=theirs"), all)
+	others, err := settings.OthersEntries(next)
+	require.NoError(t, err)
+	assert.Equal(t, entries("edited=theirs added=theirs"), others)
+}
