@@ -82,15 +82,15 @@ func (e *Executor) findPod(ctx context.Context, c app.Command) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	pods := slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool { return !fits(&pod, c) })
-	if len(pods) == 0 {
+	fitting := slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool { return !fits(&pod, c) })
+	if len(fitting) == 0 {
 		state := "ready"
 		if c.AllowUnready {
 			state = "running"
 		}
 		return "", pods.Pending("NoPod", "no pod with "+selector.String()+" is "+state)
 	}
-	return slices.MaxFunc(pods, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).Name, nil
+	return slices.MaxFunc(fitting, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).Name, nil
 }
 
 func fits(pod *corev1.Pod, c app.Command) bool {
