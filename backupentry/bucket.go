@@ -46,7 +46,6 @@ type CoreBucket struct {
 func NewCoreBucket(s *kube.Scope, v CoreBucketValues) *CoreBucket {
 	b := &CoreBucket{}
 	b.scope, b.options, b.keep, b.seed, b.core = s, v.Options, v.Policy.Keep, v.SeedName, true
-	b.patches = v.Patches
 	b.blank = func() *v1beta1.BackupBucket {
 		return &v1beta1.BackupBucket{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupBucket"},
@@ -56,7 +55,7 @@ func NewCoreBucket(s *kube.Scope, v CoreBucketValues) *CoreBucket {
 	b.report = func(bucket *v1beta1.BackupBucket) report {
 		return report{operation: bucket.Status.LastOperation, err: bucket.Status.LastError, generation: bucket.Status.ObservedGeneration}
 	}
-	b.declareBucket("backupbucket/core/"+v.Name, cmp.Or(
+	b.declareBucket("backupbucket/core/"+v.Name, v.Patches, cmp.Or(
 		checkBucket(v.Name, v.Type, v.Region),
 		check.Required("CredentialsRef.Name", v.CredentialsRef.Name),
 		checkPlace(v.SeedName, v.ShootRef),
@@ -102,7 +101,6 @@ type ExtensionBucket struct {
 func NewExtensionBucket(s *kube.Scope, v ExtensionBucketValues) *ExtensionBucket {
 	b := &ExtensionBucket{}
 	b.scope, b.options, b.keep = s, v.Options, v.Policy.Keep
-	b.patches = v.Patches
 	b.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
 	b.blank = func() *v1alpha1.BackupBucket {
 		return &v1alpha1.BackupBucket{
@@ -111,7 +109,7 @@ func NewExtensionBucket(s *kube.Scope, v ExtensionBucketValues) *ExtensionBucket
 		}
 	}
 	b.report = func(bucket *v1alpha1.BackupBucket) report { return extensionReport(&bucket.Status.DefaultStatus) }
-	b.declareBucket("backupbucket/extension/"+v.Name, cmp.Or(
+	b.declareBucket("backupbucket/extension/"+v.Name, v.Patches, cmp.Or(
 		checkBucket(v.Name, v.Type, v.Region),
 		check.Required("SecretRef.Name", v.SecretRef.Name),
 	), func(object, _ *v1alpha1.BackupBucket) {
@@ -140,7 +138,12 @@ func checkBucket(name, providerType, region string) error {
 }
 
 // declareBucket declares a kind whose controller knows neither migrate nor restore. Fill sets object's spec.
-func (p *protocol[T]) declareBucket(name string, invalid error, fill func(object, live T)) {
+func (p *protocol[T]) declareBucket(name string, patches []patch.Patch, invalid error, fill func(object, live T)) {
+	p.generated = func() T {
+		object := p.blank()
+		fill(object, p.blank())
+		return object
+	}
 	deploy := func(ctx context.Context, h *kube.Handle) error {
 		live, _, err := p.get(ctx, h)
 		if err != nil {
@@ -154,7 +157,7 @@ func (p *protocol[T]) declareBucket(name string, invalid error, fill func(object
 		signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationReconcile, restoredAnnotation: p.restoration(h)}
 		return p.request(ctx, h, object, live, signals, true)
 	}
-	p.declare(kube.Definition{
+	p.declare(patches, kube.Definition{
 		Name:    name,
 		Err:     invalid,
 		Deploy:  deploy,

@@ -71,7 +71,10 @@ type Core struct {
 func NewCore(s *kube.Scope, v CoreValues) *Core {
 	c := &Core{values: v, bucket: v.BucketName}
 	c.scope, c.options, c.keep, c.seed, c.core = s, v.Options, v.Policy.Keep, v.SeedName, true
-	c.patches = v.Patches
+	c.generated = func() *v1beta1.BackupEntry {
+		object, _ := c.object("") // The bucket may be known only from the live entry.
+		return object
+	}
 	c.blank = func() *v1beta1.BackupEntry {
 		return &v1beta1.BackupEntry{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupEntry"},
@@ -85,7 +88,7 @@ func NewCore(s *kube.Scope, v CoreValues) *Core {
 	if v.OwnerReference != nil {
 		c.chosenOwner = v.OwnerReference.UID
 	}
-	c.declare(kube.Definition{
+	c.declare(v.Patches, kube.Definition{
 		Name:     names.Component("backupentry/core", s.Namespace(), v.Namespace, v.Name),
 		Err:      v.check(),
 		Deploy:   c.deploy,

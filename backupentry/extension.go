@@ -65,7 +65,7 @@ type savedStatus struct {
 func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
 	e := &Extension{values: v}
 	e.scope, e.options, e.keep, e.deleteAfterMigration = s, v.Options, v.Policy.Keep, true
-	e.patches = v.Patches
+	e.generated = func() *v1alpha1.BackupEntry { return e.object("") }
 	e.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
 	e.blank = func() *v1alpha1.BackupEntry {
 		return &v1alpha1.BackupEntry{
@@ -76,7 +76,7 @@ func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
 	e.report = func(entry *v1alpha1.BackupEntry) report {
 		return extensionReport(&entry.Status.DefaultStatus)
 	}
-	e.declare(kube.Definition{
+	e.declare(v.Patches, kube.Definition{
 		Name: "backupentry/extension/" + v.Name,
 		Err: cmp.Or(
 			check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength),

@@ -25,6 +25,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -66,10 +67,12 @@ type protocol[T client.Object] struct {
 	scope   *kube.Scope
 	options Options
 	keep    kube.Keep
-	patches []patch.Patch
+	patches patching.Set
 	blank   func() T
-	report  func(T) report
-	leave   kube.Hook
+	// generated returns the object as the values alone describe it, which is what the patches are written for.
+	generated func() T
+	report    func(T) report
+	leave     kube.Hook
 	// seed tells apart the two ends of a migration that use one scope on one entry.
 	seed         string
 	beforeDelete map[string]string
@@ -88,10 +91,12 @@ type protocol[T client.Object] struct {
 }
 
 // declare completes a definition with what all kinds have.
-func (p *protocol[T]) declare(definition kube.Definition) {
+func (p *protocol[T]) declare(patches []patch.Patch, definition kube.Definition) {
 	// Declared as kept, so that only the Destroy hook, which knows about migrations, ever deletes it.
 	definition.Objects = kube.Policy{Keep: kube.KeepAlways}.For(p.blank())
-	definition.Patches = p.patches
+	var patchErr error
+	p.patches, patchErr = patching.For(patches, p.patchTarget())
+	definition.Err = cmp.Or(definition.Err, patchErr)
 	definition.Timeout, definition.Interval = p.options.Timeout, p.options.Interval
 	definition.Ready, definition.Destroy, definition.Gone = p.ready, p.destroy, p.gone
 	p.leave = definition.Migrate
@@ -175,7 +180,12 @@ func (p *protocol[T]) request(ctx context.Context, h *kube.Handle, object, live 
 	if p.core && p.report(live).err != nil {
 		signals[afterErrorAnnotation] = "true"
 	}
+	patched, err := p.patched(object)
+	if err != nil {
+		return err
+	}
 	desired := p.desired(object)
+	desired.Object = patched
 	desired.Signals, desired.Resend = signals, resend
 	if err := h.Apply(ctx, desired); err != nil || h.Planning() {
 		return err
@@ -187,6 +197,23 @@ func (p *protocol[T]) request(ctx context.Context, h *kube.Handle, object, live 
 		p.remember("")
 	}
 	return err
+}
+
+func (p *protocol[T]) patchTarget() patching.Name {
+	blank := p.blank()
+	return patching.Name{Kind: blank.GetObjectKind().GroupVersionKind(), Name: blank.GetName()}
+}
+
+// patched returns object, which has values of the live one, with what the patches change in the generated one.
+func (p *protocol[T]) patched(object T) (client.Object, error) {
+	if p.patches == nil {
+		return object, nil
+	}
+	generated := p.generated()
+	if token := object.GetAnnotations()[tokenAnnotation]; token != "" {
+		annotate(generated, tokenAnnotation, token) // A JSON patch may count on the annotations being there.
+	}
+	return p.patches.Carry(p.patchTarget(), generated, object)
 }
 
 func (p *protocol[T]) remember(timestamp string) {

@@ -14,13 +14,16 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/snapshots"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -45,7 +48,8 @@ type Values struct {
 	// claim is adopted as under [kube.AdoptUnowned].
 	Validate            func(*corev1.PersistentVolumeClaim) error
 	Labels, Annotations map[string]string
-	// Patches override what is generated from the other values.
+	// Patches override what is generated from the other values. Like those, they change neither the class and the
+	// modes of an existing claim, nor make it smaller.
 	Patches []patch.Patch
 	// Policy keeps the claim by default.
 	Policy kube.Policy
@@ -57,6 +61,8 @@ type Volume struct {
 	*kube.Component
 	scope  *kube.Scope
 	values Values
+	// generated is the claim that the values and the patches describe. It has nothing of the live claim.
+	generated *unstructured.Unstructured
 }
 
 // New returns the component.
@@ -71,11 +77,14 @@ func New(s *kube.Scope, v Values) *Volume {
 		needs = append(needs, component.Allow(cmp.Or(v.Namespace, s.Namespace()), snapshots.Kind.Group, "volumesnapshots", "get", "list", "watch"))
 	}
 	c := &Volume{scope: s, values: v}
+	err := v.check()
+	if err == nil {
+		c.generated, err = c.generate()
+	}
 	c.Component = s.Declare(kube.Definition{
 		Name:        names.Component("volume", s.Namespace(), v.Namespace, v.Name),
 		Objects:     v.Policy.For(c.blank()),
-		Patches:     v.Patches,
-		Err:         v.check(),
+		Err:         err,
 		Permissions: needs,
 		Deploy:      c.deploy,
 	})
@@ -93,6 +102,31 @@ func (c *Volume) blank() *corev1.PersistentVolumeClaim {
 	return &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.values.Name}}
 }
 
+func (c *Volume) generate() (*unstructured.Unstructured, error) {
+	v, claim := &c.values, c.blank()
+	claim.Labels, claim.Annotations = v.Labels, v.Annotations
+	claim.Spec = corev1.PersistentVolumeClaimSpec{
+		StorageClassName: v.StorageClass, AccessModes: v.AccessModes, VolumeMode: new(cmp.Or(v.VolumeMode, corev1.PersistentVolumeFilesystem)),
+		Resources: corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: v.Size}},
+	}
+	if len(v.AccessModes) == 0 {
+		claim.Spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+	}
+	if v.FromSnapshot != "" {
+		claim.Spec.DataSourceRef = &corev1.TypedObjectReference{APIGroup: new(snapshots.Kind.Group), Kind: snapshots.Kind.Kind, Name: v.FromSnapshot}
+	}
+	name := patching.Name{Kind: corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), Name: v.Name}
+	patches, err := patching.For(v.Patches, name)
+	if err != nil {
+		return nil, err
+	}
+	patched, err := patches.Apply(name, claim)
+	if err == nil && patched.Object["spec"] == nil {
+		err = component.Invalid("Patches", "must not remove the claim's spec")
+	}
+	return patched, err
+}
+
 func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 	v, live := &c.values, c.blank()
 	presence, err := h.Get(ctx, live)
@@ -106,16 +140,10 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 		}
 	}
 	if presence == kube.Absent {
-		live.Spec = corev1.PersistentVolumeClaimSpec{
-			StorageClassName: v.StorageClass, AccessModes: v.AccessModes, VolumeMode: new(cmp.Or(v.VolumeMode, corev1.PersistentVolumeFilesystem)),
-		}
-		if len(v.AccessModes) == 0 {
-			live.Spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
-		}
-		if err := c.readSnapshot(ctx, live); err != nil {
+		if live.Spec.Resources.Requests, err = c.readSnapshot(ctx); err != nil {
 			return err
 		}
-		if err := c.apply(ctx, h, live); err != nil {
+		if err := c.apply(ctx, h, live, presence); err != nil {
 			return err
 		}
 		// The server may have filled in its default class, and the next reconcile should find nothing to do.
@@ -123,44 +151,60 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 			return err
 		}
 	}
-	return c.apply(ctx, h, live)
+	return c.apply(ctx, h, live, presence)
 }
 
-// readSnapshot makes a new claim at least as large as its source.
-func (c *Volume) readSnapshot(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {
+// readSnapshot returns what a new claim must request to hold its source.
+func (c *Volume) readSnapshot(ctx context.Context) (corev1.ResourceList, error) {
 	name := c.values.FromSnapshot
 	if name == "" {
-		return nil
+		return nil, nil
 	}
-	source := snapshots.Blank(claim.Namespace, name)
+	source := snapshots.Blank(c.values.Namespace, name)
 	if err := c.scope.Get(ctx, client.ObjectKeyFromObject(source), source); apierrors.IsNotFound(err) {
-		return component.Pending("SnapshotNotFound", "VolumeSnapshot "+name+" does not exist")
+		return nil, component.Pending("SnapshotNotFound", "VolumeSnapshot "+name+" does not exist")
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	if status := health.Check(source); status.State != health.Healthy {
-		return component.Pending(status.Reason, "VolumeSnapshot "+name+": "+status.Message)
+		return nil, component.Pending(status.Reason, "VolumeSnapshot "+name+": "+status.Message)
 	}
-	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: snapshots.RestoreSize(source)}
-	return nil
+	return corev1.ResourceList{corev1.ResourceStorage: snapshots.RestoreSize(source)}, nil
 }
 
-// apply repeats what cannot change from like, since leaving out a field that the component has set would unset it.
-func (c *Volume) apply(ctx context.Context, h *kube.Handle, like *corev1.PersistentVolumeClaim) error {
-	v, claim := &c.values, c.blank()
-	size := v.Size
+// apply sends the generated claim, with what cannot change or shrink taken from like.
+func (c *Volume) apply(ctx context.Context, h *kube.Handle, like *corev1.PersistentVolumeClaim, presence kube.Presence) error {
+	claim := c.generated.DeepCopy()
+	spec, _ := claim.Object["spec"].(fields.Map)
+	if presence != kube.Absent {
+		existing, err := fields.Encode(&like.Spec)
+		if err != nil {
+			return err
+		}
+		for _, name := range [...]string{"storageClassName", "accessModes", "volumeMode"} {
+			// The class is repeated even if the server has chosen it. A field that a patch removes stays out.
+			if _, isSet := spec[name]; isSet || name == "storageClassName" && c.values.StorageClass == nil {
+				if delete(spec, name); existing[name] != nil {
+					spec[name] = existing[name]
+				}
+			}
+		}
+	}
 	// The server refuses a new size for a claim that is not bound.
 	unbound := like.Status.Phase == corev1.ClaimPending || like.Status.Phase == corev1.ClaimLost
-	if current := like.Spec.Resources.Requests.Storage(); unbound || current.Cmp(size) > 0 {
-		size = *current
+	current, wanted := like.Spec.Resources.Requests.Storage(), requestOf(claim)
+	if order := current.Cmp(wanted); order > 0 || order < 0 && unbound {
+		if err := unstructured.SetNestedField(claim.Object, current.String(), requestPath...); err != nil {
+			return err
+		}
 	}
-	claim.Labels, claim.Annotations = v.Labels, v.Annotations
-	claim.Spec = corev1.PersistentVolumeClaimSpec{
-		StorageClassName: like.Spec.StorageClassName, AccessModes: like.Spec.AccessModes, VolumeMode: like.Spec.VolumeMode,
-		Resources: corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: size}},
-	}
-	if v.FromSnapshot != "" {
-		claim.Spec.DataSourceRef = &corev1.TypedObjectReference{APIGroup: new(snapshots.Kind.Group), Kind: snapshots.Kind.Kind, Name: v.FromSnapshot}
-	}
-	return h.Apply(ctx, kube.Desired{Object: claim, Policy: v.Policy, Partial: true})
+	return h.Apply(ctx, kube.Desired{Object: claim, Policy: c.values.Policy, Partial: true})
+}
+
+var requestPath = []string{"spec", "resources", "requests", "storage"}
+
+func requestOf(claim *unstructured.Unstructured) resource.Quantity {
+	value, _, _ := unstructured.NestedFieldNoCopy(claim.Object, requestPath...)
+	size, _ := resource.ParseQuantity(fmt.Sprint(value)) // Zero if a patch has removed it.
+	return size
 }
