@@ -1,5 +1,5 @@
-// Package conformance checks that a component keeps deploykit's twelve promises, and that its plans write
-// nothing, on a real API server.
+// Package conformance checks that a component keeps deploykit's twelve promises, that its plans write
+// nothing, and that its optional interfaces tell the truth, on a real API server.
 //
 // It deploys the component again and again in a namespace of its own, each time from a new process, and
 // crashes that process before and after every write of Deploy, Migrate, Restore and Destroy.
@@ -72,6 +72,10 @@ const (
 // waived like a promise.
 const PlanWritesNothing Promise = "a plan writes nothing"
 
+// InterfacesTellTheTruth says that a subject which is built on package kube has every optional interface of package
+// component, and that each agrees with what the verbs do. It is checked and waived like a promise.
+const InterfacesTellTheTruth Promise = "the optional interfaces tell the truth"
+
 // promiseCheck is one check of a promise.
 type promiseCheck struct {
 	promise Promise
@@ -96,6 +100,7 @@ var checks = []promiseCheck{
 	{promise: SecretsStaySecret, check: checkSecrecy},
 	{promise: BadValuesAreRefused, check: checkBadValues},
 	{promise: PlanWritesNothing, check: checkPlans},
+	{promise: InterfacesTellTheTruth, check: checkInterfaces, presumes: []Promise{IdleIsFree, MigrationLosesNothing}},
 	{promise: CrashConverges, check: checkCrashes},
 	{promise: DestroyFinishes, check: checkDestroy}, // Last, since it deletes the namespace.
 }

@@ -31,9 +31,13 @@ func (l *lab) deployed(step string) deployment {
 	l.begin("%s", step)
 	d := deployment{process: l.start(), given: l.look()}
 	l.must(d.do(deploy))
-	d.all = l.look()
-	d.made = d.all.without(d.given).where(func(o object) bool { return o.api != nil && !o.isRecord() })
+	d.noteMade()
 	return d
+}
+
+func (d *deployment) noteMade() {
+	d.all = d.lab.look()
+	d.made = d.all.without(d.given).where(func(o object) bool { return o.api != nil && !o.isRecord() })
 }
 
 func checkIdle(l *lab) {

@@ -48,6 +48,14 @@ type object struct {
 // world is all that the trials have written to, by "Kind namespace/name".
 type world map[string]object
 
+func placeOf(r deploytest.Request) (_ place, isObject bool) {
+	part := requestPath.FindStringSubmatch(r.Path)
+	if part == nil {
+		return place{}, false
+	}
+	return place{resource: schema.GroupVersionResource{Group: part[1], Version: part[2], Resource: part[4]}, namespace: part[3], name: part[5]}, true
+}
+
 func (l *lab) notePlaces() {
 	taps := []*deploytest.Tap{l.setUp}
 	for _, p := range l.processes {
@@ -55,14 +63,13 @@ func (l *lab) notePlaces() {
 	}
 	for _, tap := range taps {
 		for _, write := range tap.Writes() {
-			part := requestPath.FindStringSubmatch(write.Path)
-			if part == nil {
+			at, isObject := placeOf(write)
+			if !isObject {
 				continue
 			}
-			at := place{resource: schema.GroupVersionResource{Group: part[1], Version: part[2], Resource: part[4]}, namespace: part[3]}
 			ours := at.namespace == l.source.Namespace || at.namespace == l.destination.Namespace
-			if !ours {
-				at.name = part[5]
+			if ours {
+				at.name = ""
 			}
 			if (ours || at.name != "") && at.resource.Resource != "events" {
 				l.places[at] = true
