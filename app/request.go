@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
@@ -100,6 +99,6 @@ func (q *request) checkRestore(ctx context.Context, h *kube.Handle, restored kub
 }
 
 func isPending(err error) bool {
-	_, pending := errors.AsType[*component.PendingError](err)
+	_, pending := component.AsPending(err)
 	return pending
 }

@@ -108,7 +108,7 @@ func (u *upgrader) runHook(ctx context.Context, h *kube.Handle, version Version,
 		return err
 	}
 	// The Deployment knows better why there is no pod.
-	if cause, ok := errors.AsType[*component.PendingError](h.Healthy(ctx, deploymentNamed(u.layout.name))); ok {
+	if cause, ok := component.AsPending(h.Healthy(ctx, deploymentNamed(u.layout.name))); ok {
 		cause.RetryAfter = pods.Retry
 		return cause
 	}

@@ -140,7 +140,7 @@ func (p *protocol[T]) timestamp() string { return p.now().UTC().Format(time.RFC3
 
 func (p *protocol[T]) desired(object T) kube.Desired {
 	policy := kube.Policy{Adopt: kube.AdoptAlways, Keep: p.keep}
-	return kube.Desired{Object: object, Policy: policy, HoldsData: true, BeforeDelete: p.beforeDelete, CreateFirst: p.core}
+	return kube.Desired{Object: object, Policy: policy, HoldsData: true, Protocol: &kube.Protocol{BeforeDelete: p.beforeDelete, CreateFirst: p.core}}
 }
 
 // reconcile applies object, which asks for an operation only if something differs or a retry is due.
@@ -186,7 +186,7 @@ func (p *protocol[T]) request(ctx context.Context, h *kube.Handle, object, live 
 	}
 	desired := p.desired(object)
 	desired.Object = patched
-	desired.Signals, desired.Resend = signals, resend
+	desired.Protocol.Signals, desired.Protocol.Resend = signals, resend
 	if err := h.Apply(ctx, desired); err != nil || h.Planning() {
 		return err
 	}

@@ -86,7 +86,7 @@ func otherRequest(live client.Object, requested string) error {
 
 // untilRetried has a pending status after a failure ask for another pass when the retry is due.
 func (p *protocol[T]) untilRetried(live T, err error) error {
-	if pending, ok := errors.AsType[*component.PendingError](err); ok {
+	if pending, ok := component.AsPending(err); ok {
 		if wait, failed := p.untilRetry(live); failed {
 			pending.RetryAfter = max(wait, time.Second)
 		}

@@ -152,7 +152,7 @@ func poll(ctx context.Context, c Deployer, goal Goal) error {
 func repeatWhilePending(ctx context.Context, try func() error) error {
 	for {
 		err := try()
-		pending, ok := errors.AsType[*PendingError](err)
+		pending, ok := AsPending(err)
 		if !ok || !MayBlock(ctx) {
 			return err
 		}

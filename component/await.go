@@ -55,7 +55,7 @@ func pollDuring(ctx context.Context, wait func(context.Context) error, look func
 		if waitErr != nil {
 			return waitErr
 		}
-		pending, _ := errors.AsType[*PendingError](err)
+		pending, _ := AsPending(err)
 		select {
 		case waitErr = <-waited:
 		case <-time.After(cmp.Or(pending.RetryAfter, pollInterval)):

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -60,7 +59,7 @@ func Invalid(field, format string, args ...any) error {
 }
 
 // IsTerminal reports whether retrying cannot help. Any error can say so by implementing [TerminalError].
-// Joined errors are terminal only if all of them are, since a retry can still help the others.
+// Joined errors are terminal only if all failures among them are, since a retry can still help the others.
 func IsTerminal(err error) bool {
 	switch e := err.(type) { //nolint:errorlint // errors.As would settle for one of several joined errors.
 	case TerminalError:
@@ -68,7 +67,7 @@ func IsTerminal(err error) bool {
 	case interface{ Unwrap() error }:
 		return IsTerminal(e.Unwrap())
 	case interface{ Unwrap() []error }:
-		return !slices.ContainsFunc(e.Unwrap(), func(err error) bool { return !IsTerminal(err) })
+		return !isPending(err) && !slices.ContainsFunc(e.Unwrap(), func(part error) bool { return !IsTerminal(part) && !isPending(part) })
 	default:
 		return false
 	}
@@ -97,7 +96,7 @@ type ObjectError struct {
 }
 
 func (e *ObjectError) Error() string {
-	return fmt.Sprintf("%s %s: %v", e.Kind.Kind, strings.TrimPrefix(e.Key.String(), "/"), e.Err)
+	return fmt.Sprintf("%s: %v", Reference{e.Kind, e.Key}, e.Err)
 }
 
 func (e *ObjectError) Unwrap() error { return e.Err }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"sync"
+
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // identities holds what the components of one run stand for. See [Identifier].
@@ -19,16 +21,16 @@ type enclosingNode struct {
 	identities *identities
 }
 
-type enclosingNodeKey struct{}
-
 func newIdentities(ctx context.Context) *identities {
-	outer, _ := ctx.Value(enclosingNodeKey{}).(*enclosingNode)
+	outer, _ := runstate.PositionOf(ctx).Node.(*enclosingNode)
 	return &identities{nodes: map[string]*Node{}, outer: outer}
 }
 
 // enclose returns the context for the verbs of a node, in which other graphs may be nested.
 func (s *identities) enclose(ctx context.Context, n *Node) context.Context {
-	return context.WithValue(ctx, enclosingNodeKey{}, &enclosingNode{n, s})
+	return runstate.WithPosition(ctx, func(p *runstate.Position) {
+		p.Node, p.HasInitialDependency = &enclosingNode{n, s}, p.HasInitialDependency || n.hasInitialDependency()
+	})
 }
 
 // add refuses a component that stands for the same thing as another node's, since each would undo the other's work.

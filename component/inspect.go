@@ -33,8 +33,8 @@ func (g *Graph) CheckRestore(ctx context.Context, state *State) error {
 }
 
 // Plan returns what Deploy would change. Nothing that it calls can write through package kube: neither a
-// component nor the build function of a lazy node. A node that is no [Planner], or is lazy and cannot be
-// built yet, is listed as [Unknown].
+// component nor the build function of a lazy node. Each node reads what the nodes before it would have written.
+// A node that is no [Planner], or is lazy and cannot be built yet, is listed as [Unknown].
 func (g *Graph) Plan(ctx context.Context) (Plan, error) { return g.plan(ctx, plan) }
 
 // PlanDestroy returns what Destroy would change.
@@ -76,17 +76,17 @@ func (g *Graph) plan(ctx context.Context, planOne func(context.Context, Deployer
 // Permissions lists the rules that the nodes need. It writes nothing. A lazy node that needs the result of
 // an earlier one is built from what that node would have written.
 func (g *Graph) Permissions(ctx context.Context) (Permissions, error) {
-	ctx = NonBlocking(runstate.WithRehearsal(ctx))
+	ctx = dryRun(ctx)
 	var all Permissions
-	failures, rehearsed := []error{g.validationError()}, 0
+	failures, planned := []error{g.validationError()}, 0
 	for i, n := range g.nodes {
-		some, err := n.permissions(ctx, rehearsed == i)
-		if err != nil && rehearsed < i {
-			for _, earlier := range g.nodes[rehearsed:i] {
-				// What cannot be rehearsed shows in the error of the node that needs it.
+		some, err := n.permissions(ctx, planned == i)
+		if err != nil && planned < i {
+			for _, earlier := range g.nodes[planned:i] {
+				// What cannot be planned shows in the error of the node that needs it.
 				_ = earlier.inspect(ctx, func(c Deployer) error { _, err := plan(ctx, c); return err })
 			}
-			rehearsed = i
+			planned = i
 			some, err = n.permissions(ctx, true)
 		}
 		all, failures = append(all, some...), append(failures, n.named(err))
@@ -95,7 +95,7 @@ func (g *Graph) Permissions(ctx context.Context) (Permissions, error) {
 }
 
 // permissions, on its last try, makes do with a component that the build function has returned beside an
-// error. The result of an effect outside Kubernetes cannot be rehearsed, and rarely changes the rules.
+// error. The result of an effect outside Kubernetes cannot be planned, and rarely changes the rules.
 func (n *Node) permissions(ctx context.Context, lastTry bool) (needs Permissions, err error) {
 	c, err := n.ensureBuilt(ctx)
 	if c == nil || err != nil && !lastTry {
@@ -125,5 +125,4 @@ func (n *Node) inspect(ctx context.Context, do func(Deployer) error) error {
 	return n.named(err)
 }
 
-// dryRun also forbids blocking: a wait for something that was never written would not end.
-func dryRun(ctx context.Context) context.Context { return NonBlocking(runstate.WithDryRun(ctx)) }
+func dryRun(ctx context.Context) context.Context { return runstate.WithDryRun(ctx) }

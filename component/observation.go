@@ -1,9 +1,11 @@
 package component
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"time"
+
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // Goal is what a verb leads to.
@@ -18,7 +20,7 @@ const (
 
 // Observer checks once whether a goal is reached. A Wait verb repeats that check until the goal is reached.
 type Observer interface {
-	// Observe does not block. It returns a terminal error if the goal can no longer be reached.
+	// Observe neither blocks nor changes anything. It returns a terminal error if the goal can no longer be reached.
 	Observe(context.Context, Goal) (Observation, error)
 }
 
@@ -34,6 +36,9 @@ type Observation struct {
 	RetryAfter time.Duration
 	// Warning says that something is wrong, such as a pod that cannot start, although the goal may still be reached.
 	Warning bool
+	// Held says that all is applied but what a gate holds back, such as a restart. The dependants that have been
+	// deployed before go on.
+	Held bool
 }
 
 func (o Observation) String() string {
@@ -52,8 +57,7 @@ func (o Observation) String() string {
 // PendingError is returned by a verb that has done all that can be done now, and must be called again.
 // A step reports it as a status, not as a failure; a blocking [Graph] calls again by itself.
 //
-// An error that wraps or joins a PendingError is pending too. If one part of a verb has failed while another is
-// pending, return only the failure.
+// An error that wraps a PendingError is pending too. One that joins it to a failure is a failure. Ask with [AsPending].
 type PendingError struct{ Observation }
 
 func (e *PendingError) Error() string { return "pending: " + e.String() }
@@ -63,20 +67,40 @@ func Pending(reason, message string) error {
 	return &PendingError{Observation{Reason: reason, Message: message}}
 }
 
-func isPending(err error) bool {
-	_, pending := errors.AsType[*PendingError](err)
-	return pending
+// AsPending returns the status of an error that only waits. Of joined errors, all must be pending.
+func AsPending(err error) (first *PendingError, ok bool) {
+	switch e := err.(type) { //nolint:errorlint // errors.As would settle for one of several joined errors.
+	case *PendingError:
+		return e, true
+	case interface{ Unwrap() error }:
+		return AsPending(e.Unwrap())
+	case interface{ Unwrap() []error }:
+		for _, part := range e.Unwrap() {
+			pending, isPending := AsPending(part)
+			if !isPending {
+				return nil, false
+			}
+			first = cmp.Or(first, pending)
+		}
+	}
+	return first, first != nil
 }
 
-type nonBlockingKey struct{}
+func isPending(err error) bool {
+	_, pending := AsPending(err)
+	return pending
+}
 
 // NonBlocking returns a context under which verbs return a [PendingError] where they would wait.
 // Steps use it. The mode is in the context so that it passes through wrappers that know only the verbs.
 func NonBlocking(ctx context.Context) context.Context {
-	return context.WithValue(ctx, nonBlockingKey{}, true)
+	if !MayBlock(ctx) {
+		return ctx
+	}
+	return runstate.WithMode(ctx, func(m *runstate.Mode) { m.NonBlocking = true })
 }
 
 // MayBlock reports whether a verb called with ctx may wait. See [NonBlocking].
 func MayBlock(ctx context.Context) bool {
-	return ctx.Value(nonBlockingKey{}) == nil
+	return !runstate.ModeOf(ctx).NonBlocking
 }

@@ -27,9 +27,10 @@ const (
 
 // Change is one write that Deploy would make.
 type Change struct {
-	// Component is the component's name, and Object is "Kind namespace/name".
-	Component, Object string
-	Action            Action
+	Component string
+	// Object is zero for a change that cannot be known.
+	Object Reference
+	Action Action
 	// Diff has one line per changed field, or a line diff for a text of several lines. Secret values are masked.
 	Diff string
 }
@@ -77,16 +78,16 @@ func (p Plan) Summary() string {
 }
 
 func (c Change) heading() string {
-	return fmt.Sprintf("%s: %s\n", c.Component, strings.TrimSpace(c.Object+" "+string(c.Action)))
+	return fmt.Sprintf("%s: %s\n", c.Component, strings.TrimSpace(c.Object.String()+" "+string(c.Action)))
 }
 
 // byObject merges the changes of each object into one, which has their components and their net effect.
 func (p Plan) byObject() Plan {
 	var merged Plan
-	positions := map[string]int{}
+	positions := map[Reference]int{}
 	for _, change := range p {
 		i, seen := positions[change.Object]
-		if !seen || change.Object == "" {
+		if !seen || change.Object == (Reference{}) {
 			positions[change.Object] = len(merged)
 			merged = append(merged, change)
 			continue

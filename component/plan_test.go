@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deploykit/deploykit/component"
 )
@@ -19,16 +21,20 @@ bucket: unknown
 schedule: unknown
 2 created, 1 configured, 1 replaced, 1 deleted, 2 unknown
 `, component.Plan{
-		{Component: "backup", Object: "Deployment shop/web", Action: component.Configured, Diff: "~ spec.replicas: 1 -> 2\n"},
-		{Component: "logs", Object: "Deployment shop/web", Action: component.Configured},
-		{Component: "init", Object: "Job shop/init", Action: component.Deleted},
-		{Component: "init", Object: "Job shop/init", Action: component.Created},
-		{Component: "data", Object: "PersistentVolumeClaim shop/data", Action: component.Created},
-		{Component: "data", Object: "PersistentVolumeClaim shop/data", Action: component.Configured},
-		{Component: "data", Object: "Secret shop/login", Action: component.Created},
-		{Component: "old", Object: "ConfigMap shop/old", Action: component.Configured},
-		{Component: "old", Object: "ConfigMap shop/old", Action: component.Deleted},
+		{Component: "backup", Object: inShop("Deployment", "web"), Action: component.Configured, Diff: "~ spec.replicas: 1 -> 2\n"},
+		{Component: "logs", Object: inShop("Deployment", "web"), Action: component.Configured},
+		{Component: "init", Object: inShop("Job", "init"), Action: component.Deleted},
+		{Component: "init", Object: inShop("Job", "init"), Action: component.Created},
+		{Component: "data", Object: inShop("PersistentVolumeClaim", "data"), Action: component.Created},
+		{Component: "data", Object: inShop("PersistentVolumeClaim", "data"), Action: component.Configured},
+		{Component: "data", Object: inShop("Secret", "login"), Action: component.Created},
+		{Component: "old", Object: inShop("ConfigMap", "old"), Action: component.Configured},
+		{Component: "old", Object: inShop("ConfigMap", "old"), Action: component.Deleted},
 		{Component: "bucket", Action: component.Unknown},
 		{Component: "schedule", Action: component.Unknown},
 	}.Summary())
+}
+
+func inShop(kind, name string) component.Reference {
+	return component.Reference{Kind: schema.GroupVersionKind{Kind: kind}, Key: types.NamespacedName{Namespace: "shop", Name: name}}
 }

@@ -76,7 +76,7 @@ func (g *Graph) run(ctx context.Context, op operation) (Report, error) {
 	}
 	wg.Wait()
 	if outermost {
-		return r.report(shared.Finish(ctx, op.act != nil && !r.reverse()))
+		return r.report(shared.Finish(ctx, op.act != nil, op.act != nil && !r.reverse()))
 	}
 	return r.report(nil)
 }
@@ -93,7 +93,7 @@ func (r *run) prepare(ctx context.Context) error {
 		if r.reverse() {
 			_, t.buildErr = n.ensureBuilt(ctx)
 			if t.buildErr != nil && r.op.goal == Gone {
-				t.absent = runstate.SkipsUnbuilt(ctx) || r.hasLostDependency(ctx, n)
+				t.absent = runstate.ModeOf(ctx).SkipsUnbuilt || r.hasLostDependency(ctx, n)
 				t.buildErr = notBuilt(t.buildErr)
 			}
 		}
@@ -155,7 +155,7 @@ func (r *run) perform(ctx context.Context, t *task) {
 			if errors.Is(err, errBehindHold) {
 				status = blockedBy(t.heldBy)
 			}
-			t.held = status.Phase == Waiting && status.Reason == runstate.ReasonRestartHeld && !r.reverse()
+			t.held = status.Phase == Waiting && status.Held && !r.reverse()
 			r.update(ctx, t, status)
 			return
 		}
@@ -251,9 +251,6 @@ func (r *run) act(ctx context.Context, t *task) error {
 		return errBehindHold
 	}
 	r.update(ctx, t, NodeStatus{Phase: Running})
-	if t.node.hasInitialDependency() {
-		ctx = runstate.WithInitialDependency(ctx)
-	}
 	return r.op.act(r.identities.enclose(ctx, t.node), c)
 }
 

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/internal/delay"
-	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // Phase is how far a node has come with the current verb.
@@ -36,8 +35,8 @@ type NodeStatus struct {
 	Reason, Message string
 	// RetryAfter is when the node wants to be checked again, or zero.
 	RetryAfter time.Duration
-	// Warning is that of the node's [Observation].
-	Warning bool
+	// Warning and Held are those of the node's [Observation].
+	Warning, Held bool
 	// Err is set if the phase is Failed.
 	Err error
 }
@@ -53,8 +52,8 @@ func (s NodeStatus) String() string {
 // StatusOf returns the status of a node whose verb has returned err, which must not be nil.
 // A [ReasonError] or [RetryAfterError] within err sets the field of that name.
 func StatusOf(err error) NodeStatus {
-	if pending, ok := errors.AsType[*PendingError](err); ok {
-		return NodeStatus{Phase: Waiting, Reason: pending.Reason, Message: pending.Message, RetryAfter: pending.RetryAfter, Warning: pending.Warning}
+	if pending, ok := AsPending(err); ok {
+		return NodeStatus{Phase: Waiting, Reason: pending.Reason, Message: pending.Message, RetryAfter: pending.RetryAfter, Warning: pending.Warning, Held: pending.Held}
 	}
 	status := NodeStatus{Phase: Failed, Reason: "Error", Message: err.Error(), Err: err}
 	var reasoned ReasonError
@@ -94,6 +93,7 @@ func (r *Report) holdUp(status NodeStatus) {
 	if r.Done {
 		r.Reason, r.Message = "", "" // Remarks are no cause.
 	}
+	r.Held = status.Held && (r.Done || r.Held)
 	r.Done, r.acted = false, false
 	r.Reason, r.Message = cmp.Or(r.Reason, status.Reason), cmp.Or(r.Message, status.Message)
 	r.RetryAfter = delay.Earlier(r.RetryAfter, status.RetryAfter)
@@ -106,7 +106,7 @@ func (s NodeStatus) urgency(allDone bool) int {
 		return 4
 	case s.Phase == Waiting && s.Warning:
 		return 3
-	case s.Phase == Waiting && s.Reason != runstate.ReasonRestartHeld:
+	case s.Phase == Waiting && !s.Held:
 		return 2
 	case s.Phase == Waiting, allDone && s.Message != "":
 		return 1
@@ -125,6 +125,7 @@ func (r *Report) summarize() {
 		}
 	}
 	slices.SortStableFunc(notable, func(a, b NodeStatus) int { return b.urgency(r.Done) - a.urgency(r.Done) })
+	r.Held = len(notable) > 0 && notable[0].Held // Held nodes come last.
 	var causes []string
 	for _, status := range notable[:min(len(notable), most)] {
 		r.Reason, r.Warning = cmp.Or(r.Reason, status.Reason), r.Warning || status.Warning

@@ -81,7 +81,7 @@ func (c *Chart) adopt(ctx context.Context, h *kube.Handle, r *revision, source r
 			return obj.GroupVersionKind().GroupKind() == old.GroupVersionKind().GroupKind() && obj.GetName() == old.GetName()
 		})
 		if !stays {
-			resource, _ := resourceOf(kube.Server{}, old.GroupVersionKind())
+			resource, _ := resourceOf(discovery{}, old.GroupVersionKind())
 			r.Needs = append(r.Needs, component.Allow("", old.GroupVersionKind().Group, resource, "get", "list", "watch", "delete"))
 			r.Adoption.Obsolete = append(r.Adoption.Obsolete, old)
 		}
@@ -98,7 +98,7 @@ func (r *runner) endAdoption(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var doomed []kube.Desired
+	var obsolete []kube.Desired
 	for _, obj := range cmp.Or(r.revision.Adoption, &adoption{}).Obsolete {
 		d, _ := r.desire(obj) // Only the name counts.
 		live, presence, err := r.get(ctx, d)
@@ -106,13 +106,13 @@ func (r *runner) endAdoption(ctx context.Context) error {
 			return err
 		}
 		if presence == kube.Foreign && live.GetAnnotations()["meta.helm.sh/release-name"] == r.values.Name {
-			doomed = append(doomed, kube.Desired{Object: live})
+			obsolete = append(obsolete, kube.Desired{Object: live})
 		}
 	}
 	for i := range secrets {
-		doomed = append(doomed, kube.Desired{Object: &secrets[i]})
+		obsolete = append(obsolete, kube.Desired{Object: &secrets[i]})
 	}
-	for _, d := range doomed {
+	for _, d := range obsolete {
 		d.Policy.Adopt = kube.AdoptAlways
 		if err := r.handle.Delete(ctx, d); err != nil {
 			return err

@@ -9,12 +9,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"io/fs"
 	"sync"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -40,19 +40,11 @@ type Values struct {
 	Policy kube.Policy
 }
 
-// parts are the abilities of the graph that a chart consists of.
-type parts interface {
-	component.DeployMigrateWaiter
-	component.Observer
-	component.Exporter
-	component.RestoreChecker
-}
-
-// Chart keeps a release. It is ready when its hooks have run and all its objects are healthy. A migration leaves
-// it running at the source, and carries its generated values.
+// Chart keeps a release. It is ready when its hooks have run and all its objects are healthy. Destroy runs the delete
+// hooks of the revision that is installed. A migration waits for a hook that is running, leaves the release running at
+// the source, and carries its generated values.
 type Chart struct {
-	parts
-	graph  *component.Graph
+	component.Wrapper
 	scope  *kube.Scope
 	values Values
 	// encodedValues is values.Values as JSON.
@@ -73,23 +65,27 @@ func New(s *kube.Scope, v Values) *Chart {
 	invalid := c.check()
 	name := names.Component("helm", s.Namespace(), v.Namespace, v.Name)
 	declare := func(part string, d kube.Definition) *kube.Component {
-		d.Name, d.Err = name+part, invalid
+		// A removal needs only the record, and so renders nothing.
+		d.Name, d.Err, d.DestroyFromRecord = name+part, invalid, true
 		return s.Declare(d)
 	}
-	c.state = declare("/state", kube.Definition{
+	c.state = declare(runs.ChartStateSuffix, kube.Definition{
 		Objects: []kube.Desired{c.stateSecret(nil)},
 		Deploy:  c.save, Export: c.export, CheckRestore: c.checkRestore, Restore: c.restore,
 	})
+	events := lifecycle{c}
 	definitions := declare("/crds", kube.Definition{LoadContext: c.load(c.definitions)})
-	c.hooks = declare("/hooks", kube.Definition{LoadContext: c.load(c.hookObjects), Deploy: c.runPreHooks, Ready: c.awaitPreHooks, Destroy: c.runPostDeleteHooks})
+	c.hooks = declare(runs.ChartHooksSuffix, kube.Definition{
+		LoadContext: c.load(c.hookObjects), Deploy: events.runPre, Ready: events.awaitPre, Destroy: events.runPostDelete, Migrated: events.passive,
+	})
 	c.objects = declare("", kube.Definition{LoadContext: c.load(c.regularObjects), Patches: v.Patches})
-	last := declare("/post-hooks", kube.Definition{Deploy: c.finish, Ready: c.awaitPostHooks, Destroy: c.runPreDeleteHooks})
+	last := declare("/post-hooks", kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete})
 
 	g := component.NewGraph()
 	prepared := g.Add("hooks", c.hooks, g.Add("crds", definitions, g.Add("state", c.state)))
 	// As in Helm, the later hooks do not wait for pods, which may be waiting for them.
 	g.Add("post-hooks", afterRestart{last}, g.Add("objects", c.objects, prepared).Applied())
-	c.graph, c.parts = g, g
+	c.Inner = g
 	return c
 }
 
@@ -113,22 +109,9 @@ func (c *Chart) check() (err error) {
 	return cmp.Or(check.Name("Name", v.Name, maxNameLength), check.Required("Namespace", v.Namespace))
 }
 
-// leavingKey marks the verbs that need only the record, and so render nothing.
-type leavingKey struct{}
-
-var errLeaving = errors.New("the chart is not rendered for its removal")
-
-func leaving(ctx context.Context) context.Context { return context.WithValue(ctx, leavingKey{}, true) }
-
-// Destroy runs the delete hooks of the revision that is installed, and removes all that is not kept.
-func (c *Chart) Destroy(ctx context.Context) error { return c.graph.Destroy(leaving(ctx)) }
-
-// WaitCleanup blocks until all is gone that is not kept.
-func (c *Chart) WaitCleanup(ctx context.Context) error { return c.graph.WaitCleanup(leaving(ctx)) }
-
 // Plan returns what Deploy would change. It writes nothing.
 func (c *Chart) Plan(ctx context.Context) (component.Plan, error) {
-	plan, err := c.graph.Plan(ctx)
+	plan, err := c.Wrapper.Plan(ctx)
 	return plan, c.withoutRepeats(ctx, err)
 }
 
@@ -141,22 +124,9 @@ func (c *Chart) withoutRepeats(ctx context.Context, err error) error {
 	return cmp.Or(cause, err)
 }
 
-// PlanDestroy returns what Destroy would change. It writes nothing.
-func (c *Chart) PlanDestroy(ctx context.Context) (component.Plan, error) {
-	return c.graph.PlanDestroy(leaving(ctx))
-}
-
-// Observe checks once whether the chart has reached goal, and if not, why.
-func (c *Chart) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
-	if goal == component.Gone {
-		ctx = leaving(ctx)
-	}
-	return c.graph.Observe(ctx, goal)
-}
-
 // Permissions lists the rules for the chart's objects and hooks, and for what its lookups have read.
 func (c *Chart) Permissions(ctx context.Context) (component.Permissions, error) {
-	needs, err := c.graph.Permissions(ctx)
+	needs, err := c.Wrapper.Permissions(ctx)
 	err = c.withoutRepeats(ctx, err)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -171,3 +141,9 @@ func (c *Chart) Identity() string { return c.objects.Identity() + " chart" }
 
 // Deployed reports whether the chart's objects have been deployed before. See [kube.Component.Deployed].
 func (c *Chart) Deployed(ctx context.Context) (bool, error) { return c.objects.Deployed(ctx) }
+
+// Retry forgets that a hook has failed, so that the next Deploy or Destroy runs the hooks of its event again.
+// [kube.Scope.Retry] does the same for all of a scope's charts and Jobs.
+func (c *Chart) Retry(ctx context.Context) error {
+	return c.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error { return runs.RetryChart(ctx, h) })
+}

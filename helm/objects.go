@@ -10,6 +10,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/helm/internal/render"
+	"github.com/deploykit/deploykit/internal/annotated"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -22,9 +23,6 @@ var definitionsByChange = lru.New(1024)
 // load returns a LoadContext function.
 func (c *Chart) load(objects func(*current) ([]kube.Desired, error)) func(context.Context) ([]kube.Desired, error) {
 	return func(ctx context.Context) (desired []kube.Desired, err error) {
-		if ctx.Value(leavingKey{}) != nil {
-			return nil, errLeaving
-		}
 		err = c.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
 			now, err := c.resolve(ctx, h, nil)
 			if err == nil {
@@ -47,7 +45,7 @@ func isKept(obj *unstructured.Unstructured) bool {
 
 // desire does not modify obj, which other passes share.
 func (c *Chart) desire(obj *unstructured.Unstructured) (kube.Desired, error) {
-	policy, err := c.values.Policy.Annotated(obj)
+	policy, err := annotated.Policy(c.values.Policy, obj)
 	if isKept(obj) {
 		policy.Keep = kube.KeepAlways
 	}

@@ -119,14 +119,14 @@ func (c *Chart) next(ctx context.Context, h *kube.Handle, source render.Source, 
 }
 
 func (c *Chart) render(ctx context.Context, h *kube.Handle, r *revision, source render.Source, previous *render.Manifest) error {
-	server, err := c.scope.Discover(ctx)
+	server, err := discover(ctx, c.scope)
 	if err != nil {
 		return err
 	}
 	lookups := &lookups{handle: h, server: server}
 	m, err := render.Render(ctx, render.Input{
 		Source: source, Values: c.values.Values, Name: c.values.Name, Namespace: r.Namespace, Revision: r.Number, IsUpgrade: r.IsUpgrade,
-		KubeVersion: cmp.Or(server.Version, defaultKubeVersion), APIVersions: apiVersions(server), Previous: previous,
+		KubeVersion: cmp.Or(server.version, defaultKubeVersion), APIVersions: apiVersions(server), Previous: previous,
 		Lookup: func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 			return lookups.lookup(ctx, apiVersion, kind, namespace, name)
 		},

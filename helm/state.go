@@ -17,6 +17,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/helm/internal/render"
+	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -28,7 +29,6 @@ const (
 	generatedPrefix = "generated."
 	// maxStateBytes leaves room in a Secret, and after base64 in the state of a migration.
 	maxStateBytes = 640 << 10
-	progressNote  = "progress"
 )
 
 // revisionsByDigest saves decoding in each reconcile.
@@ -103,9 +103,9 @@ func (c *Chart) restore(ctx context.Context, h *kube.Handle, restored kube.Data)
 	if err != nil {
 		return err
 	}
-	p = p.of(now.revision)
+	p = progressOf(now.revision, p)
 	p.HasSecrets = len(now.data) > 1
-	return p.save(ctx, h)
+	return runs.ChartProgressNote.Set(ctx, h, p)
 }
 
 // export has nothing for a chart that has been destroyed, whose kept Secret would replace an export that has the progress too.
@@ -129,65 +129,25 @@ func (c *Chart) checkRestore(ctx context.Context, h *kube.Handle, restored kube.
 	return err
 }
 
-// progress says how far the hooks of the latest change have come. It is a note of the state.
-type progress struct {
-	Change    string `json:"change"`
-	Number    int    `json:"number"`
-	IsUpgrade bool   `json:"isUpgrade,omitempty"`
-	// Installed says that an install has finished, so that the next change is an upgrade.
-	Installed  bool `json:"installed,omitempty"`
-	IsAdopting bool `json:"isAdopting,omitempty"`
-	HasSecrets bool `json:"hasSecrets,omitempty"`
-	// Done has, by event, how many hooks have succeeded, or finished once they have been cleaned up too.
-	Done map[string]int `json:"done,omitempty"`
-	// Failure is that of the next hook of FailedEvent. Attempt counts the retries.
-	FailedEvent string `json:"failedEvent,omitempty"`
-	Failure     string `json:"failure,omitempty"`
-	Attempt     int    `json:"attempt,omitempty"`
-}
-
-const finished = -1
-
-func readProgress(ctx context.Context, h *kube.Handle) (p progress, err error) {
-	note, err := h.Note(ctx, progressNote)
-	if err == nil && note != "" {
-		if err = json.Unmarshal([]byte(note), &p); err != nil {
-			err = component.Terminal(fmt.Errorf("the record's note %q is damaged: %w", progressNote, err))
-		}
-	}
+func readProgress(ctx context.Context, h *kube.Handle) (runs.ChartProgress, error) {
+	p, err := runs.ChartProgressNote.Get(ctx, h)
 	if p.Done == nil {
 		p.Done = map[string]int{}
 	}
 	return p, err
 }
 
-func (p progress) save(ctx context.Context, h *kube.Handle) error {
-	note, err := json.Marshal(p)
-	if err != nil {
-		return err
-	}
-	return h.SetNote(ctx, progressNote, string(note))
-}
-
-// of returns the progress of a revision, which starts anew for another change.
-func (p progress) of(r *revision) progress {
+// progressOf returns the progress of a revision, which starts anew for another change.
+func progressOf(r *revision, p runs.ChartProgress) runs.ChartProgress {
 	if p.Change == r.Change {
 		return p
 	}
-	next := progress{Change: r.Change, Number: r.Number, IsUpgrade: r.IsUpgrade, Installed: p.Installed, HasSecrets: p.HasSecrets, Done: map[string]int{}}
+	next := runs.ChartProgress{Change: r.Change, Number: r.Number, IsUpgrade: r.IsUpgrade, Installed: p.Installed, HasSecrets: p.HasSecrets, Done: map[string]int{}}
 	if r.Adoption != nil {
 		next.Installed, next.IsAdopting = true, true
 		if r.Adoption.Unchanged {
-			next.Done[next.event("pre")], next.Done[next.event("post")] = finished, finished
+			next.Done[next.Event("pre")], next.Done[next.Event("post")] = runs.Finished, runs.Finished
 		}
 	}
 	return next
-}
-
-// event returns "pre" or "post" as the event of this change.
-func (p progress) event(when string) string {
-	if p.IsUpgrade {
-		return when + "-upgrade"
-	}
-	return when + "-install"
 }

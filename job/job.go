@@ -21,6 +21,7 @@ import (
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/template"
@@ -87,7 +88,7 @@ func New(s *kube.Scope, v Values) *Job {
 		Err:         v.check(),
 		Deploy:      j.deploy,
 		Ready:       j.ready,
-		Migrate:     func(ctx context.Context, h *kube.Handle) error { _, _, err := j.catchUp(ctx, h); return err },
+		Migrate:     func(ctx context.Context, h *kube.Handle) error { _, _, err := j.sync(ctx, h); return err },
 		Migrated:    j.passive,
 	})
 	return j
@@ -122,7 +123,7 @@ func (j *Job) blank() *batchv1.Job {
 func (j *Job) marked() *batchv1.Job {
 	object := j.blank()
 	object.Labels, object.Annotations = j.values.Labels, maps.Clone(j.values.Annotations)
-	metav1.SetMetaDataAnnotation(&object.ObjectMeta, runAnnotation, j.key)
+	metav1.SetMetaDataAnnotation(&object.ObjectMeta, stored.RunAnnotation, j.key)
 	return object
 }
 

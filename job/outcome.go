@@ -2,18 +2,11 @@ package job
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"slices"
 	"strings"
 
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/internal/engine/runs"
 )
-
-const maxMessageBytes = 1024
 
 // Phase is how far a run has come.
 type Phase string
@@ -21,11 +14,11 @@ type Phase string
 // The phases of a run. The last three are final.
 const (
 	NotStarted Phase = "NotStarted"
-	Running    Phase = "Running"
-	Succeeded  Phase = "Succeeded"
-	Failed     Phase = "Failed"
+	Running          = Phase(runs.Running)
+	Succeeded        = Phase(runs.Succeeded)
+	Failed           = Phase(runs.Failed)
 	// Unknown means that the Job was started, and deleted before its end was seen.
-	Unknown Phase = "Unknown"
+	Unknown = Phase(runs.Unknown)
 )
 
 // Outcome is how a run stands, or how it ended.
@@ -62,46 +55,9 @@ func (e *RunError) Error() string {
 // Terminal says that retrying cannot help.
 func (e *RunError) Terminal() bool { return true }
 
-// ended returns the condition with which the Job has ended, or nil.
-func ended(live *batchv1.Job) *batchv1.JobCondition {
-	for i, c := range live.Status.Conditions {
-		if (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && c.Status == corev1.ConditionTrue {
-			return &live.Status.Conditions[i]
-		}
+func outcomeOf(o runs.Outcome) Outcome {
+	if o.Phase == runs.Unknown {
+		o.Message = "the Job was deleted before its end was seen; set a new RunKey to run it again"
 	}
-	return nil
-}
-
-func (j *Job) outcomeOf(ctx context.Context, h *kube.Handle, live *batchv1.Job) Outcome {
-	outcome := Outcome{Phase: Succeeded}
-	if end := ended(live); end.Type == batchv1.JobFailed {
-		outcome = Outcome{Phase: Failed, Reason: end.Reason, Message: end.Message}
-	}
-	pods, _ := h.Pods(ctx, live) // The outcome stands without the details.
-	if name, exit := decisiveExit(pods, outcome.Phase == Failed); exit != nil {
-		outcome.Container, outcome.ExitCode, outcome.Message = name, exit.ExitCode, exit.Message
-	}
-	message := strings.TrimSpace(j.scope.Redact(outcome.Message))
-	outcome.Message = strings.ToValidUTF8(message[:min(len(message), maxMessageBytes)], "")
-	return outcome
-}
-
-// decisiveExit looks at plain containers first, since the kubelet kills native sidecars when they have ended.
-func decisiveExit(pods []corev1.Pod, failed bool) (container string, exit *corev1.ContainerStateTerminated) {
-	for i := range pods {
-		pod := &pods[i]
-		if !failed && pod.Status.Phase != corev1.PodSucceeded {
-			continue
-		}
-		statuses := slices.Concat(pod.Status.ContainerStatuses, pod.Status.InitContainerStatuses)
-		if !failed && len(pod.Spec.Containers) > 0 {
-			statuses = slices.DeleteFunc(statuses, func(s corev1.ContainerStatus) bool { return s.Name != pod.Spec.Containers[0].Name })
-		}
-		for _, status := range statuses {
-			if exit := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated); exit != nil && (exit.ExitCode != 0) == failed {
-				return status.Name, exit
-			}
-		}
-	}
-	return "", nil
+	return Outcome{Phase: cmp.Or(Phase(o.Phase), NotStarted), Reason: o.Reason, Container: o.Container, ExitCode: o.ExitCode, Message: o.Message}
 }

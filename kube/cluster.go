@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -18,15 +16,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
-	"github.com/deploykit/deploykit/internal/engine/apiclient"
-	"github.com/deploykit/deploykit/internal/engine/cache"
+	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/connection"
-	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
-	"github.com/deploykit/deploykit/internal/engine/revert"
+	"github.com/deploykit/deploykit/internal/engine/recreate"
+	"github.com/deploykit/deploykit/internal/engine/restart"
+	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 )
 
 const (
@@ -55,20 +57,23 @@ type Options struct {
 	Clock clock.PassiveClock
 }
 
+// Shard is one process's share of an operator's owners. The cluster then watches only the objects of the scopes that
+// this shard has worked on last, and shared objects. Only one shard may work on a scope at a time, which package
+// reconciler sees to.
+type Shard struct {
+	// Name is a DNS label other than "shared". It is empty for an operator that is not sharded.
+	Name string
+	// LeaseNamespace holds the leader leases of all shards. Package reconciler needs it.
+	LeaseNamespace string
+}
+
 // Cluster is an operator's connection to one API server. It is safe for concurrent use.
-type Cluster struct {
-	options      Options
-	capabilities apiclient.Capabilities
-	connection   *connection.Connection
-	resolver     *object.Resolver
-	cache        *cache.Cache[ownership.ScopeKey]
-	writer       apiclient.Writer
-	dryRunner    apiclient.DryRunner
-	reverts      revert.Tracker
-	// sharedWrites is nil if there is no cache to read the latest version from.
-	sharedWrites *apiclient.Queue
-	// recreations has, by component ID, the copy of each object that this process is creating again.
-	recreations sync.Map
+type Cluster scope.Factory
+
+func (c *Cluster) engine() *scope.Factory { return (*scope.Factory)(c) }
+
+func newCluster(c *cluster.Cluster) *Cluster {
+	return (*Cluster)(scope.NewFactory(c, scope.Plugins{Mutators: []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}}))
 }
 
 // FromConfig returns a cluster whose watches run until ctx ends, and log to the logger in ctx or else to
@@ -83,7 +88,7 @@ func FromConfig(ctx context.Context, cfg *rest.Config, opts Options) (*Cluster, 
 	if err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
-	return newCluster(conn, opts, watchUntil(ctx, log.FromContext(ctx)))
+	return watching(ctx, conn, opts, log.FromContext(ctx))
 }
 
 // FromManager returns a cluster whose watches run until the manager stops. It shares the manager's
@@ -96,7 +101,7 @@ func FromManager(mgr manager.Manager, opts Options) (*Cluster, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	stop := stopWithManager(cancel)
-	c, err := newCluster(conn, opts, watchUntil(ctx, mgr.GetLogger()))
+	c, err := watching(ctx, conn, opts, mgr.GetLogger())
 	if err == nil {
 		err = mgr.Add(stop)
 	}
@@ -121,57 +126,58 @@ func (stop stopWithManager) Start(ctx context.Context) error {
 // every read goes to the client, waits poll, and [Cluster.Source] never fires.
 func FromClient(c client.Client, opts Options) (*Cluster, error) {
 	opts.Scheme = cmp.Or(opts.Scheme, c.Scheme())
-	return newCluster(connection.FromClient(c), opts, func(c *Cluster, config cache.Config) error {
-		c.capabilities.DryRun = !c.resolver.Guesses()
-		c.cache = cache.Direct[ownership.ScopeKey](config)
+	if err := opts.check(); err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
+	}
+	return newCluster(cluster.Direct(connection.FromClient(c), opts.withDefaults())), nil
+}
+
+func watching(ctx context.Context, conn *connection.Connection, opts Options, logger logr.Logger) (*Cluster, error) {
+	if err := opts.check(); err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
+	}
+	c, err := cluster.Watching(ctx, conn, opts.withDefaults(), logger)
+	if err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
+	}
+	return newCluster(c), nil
+}
+
+func (o *Options) check() error {
+	return cmp.Or(check.Required("Options.Name", o.Name), check.Problems("Options.Name", o.Name, validation.IsValidLabelValue(o.Name)), o.Shard.check())
+}
+
+func (s Shard) check() error {
+	switch s.Name {
+	case "":
 		return nil
-	})
-}
-
-// cacheSetup gives a cluster its cache, and the capabilities that go with that.
-type cacheSetup func(*Cluster, cache.Config) error
-
-func watchUntil(ctx context.Context, logger logr.Logger) cacheSetup {
-	return func(c *Cluster, config cache.Config) (err error) {
-		config.Log = logger.WithName("deploykit")
-		c.capabilities = apiclient.Capabilities{Watch: true, DryRun: true, ManagedFields: true}
-		c.sharedWrites = apiclient.NewQueue()
-		c.cache, err = cache.New[ownership.ScopeKey](ctx, config)
-		return err
+	case ownership.SharedShard:
+		return component.Invalid("Options.Shard.Name", "%q is reserved for shared objects", s.Name)
+	default:
+		return check.Problems("Options.Shard.Name", s.Name, validation.IsDNS1123Label(s.Name))
 	}
 }
 
-func newCluster(conn *connection.Connection, opts Options, setUpCache cacheSetup) (*Cluster, error) {
-	if err := cmp.Or(check.Required("Options.Name", opts.Name), check.Problems("Options.Name", opts.Name, validation.IsValidLabelValue(opts.Name))); err != nil {
-		return nil, fmt.Errorf("kube: %w", err)
+func (o *Options) withDefaults() cluster.Options {
+	if o.Clock == nil {
+		o.Clock = clock.RealClock{}
 	}
-	if err := opts.Shard.check(); err != nil {
-		return nil, fmt.Errorf("kube: %w", err)
+	return cluster.Options{
+		Name: o.Name, RecordNamespace: o.RecordNamespace, Shard: o.Shard.Name, LeaseNamespace: o.Shard.LeaseNamespace, Scheme: o.Scheme, Health: o.Health,
+		WaitTimeout: cmp.Or(o.WaitTimeout, defaultWaitTimeout), PollInterval: cmp.Or(o.PollInterval, defaultPollInterval), Clock: o.Clock,
 	}
-	opts.WaitTimeout = cmp.Or(opts.WaitTimeout, defaultWaitTimeout)
-	opts.PollInterval = cmp.Or(opts.PollInterval, defaultPollInterval)
-	if opts.Clock == nil {
-		opts.Clock = clock.RealClock{}
-	}
-	c := &Cluster{options: opts, connection: conn, resolver: object.NewResolver(opts.Scheme, conn), reverts: revert.Tracker{Clock: opts.Clock}}
-	config := cache.Config{Client: conn.Client, Get: conn.Objects().Get, Server: conn.Raw(), Kinds: c.resolver, Selector: c.selector(), Operator: opts.Name}
-	if err := setUpCache(c, config); err != nil {
-		return nil, fmt.Errorf("kube: %w", err)
-	}
-	c.writer = &apiclient.ServerWriter{Client: conn.Client, Objects: conn.Objects(), Cache: c.cache, Resolver: c.resolver, Manager: ownership.Manager(opts.Name)}
-	c.dryRunner = &apiclient.ServerDryRunner{Client: conn.Client, Cache: c.cache, Capabilities: c.capabilities}
-	return c, nil
 }
 
 // Name returns the operator's name.
-func (c *Cluster) Name() string { return c.options.Name }
-
-// Resource returns the name by which RBAC rules know obj's kind.
-func (c *Cluster) Resource(obj runtime.Object) (schema.GroupResource, error) {
-	kind, err := c.resolver.KindOf(obj)
-	return c.resolver.Resource(kind), err
-}
+func (c *Cluster) Name() string { return c.engine().Cluster().Name }
 
 // CheckWatches returns an error while one of the cluster's watches has been down for over 15 seconds, and
 // so fails the reconciles that need it. Pass it to the manager's AddReadyzCheck.
-func (c *Cluster) CheckWatches(*http.Request) error { return c.cache.Check() }
+func (c *Cluster) CheckWatches(*http.Request) error { return c.engine().Cluster().Cache.Check() }
+
+// Source returns an event source for a controller of owner's kind. It requests a reconcile of an owner
+// whenever something changes that one of its scopes has written or read, in any namespace.
+// With a nil owner it serves the scopes made by [Cluster.Scope].
+func (c *Cluster) Source(owner client.Object) source.Source {
+	return c.engine().Cluster().Source(owner)
+}

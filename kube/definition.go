@@ -4,9 +4,11 @@ import (
 	"context"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/declared"
+	"github.com/deploykit/deploykit/internal/engine/mutators"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/patch"
 )
 
@@ -28,12 +30,11 @@ type Definition struct {
 	// component's own verbs first needs them, so in a graph after the dependencies are ready, and again
 	// until it has succeeded. It may return [component.Pending].
 	LoadContext func(context.Context) ([]Desired, error)
-	// Load is LoadContext without a context.
-	Load func() ([]Desired, error)
-	// Workloads belong to other owners. The component adds to them with [Handle.Inject].
-	Workloads []client.Object
-	// WorkloadPolicy is for Workloads. Only its Health, SkipWait and RestartOnConfigChange apply.
-	WorkloadPolicy Policy
+	// DestroyFromRecord keeps Destroy from calling LoadContext. It then removes Objects and what the record lists.
+	DestroyFromRecord bool
+	// Workloads belong to other owners. The component adds to them with [Handle.Inject]. Of their policies, only
+	// Health, SkipWait and RestartOnConfigChange apply.
+	Workloads []Desired
 	// Patches change the objects, also those that a hook applies. Each must select one of the declared objects.
 	Patches []patch.Patch
 	// Err is the error for invalid values. Deploy, Restore and Wait return it; Destroy and Migrate go on.
@@ -52,12 +53,16 @@ type Definition struct {
 	// reconciles but has neither declared nor applied in this one is pruned. That waits until all that the
 	// scope wants is known, since the object may be moving to another component.
 	Deploy Hook
+	// Progress does the writes that readiness needs after a Deploy, such as replacing a pod that is stuck. It runs at
+	// the end of Deploy, and before each check of Wait. Observe does not call it.
+	Progress Hook
 	// Destroy runs before the component's objects are removed.
 	Destroy Hook
 	// Migrate makes the source passive. The record says "migrated" before it runs.
 	Migrate Hook
 	// Ready, Gone and Migrated return nil once that goal is reached, and [component.Pending] until then.
 	// By default, Ready checks the health of all objects. Gone is called once the objects are gone.
+	// They should only look: under Observe, a write returns a pending status, and is left to a step or a wait.
 	Ready, Gone, Migrated Hook
 
 	// Export returns what a Restore needs beside the notes, which travel by themselves. If it returns
@@ -72,13 +77,44 @@ type Definition struct {
 // Declare returns the component with that definition. It does no I/O. A component that is not declared in a
 // reconcile is removed by [Scope.Prune].
 func (s *Scope) Declare(definition Definition) *Component {
-	if definition.Name == "" {
-		definition.Err = component.Invalid("Name", "must not be empty")
+	return (*Component)(s.engine().Declare(definition.engine()))
+}
+
+func (d *Definition) engine() scope.Definition {
+	result := scope.Definition{
+		Name: d.Name, Source: declared.Source{Objects: declare(d.Objects), Workloads: declare(d.Workloads), Err: d.Err},
+		External: d.External, DestroyFromRecord: d.DestroyFromRecord, Permissions: d.Permissions, Timeout: d.Timeout, Interval: d.Interval,
+		Deploy: d.Deploy.engine(), Progress: d.Progress.engine(), Destroy: d.Destroy.engine(), Migrate: d.Migrate.engine(),
+		Ready: d.Ready.engine(), Gone: d.Gone.engine(), Migrated: d.Migrated.engine(),
+		CheckRestore: withData(d.CheckRestore), Restore: withData(d.Restore),
 	}
-	c := &Component{scope: s, definition: definition}
-	declared := s.newDeclaration(definition.Objects)
-	declared.loaded = definition.Load == nil && definition.LoadContext == nil && len(definition.Patches) == 0
-	c.loader.current.Store(declared)
-	s.registry.register(c)
-	return c
+	if load := d.LoadContext; load != nil {
+		result.Load = func(ctx context.Context) ([]declared.Desired, error) {
+			desired, err := load(ctx)
+			return declare(desired), err
+		}
+	}
+	if export := d.Export; export != nil {
+		result.Export = func(ctx context.Context, a *scope.Attempt) (scope.Data, error) { return export(ctx, handleOf(a)) }
+	}
+	if len(d.Patches) > 0 {
+		result.Mutators = []apply.Mutator{mutators.Patches(d.Patches)}
+	}
+	return result
+}
+
+func (hook Hook) engine() scope.Hook {
+	if hook == nil {
+		return nil
+	}
+	return func(ctx context.Context, a *scope.Attempt) error { return hook(ctx, handleOf(a)) }
+}
+
+func withData(hook func(context.Context, *Handle, Data) error) func(context.Context, *scope.Attempt, scope.Data) error {
+	if hook == nil {
+		return nil
+	}
+	return func(ctx context.Context, a *scope.Attempt, data scope.Data) error {
+		return hook(ctx, handleOf(a), data)
+	}
 }

@@ -20,8 +20,13 @@
 // A shared object has several co-owners in place of one owner. An injection is a set of additions to the
 // pod template of a workload that belongs to someone else.
 //
+// # Extension points
+//
+// A scope can be made with a [Mutator], which changes objects before they are compared, a [Gate], which may refuse or
+// hold any write, and a [Listener], which hears what was done.
+//
 // # Dry runs
 //
 // Under Plan, every call in this package that gets the plan's context writes nothing, however deeply it
-// is nested.
+// is nested. Later calls read what earlier ones would have written.
 package kube

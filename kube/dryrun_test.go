@@ -35,7 +35,7 @@ func TestAPlanWritesNothingAtAnyDepth(t *testing.T) {
 	plan, err := g.Plan(t.Context())
 	require.NoError(t, err)
 	assert.Empty(t, e.Tap.Writes())
-	assert.Equal(t, component.Plan{{Component: "nested", Object: "ConfigMap " + e.Namespace + "/nested", Action: component.Created}}, plan)
+	assert.Equal(t, component.Plan{{Component: "nested", Object: configMapIn(e, "nested"), Action: component.Created}}, plan)
 }
 
 func TestAPlanAsksTheServerThroughAnyClientAndWritesNothingOnTheFake(t *testing.T) {

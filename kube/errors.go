@@ -1,16 +1,15 @@
 package kube
 
 import (
-	"errors"
-
 	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/internal/engine/revert"
 )
 
 var (
 	// ErrExternal stops pruning or teardown at a component that has had effects outside Kubernetes, which
 	// the record cannot undo. Build the component and destroy it, or use [AbandonExternal].
-	ErrExternal = errors.New("the component has effects outside Kubernetes: switch it off with component.When, or use kube.AbandonExternal")
+	ErrExternal = recordops.ErrExternal
 	// ErrDisagreement says that the co-owners of a shared object want different content.
 	ErrDisagreement = apply.ErrDisagreement
 	// ErrContested says that someone keeps reverting a change, and that the next repair has to wait.

@@ -95,3 +95,7 @@ func settle(t *testing.T, e *fixture.Env, step func(context.Context) (component.
 		return !assert.NoError(t, err) || seen.Done
 	})
 }
+
+func configMapIn(e *fixture.Env, name string) component.Reference {
+	return component.Reference{Kind: corev1.SchemeGroupVersion.WithKind("ConfigMap"), Key: client.ObjectKey{Namespace: e.Namespace, Name: name}}
+}

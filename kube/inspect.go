@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 )
 
 // This file is for tools that look at what any operator has deployed.
@@ -70,11 +71,11 @@ func Records(ctx context.Context, c client.Reader, namespace string) (records []
 // Scope returns the record's scope on a cluster made by [FromClient]. It has no components, and is for
 // [Scope.Status], [Scope.Note], [Scope.PlanPrune] and [Scope.Destroy].
 func (r Record) Scope(c client.Client) (*Scope, error) {
-	cluster, err := FromClient(c, Options{Name: r.Operator})
+	direct, err := FromClient(c, Options{Name: r.Operator})
 	if err != nil {
 		return nil, err
 	}
-	return cluster.newScope(r.internal(), nil, []ScopeOption{WithName(r.Name), WithRecordNamespace(r.ConfigMap.Namespace)}), nil
+	return (*Scope)(direct.engine().Named(r.internal(), scope.Settings{Name: r.Name, RecordNamespace: r.ConfigMap.Namespace})), nil
 }
 
 // MayList reports whether the record lists an object, or cannot be read.
@@ -106,16 +107,16 @@ type Holder struct {
 // Holders returns the components that own, share or have injected into an object. Records name those that share it.
 func Holders(obj metav1.Object, records []Record) (holders []Holder) {
 	annotations := obj.GetAnnotations()
-	add := func(relation Relation, scope, name string) {
-		if key, ok := parseScopeKey(scope); ok {
-			holders = append(holders, Holder{relation, key, name, ownership.ComponentID(scope, name)})
+	add := func(relation Relation, owner, name string) {
+		if key, ok := parseScopeKey(owner); ok {
+			holders = append(holders, Holder{relation, key, name, ownership.ComponentID(owner, name)})
 		}
 	}
 	add(Owns, annotations[ownership.OwnerAnnotation], annotations[ownership.ComponentAnnotation])
 	for _, name := range slices.Sorted(maps.Keys(annotations)) {
 		if strings.HasPrefix(name, ownership.InjectionPrefix) {
-			scope, injector := inject.MarkedBy(annotations[name])
-			add(Injects, scope, injector)
+			owner, injector := inject.MarkedBy(annotations[name])
+			add(Injects, owner, injector)
 		}
 		if id, isCoOwner := strings.CutPrefix(name, ownership.CoOwnerPrefix); isCoOwner {
 			holders = append(holders, coOwner(id, records))

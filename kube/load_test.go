@@ -35,7 +35,7 @@ func TestAFailedLoadPrunesNothingAndIsTriedAgain(t *testing.T) {
 	e := fixture.New(t, cp)
 	e.Deploy(set(e.Scope(), fixture.ConfigMap("c")))
 	fail := func() error { panic("boom") }
-	c := e.Scope().Declare(kube.Definition{Name: "set", Load: func() ([]kube.Desired, error) {
+	c := e.Scope().Declare(kube.Definition{Name: "set", LoadContext: func(context.Context) ([]kube.Desired, error) {
 		return kube.Policy{}.For(fixture.ConfigMap("c")), fail()
 	}})
 	for range 2 {
@@ -60,7 +60,7 @@ var takers = map[string]func(*kube.Scope, *component.Graph, component.Dependency
 		g.Add("inner", component.OpWait(inner), after)
 	},
 	"Load": func(s *kube.Scope, g *component.Graph, after component.Dependency, obj client.Object) {
-		g.Add("taker", s.Declare(kube.Definition{Name: "taker", Load: func() ([]kube.Desired, error) { return kube.Policy{}.For(obj), nil }}), after)
+		g.Add("taker", s.Declare(kube.Definition{Name: "taker", LoadContext: func(context.Context) ([]kube.Desired, error) { return kube.Policy{}.For(obj), nil }}), after)
 	},
 	"a hook": func(s *kube.Scope, g *component.Graph, after component.Dependency, obj client.Object) {
 		g.Add("taker", s.Declare(kube.Definition{Name: "taker", Deploy: func(ctx context.Context, h *kube.Handle) error {
@@ -96,7 +96,7 @@ func TestNothingIsPrunedBesideAPartThatHasFailed(t *testing.T) {
 	for name, add := range map[string]func(*kube.Scope, *component.Graph){
 		"a node that stands for an error": func(_ *kube.Scope, g *component.Graph) { g.AddError("taker", broken) },
 		"a Load that fails": func(s *kube.Scope, g *component.Graph) {
-			g.Add("taker", s.Declare(kube.Definition{Name: "taker", Load: func() ([]kube.Desired, error) { return nil, broken }}))
+			g.Add("taker", s.Declare(kube.Definition{Name: "taker", LoadContext: func(context.Context) ([]kube.Desired, error) { return nil, broken }}))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -120,7 +120,7 @@ func TestWithoutAGraphTheLastDeployPrunesForTheEarlierOnes(t *testing.T) {
 	e := fixture.New(t, cp)
 	e.Deploy(set(e.Scope(), fixture.ConfigMap("stale")))
 	s := e.Scope()
-	first, last := set(s), s.Declare(kube.Definition{Name: "last", Load: func() ([]kube.Desired, error) { return nil, nil }})
+	first, last := set(s), s.Declare(kube.Definition{Name: "last", LoadContext: func(context.Context) ([]kube.Desired, error) { return nil, nil }})
 	e.Deploy(first)
 	assert.True(t, e.Exists("stale", &corev1.ConfigMap{}))
 	e.Deploy(last)

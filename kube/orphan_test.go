@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/deploykit/deploykit/internal/engine/recordops"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -41,7 +43,7 @@ func TestARecordGetsItsOwnerReferenceBackUnlessTheOwnerIsDeleted(t *testing.T) {
 
 			require.NoError(t, set(e.Cluster.ScopeFor(owner), fixture.ConfigMap("settings")).Deploy(t.Context()))
 
-			orphaned, err := e.Cluster.ScopeFor(owner, kube.ForTeardown()).IsOrphaned(t.Context())
+			orphaned, err := recordops.IsOrphaned(t.Context(), (*scope.Scope)(e.Cluster.ScopeFor(owner, kube.ForTeardown())))
 			require.NoError(t, err)
 			assert.Equal(t, tc.orphaned, orphaned)
 		})

@@ -1,18 +1,13 @@
 package kube
 
 import (
-	"maps"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/engine/apply"
-	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
-	"github.com/deploykit/deploykit/internal/engine/readiness"
-	"github.com/deploykit/deploykit/internal/engine/record"
 )
 
 // Policy says how a component treats its objects. Every component has it in its values under that name.
@@ -88,6 +83,12 @@ type Desired struct {
 	// Partial marks Object as a subset of an existing object's fields. Use it to adopt an object whose other
 	// fields are immutable, such as a Job. Policy.AdoptFrom then leaves the fields of those managers alone.
 	Partial bool
+	// Protocol is for an object through which the component talks to another controller.
+	Protocol *Protocol
+}
+
+// Protocol has what another controller or an authorizer demands of the writes to an object.
+type Protocol struct {
 	// Signals are annotations that go with every write but are never compared, because they change each
 	// time or another controller consumes them.
 	Signals map[string]string
@@ -109,35 +110,34 @@ func (p Policy) For(objects ...client.Object) []Desired {
 	return desired
 }
 
-func (d *Desired) ownership(kind schema.GroupKind) ownership.Policy {
-	p := &d.Policy
-	return ownership.Policy{
-		AdoptUnowned: p.Adopt == AdoptUnowned || len(p.AdoptFrom) > 0,
-		AdoptAlways:  p.Adopt == AdoptAlways,
-		Shared:       p.Shared,
-		Keep:         p.Keep != KeepNever && (p.Keep != KeepData || d.HoldsData || object.HoldsData(kind)),
+func declare(all []Desired) []declared.Desired {
+	result := make([]declared.Desired, len(all))
+	for i := range all {
+		result[i] = all[i].engine()
 	}
+	return result
 }
 
-func (d *Desired) toApply(ref object.Ref) apply.Object {
-	o := apply.Object{
-		Ref: ref, Content: d.Object, Policy: d.ownership(ref.GroupKind()), Replace: d.Policy.Replace,
-		Signals: d.Signals, Resend: d.Resend, Partial: d.Partial, CreateFirst: d.CreateFirst,
-		CreateOnly: d.Policy.CreateOnly, CreateOnlyFields: d.Policy.CreateOnlyFields, RestartOnConfigChange: d.Policy.RestartOnConfigChange,
+func (d *Desired) engine() declared.Desired {
+	p := &d.Policy
+	result := declared.Desired{
+		Object: apply.Object{
+			Content: d.Object, Partial: d.Partial, Replace: p.Replace,
+			CreateOnly: p.CreateOnly, CreateOnlyFields: p.CreateOnlyFields, RestartOnConfigChange: p.RestartOnConfigChange,
+			Policy: ownership.Policy{
+				AdoptUnowned: p.Adopt == AdoptUnowned || len(p.AdoptFrom) > 0, AdoptAlways: p.Adopt == AdoptAlways,
+				Shared: p.Shared, Keep: p.Keep != KeepNever && (p.Keep != KeepData || d.HoldsData),
+			},
+		},
+		KeepsData: p.Keep == KeepData, IfServed: p.IfServed, SkipWait: p.SkipWait, Health: p.Health, Err: p.check(),
 	}
 	if !d.Partial {
-		o.PreviousManagers = d.Policy.AdoptFrom
+		result.PreviousManagers = p.AdoptFrom
 	}
-	return o
-}
-
-func (d *Desired) toItem(ref object.Ref) record.Item {
-	if d.ownership(ref.GroupKind()).Keep {
-		return record.NewItem(ref, record.Keep)
+	if x := d.Protocol; x != nil {
+		result.Signals, result.Resend, result.CreateFirst, result.BeforeDelete = x.Signals, x.Resend, x.CreateFirst, x.BeforeDelete
 	}
-	it := record.NewItem(ref, record.Delete)
-	it.BeforeDelete = maps.Clone(d.BeforeDelete)
-	return it
+	return result
 }
 
 func (p Policy) check() error {
@@ -148,12 +148,4 @@ func (p Policy) check() error {
 		return component.Invalid("Policy.Keep", "%q is not one of the constants KeepData, KeepAlways and KeepNever", p.Keep)
 	}
 	return nil
-}
-
-// healthRule returns nil if the policy has no rule for the kind.
-func (p *Policy) healthRule(kind schema.GroupKind) health.Func {
-	if p.SkipWait {
-		return readiness.Exists
-	}
-	return readiness.RuleFor(p.Health, kind)
 }

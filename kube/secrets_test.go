@@ -36,7 +36,7 @@ func TestAPlanHidesTheLinesOfASecretThatALaterNodeLoads(t *testing.T) {
 	const key = "first-line\n" + marker + "\n"
 	s, g := e.Scope(), component.NewGraph()
 	g.Add("set", set(s, fixture.ConfigMap("script", "run", "set -e\n"+key+"start\n")))
-	g.Add("login", s.Declare(kube.Definition{Name: "login", Load: func() ([]kube.Desired, error) { return kube.Policy{}.For(login(key)), nil }}))
+	g.Add("login", s.Declare(kube.Definition{Name: "login", LoadContext: func(context.Context) ([]kube.Desired, error) { return kube.Policy{}.For(login(key)), nil }}))
 	plan, err := g.Plan(t.Context())
 	require.NoError(t, err)
 	assert.Contains(t, plan[0].Diff, "+(hidden)")

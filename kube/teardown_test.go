@@ -29,7 +29,7 @@ func TestPruneRemovesAComponentThatHasLeftButNotOneWithBadValues(t *testing.T) {
 
 	plan, err := s.PlanPrune(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, component.Plan{{Component: "leaves", Object: "ConfigMap " + e.Namespace + "/leaves", Action: component.Deleted}}, plan)
+	assert.Equal(t, component.Plan{{Component: "leaves", Object: configMapIn(e, "leaves"), Action: component.Deleted}}, plan)
 	settle(t, e, s.Prune)
 	for name, exists := range map[string]bool{"stays": true, "broken": true, "leaves": false} {
 		assert.Equal(t, exists, e.Exists(name, &corev1.ConfigMap{}), name)
@@ -72,7 +72,7 @@ func TestASwitchedOffNodeIsIdleToo(t *testing.T) {
 
 func TestTeardownGoesInReverseAndWaitsWithoutBlocking(t *testing.T) {
 	e := fixture.New(t, cp)
-	s := e.Scope(kube.WithRecordFinalizer())
+	s := e.Scope(fixture.WithRecordFinalizer)
 	first, last := named(s, "first", kube.Policy{}, fixture.ConfigMap("first")), named(s, "last", kube.Policy{}, fixture.ConfigMap("last"))
 	e.Deploy(last)
 	e.Deploy(first)
@@ -95,7 +95,7 @@ func TestDestroyFinishesAfterTheKindIsGone(t *testing.T) {
 	e := fixture.New(t, cp)
 	crd, widget := widgets(t, e, "{}")
 	e.Deploy(named(e.Cluster.Scope(e.Namespace, "installer", kube.WithoutRecord()), "crd", kube.Policy{}, crd))
-	e.Eventually("the kind is served", func() bool { return set(e.Scope(kube.WithRecordFinalizer()), widget).Deploy(t.Context()) == nil })
+	e.Eventually("the kind is served", func() bool { return set(e.Scope(fixture.WithRecordFinalizer), widget).Deploy(t.Context()) == nil })
 	warm := e.Cluster.Scope(e.Namespace, "warm")
 	other := widget.DeepCopy()
 	other.SetName("two")
@@ -111,11 +111,11 @@ func TestDestroyFinishesAfterTheKindIsGone(t *testing.T) {
 
 func TestTeardownLetsATerminatingNamespaceGo(t *testing.T) {
 	e := fixture.New(t, cp)
-	e.Deploy(set(e.Scope(kube.WithRecordFinalizer()), fixture.ConfigMap("c"), web(nil)))
+	e.Deploy(set(e.Scope(fixture.WithRecordFinalizer), fixture.ConfigMap("c"), web(nil)))
 	e.Delete(e.Namespace, &corev1.Namespace{})
-	settle(t, e, e.Scope(kube.WithRecordFinalizer()).Destroy)
+	settle(t, e, e.Scope(fixture.WithRecordFinalizer).Destroy)
 	e.Eventually("the namespace goes", func() bool { return !e.Exists(e.Namespace, &corev1.Namespace{}) })
-	settle(t, e, e.Scope(kube.WithRecordFinalizer()).Destroy)
+	settle(t, e, e.Scope(fixture.WithRecordFinalizer).Destroy)
 	assert.Empty(t, e.Move(set(e.Scope(), fixture.ConfigMap("c"))).Names(), "Migrate, too, finds nothing to do")
 }
 
@@ -123,7 +123,7 @@ func TestTheRecordOfAnOwnerElsewhereLetsItsNamespaceGo(t *testing.T) {
 	e := fixture.New(t, cp)
 	records := fixture.NewSerial(t, cp)
 	deploy := func() error {
-		return set(e.Scope(kube.WithRecordFinalizer(), kube.WithRecordNamespace(records.Namespace)), fixture.ConfigMap("c")).Deploy(t.Context())
+		return set(e.Scope(fixture.WithRecordFinalizer, kube.WithRecordNamespace(records.Namespace)), fixture.ConfigMap("c")).Deploy(t.Context())
 	}
 	require.NoError(t, deploy())
 	e.Delete(records.Namespace, &corev1.Namespace{})

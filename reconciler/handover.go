@@ -44,8 +44,8 @@ type locks struct {
 
 func newLocks(cluster *kube.Cluster, controller string, server client.Reader) *locks {
 	return &locks{
-		Shard: cluster.Shard(), label: lockLabelPrefix + names.Label(cluster.Name()+"-"+controller, validation.DNS1123LabelMaxLength),
-		leases: &leases{server: server, operator: cluster.Name(), namespace: cluster.Shard().LeaseNamespace, seen: map[string]sighting{}},
+		Shard: shardOf(cluster), label: lockLabelPrefix + names.Label(cluster.Name()+"-"+controller, validation.DNS1123LabelMaxLength),
+		leases: &leases{server: server, operator: cluster.Name(), namespace: shardOf(cluster).LeaseNamespace, seen: map[string]sighting{}},
 	}
 }
 
@@ -132,6 +132,6 @@ func (r *reconciler[T]) handOver(ctx context.Context, owner T) error {
 }
 
 func (r *reconciler[T]) isInOtherShard(owner T) bool {
-	shard := r.cluster.Shard().Name
+	shard := shardOf(r.cluster).Name
 	return shard != "" && !isInShard(owner, shard)
 }

@@ -2,7 +2,6 @@ package reconciler
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -29,10 +28,10 @@ func Plan[T client.Object](ctx context.Context, cluster *kube.Cluster, opts Opti
 	}
 	scope := cluster.ScopeFor(owner, scopeOptions...)
 	graph, err := build(ctx, &opts, scope, owner)
-	if pending, ok := errors.AsType[*component.PendingError](err); ok {
+	if pending, ok := component.AsPending(err); ok {
 		return component.Plan{{Component: "build", Action: component.Unknown, Diff: scope.Redact(pending.String())}}, nil
 	} else if err != nil {
-		return nil, scope.RedactError(err)
+		return nil, engineOf(scope).RedactError(err)
 	}
 	// As one run, so that pruning knows of the nodes that cannot be built yet.
 	ctx, _, _ = runstate.Enter(ctx, nothingToBuild{})
@@ -62,7 +61,8 @@ func (r *reconciler[T]) observeUnlessFinished(ctx context.Context, owner T) (Res
 
 // observe reports what a step would change. It writes only the owner's status, and events.
 func (r *reconciler[T]) observe(ctx context.Context, owner T) (Result, error) {
-	plan, err := Plan(ctx, r.cluster, r.Options, owner)
+	dryRun := runstate.WithDryRun(ctx)
+	plan, err := Plan(dryRun, r.cluster, r.Options, owner)
 	planned := metav1.Condition{
 		Type: ConditionUpToDate, Status: metav1.ConditionFalse, ObservedGeneration: owner.GetGeneration(),
 		Reason: "WouldChange", Message: strings.ReplaceAll(strings.TrimSpace(plan.Summary()), "\n", "; "),
@@ -90,5 +90,7 @@ func (r *reconciler[T]) observe(ctx context.Context, owner T) (Result, error) {
 		log.FromContext(ctx).Info("Observed an owner", "plan", plan.String())
 		r.event(owner, corev1.EventTypeNormal, planned.Reason, "", planned.Message)
 	}
-	return Result{Err: err}, client.IgnoreNotFound(r.patchStatus(ctx, before, owner, false))
+	result := retryAfter(runstate.ModeOf(dryRun).DryRun.Retry.Get())
+	result.Err = err
+	return result, client.IgnoreNotFound(r.patchStatus(ctx, before, owner, false))
 }

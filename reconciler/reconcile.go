@@ -15,7 +15,6 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/errs"
-	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -115,9 +114,16 @@ func (r *reconciler[T]) serve(ctx context.Context, owner T) (Result, error) {
 	}
 
 	// UpdateStatus reads through the scope too, after the pruning that would end those watches.
-	ctx, end := runstate.WithCleanups(ctx)
-	defer end()
-	result := r.step(ctx, owner, Operation(owner.GetAnnotations()[OperationAnnotation]))
+	var made changes
+	var g *gate[T]
+	s := r.scope(owner, kube.WithListener(made.add))
+	if r.Restarts.isOn() && owner.GetAnnotations()[OperationAnnotation] == "" {
+		s = r.scope(owner, kube.WithListener(made.add), kube.WithRestartGate(func(ctx context.Context, restart kube.Restart) error { return g.admit(ctx, restart) }))
+	}
+	ctx, step := lead(ctx, s)
+	defer step.End()
+	result := r.step(ctx, s, owner, Operation(owner.GetAnnotations()[OperationAnnotation]), &g)
+	r.announce(owner, &made)
 	if err := r.report(ctx, owner, result); err != nil {
 		return result, err
 	}
@@ -172,13 +178,13 @@ func (r *reconciler[T]) patch(ctx context.Context, owner T, change func()) error
 
 // forget frees what is held in memory for an owner.
 func (r *reconciler[T]) forget(owner T) {
-	r.scope(owner).Release()
-	r.stateScope(owner).Release()
+	engineOf(r.scope(owner)).Release()
+	engineOf(r.stateScope(owner)).Release()
 	r.owners.forget(owner)
 }
 
 func (r *reconciler[T]) scope(owner T, more ...kube.ScopeOption) *kube.Scope {
-	opts := slices.Concat(r.Scope, more, []kube.ScopeOption{kube.WithRecordFinalizer()})
+	opts := slices.Concat(r.Scope, more, []kube.ScopeOption{withRecordFinalizer})
 	if owner.GetAnnotations()[AbandonAnnotation] == "true" {
 		opts = append(opts, kube.AbandonExternal())
 	}

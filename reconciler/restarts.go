@@ -17,7 +17,6 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
-	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -77,7 +76,7 @@ type gate[T client.Object] struct {
 	mu sync.Mutex
 	// isFirst holds during the owner's first deployment.
 	isFirst     bool
-	held        []runstate.Restart
+	held        []kube.Restart
 	awaitsATurn bool
 }
 
@@ -92,7 +91,7 @@ func (r *reconciler[T]) newGate(ctx context.Context, scope *kube.Scope, owner T)
 	return &gate[T]{reconciler: r, owner: owner, scope: scope, isFirst: note != ""}, err
 }
 
-func (g *gate[T]) admit(ctx context.Context, restart runstate.Restart) error {
+func (g *gate[T]) admit(ctx context.Context, restart kube.Restart) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.isFirst && restart.Adopts { // These pods were serving before this operator came.
@@ -111,8 +110,8 @@ func (g *gate[T]) admit(ctx context.Context, restart runstate.Restart) error {
 	if expiry := restart.CertificateExpiry; !expiry.IsZero() {
 		left := expiry.Sub(g.scope.Now()) - cmp.Or(g.Restarts.CertificateMargin, defaultCertificateMargin)
 		if left <= 0 {
-			g.event(g.owner, corev1.EventTypeWarning, "HoldOverridden", restart.Object, fmt.Sprintf(
-				"%s restarts although it was held %s: a certificate of its pods expires at %s", restart.Object, cause, expiry.UTC().Format(time.RFC3339)))
+			g.event(g.owner, corev1.EventTypeWarning, "HoldOverridden", restart.Object.String(), fmt.Sprintf(
+				"%s restarts although it was held %s: a certificate of its pods expires at %s", restart.Object.String(), cause, expiry.UTC().Format(time.RFC3339)))
 			return nil
 		}
 		retryAfter = delay.Earlier(retryAfter, left)
@@ -121,12 +120,12 @@ func (g *gate[T]) admit(ctx context.Context, restart runstate.Restart) error {
 		g.held = append(g.held, restart)
 	}
 	return &component.PendingError{Observation: component.Observation{
-		Reason: ReasonRestartHeld, RetryAfter: retryAfter, Message: fmt.Sprintf("the restart of %s is held %s", restart.Object, cause),
+		Held: true, Reason: ReasonRestartHeld, RetryAfter: retryAfter, Message: fmt.Sprintf("the restart of %s is held %s", restart.Object.String(), cause),
 	}}
 }
 
 // holds returns "" if nothing holds the restart, and the owner then has a turn.
-func (g *gate[T]) holds(ctx context.Context, restart runstate.Restart) (cause string, retryAfter time.Duration, err error) {
+func (g *gate[T]) holds(ctx context.Context, restart kube.Restart) (cause string, retryAfter time.Duration, err error) {
 	rules, now := &g.Restarts, g.scope.Now()
 	approved := strings.Fields(strings.ReplaceAll(g.owner.GetAnnotations()[ApproveAnnotation], ",", " "))
 	if rules.NeedsApproval != nil && rules.NeedsApproval(g.owner) && !slices.Contains(approved, restart.ID) {
@@ -149,7 +148,7 @@ func (g *gate[T]) holds(ctx context.Context, restart runstate.Restart) (cause st
 func (g *gate[T]) finish(ctx context.Context, result Result) error {
 	var lines []string
 	for _, restart := range g.held {
-		lines = append(lines, restart.ID+" "+restart.Object)
+		lines = append(lines, restart.ID+" "+restart.Object.String())
 	}
 	slices.Sort(lines)
 	err := g.scope.SetNote(ctx, HeldRestartsNote, strings.Join(lines[:min(len(lines), maxHeldNoted)], "\n"))
@@ -159,10 +158,10 @@ func (g *gate[T]) finish(ctx context.Context, result Result) error {
 	if g.turns == nil {
 		return err
 	}
-	isOnlyHeld := result.Reason == ReasonRestartHeld && result.Err == nil &&
-		!slices.ContainsFunc(g.held, func(r runstate.Restart) bool { return !r.Healthy }) &&
+	isOnlyHeld := result.Held && result.Err == nil &&
+		!slices.ContainsFunc(g.held, func(r kube.Restart) bool { return !r.Healthy }) &&
 		!slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool {
-			return n.Phase == component.Waiting && n.Reason != ReasonRestartHeld
+			return n.Phase == component.Waiting && !n.Held
 		})
 	return cmp.Or(err, g.turns.afterStep(ctx, client.ObjectKeyFromObject(g.owner), result.Done || isOnlyHeld, g.awaitsATurn, g.scope.Now()))
 }

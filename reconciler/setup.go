@@ -61,7 +61,7 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 		return fmt.Errorf("reconciler: %w", err)
 	}
 
-	isLocking := cluster.Shard().Name != "" && !opts.ObserveOnly
+	isLocking := shardOf(cluster).Name != "" && !opts.ObserveOnly
 	if isLocking {
 		opts.Controller.EnableWarmup = new(false) // A source that starts before the election would confirm nothing.
 	}
@@ -92,7 +92,7 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 // events and its state, and for the graph that Build makes of it. It writes nothing, and a cluster on a
 // fake client will do. Leader election is not included.
 func Permissions[T client.Object](ctx context.Context, cluster *kube.Cluster, opts Options[T], sample T) (component.Permissions, error) {
-	resource, err := cluster.Resource(sample)
+	resource, err := connectionOf(cluster).Resource(sample)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func Permissions[T client.Object](ctx context.Context, cluster *kube.Cluster, op
 	if opts.Restarts.MaxConcurrent > 0 {
 		needs = append(needs, component.Allow(opts.Restarts.Namespace, "", "configmaps", "get", "create", "update"))
 	}
-	if shard := cluster.Shard(); shard.Name != "" {
+	if shard := shardOf(cluster); shard.Name != "" {
 		needs = append(needs, component.Allow(shard.LeaseNamespace, coordinationv1.GroupName, "leases", "get"),
 			component.Allow("", resource.Group, resource.Resource, "list"))
 	}

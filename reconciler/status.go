@@ -13,8 +13,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/errs"
-	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // ConditionReady is the type of the condition that the reconciler keeps.
@@ -27,7 +27,7 @@ const (
 	ReasonMigrated = "Migrated"
 	ReasonDeleting = "Deleting"
 	// ReasonRestartHeld says that all is done but what would replace pods. See [Restarts].
-	ReasonRestartHeld = runstate.ReasonRestartHeld
+	ReasonRestartHeld = restart.ReasonHeld
 	ReasonObserveOnly = "ObserveOnly"
 )
 

@@ -10,13 +10,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/internal/errs"
-	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
 // step does all that can be done now for the operation that the annotation asks for.
-func (r *reconciler[T]) step(ctx context.Context, owner T, asked Operation) Result {
+func (r *reconciler[T]) step(ctx context.Context, scope *kube.Scope, owner T, asked Operation, held **gate[T]) Result {
 	if asked != "" && asked != Migrate && asked != Restore {
 		return Result{Operation: Deploy, Scope: r.scope(owner)}.withError(component.Invalid("annotation "+OperationAnnotation, "%q is neither migrate nor restore", asked))
 	}
@@ -25,33 +25,26 @@ func (r *reconciler[T]) step(ctx context.Context, owner T, asked Operation) Resu
 	}
 	operation := cmp.Or(asked, Deploy)
 	return r.timed(operation, func() Result {
-		scope := r.scope(owner)
-		return redact(scope, r.oversee(ctx, scope, owner, operation))
+		return redact(scope, r.oversee(ctx, scope, owner, operation, held))
 	})
 }
 
 // oversee advances, with restarts held as the options say, and announces what the engine has done.
-func (r *reconciler[T]) oversee(ctx context.Context, scope *kube.Scope, owner T, operation Operation) Result {
+func (r *reconciler[T]) oversee(ctx context.Context, scope *kube.Scope, owner T, operation Operation, held **gate[T]) Result {
 	if r.PausedAnnotation != PausedAnnotation {
 		if err := scope.SetNote(ctx, PausedAnnotationNote, r.PausedAnnotation); err != nil {
 			return Result{}.withError(err)
 		}
 	}
-	var made changes
-	defer r.announce(owner, &made)
-	_, retries := owner.GetAnnotations()[RetryAnnotation]
-	oversight := runstate.Oversight{Changed: made.add, RetriesJobs: retries}
 	if !r.Restarts.isOn() || operation == Migrate {
-		return r.advance(runstate.WithOversight(ctx, oversight), scope, owner, operation)
+		return r.advance(ctx, scope, owner, operation)
 	}
 	g, err := r.newGate(ctx, scope, owner)
 	if err != nil {
 		return Result{}.withError(err)
 	}
-	if operation == Deploy {
-		oversight.AdmitRestart = g.admit
-	}
-	result := r.advance(runstate.WithOversight(ctx, oversight), scope, owner, operation)
+	*held = g
+	result := r.advance(ctx, scope, owner, operation)
 	if err := g.finish(ctx, result); err != nil && result.Err == nil {
 		return result.withError(err)
 	}
@@ -72,6 +65,11 @@ func (r *reconciler[T]) advance(ctx context.Context, scope *kube.Scope, owner T,
 	if result.Graph, err = build(ctx, &r.Options, scope, owner); err != nil {
 		return result.withError(err)
 	}
+	if _, retries := owner.GetAnnotations()[RetryAnnotation]; retries {
+		if err := scope.Retry(ctx); err != nil {
+			return Result{}.withError(err)
+		}
+	}
 	switch operation {
 	case Migrate:
 		result.Report, result.Err = result.Graph.StepMigrate(ctx)
@@ -81,7 +79,7 @@ func (r *reconciler[T]) advance(ctx context.Context, scope *kube.Scope, owner T,
 		result.Report, result.Err = result.Graph.Step(ctx)
 	}
 	if !result.Done {
-		if undeclared, _ := scope.Undeclared(ctx); len(undeclared) > 0 && result.Message != "" { // The step has met any error too.
+		if undeclared, _ := recordops.Undeclared(ctx, engineOf(scope)); len(undeclared) > 0 && result.Message != "" { // The step has met any error too.
 			result.Message += "; pruning " + strings.Join(undeclared, ", ") + " waits until all nodes are ready"
 		}
 		return result
@@ -124,7 +122,7 @@ func (r Result) withObservation(seen component.Observation, err error) Result {
 
 // withError records err in the result: nil means done, a PendingError means waiting, and any other error means failed.
 func (r Result) withError(err error) Result {
-	if pending, ok := errors.AsType[*component.PendingError](err); ok {
+	if pending, ok := component.AsPending(err); ok {
 		return r.withObservation(pending.Observation, nil)
 	}
 	return r.withObservation(component.Observation{Done: err == nil}, err)
@@ -133,10 +131,10 @@ func (r Result) withError(err error) Result {
 // redact gives the result its scope, which covers what did not come from a [kube.Component]: Build's error, and the user's own components.
 func redact(scope *kube.Scope, result Result) Result {
 	result.Scope = scope
-	result.Message, result.Err = scope.Redact(result.Message), scope.RedactError(result.Err)
+	result.Message, result.Err = scope.Redact(result.Message), engineOf(scope).RedactError(result.Err)
 	for i := range result.Nodes {
 		node := &result.Nodes[i]
-		node.Message, node.Err = scope.Redact(node.Message), scope.RedactError(node.Err)
+		node.Message, node.Err = scope.Redact(node.Message), engineOf(scope).RedactError(node.Err)
 	}
 	return result
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
+	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
@@ -32,9 +33,13 @@ const (
 
 func (r *reconciler[T]) finalize(ctx context.Context, owner T) (Result, error) {
 	_, retries := owner.GetAnnotations()[RetryAnnotation]
-	ctx = runstate.WithOversight(ctx, runstate.Oversight{RetriesJobs: retries})
 	result := r.timed(Destroy, func() Result {
 		scope := r.scope(owner, kube.ForTeardown())
+		if retries {
+			if err := scope.Retry(ctx); err != nil {
+				return redact(scope, Result{}.withError(err))
+			}
+		}
 		return redact(scope, r.tearDown(ctx, scope, owner))
 	})
 	if !result.Done {
@@ -66,7 +71,7 @@ func warnIfHanging(result Result, age time.Duration) Result {
 
 // tearDown lets the graph destroy itself as far as it can be built, and leaves the rest to the record.
 func (r *reconciler[T]) tearDown(ctx context.Context, scope *kube.Scope, owner T) (result Result) {
-	orphaned, err := scope.IsOrphaned(ctx)
+	orphaned, err := recordops.IsOrphaned(ctx, engineOf(scope))
 	if err != nil {
 		return result.withError(err)
 	}

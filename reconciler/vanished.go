@@ -10,6 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/deploykit/deploykit/internal/engine/recordops"
 )
 
 // This file is about owners that go without their teardown.
@@ -42,7 +44,7 @@ func (r *reconciler[T]) releaseUncached(ctx context.Context, owner T) error {
 // findVanished enqueues the owners that have gone while the operator was not running.
 func (r *reconciler[T]) findVanished(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 	find := func(ctx context.Context) (done bool, _ error) {
-		owners, err := r.cluster.OwnersWithRecordFinalizer(ctx, r.For)
+		owners, err := recordops.OwnersWithRecordFinalizer(ctx, connectionOf(r.cluster), r.For)
 		if err != nil {
 			log.FromContext(ctx).V(1).Info("Cannot look for the records of owners that are gone", "cause", err.Error())
 			return apierrors.IsForbidden(err), nil
@@ -61,7 +63,7 @@ func (r *reconciler[T]) findVanished(ctx context.Context, queue workqueue.TypedR
 // isBeingOrphaned reports whether the owner is being deleted with --cascade=orphan, although the manager's
 // cache does not show that yet. A step would put back the owner references that the garbage collector removes.
 func (r *reconciler[T]) isBeingOrphaned(ctx context.Context, owner T) (bool, error) {
-	if orphaned, _ := r.scope(owner).IsOrphaned(ctx); !orphaned { // The step reports a record that cannot be read.
+	if orphaned, _ := recordops.IsOrphaned(ctx, engineOf(r.scope(owner))); !orphaned { // The step reports a record that cannot be read.
 		return false, nil
 	}
 	current := copyOf(r.For)

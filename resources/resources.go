@@ -7,11 +7,13 @@ package resources
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/annotated"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/manifest"
 	"github.com/deploykit/deploykit/kube"
@@ -34,46 +36,54 @@ type Values struct {
 	RefuseEmpty bool
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
-	// Policy holds for all objects. An object can change it for itself: see [kube.Policy.Annotated].
+	// Policy holds for all objects. An object can change it for itself, with annotations that begin with
+	// "policy.deploykit.io/":
+	//
+	//   - create-only, if-served, replace, restart-on-config-change, shared and skip-wait are "true" or "false".
+	//   - keep is Always, Data or Never.
+	//   - adopt is Never or Unowned. Only code can take an object from another owner.
+	//   - create-only-fields adds paths, separated by commas or white space.
+	//
+	// Any other annotation with that prefix, and any other value, is a terminal error.
 	Policy kube.Policy
 }
 
 // Resources keeps a set of objects, and removes those that leave the set. It is ready when all are healthy.
-// A migration leaves them running at the source.
+// A migration waits for the Jobs among them, and leaves the rest running at the source.
 type Resources struct{ *kube.Component }
 
 // New returns the component.
 func New(s *kube.Scope, v Values) *Resources {
 	definition := kube.Definition{Name: "resources/" + v.Name, Patches: v.Patches}
 	var err error
-	definition.Objects, err = annotated(v.Policy, v.Objects)
+	definition.Objects, err = withPolicies(v.Policy, v.Objects)
 	definition.Err = cmp.Or(check.Required("Name", v.Name), err)
 	// YAML takes no I/O, and what is declared at once is recorded in one write with the rest of the scope.
 	if v.YAML != nil {
 		objects, err := manifest.ParseCached("YAML", v.YAML)
-		desired, policyErr := annotated(v.Policy, objects)
+		desired, policyErr := withPolicies(v.Policy, objects)
 		definition.Objects = append(definition.Objects, desired...)
 		definition.Err = cmp.Or(definition.Err, err, policyErr, v.checkNotEmpty("YAML", len(objects)))
 	}
 	if v.FS != nil {
-		definition.Load = v.readFS
+		definition.LoadContext = v.readFS
 	} else {
 		definition.Err = cmp.Or(definition.Err, v.checkNotEmpty("Objects", len(definition.Objects)))
 	}
 	return &Resources{s.Declare(definition)}
 }
 
-func (v Values) readFS() ([]kube.Desired, error) {
+func (v Values) readFS(context.Context) ([]kube.Desired, error) {
 	objects, err := manifest.ParseFS(v.FS)
-	desired, policyErr := annotated(v.Policy, objects)
+	desired, policyErr := withPolicies(v.Policy, objects)
 	return desired, cmp.Or(err, policyErr, v.checkNotEmpty("FS", len(objects)))
 }
 
-// annotated gives each object the policy, as changed by the object's annotations.
-func annotated[T client.Object](policy kube.Policy, objects []T) (desired []kube.Desired, firstErr error) {
+// withPolicies gives each object the policy, as changed by the object's annotations.
+func withPolicies[T client.Object](policy kube.Policy, objects []T) (desired []kube.Desired, firstErr error) {
 	desired = make([]kube.Desired, len(objects))
 	for i, obj := range objects {
-		own, err := policy.Annotated(obj)
+		own, err := annotated.Policy(policy, obj)
 		if err != nil {
 			own.Keep = kube.KeepAlways // A mistyped annotation may have been meant to keep the object.
 		}

@@ -53,7 +53,7 @@ func New(s *kube.Scope, v Values) *Sidecar {
 		Deploy:      c.inject,
 	}
 	if target := v.Target.object(); target != nil && v.Target.Name != "" {
-		definition.Workloads, definition.WorkloadPolicy = []client.Object{target}, v.Policy
+		definition.Workloads = v.Policy.For(target)
 		definition.Migrate = func(ctx context.Context, h *kube.Handle) error { return h.Withdraw(ctx, target) }
 		definition.Migrated = c.passive
 	}

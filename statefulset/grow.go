@@ -19,14 +19,12 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
-const (
-	// growingNote names the claims that have not grown yet. It is allClaims until they have been listed.
-	growingNote = "growing"
-	allClaims   = "*"
-)
+// allClaims stands in the note of a growth until the claims have been listed.
+const allClaims = "*"
 
 func request(claim *corev1.PersistentVolumeClaim) *resource.Quantity {
 	return claim.Spec.Resources.Requests.Storage()
@@ -66,6 +64,8 @@ type claim struct {
 }
 
 func (k claim) isTooSmall() bool { return request(k.PersistentVolumeClaim).Cmp(*k.size) < 0 }
+
+func (k claim) isAwaited() bool { return k.inUse && k.Status.Capacity.Storage().Cmp(*k.size) < 0 }
 
 // asClaim returns false for a claim that is not the set's. The name tells, as the controller goes by that too.
 func (c *StatefulSet) asClaim(found *corev1.PersistentVolumeClaim, live *appsv1.StatefulSet) (claim, bool) {
@@ -116,7 +116,7 @@ func (c *StatefulSet) grow(ctx context.Context, h *kube.Handle, live *appsv1.Sta
 			return err
 		}
 	}
-	if err := h.SetNote(ctx, growingNote, allClaims); err != nil {
+	if err := h.SetNote(ctx, stored.GrowthNote, allClaims); err != nil {
 		return err
 	}
 	for _, k := range claims {
@@ -182,38 +182,48 @@ func enlarge(ctx context.Context, h *kube.Handle, k claim) error {
 	return h.Patch(ctx, k.PersistentVolumeClaim, func() { k.Spec.Resources.Requests[corev1.ResourceStorage] = *k.size })
 }
 
-// followClaims enlarges the claims that were made or bound since the growth began. It returns the status of one
-// that a pod is waiting for, if there is one.
-func (c *StatefulSet) followClaims(ctx context.Context, h *kube.Handle) (status *component.PendingError, err error) {
-	note, err := h.Note(ctx, growingNote)
+// growingClaims returns the claims of a growth that is under way, and the live set. The set is nil if there is none.
+func (c *StatefulSet) growingClaims(ctx context.Context, h *kube.Handle) ([]claim, *appsv1.StatefulSet, error) {
+	note, err := h.Note(ctx, stored.GrowthNote)
 	if err != nil || note == "" {
-		return nil, err
+		return nil, nil, err
 	}
 	live := c.blank()
 	if presence, err := h.Get(ctx, live); presence != kube.Ours {
-		return nil, err
+		return nil, nil, err
 	}
 	claims, err := c.notedClaims(ctx, h, note, live)
-	if err != nil {
-		return nil, err
+	return claims, live, err
+}
+
+// followClaims enlarges the claims that were made or bound since the growth began.
+func (c *StatefulSet) followClaims(ctx context.Context, h *kube.Handle) error {
+	claims, live, err := c.growingClaims(ctx, h)
+	if err != nil || live == nil {
+		return err
 	}
 	var unfinished []string
 	for _, k := range claims {
 		if err := enlarge(ctx, h, k); err != nil {
-			return nil, err
+			return err
 		}
-		isAwaited := k.inUse && k.Status.Capacity.Storage().Cmp(*k.size) < 0
-		if isAwaited && status == nil {
-			status = growthStatus(k)
-		}
-		if isAwaited || k.isTooSmall() {
+		if k.isAwaited() || k.isTooSmall() {
 			unfinished = append(unfinished, k.Name)
 		}
 	}
 	if grows, _ := c.compareSizes(live); grows {
-		return status, nil // The set can still make small claims.
+		return nil // The set can still make small claims.
 	}
-	return status, h.SetNote(ctx, growingNote, strings.Join(unfinished, " "))
+	return h.SetNote(ctx, stored.GrowthNote, strings.Join(unfinished, " "))
+}
+
+// awaitClaims returns the status of a claim that a pod is waiting for, if there is one.
+func (c *StatefulSet) awaitClaims(ctx context.Context, h *kube.Handle) error {
+	claims, _, err := c.growingClaims(ctx, h)
+	if i := slices.IndexFunc(claims, claim.isAwaited); err == nil && i >= 0 {
+		return growthStatus(claims[i])
+	}
+	return err
 }
 
 func (c *StatefulSet) notedClaims(ctx context.Context, h *kube.Handle, note string, live *appsv1.StatefulSet) (claims []claim, err error) {

@@ -3,7 +3,6 @@ package statefulset
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,15 +20,29 @@ import (
 // podRefresh is how soon to look again at the pods of a rollout, which are not watched.
 const podRefresh = 10 * time.Second
 
-// replaceBrokenPod deletes the pods that the controller would wait for for ever, and returns the rollout's status.
-func (c *StatefulSet) replaceBrokenPod(ctx context.Context, h *kube.Handle, rollout error) error {
-	pending, isPending := errors.AsType[*component.PendingError](rollout)
+// withPodRefresh adds a timer to the status of a rollout that may hang.
+func (c *StatefulSet) withPodRefresh(ctx context.Context, h *kube.Handle, rollout error) error {
+	pending, isPending := component.AsPending(rollout)
 	if !isPending {
 		return rollout
 	}
 	set := c.blank()
 	if presence, err := h.Get(ctx, set); presence != kube.Ours || !mayHang(set) {
 		return cmp.Or(err, rollout)
+	}
+	seen := pending.Observation
+	seen.RetryAfter = podRefresh
+	return &component.PendingError{Observation: seen}
+}
+
+// replaceBrokenPods deletes the pods that the controller would wait for for ever.
+func (c *StatefulSet) replaceBrokenPods(ctx context.Context, h *kube.Handle) error {
+	set := c.blank()
+	if presence, err := h.Get(ctx, set); presence != kube.Ours || !mayHang(set) {
+		return err
+	}
+	if _, isPending := component.AsPending(h.Ready(ctx)); !isPending { // The policy does not wait for the rollout.
+		return nil
 	}
 	pods, err := h.Pods(ctx, set)
 	if err != nil {
@@ -47,9 +60,7 @@ func (c *StatefulSet) replaceBrokenPod(ctx context.Context, h *kube.Handle, roll
 			}
 		}
 	}
-	seen := pending.Observation
-	seen.RetryAfter = podRefresh
-	return &component.PendingError{Observation: seen}
+	return nil
 }
 
 // mayHang holds for a rolling update that has both outdated and unready pods.

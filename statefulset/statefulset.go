@@ -56,8 +56,9 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 			component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "patch"),
 			component.Allow("", "storage.k8s.io", "storageclasses", "get"),
 		},
-		Deploy: c.deploy,
-		Ready:  c.ready,
+		Deploy:   c.deploy,
+		Progress: c.progress,
+		Ready:    c.ready,
 	})
 	return c
 }
@@ -106,13 +107,10 @@ func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
 			return err
 		}
 	}
-	if _, err = h.Get(ctx, live); err == nil {
-		err = c.apply(ctx, h, live)
+	if _, err = h.Get(ctx, live); err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = c.followClaims(ctx, h)
-	}
-	return err
+	return c.apply(ctx, h, live)
 }
 
 // apply sends the sizes that the live set has, which only [StatefulSet.grow] can change.
@@ -128,16 +126,19 @@ func (c *StatefulSet) apply(ctx context.Context, h *kube.Handle, live *appsv1.St
 	return h.Apply(ctx, c.policy.For(set)...)
 }
 
-func (c *StatefulSet) ready(ctx context.Context, h *kube.Handle) error {
-	growth, err := c.followClaims(ctx, h)
-	if err != nil {
+func (c *StatefulSet) progress(ctx context.Context, h *kube.Handle) error {
+	if err := c.followClaims(ctx, h); err != nil {
 		return err
 	}
+	return c.replaceBrokenPods(ctx, h)
+}
+
+func (c *StatefulSet) ready(ctx context.Context, h *kube.Handle) error {
 	if rollout := h.Ready(ctx); rollout != nil {
-		return c.replaceBrokenPod(ctx, h, rollout)
+		return c.withPodRefresh(ctx, h, rollout)
 	}
-	if growth != nil && !c.policy.SkipWait {
-		return growth
+	if c.policy.SkipWait {
+		return nil
 	}
-	return nil
+	return c.awaitClaims(ctx, h)
 }

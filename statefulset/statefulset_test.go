@@ -178,8 +178,16 @@ func TestAMendedTemplateReplacesTheBrokenPod(t *testing.T) {
 	assert.Equal(t, broken, podUIDs(t, e), "a pod of the present template is left alone")
 
 	require.NoError(t, version("fixed").Deploy(t.Context()))
+	e.Eventually("the controller has seen the template", func() bool {
+		set := fixture.Get(e, "db", &appsv1.StatefulSet{})
+		return set.Status.ObservedGeneration == set.Generation
+	})
+	e.Tap.Reset()
+	_, err := version("fixed").Observe(t.Context(), component.Ready)
+	require.NoError(t, err)
+	assert.Empty(t, e.Tap.Writes(), "Observe only looks")
 	e.Eventually("the pod is replaced", func() bool {
-		_, _ = version("fixed").Observe(t.Context(), component.Ready)
+		_ = version("fixed").Wait(component.NonBlocking(t.Context())) // It is pending.
 		return image() == "fixed"
 	})
 	cp.Script(e.Namespace, "db", deploytest.Behavior{})

@@ -228,7 +228,9 @@ func (s *session) planTeardown(ctx context.Context, r kube.Record) (component.Pl
 	for _, c := range recorded {
 		for _, obj := range c.Objects {
 			ref := reference{obj.Kind.Group, obj.Kind.Kind, obj.Key.Namespace, obj.Key.Name}
-			if slices.ContainsFunc(plan, func(c component.Change) bool { return c.Action == component.Deleted && c.Object == ref.String() }) {
+			if slices.ContainsFunc(plan, func(c component.Change) bool {
+				return c.Action == component.Deleted && c.Object == component.Reference{Kind: obj.Kind, Key: obj.Key}
+			}) {
 				deleted = append(deleted, ref)
 			}
 		}

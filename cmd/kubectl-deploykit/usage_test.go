@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/tests/fixture"
-	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/resources"
 )
 
@@ -84,7 +83,7 @@ func TestWhatPodsAndWorkloadsReferTo(t *testing.T) {
 // deployFor deploys objects for an owner, which need not exist.
 func (term *terminal) deployFor(name string, objects ...client.Object) {
 	owner := &fixture.Owner{ObjectMeta: fixture.Meta(term.Namespace, name)}
-	term.Deploy(resources.New(term.Cluster.ScopeFor(owner, kube.WithRecordFinalizer()), resources.Values{Name: "all", Objects: objects}))
+	term.Deploy(resources.New(term.Cluster.ScopeFor(owner, fixture.WithRecordFinalizer), resources.Values{Name: "all", Objects: objects}))
 }
 
 // leaveClaims makes claims that are kept, and that their owner's record no longer lists.

@@ -27,7 +27,7 @@ func judging[T client.Object](want T, decide func(live T) bool) conformance.Buil
 		if err != nil || presence == kube.Ours && live.GetLabels()["deploykit.io/operator"] != "drifted" && !decide(live) {
 			return err
 		}
-		return h.Apply(ctx, kube.Desired{Object: want, Resend: true})
+		return h.Apply(ctx, kube.Desired{Object: want, Protocol: &kube.Protocol{Resend: true}})
 	}, want)
 }
 

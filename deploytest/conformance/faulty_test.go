@@ -75,7 +75,7 @@ func TestEachPromiseCatchesAComponentThatBreaksIt(t *testing.T) {
 		says    string
 	}{
 		conformance.IdleIsFree: {conformance.Subject{Build: hooked(func(ctx context.Context, h *kube.Handle) error {
-			return h.Apply(ctx, kube.Desired{Object: settings, Resend: true})
+			return h.Apply(ctx, kube.Desired{Object: settings, Protocol: &kube.Protocol{Resend: true}})
 		})}, "it sent [PATCH"},
 		conformance.DriftIsRepaired: {conformance.Subject{Build: hooked(func(ctx context.Context, h *kube.Handle) error {
 			return applyIfAbsent(ctx, h, settings)

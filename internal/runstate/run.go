@@ -7,8 +7,6 @@ import (
 	"sync"
 )
 
-type runKey struct{}
-
 // Graph is a graph that takes part in a [Run].
 type Graph interface {
 	// AllBuilt reports whether every node has its component.
@@ -17,10 +15,9 @@ type Graph interface {
 
 // Scope is a scope whose components take part in a [Run].
 type Scope interface {
-	// PruneDeferred removes the stale objects that had to wait until all that the scope wants was known.
-	PruneDeferred(context.Context) error
-	// FlushRecord writes the record without the components that the run has destroyed.
-	FlushRecord(context.Context) error
+	// FinishRun does what the scope has put off to the end of the run. Only a run that has acted may write objects,
+	// and only one that has deployed may prune.
+	FinishRun(ctx context.Context, hasActed, hasDeployed bool) []error
 	// Redact and RedactError hide the values of the scope's Secrets.
 	Redact(string) string
 	RedactError(error) error
@@ -37,7 +34,7 @@ type Run struct {
 func Enter(ctx context.Context, g Graph) (_ context.Context, r *Run, outermost bool) {
 	if r = From(ctx); r == nil {
 		r, outermost = &Run{graphs: map[Graph]struct{}{}}, true
-		ctx = context.WithValue(ctx, runKey{}, r)
+		ctx = WithPosition(ctx, func(p *Position) { p.Run = r })
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -46,10 +43,7 @@ func Enter(ctx context.Context, g Graph) (_ context.Context, r *Run, outermost b
 }
 
 // From returns the run under ctx, or nil.
-func From(ctx context.Context) *Run {
-	r, _ := ctx.Value(runKey{}).(*Run)
-	return r
-}
+func From(ctx context.Context) *Run { return PositionOf(ctx).Run }
 
 // Join adds a scope to the run.
 func (r *Run) Join(s Scope) {
@@ -74,16 +68,12 @@ func (r *Run) AllBuilt() bool {
 	return !slices.ContainsFunc(graphs, func(g Graph) bool { return !g.AllBuilt() })
 }
 
-// Finish does what the scopes have deferred to the end of the run, and returns their errors. Only a run that
-// has deployed may prune.
-func (r *Run) Finish(ctx context.Context, hasDeployed bool) (errs []error) {
+// Finish does what the scopes have put off to the end of the run, and returns their errors.
+func (r *Run) Finish(ctx context.Context, hasActed, hasDeployed bool) (failures []error) {
 	for _, s := range r.joined() {
-		if hasDeployed {
-			errs = append(errs, s.PruneDeferred(ctx))
-		}
-		errs = append(errs, s.FlushRecord(ctx))
+		failures = append(failures, s.FinishRun(ctx, hasActed, hasDeployed)...)
 	}
-	return slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+	return slices.DeleteFunc(failures, func(err error) bool { return err == nil })
 }
 
 // Redact hides in text the values of the Secrets of all scopes in the run.

@@ -5,8 +5,6 @@ import (
 	"sync"
 )
 
-type slotKey struct{}
-
 // Pool limits how many nodes of one graph act at once.
 type Pool struct {
 	taken chan struct{}
@@ -26,7 +24,7 @@ func NewPool(ctx context.Context, size int) (_ context.Context, _ *Pool, done fu
 func (p *Pool) Acquire(ctx context.Context) (_ context.Context, release func()) {
 	s := &slot{pool: p}
 	s.acquire()
-	return context.WithValue(ctx, slotKey{}, s), s.release
+	return WithPosition(ctx, func(p *Position) { p.slot = s }), s.release
 }
 
 // Yield frees the slot that ctx holds, if any, for the duration of a wait. Resume takes a slot again.
@@ -41,7 +39,7 @@ func WithoutSlot(ctx context.Context) (_ context.Context, resume func()) {
 	if slotOf(ctx) == nil {
 		return ctx, func() {}
 	}
-	return context.WithValue(ctx, slotKey{}, (*slot)(nil)), Yield(ctx)
+	return WithPosition(ctx, func(p *Position) { p.slot = nil }), Yield(ctx)
 }
 
 // slot is one node's place in a pool. It occupies the pool while it has users.
@@ -51,10 +49,7 @@ type slot struct {
 	users int
 }
 
-func slotOf(ctx context.Context) *slot {
-	s, _ := ctx.Value(slotKey{}).(*slot)
-	return s
-}
+func slotOf(ctx context.Context) *slot { return PositionOf(ctx).slot }
 
 func (s *slot) acquire() {
 	if s == nil {

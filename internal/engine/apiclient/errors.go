@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -100,6 +101,11 @@ func Causes(err error) []metav1.StatusCause {
 
 // IsPending reports whether err is a [component.PendingError].
 func IsPending(err error) bool {
-	_, pending := errors.AsType[*component.PendingError](err)
+	_, pending := component.AsPending(err)
 	return pending
+}
+
+// IsNamespaceGone reports whether a create failed since its namespace is absent or being deleted.
+func IsNamespaceGone(err error) bool {
+	return apierrors.IsNotFound(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
 }

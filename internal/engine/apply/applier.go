@@ -9,6 +9,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/revert"
@@ -18,7 +19,8 @@ import (
 type Applier struct {
 	Identity     ownership.Identity
 	Reader       apiclient.Reader
-	Writer       apiclient.Writer
+	Writer       *gate.Writer
+	Mutators     []Mutator
 	DryRunner    apiclient.DryRunner
 	Capabilities apiclient.Capabilities
 	Resolver     *object.Resolver
@@ -72,7 +74,7 @@ func (a *Applier) prepare(ctx context.Context, desired *Object) (*Write, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := a.readConfig(ctx, desired); err != nil {
+	if err := a.amend(ctx, desired); err != nil {
 		return nil, err
 	}
 	fingerprint, err := desired.fingerprint(a.Identity)
@@ -129,20 +131,19 @@ func (b Batch) Split(namespace string) (creation, rest Batch) {
 	return b[i : i+1], slices.Concat(b[:i], b[i+1:])
 }
 
-// Run writes stage by stage, and stops after a stage in which a write has failed. A contested object
-// exists, or would not for long, so it holds up no other. Nor does one whose restart is held.
+// Run writes stage by stage, and stops after a stage in which a write has failed.
 func (a *Applier) Run(ctx context.Context, batch Batch) error {
 	var mu sync.Mutex
-	var contested []error
+	var delayed []error
 	for _, stage := range object.Stages(batch, func(w *Write) object.Stage { return object.StageOfContent(w.Ref.GroupKind(), w.Body.Object) }) {
 		err := apiclient.InParallel(ctx, stage, func(w *Write) error {
 			err := w.Ref.Wrap(a.writeInTurn(ctx, w))
-			if !errors.Is(err, revert.ErrContested) && !object.IsHeld(err) {
+			if !holdsUpNoOther(err) {
 				return err
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			contested = append(contested, err)
+			delayed = append(delayed, err)
 			return nil
 		})
 		if err != nil {
@@ -150,6 +151,9 @@ func (a *Applier) Run(ctx context.Context, batch Batch) error {
 		}
 	}
 	// In a fixed order, so that the status stays the same from one reconcile to the next.
-	slices.SortFunc(contested, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
-	return apiclient.Worst(contested...)
+	slices.SortFunc(delayed, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return apiclient.Worst(delayed...)
 }
+
+// holdsUpNoOther is true for a write that is held, and for a contested object, which exists or would not for long.
+func holdsUpNoOther(err error) bool { return errors.Is(err, revert.ErrContested) || gate.IsHeld(err) }

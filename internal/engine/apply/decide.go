@@ -46,6 +46,8 @@ type Write struct {
 	fingerprint      object.Fingerprint
 	// creationBody is Body with its create-only fields as desired, or nil if the two are the same.
 	creationBody *unstructured.Unstructured
+	// writer is set once the gates have admitted the write.
+	writer apiclient.Writer
 }
 
 // Decide returns the write that makes live as desired, or nil if it is so already. Live is nil for an absent object.
@@ -54,7 +56,9 @@ func Decide(id ownership.Identity, desired *Object, live *object.Live, can apicl
 	if err != nil {
 		return nil, err
 	}
-	w.stampConfig()
+	for _, amendment := range desired.amendments {
+		amendment.Apply(w.Body, live)
+	}
 	if live != nil {
 		others := sync.OnceValue(func() *fieldpath.Set { return live.Managers().Without(w.ours()).Fields(fields.Anyone) })
 		fields.Placeholders{Others: others, Applied: !w.changesContent()}.Yield(live.Content(), w.Body.Object)

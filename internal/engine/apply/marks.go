@@ -50,7 +50,7 @@ func (a *Applier) patchMarks(ctx context.Context, w *Write) (*object.Live, error
 	if w.id.Label(after, w.Policy.Shared); w.Policy.Shared {
 		object.SetAnnotation(after, ownership.CoOwnerPrefix+w.id.ID(), w.Digest)
 	}
-	return a.Writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: before, After: after})
+	return w.writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: before, After: after})
 }
 
 // strayCoOwners returns the annotations of co-owners that the write is to remove: all if the object is no longer

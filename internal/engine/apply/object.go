@@ -16,7 +16,6 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/internal/podconfig"
 )
 
 // Object is an object that should exist.
@@ -40,13 +39,12 @@ type Object struct {
 	// CreateOnly leaves all the content of an existing object as it is, and CreateOnlyFields the fields at these paths.
 	CreateOnly       bool
 	CreateOnlyFields []string
-	// RestartOnConfigChange changes the pod template when the data changes that it refers to.
+	// RestartOnConfigChange is for the mutator of package restart.
 	RestartOnConfigChange bool
 
-	// config is that data, once it has been read.
-	config podconfig.Digests
-	// isHeldPart marks the copy that leaves the pod template as it is.
-	isHeldPart bool
+	amendments []Amendment
+	// heldFields is set on the copy that leaves those fields as they are.
+	heldFields []string
 }
 
 // fingerprint identifies all that goes into a write.
@@ -58,14 +56,12 @@ func (o *Object) fingerprint(id ownership.Identity) (object.Fingerprint, error) 
 		owner            string
 		createOnly       bool
 		createOnlyFields string
-		config           string
+		amendments       string
 	}
 	hash, err := object.HashContent(o.Content)
 	in := inputs{content: hash, policy: o.Policy, previousManagers: strings.Join(o.PreviousManagers, "\x00")}
 	in.createOnly, in.createOnlyFields = o.CreateOnly, strings.Join(o.CreateOnlyFields, "\x00")
-	if len(o.config) > 0 {
-		in.config = o.config.String()
-	}
+	in.amendments = o.inputs()
 	if id.Owner != nil {
 		in.owner = string(id.Owner.UID)
 	}

@@ -17,9 +17,9 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // replace deletes and re-creates an object whose update was refused. What makes the field immutable, and
@@ -38,11 +38,11 @@ func (a *Applier) replace(ctx context.Context, w *Write, refusal error) (*object
 	} else if err != nil {
 		return nil, err
 	}
-	remaining, err := a.Writer.Delete(ctx, apiclient.DeleteRequest{Ref: w.Ref, Live: w.Live, Orphan: orphan})
+	remaining, err := w.writer.Delete(ctx, apiclient.DeleteRequest{Ref: w.Ref, Live: w.Live, Orphan: orphan})
 	if err != nil {
 		return nil, err
 	}
-	runstate.NoteChange(ctx, runstate.Change{Action: runstate.Replaced, Object: w.Ref.String()})
+	a.Writer.Tell(gate.Event{Type: gate.EventReplaced, Object: w.Ref})
 	if remaining != nil {
 		return nil, object.AwaitDeletion(w.Ref, remaining)
 	}

@@ -10,12 +10,11 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/revert"
 	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/internal/podconfig"
-	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // maxRemedies bounds how often one write is sent again after the cause of its refusal was removed.
@@ -44,21 +43,21 @@ func (a *Applier) writeInTurn(ctx context.Context, w *Write) (err error) {
 }
 
 // write makes one object as desired.
-func (a *Applier) write(ctx context.Context, w *Write) error {
+func (a *Applier) write(ctx context.Context, w *Write) (err error) {
 	if w.Live != nil && w.Live.Terminating() {
 		return object.AwaitDeletion(w.Ref, w.Live)
 	}
 	if err := a.agree(ctx, w); err != nil {
 		return err
 	}
-	if err := a.holdRestart(ctx, w); err != nil {
+	if w.writer, err = a.admit(ctx, w); err != nil {
 		return err
 	}
 	if err := a.Backoff.Check(w.Ref, w.fingerprint, limits); err != nil && !w.Resend {
 		return revert.Blame(err, w.Live, w.ours(), w.Body.Object)
 	}
 
-	rival := w.rival()
+	editor := w.editor()
 	reply, err := a.send(ctx, w)
 	if component.IsTerminal(err) && a.Resolver.CRDJustChanged(w.Ref.GroupKind()) {
 		return object.AwaitSchema(w.Ref, err)
@@ -72,21 +71,25 @@ func (a *Applier) write(ctx context.Context, w *Write) error {
 	if !w.Resend {
 		a.Backoff.Wrote(w.Ref, w.fingerprint)
 	}
-	if rival != "" {
-		runstate.NoteChange(ctx, runstate.Change{Action: runstate.Repaired, Object: w.Ref.String(), Manager: rival})
+	if editor != "" {
+		a.Writer.Tell(gate.Event{Type: gate.EventRepaired, Object: w.Ref, Manager: editor})
 	}
 	// Whatever a webhook has made of it, the same write would have the same result.
 	verify(w.Ref, reply, w.fingerprint)
 	return nil
 }
 
-// rival returns the field manager whose edit the write undoes, or "".
-func (w *Write) rival() string {
+// editor returns the field manager whose edit the write undoes, or "".
+func (w *Write) editor() string {
 	if w.Live == nil || w.Resend || w.OnlyMarks || w.changesContent() || fields.Contains(w.Live.Content(), w.Body.Object) {
 		return ""
 	}
 	// These change although the content does not, and by nobody's edit.
-	for _, name := range [...]string{podconfig.Annotation, ownership.ComponentAnnotation} {
+	maintained := []string{ownership.ComponentAnnotation}
+	for _, amendment := range w.amendments {
+		maintained = append(maintained, amendment.Annotation)
+	}
+	for _, name := range maintained {
 		if wanted := w.Body.GetAnnotations()[name]; w.Live.Annotation(name) != wanted && wanted != "" {
 			return ""
 		}
@@ -103,11 +106,11 @@ func (a *Applier) send(ctx context.Context, w *Write) (reply *object.Live, err e
 	if w.Refusal != nil {
 		return nil, w.Refusal
 	}
-	if w.Live, err = apiclient.SetManagers(ctx, a.Writer, w.Ref, w.Live, w.TakeOver); err != nil {
+	if w.Live, err = apiclient.SetManagers(ctx, w.writer, w.Ref, w.Live, w.TakeOver); err != nil {
 		return nil, err
 	}
 	for remedies := 0; ; remedies++ {
-		reply, refusal := a.Writer.Apply(ctx, w.request())
+		reply, refusal := w.writer.Apply(ctx, w.request())
 		if refusal == nil || remedies == maxRemedies {
 			return reply, refusal
 		}
@@ -136,12 +139,12 @@ func (a *Applier) remedy(ctx context.Context, w *Write, refusal error) (remedied
 	if w.Live != nil {
 		// Apply turns an object into null when it removes the last field.
 		if emptied := w.Live.DeepCopy(); nulls.EmptyMaps(emptied.Object, w.Body.Object) {
-			w.Live, err = a.Writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: w.Live.Unstructured(), After: emptied})
+			w.Live, err = w.writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: w.Live.Unstructured(), After: emptied})
 			return true, err
 		}
 		// Apply converts the object to every version that its managedFields name, also one that the CRD has dropped.
 		if relabelled := w.Live.Managers().InVersion(w.Ref.GroupVersion().String()); relabelled != nil && apiclient.IsUnknownVersion(refusal) {
-			w.Live, err = apiclient.SetManagers(ctx, a.Writer, w.Ref, w.Live, relabelled)
+			w.Live, err = apiclient.SetManagers(ctx, w.writer, w.Ref, w.Live, relabelled)
 			return true, err
 		}
 	}

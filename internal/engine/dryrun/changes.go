@@ -32,7 +32,7 @@ func (w *Writer) Changes() component.Plan {
 	defer w.mu.Unlock()
 	var plan component.Plan
 	for ref, h := range w.objects {
-		change := component.Change{Component: w.component, Object: ref.String(), Action: h.action()}
+		change := component.Change{Component: w.component, Object: ref.Reference(), Action: h.action()}
 		if h.after != nil {
 			change.Diff = fields.Diff(forReading(h.before), forReading(h.after), func(path string) bool {
 				return ref.GroupKind() == object.Secret && (strings.HasPrefix(path, "data.") || strings.HasPrefix(path, "stringData."))
@@ -42,7 +42,7 @@ func (w *Writer) Changes() component.Plan {
 			plan = append(plan, change)
 		}
 	}
-	slices.SortFunc(plan, func(a, b component.Change) int { return cmp.Compare(a.Object, b.Object) })
+	slices.SortFunc(plan, func(a, b component.Change) int { return cmp.Compare(a.Object.String(), b.Object.String()) })
 	return append(plan, w.others...)
 }
 

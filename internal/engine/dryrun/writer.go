@@ -22,7 +22,8 @@ import (
 // Writer is the [apiclient.Writer] for one attempt of one component.
 type Writer struct {
 	server    apiclient.DryRunner
-	shared    *Shared
+	crds      *CRDs
+	results   Results
 	component string
 
 	mu      sync.Mutex
@@ -40,8 +41,8 @@ type history struct {
 }
 
 // New returns a writer that lists its changes under the name of a component.
-func New(server apiclient.DryRunner, shared *Shared, component string) *Writer {
-	return &Writer{server: server, shared: shared, component: component, objects: map[object.Ref]*history{}, deleted: map[schema.GroupKind]bool{}}
+func New(server apiclient.DryRunner, crds *CRDs, results Results, component string) *Writer {
+	return &Writer{server: server, crds: crds, results: results, component: component, objects: map[object.Ref]*history{}, deleted: map[schema.GroupKind]bool{}}
 }
 
 // Apply implements [apiclient.Writer].
@@ -59,7 +60,7 @@ func (w *Writer) Apply(ctx context.Context, request apiclient.ApplyRequest) (*ob
 		result = predict(request)
 	}
 	if request.Ref.GroupKind() == object.CRD {
-		w.shared.noteCRD(object.DefinedKind(request.Body))
+		w.crds.noteCRD(object.DefinedKind(request.Body))
 	}
 	return w.record(request.Ref, request.Live, result), nil
 }
@@ -108,7 +109,8 @@ func (w *Writer) Delete(_ context.Context, request apiclient.DeleteRequest) (*ob
 func (w *Writer) canAskServer(ref object.Ref) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.objects[ref] == nil && !w.deleted[ref.GroupKind()] && !w.shared.HasChangedCRD(ref.GroupKind())
+	_, isWritten := w.results.Get(ref)
+	return !isWritten && w.objects[ref] == nil && !w.deleted[ref.GroupKind()] && !w.crds.HasChangedCRD(ref.GroupKind())
 }
 
 func (w *Writer) record(ref object.Ref, before, after *object.Live) *object.Live {

@@ -9,10 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/revert"
-	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // limits are tight, since every repair of a pod template restarts pods.
@@ -22,7 +22,7 @@ var limits = revert.Limits{FreeRepairs: 3, FirstPause: time.Minute}
 type Injector struct {
 	Identity     ownership.Identity
 	Reader       apiclient.Reader
-	Writer       apiclient.Writer
+	Writer       *gate.Writer
 	DryRunner    apiclient.DryRunner
 	Resolver     *object.Resolver
 	Peers        ownership.Peers
@@ -85,37 +85,38 @@ func (in *Injector) Run(ctx context.Context, c *Change) error {
 	if len(c.Added) == 0 {
 		return in.Remove(ctx, c.Ref, c.Live)
 	}
-	if c.changesTemplate() {
-		if err := admit(ctx, c.Ref, c.Live, c.marker, func(r *runstate.Restart) { r.Adopts, r.CertificateExpiry = c.TakeOver != nil, c.CertificateExpiry }); err != nil {
-			return err
-		}
+	writer, err := in.admit(ctx, gate.Write{
+		Ref: c.Ref, Live: c.Live, Body: c.body(), Adopts: c.TakeOver != nil, Injection: &gate.Injection{Wanted: c.marker, CertificateExpiry: c.CertificateExpiry},
+	}, c.changesTemplate())
+	if err != nil {
+		return err
 	}
 	if err := in.Backoff.Check(c.Ref, c.fingerprint(), limits); err != nil {
 		return revert.Blame(err, c.Live, ownership.IsEngine, c.body())
 	}
-	reply, err := in.write(ctx, c)
+	reply, err := in.write(ctx, writer, c)
 	if err != nil {
 		return err
 	}
 	if c.Live.Annotation(markerName(c.id)) == c.marker && c.changesTemplate() {
-		rival := c.Live.Managers().Without(ownership.IsEngine).LastToWrite(c.body())
-		runstate.NoteChange(ctx, runstate.Change{Action: runstate.Repaired, Object: c.Ref.String(), Manager: rival})
+		editor := c.Live.Managers().Without(ownership.IsEngine).LastToWrite(c.body())
+		in.Writer.Tell(gate.Event{Type: gate.EventRepaired, Object: c.Ref, Manager: editor})
 	}
 	reply.Verify(c.fingerprint())
 	in.Backoff.Wrote(c.Ref, c.fingerprint())
 	return nil
 }
 
-func (in *Injector) write(ctx context.Context, c *Change) (*object.Live, error) {
+func (in *Injector) write(ctx context.Context, writer apiclient.Writer, c *Change) (*object.Live, error) {
 	if in.Capabilities.HidesManagers(c.Live) {
 		// The fake client would fill a partial apply up with zero values.
-		return apiclient.Edit(ctx, in.Writer, c.Ref, c.Live, func(u *unstructured.Unstructured) { c.fill(u, c.Template) })
+		return apiclient.Edit(ctx, writer, c.Ref, c.Live, func(u *unstructured.Unstructured) { c.fill(u, c.Template) })
 	}
-	live, err := apiclient.SetManagers(ctx, in.Writer, c.Ref, c.Live, c.TakeOver)
+	live, err := apiclient.SetManagers(ctx, writer, c.Ref, c.Live, c.TakeOver)
 	if err != nil {
 		return nil, err
 	}
-	return in.Writer.Apply(ctx, c.request(live))
+	return writer.Apply(ctx, c.request(live))
 }
 
 // Remove takes the component's additions out of a workload. It is one patch rather than an empty apply,
@@ -127,20 +128,20 @@ func (in *Injector) Remove(ctx context.Context, ref object.Ref, live *object.Liv
 	if owners.untouched() && len(parties) == 0 {
 		return nil
 	}
-	if len(owners.removable()) > 0 {
-		if err := admit(ctx, ref, live, "without "+in.Identity.ID(), func(*runstate.Restart) {}); err != nil {
-			return err
-		}
+	without := live.DeepCopy()
+	setTemplate(without, owners.removable().RemoveFrom(owners.template))
+	ownership.Unmark(in.Identity, without, live, ownership.InjectionPrefix)
+	for _, id := range parties {
+		object.RemoveAnnotation(without, ownership.InjectionPrefix+id)
 	}
-	_, err := apiclient.Edit(ctx, in.Writer, ref, live, func(u *unstructured.Unstructured) {
-		setTemplate(u, owners.removable().RemoveFrom(owners.template))
-		ownership.Unmark(in.Identity, u, live, ownership.InjectionPrefix)
-		for _, id := range parties {
-			object.RemoveAnnotation(u, ownership.InjectionPrefix+id)
-		}
-		if rest := live.Managers().Without(managersOf(append(parties, in.Identity.ID())...)); len(parties) > 0 && len(rest) > 0 {
-			u.SetManagedFields(rest)
-		}
-	})
+	if rest := live.Managers().Without(managersOf(append(parties, in.Identity.ID())...)); len(parties) > 0 && len(rest) > 0 {
+		without.SetManagedFields(rest)
+	}
+	writer, err := in.admit(ctx, gate.Write{
+		Ref: ref, Live: live, Body: without.Object, Injection: &gate.Injection{Wanted: "without " + in.Identity.ID()},
+	}, len(owners.removable()) > 0)
+	if err == nil {
+		_, err = writer.Patch(ctx, apiclient.PatchRequest{Ref: ref, Live: live, Before: live.Unstructured(), After: without})
+	}
 	return err
 }

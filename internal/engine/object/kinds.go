@@ -56,3 +56,6 @@ func MayRollPods(kind schema.GroupKind) bool {
 func HasKnownLists(kind schema.GroupKind) bool {
 	return kind.Group == "" || kind.Group == "apps" || kind.Group == "batch"
 }
+
+// DefinesKinds reports whether objects of a kind make the server serve further kinds.
+func DefinesKinds(kind schema.GroupKind) bool { return kind == CRD || kind.Kind == "APIService" }

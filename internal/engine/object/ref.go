@@ -54,3 +54,8 @@ func EmptyList(kind schema.GroupVersionKind) *unstructured.UnstructuredList {
 	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
 	return list
 }
+
+// Reference returns the reference as the API has it.
+func (r Ref) Reference() component.Reference {
+	return component.Reference{Kind: r.GroupVersionKind, Key: r.NamespacedName}
+}

@@ -2,6 +2,7 @@ package record
 
 import (
 	"context"
+	"reflect"
 	"sync"
 )
 
@@ -52,3 +53,27 @@ type readOnly struct {
 func (r readOnly) Get(ctx context.Context) (*Record, error)                      { return r.get(ctx) }
 func (readOnly) Update(context.Context, func(*Record)) error                     { return nil }
 func (readOnly) Ensure(context.Context, func(*Record) bool, func(*Record)) error { return nil }
+
+// Refusing returns a store that reads from s, and answers a change with refusal.
+func Refusing(s Store, refusal error) Store { return refusing{readOnly{s.Get}, refusal} }
+
+type refusing struct {
+	readOnly
+	refusal error
+}
+
+func (r refusing) Update(ctx context.Context, change func(*Record)) error {
+	current, err := r.Get(ctx)
+	if err != nil || reflect.DeepEqual(current.changed(change).Components, current.changed(func(*Record) {}).Components) {
+		return err
+	}
+	return r.refusal
+}
+
+func (r refusing) Ensure(ctx context.Context, holds func(*Record) bool, _ func(*Record)) error {
+	current, err := r.Get(ctx)
+	if err != nil || holds(current) {
+		return err
+	}
+	return r.refusal
+}

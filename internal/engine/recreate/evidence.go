@@ -1,4 +1,3 @@
-// Package recreate decides how far the stored copy of an object that is being created again can be trusted.
 package recreate
 
 import (
@@ -18,17 +17,17 @@ import (
 
 // Confirmed returns the part of a stored StatefulSet that its orphaned pods confirm, or nil if none of them runs its
 // template. Whoever can edit the record can have written the set, but cannot have made those pods.
-func Confirmed(stored *appsv1.StatefulSet, pods []corev1.Pod, owner *metav1.OwnerReference) *appsv1.StatefulSet {
-	first, replicas, isRunning := ptr.Deref(stored.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start, int32(0), false
+func Confirmed(saved *appsv1.StatefulSet, pods []corev1.Pod, owner *metav1.OwnerReference) *appsv1.StatefulSet {
+	first, replicas, isRunning := ptr.Deref(saved.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start, int32(0), false
 	for i := range pods {
-		if ordinal, isOrphan := orphanOf(stored, &pods[i]); isOrphan && ordinal >= first {
-			replicas, isRunning = max(replicas, ordinal-first+1), isRunning || runs(&pods[i], stored)
+		if ordinal, isOrphan := orphanOf(saved, &pods[i]); isOrphan && ordinal >= first {
+			replicas, isRunning = max(replicas, ordinal-first+1), isRunning || runs(&pods[i], saved)
 		}
 	}
 	if !isRunning {
 		return nil
 	}
-	set := stored.DeepCopy()
+	set := saved.DeepCopy()
 	set.Spec.Replicas = new(min(ptr.Deref(set.Spec.Replicas, 1), replicas))
 	// No pod shows these, and they could delete or hold objects. The next Deploy sets what the code declares.
 	set.Spec.PersistentVolumeClaimRetentionPolicy, set.Finalizers = nil, nil

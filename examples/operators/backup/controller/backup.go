@@ -114,7 +114,7 @@ func bySidecar(snapshot *v1alpha1.Snapshot, elapsed time.Duration, migrating boo
 
 // limit makes a wait fail when no time is left, and until then asks to be looked at again by that time.
 func limit(err error, left time.Duration) error {
-	pending, waits := errors.AsType[*component.PendingError](err)
+	pending, waits := component.AsPending(err)
 	switch {
 	case !waits:
 		return err

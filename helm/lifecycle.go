@@ -1,0 +1,110 @@
+package helm
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/kube"
+)
+
+// lifecycle ties a chart's events to the verbs of its components.
+type lifecycle struct{ *Chart }
+
+func (l lifecycle) runPre(ctx context.Context, h *kube.Handle) error {
+	return l.withCurrent(ctx, h, func(r *runner) error { return r.runAndKeep(ctx, "pre") })
+}
+
+// runPost ends an adoption first.
+func (l lifecycle) runPost(ctx context.Context, _ *kube.Handle) error {
+	return l.hooks.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		return l.withCurrent(ctx, h, func(r *runner) error {
+			if err := r.endAdoption(ctx); err != nil {
+				return err
+			}
+			return r.runAndKeep(ctx, "post")
+		})
+	})
+}
+
+func (l lifecycle) awaitPre(ctx context.Context, h *kube.Handle) error { return l.await(ctx, h, "pre") }
+func (l lifecycle) awaitPost(ctx context.Context, h *kube.Handle) error {
+	return l.await(ctx, h, "post")
+}
+
+func (l lifecycle) await(ctx context.Context, h *kube.Handle, when string) error {
+	return l.withCurrent(ctx, h, func(r *runner) error {
+		if event := r.progress.Event(when); r.progress.Done[event] != runs.Finished {
+			return cmp.Or(r.failure(event), component.Pending("HooksPending", "the "+event+" hooks have not run"))
+		}
+		return nil
+	})
+}
+
+func (l lifecycle) runPreDelete(ctx context.Context, _ *kube.Handle) error {
+	return l.hooks.Do(ctx, func(ctx context.Context, h *kube.Handle) error { return l.runDelete(ctx, h, preDelete) })
+}
+
+func (l lifecycle) runPostDelete(ctx context.Context, h *kube.Handle) error {
+	return l.runDelete(ctx, h, postDelete)
+}
+
+// runDelete does nothing for a release that lives on elsewhere.
+func (l lifecycle) runDelete(ctx context.Context, h *kube.Handle, event string) error {
+	if migrated, err := l.state.Observe(ctx, component.Migrated); err != nil || migrated.Done {
+		return err
+	}
+	return l.withInstalled(ctx, h, func(r *runner) error { return r.runEvent(ctx, event) })
+}
+
+// passive keeps a hook from running at the source and at the destination of a migration.
+func (l lifecycle) passive(ctx context.Context, h *kube.Handle) error {
+	return l.withInstalled(ctx, h, func(r *runner) error {
+		return cmp.Or(r.awaitRunning(ctx, r.progress.Event("pre")), r.awaitRunning(ctx, r.progress.Event("post")))
+	})
+}
+
+// withCurrent calls do for the revision of this reconcile.
+func (l lifecycle) withCurrent(ctx context.Context, h *kube.Handle, do func(*runner) error) error {
+	return l.with(ctx, h, do, func(ctx context.Context, state *kube.Handle, _ runs.ChartProgress) (*revision, error) {
+		now, err := l.resolve(ctx, state, nil)
+		if err != nil {
+			return nil, err
+		}
+		return now.revision, nil
+	})
+}
+
+// withInstalled calls do for the stored revision, if there is one. It renders nothing.
+func (l lifecycle) withInstalled(ctx context.Context, h *kube.Handle, do func(*runner) error) error {
+	return l.with(ctx, h, do, func(ctx context.Context, state *kube.Handle, p runs.ChartProgress) (*revision, error) {
+		if p.Change == "" {
+			return nil, nil
+		}
+		data, err := l.storedData(ctx, state)
+		installed, _ := l.decode(data) // A damaged Secret must not keep the chart from going.
+		return installed, err
+	})
+}
+
+func (l lifecycle) with(
+	ctx context.Context, h *kube.Handle, do func(*runner) error, find func(context.Context, *kube.Handle, runs.ChartProgress) (*revision, error),
+) error {
+	var r *runner
+	err := l.state.Do(ctx, func(ctx context.Context, state *kube.Handle) error {
+		p, err := readProgress(ctx, state)
+		if err != nil {
+			return err
+		}
+		found, err := find(ctx, state, p)
+		if found != nil {
+			r = &runner{Chart: l.Chart, handle: h, revision: found, progress: progressOf(found, p)}
+		}
+		return err
+	})
+	if err != nil || r == nil {
+		return err
+	}
+	return do(r)
+}

@@ -1,0 +1,86 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/declared"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+)
+
+// Apply mutates the objects in place, and applies them.
+func Apply(ctx context.Context, a *scope.Attempt, desired []declared.Desired) error {
+	if err := a.Component.Objects().Mutate(ctx, desired); err != nil {
+		return err
+	}
+	return scope.Apply(ctx, a, desired)
+}
+
+// Patch sends what change does to request.After.
+func Patch(ctx context.Context, a *scope.Attempt, request apiclient.PatchRequest, change func()) error {
+	obj := request.After
+	ref, live, err := Get(ctx, a, obj)
+	switch {
+	case err != nil, live == nil && a.IsDryRun(): // A node that cannot be planned may be about to create the object.
+		return err
+	case live == nil:
+		return ref.Wrap(a.Scope.Cluster().Resolver.NotFound(ref))
+	}
+	obj.SetResourceVersion(live.ResourceVersion())
+	request.Ref, request.Live = ref, live
+	request.Before, _ = obj.DeepCopyObject().(client.Object)
+	change()
+	if ref.GroupKind() == object.Secret {
+		a.Scope.Reader().Secrets.Add(obj)
+	}
+	if live, err = a.Writer.Patch(ctx, request); err != nil {
+		return ref.Wrap(err)
+	}
+	return object.Decode(live.Content(), obj)
+}
+
+// Delete deletes an object that the component may write, and does not wait for finalizers.
+func Delete(ctx context.Context, a *scope.Attempt, d *declared.Desired) error {
+	ref, live, err := Get(ctx, a, d.Content)
+	if object.IsKindNotServed(err) {
+		return nil
+	} else if err != nil || live == nil {
+		return err
+	}
+	if _, err = ownership.CanApply(a.Identity, live, d.At(ref).Policy); err == nil {
+		_, err = a.Pruner().Delete(ctx, ref, live, d.BeforeDelete)
+	}
+	return ref.Wrap(err)
+}
+
+// Forget drops the component's objects from the record, and leaves them in the cluster.
+func Forget(ctx context.Context, a *scope.Attempt) error {
+	e, err := a.Entry().Get(ctx)
+	if err != nil {
+		return err
+	}
+	kept := slices.Clone(e.Objects)
+	for i := range kept {
+		kept[i].Removal = record.Keep
+	}
+	if _, err := scope.Remove(ctx, a, scope.Removal{Items: kept}); err != nil {
+		return err
+	}
+	return a.Entry().Update(ctx, func(e *record.Entry) { e.Objects = nil })
+}
+
+// SetNote keeps a small value in the record.
+func SetNote(ctx context.Context, a *scope.Attempt, key, value string) error {
+	if !a.HasRecord() {
+		return component.Terminal(errors.New("the component keeps notes, so its scope needs a record: do not use kube.WithoutRecord"))
+	}
+	return a.Entry().SetNote(ctx, key, value)
+}

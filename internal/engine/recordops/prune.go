@@ -1,0 +1,116 @@
+package recordops
+
+import (
+	"context"
+	"sync"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+// Prune removes the components that the record lists but that were not declared in this reconcile. The caller knows
+// that every node is ready. It does not block.
+func Prune(ctx context.Context, s *scope.Scope) (component.Observation, error) {
+	ctx = component.NonBlocking(ctx)
+	err := scope.PruneDeferred(ctx, s, gate.Pruned)
+	if err == nil {
+		err = eachUndeclared(ctx, s, func(name string) error { return sayPruning(name, s.Call(name).Try(ctx, pruneComponent)) })
+	}
+	if err = apiclient.Worst(err, s.Record().Flush(ctx)); err == nil {
+		err = s.Call("").Try(ctx, markRecord)
+	}
+	if err == nil && !runstate.IsDryRun(ctx) {
+		scope.EndUnusedWatches(ctx, s)
+	}
+	return scope.AsObservation(err)
+}
+
+func pruneComponent(ctx context.Context, a *scope.Attempt) error {
+	return removeRecorded(ctx, a, false)
+}
+
+// sayPruning adds to a pending status which component it is about, as no node stands for that one any more.
+func sayPruning(name string, err error) error {
+	pending, ok := component.AsPending(err)
+	if !ok {
+		return err
+	}
+	seen := pending.Observation
+	seen.Message = "pruning " + name + ": " + seen.Message
+	return &component.PendingError{Observation: seen}
+}
+
+// markRecord gives the record its owner reference back, if no component had anything to record.
+func markRecord(ctx context.Context, a *scope.Attempt) error {
+	return a.Record.Ensure(ctx, func(*record.Record) bool { return true }, nil)
+}
+
+// PlanPrune returns what Prune would change.
+func PlanPrune(ctx context.Context, s *scope.Scope) (component.Plan, error) {
+	ctx = runstate.WithDryRun(ctx)
+	var whole component.Plan
+	seen, err := scope.AsObservation(eachUndeclared(ctx, s, func(name string) error {
+		part, err := s.Call(name).Plan(ctx, pruneComponent)
+		whole = append(whole, part...)
+		return err
+	}))
+	if err == nil && !seen.Done {
+		whole = append(whole, component.Change{Action: component.Unknown, Diff: seen.String()})
+	}
+	return whole, err
+}
+
+// Undeclared returns the components that Prune would remove, or nil while a node is not built yet.
+func Undeclared(ctx context.Context, s *scope.Scope) (components []string, err error) {
+	if !scope.AllNodesBuilt(ctx, s) {
+		return nil, nil
+	}
+	err = eachRecorded(ctx, s, func(e *record.Entry) error {
+		if isUndeclared(s, e.Name) {
+			components = append(components, e.Name)
+		}
+		return nil
+	})
+	return components, err
+}
+
+func isUndeclared(s *scope.Scope, name string) bool {
+	return s.Component(name) == nil && name != stored.ScopeNotesEntry
+}
+
+// eachUndeclared is eachRecorded for the components that have left the scope.
+func eachUndeclared(ctx context.Context, s *scope.Scope, do func(name string) error) error {
+	load := sync.OnceValue(func() error { return loadDeclared(ctx, s) })
+	return eachRecorded(ctx, s, func(e *record.Entry) error {
+		if !isUndeclared(s, e.Name) {
+			return nil
+		}
+		if err := load(); err != nil {
+			return err
+		}
+		return do(e.Name)
+	})
+}
+
+// loadDeclared loads the declared components, any of which may want an object of one that has left.
+func loadDeclared(ctx context.Context, s *scope.Scope) error {
+	if s.Settings().ForTeardown {
+		return nil
+	}
+	if !scope.AllNodesBuilt(ctx, s) {
+		return component.Pending("NotBuilt", "pruning waits until every node of the graph is built")
+	}
+	for _, c := range s.Components() {
+		if c.Objects().Err == nil && !c.IsLeaving() {
+			if _, err := c.Objects().Load(ctx); err != nil {
+				return c.Call().Named(s.RedactError(err))
+			}
+		}
+	}
+	return nil
+}

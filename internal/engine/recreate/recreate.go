@@ -1,0 +1,165 @@
+// Package recreate deletes an object without its dependants, and creates it again with a change.
+package recreate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/readiness"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+const creatorSuffix = "/recreate"
+
+var statefulSet = appsv1.SchemeGroupVersion.WithKind("StatefulSet")
+
+// Begin saves a changed copy of live, deletes the object, and goes on as far as it can.
+func Begin(ctx context.Context, a *scope.Attempt, obj client.Object, change func(*unstructured.Unstructured)) error {
+	ref, live, err := hooks.Get(ctx, a, obj)
+	switch {
+	case err != nil:
+		return err
+	case live == nil || !a.Identity.Owns(live) || ref.GroupKind() == object.Secret || object.HoldsData(ref.GroupKind()):
+		return ref.Wrap(component.Terminal(errors.New("only an object of the component's own that holds no data can be recreated")))
+	case live.Terminating():
+		return object.AwaitDeletion(ref, live)
+	}
+	next := live.DeepCopy()
+	change(next)
+	next.SetManagedFields(live.Managers())
+	delete(next.Object, "status")
+	if err := a.Scope.Cluster().DryRunner.DryRunCreate(ctx, asNew(next)); err != nil {
+		return ref.Wrap(fmt.Errorf("%w; the object is left as it is", err))
+	}
+	writer, err := a.Writer.Admit(ctx, gate.Write{Action: component.Deleted, Ref: ref, Live: live})
+	if err == nil {
+		err = save(ctx, a, next)
+	}
+	if err == nil {
+		live, err = writer.Delete(ctx, apiclient.DeleteRequest{Ref: ref, Live: live, Orphan: true})
+	}
+	if err == nil {
+		err = finish(ctx, a, ref, live, next)
+	}
+	return ref.Wrap(err)
+}
+
+func save(ctx context.Context, a *scope.Attempt, next *unstructured.Unstructured) error {
+	text, err := json.Marshal(next)
+	if err == nil {
+		err = hooks.SetNote(ctx, a, stored.RecreationNote, string(text))
+	}
+	if err == nil && !a.IsDryRun() {
+		a.Scope.Cluster().Recreations.Store(a.Identity.ID(), next)
+	}
+	return err
+}
+
+func asNew(saved *unstructured.Unstructured) *unstructured.Unstructured {
+	u := saved.DeepCopy()
+	fields.DropServerFields(u.Object)
+	return u
+}
+
+// Resume comes before each verb. Without the object, nothing would remove its orphaned dependants.
+func Resume(ctx context.Context, a *scope.Attempt) error {
+	note, err := a.Entry().Note(ctx, stored.RecreationNote)
+	if err != nil || note == "" {
+		return err
+	}
+	own, _ := a.Scope.Cluster().Recreations.Load(a.Identity.ID())
+	saved, isOwnCopy := own.(*unstructured.Unstructured)
+	if !isOwnCopy {
+		if saved, err = stored.Note[*unstructured.Unstructured](stored.RecreationNote).Decode(note); err != nil {
+			return err
+		}
+		if saved == nil || !mayHaveRecreated(a, saved) {
+			return end(ctx, a)
+		}
+	}
+	ref := refOf(saved)
+	live, err := a.Session.Get(ctx, ref, apiclient.Confirmed)
+	if err == nil && live == nil && !isOwnCopy {
+		saved, err = confirmByPods(ctx, a, saved)
+	}
+	switch {
+	case err != nil:
+		return ref.Wrap(err)
+	case saved == nil, live != nil && !a.Identity.Owns(live):
+		return end(ctx, a)
+	default:
+		return ref.Wrap(finish(ctx, a, ref, live, saved))
+	}
+}
+
+func refOf(u *unstructured.Unstructured) object.Ref {
+	return object.Ref{GroupVersionKind: u.GroupVersionKind(), NamespacedName: client.ObjectKeyFromObject(u)}
+}
+
+// mayHaveRecreated keeps a note from making the operator so much as read someone else's object.
+func mayHaveRecreated(a *scope.Attempt, saved *unstructured.Unstructured) bool {
+	ref, namespace := refOf(saved), a.Identity.Namespace
+	return a.Identity.Owns(object.NewLive(saved.DeepCopy())) && (a.Component != nil && a.Component.Objects().Has(ref.ID()) ||
+		ref.GroupVersionKind == statefulSet && ref.Namespace != "" && (namespace == "" || ref.Namespace == namespace))
+}
+
+// confirmByPods returns nil unless orphaned pods show that the stored copy is genuine.
+func confirmByPods(ctx context.Context, a *scope.Attempt, saved *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	set := &appsv1.StatefulSet{}
+	if _, err := object.Selector(saved.Object); err != nil || saved.GroupVersionKind() != statefulSet || object.Decode(saved.Object, set) != nil {
+		return nil, nil
+	}
+	orphans, err := readiness.Pods(ctx, &a.Session, object.NewLive(saved.DeepCopy()), 0)
+	confirmed := Confirmed(set, orphans, a.Identity.Owner)
+	if err != nil || confirmed == nil {
+		return nil, err
+	}
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(confirmed)
+	delete(content, "status")
+	return &unstructured.Unstructured{Object: content}, err
+}
+
+// finish goes on from whatever live shows. If the predecessor has not been deleted, it drops the copy, which may be stale.
+func finish(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live, saved *unstructured.Unstructured) (err error) {
+	creator := ownership.Manager(a.Identity.Operator) + creatorSuffix
+	if live != nil && live.Terminating() {
+		return object.AwaitDeletion(ref, live)
+	}
+	if live == nil {
+		live, err = a.Writer.Apply(ctx, apiclient.ApplyRequest{Ref: ref, Body: asNew(saved).Object, Manager: creator, Create: true})
+		if err != nil && !apiclient.IsNamespaceGone(err) {
+			return err
+		}
+	}
+	// A create gives all fields to its manager.
+	if managers := saved.GetManagedFields(); live != nil && len(managers) > 0 && slices.ContainsFunc(live.Managers(), fields.Named(creator)) {
+		if _, err := apiclient.SetManagers(ctx, &a.Writer, ref, live, managers); err != nil {
+			return err
+		}
+	}
+	return end(ctx, a)
+}
+
+func end(ctx context.Context, a *scope.Attempt) error {
+	err := a.Entry().SetNote(ctx, stored.RecreationNote, "")
+	if err == nil && !a.IsDryRun() {
+		a.Scope.Cluster().Recreations.Delete(a.Identity.ID())
+	}
+	return err
+}

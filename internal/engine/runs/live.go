@@ -1,0 +1,68 @@
+package runs
+
+import (
+	"context"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/readiness"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+// condition returns nil unless a Job's condition is true.
+func condition(live *object.Live, kind batchv1.JobConditionType) fields.Map {
+	conditions, _ := object.MapAt(live.Content(), "status")["conditions"].([]any)
+	i := fields.Index(conditions, fields.Key{"type": string(kind), "status": "True"})
+	if i < 0 {
+		return nil
+	}
+	found, _ := conditions[i].(fields.Map)
+	return found
+}
+
+// hasEnded reports whether a Job or a pod has completed or failed.
+func hasEnded(live *object.Live) bool {
+	phase := object.MapAt(live.Content(), "status")["phase"]
+	return phase == string(corev1.PodSucceeded) || phase == string(corev1.PodFailed) ||
+		condition(live, batchv1.JobComplete) != nil || condition(live, batchv1.JobFailed) != nil
+}
+
+func isSuspended(live *object.Live) bool {
+	return object.MapAt(live.Content(), "spec")["suspend"] == true
+}
+
+// isHeld reports whether a Job is suspended only until the record knows of it.
+func isHeld(live *object.Live) bool { return live.Annotation(stored.HeldAnnotation) != "" }
+
+// IsRunning reports whether a Job or a pod has started and not ended. Live may be nil.
+func IsRunning(live *object.Live) bool { return live != nil && !isHeld(live) && !hasEnded(live) }
+
+// isAtWork is false for a Job that is suspended, and for one whose pods cannot run.
+func isAtWork(ctx context.Context, a *scope.Attempt, live *object.Live) bool {
+	if isSuspended(live) {
+		return false
+	}
+	found, _ := readiness.Pods(ctx, &a.Session, live, 0)
+	return len(found) == 0 || slices.ContainsFunc(found, func(pod corev1.Pod) bool {
+		state := health.Check(&pod).State
+		return state != health.Degraded && state != health.Failed
+	})
+}
+
+// Await returns the pending status of a run that has not ended. One that is suspended, or about to fail, has not either.
+func Await(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live) error {
+	if err := a.Checker().Healthy(ctx, ref, live); err != nil && !component.IsTerminal(err) {
+		return err
+	}
+	if isSuspended(live) {
+		return component.Pending("Suspended", ref.Kind+" "+ref.Name+" is suspended")
+	}
+	return component.Pending("Running", ref.Kind+" "+ref.Name+" has not ended")
+}

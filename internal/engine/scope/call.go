@@ -1,0 +1,93 @@
+package scope
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/dryrun"
+	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/readiness"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/revert"
+	"github.com/deploykit/deploykit/internal/errs"
+	"github.com/deploykit/deploykit/internal/runstate"
+)
+
+// Call says on whose behalf attempts are made.
+type Call struct {
+	scope *Scope
+	name  string
+	// component is nil for one that only the record knows.
+	component *Component
+	diagnose  bool
+}
+
+// Call returns a call on behalf of the record's entry of that name, or for "" of the whole scope.
+func (s *Scope) Call(name string) Call { return Call{scope: s, name: name} }
+
+// Diagnosing returns a call that spends requests on why something is not ready.
+func (c Call) Diagnosing() Call {
+	c.diagnose = true
+	return c
+}
+
+// Try runs do once, or again from the start while objects change under it. The error is redacted, and has the
+// component's name.
+func (c Call) Try(ctx context.Context, do Hook) error { return c.Named(c.TryUnnamed(ctx, do)) }
+
+// TryUnnamed is Try without the name.
+func (c Call) TryUnnamed(ctx context.Context, do Hook) error {
+	if err := c.scope.record.open(ctx); err != nil {
+		return err
+	}
+	join(ctx, c.scope)
+	var a *Attempt
+	err := apiclient.RetryOnConflict(func() error {
+		a = c.newAttempt(ctx)
+		return errs.Catch(ctx, func() error { return do(nest(ctx, a), a) })
+	})
+	reportChanges(ctx, a)
+	if err != nil {
+		c.scope.LearnSecrets(ctx)
+	}
+	return errs.Brief(c.scope.RedactError(err))
+}
+
+// Named puts the component's name before err.
+func (c Call) Named(err error) error {
+	if err == nil || c.name == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", c.name, err)
+}
+
+// newAttempt is the one place that chooses between writing, a dry run and only looking.
+func (c Call) newAttempt(ctx context.Context) *Attempt {
+	s, mode := c.scope, runstate.ModeOf(ctx)
+	a := &Attempt{
+		Scope: s, Component: c.component, Identity: ownership.Identity{Scope: s.id, Component: c.name},
+		Session: apiclient.Session{Reader: &s.reader, Writer: s.cluster.Writer, Queue: s.cluster.SharedWrites},
+		Record:  s.record.Store(),
+		backoff: s.cluster.Reverts.For(s.id.Key, c.name),
+		mode:    mode,
+	}
+	a.handle.attempt = a
+	a.Writer.Gates, a.Writer.Listeners = gatesAndListeners(ctx, s)
+	switch {
+	case mode.DryRun != nil:
+		a.plan = dryrun.New(s.cluster.DryRunner, &s.crds, dryrun.ResultsOf(ctx, s.cluster.Resolver), c.name)
+		a.Session.Writer, a.Session.Queue, a.Record, a.backoff = a.plan, nil, record.ReadOnly(a.Record), revert.None{}
+	case mode.ReadOnly:
+		a.Writer.Gates, a.Record = readOnlyGates, record.Refusing(a.Record, errReadOnly)
+	}
+	a.Writer.Next = &a.Session
+	a.Writer.Origin = gate.Origin{Identity: a.Identity, Reader: &a.Session, Resolver: s.cluster.Resolver, Record: a.Record, DryRun: a.IsDryRun()}
+	if c.diagnose && runstate.From(ctx) != nil && mode.NonBlocking {
+		a.diagnoser = recentDiagnoses{s}
+	} else if c.diagnose {
+		a.diagnoser = readiness.PodDiagnoser{Reader: &s.reader}
+	}
+	return a
+}

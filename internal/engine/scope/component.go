@@ -1,0 +1,90 @@
+package scope
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/delay"
+	"github.com/deploykit/deploykit/internal/engine/declared"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/record"
+)
+
+// Component has the verbs of one definition. Package kube describes them.
+type Component struct {
+	scope      *Scope
+	definition Definition
+	objects    declared.Set
+	progress   progress
+}
+
+// phase says where a component is in its life, as far as this reconcile knows.
+type phase = int32
+
+const (
+	phaseDeclared phase = iota
+	phaseDestroying
+	phaseDestroyed
+)
+
+// progress is what a component's verbs have done in this reconcile. A dry run leaves it as it is.
+type progress struct {
+	phase atomic.Int32
+	// deployed is nil before the first successful Deploy.
+	deployed atomic.Pointer[deployment]
+	// remark is what a hook has said for the status of a component that is ready.
+	remark atomic.Pointer[component.Observation]
+	// pruneDeferred says that Deploy has left stale objects.
+	pruneDeferred atomic.Bool
+	// isReady says that the listeners have been told so.
+	isReady atomic.Bool
+	// behind is the goal whose check had something to write when Observe ran it.
+	behind atomic.Pointer[component.Goal]
+	retry  delay.Earliest
+}
+
+// deployment is what one Deploy has done.
+type deployment struct {
+	// applied is what it has applied or injected into, and skipped what it has left out since the kinds were not served.
+	applied []record.Item
+	skipped []object.Ref
+}
+
+// Name returns the component's name in the record and in a state.
+func (c *Component) Name() string { return c.definition.Name }
+
+// Objects returns what the component declares.
+func (c *Component) Objects() *declared.Set { return &c.objects }
+
+// IsLeaving is true from the call of Destroy on.
+func (c *Component) IsLeaving() bool { return c.progress.phase.Load() != phaseDeclared }
+
+// Identity is equal for two components that would undo each other's work.
+func (c *Component) Identity() string {
+	if c.definition.Awaited != nil {
+		return fmt.Sprintf("%p", c) // Waiting undoes nothing.
+	}
+	return fmt.Sprintf("%p %s %s", c.scope.cluster, c.scope.id.Key, c.definition.Name)
+}
+
+// Call returns a call on the component's behalf.
+func (c *Component) Call() Call { return Call{scope: c.scope, name: c.definition.Name, component: c} }
+
+// perform runs a verb that writes.
+func (c *Component) perform(ctx context.Context, verb Hook) error {
+	c.scope.registry.Register(member{c})
+	return retryVerb(ctx, c, verb)
+}
+
+// member is a component as the registry sees it.
+type member struct{ *Component }
+
+func (m member) Declares(id object.ID) bool { return m.objects.Has(id) }
+func (m member) IsValid() bool              { return m.definition.Err == nil }
+
+func (m member) Items() ([]record.Item, bool) {
+	items, isFinal, _ := m.objects.Items() // The component's own verbs report the error.
+	return items, isFinal
+}

@@ -1,0 +1,68 @@
+package scope
+
+import (
+	"context"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/dryrun"
+	"github.com/deploykit/deploykit/internal/runstate"
+)
+
+// Plan returns what Deploy would change.
+func (c *Component) Plan(ctx context.Context) (component.Plan, error) {
+	return c.Call().Plan(ctx, deploy)
+}
+
+// PlanDestroy returns what Destroy would change.
+func (c *Component) PlanDestroy(ctx context.Context) (component.Plan, error) {
+	return c.Call().Plan(ctx, destroy)
+}
+
+// Plan runs a verb as a dry run, and returns its changes.
+func (c Call) Plan(ctx context.Context, verb Hook) (component.Plan, error) {
+	all := dryrun.New(nil, nil, dryrun.Results{}, c.name)
+	seen, err := AsObservation(c.Try(withPlan(runstate.WithDryRun(ctx), all), verb))
+	if err == nil && !seen.Done {
+		all.Add(component.Change{Action: component.Unknown, Diff: "the rest cannot be planned yet: " + seen.String()})
+	}
+	plan := all.Changes()
+	if len(plan) > 0 {
+		c.scope.LearnSecrets(ctx)
+	}
+	for i := range plan {
+		plan[i].Diff = c.scope.Redact(plan[i].Diff)
+	}
+	return plan, err
+}
+
+func withPlan(ctx context.Context, changes *dryrun.Writer) context.Context {
+	return runstate.WithMode(ctx, func(m *runstate.Mode) { m.Plan = changes })
+}
+
+// nest returns a context under which the changes of nested calls count as the attempt's.
+func nest(ctx context.Context, a *Attempt) context.Context {
+	if !a.IsDryRun() {
+		return ctx
+	}
+	return withPlan(ctx, a.plan)
+}
+
+// reportChanges passes what a dry run would have written on to later calls, and to the plan that asked for it.
+func reportChanges(ctx context.Context, a *Attempt) {
+	if !a.IsDryRun() {
+		return
+	}
+	if outer, found := runstate.ModeOf(ctx).Plan.(*dryrun.Writer); found {
+		outer.Add(a.plan.Changes()...)
+	}
+	a.plan.ShareResults()
+}
+
+// skipsExternalHook reports whether a hook must not run, as a dry run could not hold back its effects.
+func skipsExternalHook(a *Attempt) bool {
+	if !a.IsDryRun() || !a.Component.definition.External {
+		return false
+	}
+	a.plan.Add(component.Change{Action: component.Unknown})
+	return true
+}

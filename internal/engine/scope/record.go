@@ -1,0 +1,89 @@
+package scope
+
+import (
+	"context"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/shard"
+	"github.com/deploykit/deploykit/internal/runstate"
+)
+
+// Record is a scope's access to its record.
+type Record struct {
+	scope    *Scope
+	takeover shard.Takeover
+
+	mu    sync.Mutex
+	store *record.Deferring
+}
+
+// Config says where and how the record is kept.
+func (r *Record) Config() record.Config {
+	s := r.scope
+	config := record.Config{Scope: s.id, Namespace: s.settings.RecordNamespace, Finalizer: s.settings.RecordFinalizer}
+	// An owner in another namespace is not deleted with the record's, so no teardown would release that.
+	if config.Namespace != s.id.Namespace {
+		config.MustLetGo = func(ctx context.Context) bool {
+			return apierrors.HasStatusCause(s.cluster.DryRunner.DryRunCreate(ctx, config.Ref().Empty()), corev1.NamespaceTerminatingCause)
+		}
+	}
+	return config
+}
+
+// Store returns the store that all attempts share.
+func (r *Record) Store() *record.Deferring {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch s := r.scope; {
+	case r.store != nil:
+	case s.settings.WithoutRecord:
+		r.store = record.Defer(record.Memory())
+	default:
+		r.store = record.Defer(record.ConfigMap(&s.reader, s.cluster.Writer, r.Config()))
+	}
+	return r.store
+}
+
+// keepInMemory gives up the ConfigMap, unless another call has replaced current already.
+func (r *Record) keepInMemory(current record.Store) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if current == r.store {
+		r.store = record.Defer(record.Memory())
+	}
+}
+
+// open comes before each use of the record. It returns what is wrong with the scope.
+func (r *Record) open(ctx context.Context) error {
+	s := r.scope
+	if s.invalid != nil || s.id.Shard == "" || s.settings.WithoutRecord {
+		return s.invalid
+	}
+	return r.takeover.Ensure(ctx, shard.Move{Cluster: s.cluster, Reader: &s.reader, Scope: s.id, Record: r.Config().Ref(), ReadOnly: !mayWrite(ctx)})
+}
+
+// Get returns the record, which must not be modified.
+func (r *Record) Get(ctx context.Context) (*record.Record, error) {
+	if err := r.open(ctx); err != nil {
+		return nil, err
+	}
+	return r.Store().Get(ctx)
+}
+
+// Flush writes the removals that [Entry.Drop] has put off.
+func (r *Record) Flush(ctx context.Context) error {
+	if r.scope.invalid != nil || !mayWrite(ctx) {
+		return nil
+	}
+	return apiclient.RetryOnConflict(func() error { return r.Store().Flush(ctx) })
+}
+
+func mayWrite(ctx context.Context) bool {
+	mode := runstate.ModeOf(ctx)
+	return mode.DryRun == nil && !mode.ReadOnly
+}

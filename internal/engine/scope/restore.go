@@ -1,0 +1,69 @@
+package scope
+
+import (
+	"context"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/runstate"
+)
+
+// CheckRestore returns the error for which Restore would refuse state.
+func (c *Component) CheckRestore(ctx context.Context, state *component.State) error {
+	if c.definition.Err != nil {
+		return nil // Bad values stop only this component, not the whole graph.
+	}
+	return c.Call().Try(runstate.WithDryRun(ctx), func(ctx context.Context, a *Attempt) error {
+		_, _, err := admitState(ctx, a, state)
+		return err
+	})
+}
+
+// Restore deploys with the notes and data in state. Once that has succeeded, repeating it is a Deploy.
+func (c *Component) Restore(ctx context.Context, state *component.State) error {
+	return performDeploy(ctx, c, func(ctx context.Context, a *Attempt) error { return restore(ctx, a, state) })
+}
+
+func restore(ctx context.Context, a *Attempt, state *component.State) error {
+	id, hook := StateID(state), a.Component.definition.Restore
+	if _, err := a.Component.objects.Load(ctx); err != nil {
+		return err
+	}
+	part, e, err := admitState(ctx, a, state)
+	if err != nil {
+		return err
+	}
+	// Notes are taken in once: after that, they may have moved on here.
+	if e.StateID != id && (e.Migrated || len(part.Notes) > 0) {
+		err := a.Entry().Update(ctx, func(e *record.Entry) {
+			e.Migrated, e.StateID, e.Restored = false, id, false
+			for key, value := range part.Notes {
+				e.SetNote(key, value)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if hook == nil || e.IsRestored(id) {
+		a.StateID = ""
+		return deploy(ctx, a)
+	}
+	if err := deployWith(ctx, a, func(ctx context.Context, a *Attempt) error { return hook(ctx, a, part.Data) }); err != nil {
+		return err
+	}
+	return a.Entry().Update(ctx, func(e *record.Entry) { e.StateID, e.Restored = id, true })
+}
+
+func admitState(ctx context.Context, a *Attempt, state *component.State) (StatePart, *record.Entry, error) {
+	var part StatePart
+	if _, err := state.Get(a.Identity.Component, &part); err != nil {
+		return part, nil, err
+	}
+	a.StateID = StateID(state)
+	e, err := a.Entry().Get(ctx)
+	if hook := a.Component.definition.CheckRestore; err == nil && hook != nil && !e.IsRestored(a.StateID) {
+		err = hook(ctx, a, part.Data)
+	}
+	return part, e, err
+}

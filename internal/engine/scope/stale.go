@@ -1,0 +1,109 @@
+package scope
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/runstate"
+)
+
+// pruneStale removes what the record lists for the component, but the component has neither declared nor applied.
+// While not all that the scope wants is known, such an object may be moving, and so it stays.
+func pruneStale(ctx context.Context, a *Attempt, applied []record.Item, why gate.Removal) error {
+	stale, err := staleItems(ctx, a, applied)
+	if err != nil {
+		return err
+	}
+	isDeferred := len(stale) > 0 && !knowsAllWanted(ctx, a.Component)
+	var held []record.Item
+	if len(stale) > 0 && !isDeferred {
+		held, err = removeStale(ctx, a, stale, why)
+	}
+	if !a.IsDryRun() {
+		a.Component.progress.pruneDeferred.Store(isDeferred || len(held) > 0)
+	} else if isDeferred {
+		for _, it := range stale {
+			a.plan.Add(component.Change{Object: it.Ref().Reference(), Action: component.Unknown, Diff: "pruned, unless a component that cannot be planned yet wants it"})
+		}
+	}
+	return err
+}
+
+func staleItems(ctx context.Context, a *Attempt, applied []record.Item) ([]record.Item, error) {
+	e, err := a.Entry().Get(ctx)
+	unapplied := record.Without(e.Objects, applied)
+	if err != nil || len(unapplied) == 0 {
+		return nil, err
+	}
+	items, _, err := a.Component.objects.Items()
+	return record.Without(unapplied, items), err
+}
+
+// removeStale returns the objects that a gate keeps for now.
+func removeStale(ctx context.Context, a *Attempt, stale []record.Item, why gate.Removal) (held []record.Item, err error) {
+	left, err := Remove(ctx, a, Removal{Items: stale, Why: why})
+	if err != nil {
+		return nil, err
+	}
+	registry, gone := &a.Scope.registry, record.Without(stale, slices.Concat(left.Terminating, left.Held))
+	return left.Held, a.Record.Update(ctx, func(r *record.Record) {
+		registry.AddDeclared(r) // An object that is moving must stay listed somewhere.
+		e := registry.Entry(r, a.Identity.Component)
+		e.Objects = record.Without(e.Objects, gone)
+	})
+}
+
+// PruneDeferred prunes for the components whose Deploy had to leave stale objects, if that is safe by now.
+func PruneDeferred(ctx context.Context, s *Scope, why gate.Removal) error {
+	var results []error
+	for _, c := range slices.Backward(s.Components()) {
+		if latest := c.progress.deployed.Load(); latest != nil && c.progress.pruneDeferred.Load() {
+			results = append(results, retryVerb(ctx, c, func(ctx context.Context, a *Attempt) error { return pruneStale(ctx, a, latest.applied, why) }))
+		}
+	}
+	return apiclient.Worst(results...)
+}
+
+// mentionDeferred adds to a pending status that stale objects are still there, since one of them may hold
+// what the component is waiting for.
+func mentionDeferred(c *Component, err error) error {
+	pending, ok := component.AsPending(err)
+	if !ok || !c.progress.pruneDeferred.Load() {
+		return err
+	}
+	seen := pending.Observation
+	seen.Message += "; the component's former objects stay until every node is built or, if restarts can be held, ready, so delete any that is in the way"
+	return &component.PendingError{Observation: seen}
+}
+
+// knowsAllWanted reports whether it is known which objects the components beside c want.
+func knowsAllWanted(ctx context.Context, c *Component) bool {
+	return AllNodesBuilt(ctx, c.scope) && !slices.ContainsFunc(c.scope.Components(), func(other *Component) bool {
+		return other.Name() != c.Name() && !isKnown(ctx, other)
+	})
+}
+
+// AllNodesBuilt reports whether every node of the graph that the scope takes part in has its component.
+func AllNodesBuilt(ctx context.Context, s *Scope) bool {
+	return cmp.Or(runstate.From(ctx), s.run.Load()).AllBuilt()
+}
+
+// isKnown takes a hook that declares objects at its word. One that declares none must have run.
+func isKnown(ctx context.Context, c *Component) bool {
+	if c.IsLeaving() {
+		return true
+	}
+	if runstate.IsDryRun(ctx) {
+		_, _ = c.objects.Load(ctx) // A plan cannot come back later. Deploy will load again.
+	}
+	known := c.objects.Known()
+	if _, _, err := c.objects.Items(); err != nil || c.definition.Err != nil || !known.IsComplete(ctx) {
+		return false
+	}
+	return c.definition.Deploy == nil || len(known.Objects)+len(c.definition.Workloads) > 0 || c.progress.deployed.Load() != nil
+}

@@ -1,0 +1,64 @@
+package runstate
+
+import (
+	"context"
+	"sync"
+
+	"github.com/deploykit/deploykit/internal/delay"
+)
+
+// Mode says what a call may do, at any depth of nested calls. The zero value may block and write.
+type Mode struct {
+	NonBlocking bool
+	// ReadOnly makes a write wait for another verb.
+	ReadOnly bool
+	// DryRun is nil unless writes are only to be listed.
+	DryRun *DryRun
+	// Plan is the engine's list of changes for the innermost call. Its type is in a package that imports this one.
+	Plan any
+	// SkipsUnbuilt makes a graph's Destroy pass over the nodes that cannot be built. It is for a caller that has
+	// removed their objects by the scope's record.
+	SkipsUnbuilt bool
+}
+
+type modeKey struct{}
+
+// ModeOf returns the mode of a call.
+func ModeOf(ctx context.Context) Mode {
+	if m, found := ctx.Value(modeKey{}).(*Mode); found {
+		return *m
+	}
+	return Mode{}
+}
+
+// WithMode returns a context with what change makes of the mode.
+func WithMode(ctx context.Context, change func(*Mode)) context.Context {
+	m := ModeOf(ctx)
+	change(&m)
+	return context.WithValue(ctx, modeKey{}, &m)
+}
+
+// DryRun is what all calls within one plan share.
+type DryRun struct {
+	// Results has what the calls would have written, so that later ones read that.
+	Results sync.Map
+	// Retry is when the plan may change although no object does.
+	Retry delay.Earliest
+}
+
+// WithDryRun returns a context under which the engine writes nothing. It does not block either, since a wait for
+// something that was never written would not end. Within a dry run, it continues that one.
+func WithDryRun(ctx context.Context) context.Context {
+	if IsDryRun(ctx) {
+		return ctx
+	}
+	return WithMode(ctx, func(m *Mode) { m.DryRun, m.NonBlocking = &DryRun{}, true })
+}
+
+// IsDryRun reports whether ctx comes from [WithDryRun].
+func IsDryRun(ctx context.Context) bool { return ModeOf(ctx).DryRun != nil }
+
+// WithoutUnbuilt sets [Mode.SkipsUnbuilt].
+func WithoutUnbuilt(ctx context.Context) context.Context {
+	return WithMode(ctx, func(m *Mode) { m.SkipsUnbuilt = true })
+}
