@@ -31,7 +31,8 @@ type CoreBucketValues struct {
 	ShootRef *corev1.ObjectReference
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
-	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	// Policy.Keep says whether pruning and teardown may delete backups. A field that would change how the
+	// object is adopted, written or awaited is refused.
 	Policy kube.Policy
 	Options
 }
@@ -45,7 +46,7 @@ type CoreBucket struct {
 // NewCoreBucket returns the component.
 func NewCoreBucket(s *kube.Scope, v CoreBucketValues) *CoreBucket {
 	b := &CoreBucket{}
-	b.scope, b.options, b.keep, b.seed, b.core = s, v.Options, v.Policy.Keep, v.SeedName, true
+	b.scope, b.options, b.seed, b.core = s, v.Options, v.SeedName, true
 	b.blank = func() *v1beta1.BackupBucket {
 		return &v1beta1.BackupBucket{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupBucket"},
@@ -55,7 +56,7 @@ func NewCoreBucket(s *kube.Scope, v CoreBucketValues) *CoreBucket {
 	b.report = func(bucket *v1beta1.BackupBucket) report {
 		return report{operation: bucket.Status.LastOperation, err: bucket.Status.LastError, generation: bucket.Status.ObservedGeneration}
 	}
-	b.declareBucket("backupbucket/core/"+v.Name, v.Patches, cmp.Or(
+	b.declareBucket("backupbucket/core/"+v.Name, v.Policy, v.Patches, cmp.Or(
 		checkBucket(v.Name, v.Type, v.Region),
 		check.Required("CredentialsRef.Name", v.CredentialsRef.Name),
 		checkPlace(v.SeedName, v.ShootRef),
@@ -87,7 +88,8 @@ type ExtensionBucketValues struct {
 	SecretRef corev1.SecretReference
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
-	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	// Policy.Keep says whether pruning and teardown may delete backups. A field that would change how the
+	// object is adopted, written or awaited is refused.
 	Policy kube.Policy
 	Options
 }
@@ -100,7 +102,7 @@ type ExtensionBucket struct {
 // NewExtensionBucket returns the component.
 func NewExtensionBucket(s *kube.Scope, v ExtensionBucketValues) *ExtensionBucket {
 	b := &ExtensionBucket{}
-	b.scope, b.options, b.keep = s, v.Options, v.Policy.Keep
+	b.scope, b.options = s, v.Options
 	b.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
 	b.blank = func() *v1alpha1.BackupBucket {
 		return &v1alpha1.BackupBucket{
@@ -109,7 +111,7 @@ func NewExtensionBucket(s *kube.Scope, v ExtensionBucketValues) *ExtensionBucket
 		}
 	}
 	b.report = func(bucket *v1alpha1.BackupBucket) report { return extensionReport(&bucket.Status.DefaultStatus) }
-	b.declareBucket("backupbucket/extension/"+v.Name, v.Patches, cmp.Or(
+	b.declareBucket("backupbucket/extension/"+v.Name, v.Policy, v.Patches, cmp.Or(
 		checkBucket(v.Name, v.Type, v.Region),
 		check.Required("SecretRef.Name", v.SecretRef.Name),
 	), func(object, _ *v1alpha1.BackupBucket) {
@@ -138,7 +140,7 @@ func checkBucket(name, providerType, region string) error {
 }
 
 // declareBucket declares a kind whose controller knows neither migrate nor restore. Fill sets object's spec.
-func (p *protocol[T]) declareBucket(name string, patches []patch.Patch, invalid error, fill func(object, live T)) {
+func (p *protocol[T]) declareBucket(name string, policy kube.Policy, patches []patch.Patch, invalid error, fill func(object, live T)) {
 	p.generated = func() T {
 		object := p.blank()
 		fill(object, p.blank())
@@ -157,7 +159,7 @@ func (p *protocol[T]) declareBucket(name string, patches []patch.Patch, invalid 
 		signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationReconcile, restoredAnnotation: p.restoration(h)}
 		return p.request(ctx, h, object, live, signals, true)
 	}
-	p.declare(patches, kube.Definition{
+	p.declare(policy, patches, kube.Definition{
 		Name:    name,
 		Err:     invalid,
 		Deploy:  deploy,

@@ -44,7 +44,8 @@ type CoreValues struct {
 	OwnerReference *metav1.OwnerReference
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
-	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	// Policy.Keep says whether pruning and teardown may delete backups. A field that would change how the
+	// object is adopted, written or awaited is refused.
 	Policy kube.Policy
 	Options
 }
@@ -70,7 +71,7 @@ type Core struct {
 // NewCore returns the component.
 func NewCore(s *kube.Scope, v CoreValues) *Core {
 	c := &Core{values: v, bucket: v.BucketName}
-	c.scope, c.options, c.keep, c.seed, c.core = s, v.Options, v.Policy.Keep, v.SeedName, true
+	c.scope, c.options, c.seed, c.core = s, v.Options, v.SeedName, true
 	c.generated = func() *v1beta1.BackupEntry {
 		object, _ := c.object("") // The bucket may be known only from the live entry.
 		return object
@@ -88,7 +89,7 @@ func NewCore(s *kube.Scope, v CoreValues) *Core {
 	if v.OwnerReference != nil {
 		c.chosenOwner = v.OwnerReference.UID
 	}
-	c.declare(v.Patches, kube.Definition{
+	c.declare(v.Policy, v.Patches, kube.Definition{
 		Name:     names.Component("backupentry/core", s.Namespace(), v.Namespace, v.Name),
 		Err:      v.check(),
 		Deploy:   c.deploy,

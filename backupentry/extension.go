@@ -40,7 +40,8 @@ type ExtensionValues struct {
 	ProviderConfig, BackupBucketProviderStatus *runtime.RawExtension
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
-	// Policy.Keep says whether pruning and teardown may delete backups. The other fields do not apply.
+	// Policy.Keep says whether pruning and teardown may delete backups. A field that would change how the
+	// object is adopted, written or awaited is refused.
 	Policy kube.Policy
 	Options
 }
@@ -64,7 +65,7 @@ type savedStatus struct {
 // NewExtension returns the component.
 func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
 	e := &Extension{values: v}
-	e.scope, e.options, e.keep, e.deleteAfterMigration = s, v.Options, v.Policy.Keep, true
+	e.scope, e.options, e.deleteAfterMigration = s, v.Options, true
 	e.generated = func() *v1alpha1.BackupEntry { return e.object("") }
 	e.beforeDelete = map[string]string{constants.ConfirmationDeletion: "true"}
 	e.blank = func() *v1alpha1.BackupEntry {
@@ -76,7 +77,7 @@ func NewExtension(s *kube.Scope, v ExtensionValues) *Extension {
 	e.report = func(entry *v1alpha1.BackupEntry) report {
 		return extensionReport(&entry.Status.DefaultStatus)
 	}
-	e.declare(v.Patches, kube.Definition{
+	e.declare(v.Policy, v.Patches, kube.Definition{
 		Name: "backupentry/extension/" + v.Name,
 		Err: cmp.Or(
 			check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength),

@@ -26,6 +26,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/patching"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -91,16 +92,26 @@ type protocol[T client.Object] struct {
 }
 
 // declare completes a definition with what all kinds have.
-func (p *protocol[T]) declare(patches []patch.Patch, definition kube.Definition) {
+func (p *protocol[T]) declare(policy kube.Policy, patches []patch.Patch, definition kube.Definition) {
 	// Declared as kept, so that only the Destroy hook, which knows about migrations, ever deletes it.
 	definition.Objects = kube.Policy{Keep: kube.KeepAlways}.For(p.blank())
 	var patchErr error
 	p.patches, patchErr = patching.For(patches, p.patchTarget())
-	definition.Err = cmp.Or(definition.Err, patchErr)
+	p.keep, definition.Err = policy.Keep, cmp.Or(definition.Err, patchErr, p.checkPolicy(policy))
 	definition.Timeout, definition.Interval = p.options.Timeout, p.options.Interval
 	definition.Ready, definition.Destroy, definition.Gone = p.ready, p.destroy, p.gone
 	p.leave = definition.Migrate
 	p.Component = p.scope.Declare(definition)
+}
+
+// checkPolicy refuses what would interfere with Gardener's protocol, which says when to write and what is ready.
+func (p *protocol[T]) checkPolicy(policy kube.Policy) error {
+	kind := p.blank().GetObjectKind().GroupVersionKind().GroupKind()
+	return policies.Honoured{
+		Adopt:  policy.Adopt == kube.AdoptAlways,
+		Health: policies.HealthRule(policy, kind) == nil,
+		Keep:   true, Replace: true, RestartOnConfigChange: true,
+	}.Check("a "+kind.Kind, policy)
 }
 
 // get returns the entry, or a blank one and false.

@@ -19,6 +19,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/schedule"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
@@ -58,7 +59,8 @@ type Values struct {
 	Labels, Annotations map[string]string
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
-	Policy  kube.Policy
+	// Policy.Shared is refused. The policy does not reach [CronJob.RunNow].
+	Policy kube.Policy
 }
 
 // CronJob keeps a CronJob. Migrate suspends it, and it is passive once its last run has ended.
@@ -115,6 +117,12 @@ func (v *Values) object() (*batchv1.CronJob, error) {
 	return object, err
 }
 
+// honoured lacks Shared, since one owner's migration would suspend the CronJob of all.
+var honoured = policies.Honoured{
+	Adopt: true, AdoptFrom: true, Keep: true, Replace: true, RestartOnConfigChange: true,
+	IfServed: true, CreateOnly: true, CreateOnlyFields: true, Health: true, SkipWait: true,
+}
+
 func (v *Values) check() error {
 	switch v.Concurrency {
 	case "", batchv1.AllowConcurrent, batchv1.ForbidConcurrent, batchv1.ReplaceConcurrent:
@@ -123,6 +131,7 @@ func (v *Values) check() error {
 	}
 	return cmp.Or(
 		check.Name("Name", v.Name, maxNameLength),
+		honoured.Check("a cronjob", v.Policy),
 		schedule.Check(v.Schedule, v.TimeZone),
 		check.NotNegative("StartingDeadline", v.StartingDeadline),
 		check.NotNegative("SuccessfulHistory", ptr.Deref(v.SuccessfulHistory, 0)),

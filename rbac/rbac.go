@@ -17,6 +17,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -98,12 +99,18 @@ func (v *Values) metadata(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: v.Namespace, Name: name, Labels: v.Labels}
 }
 
+var honoured = policies.Honoured{
+	Adopt: true, AdoptFrom: true, Keep: true, Shared: true, Replace: true, RestartOnConfigChange: true,
+	IfServed: true, CreateOnly: true, CreateOnlyFields: true, Health: true, SkipWait: true,
+}
+
 func (v *Values) check() error {
 	if err := cmp.Or(
 		check.Required("Name", v.Name),
 		check.Required("Namespace", v.Namespace),
 		check.Name("AccountName", v.AccountName, validation.DNS1123SubdomainMaxLength),
 		v.checkExistingRole(),
+		honoured.Check("rbac", v.Policy),
 	); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -29,8 +30,8 @@ type Values struct {
 	// Patches override what the ensurer adds. They are written as for the target, and may only add to that.
 	Patches []patch.Patch
 	// Policy.AdoptFrom names the field managers from which what the ensurer would add is taken over.
-	// Additions are always withdrawn, so KeepAlways is refused. Health and SkipWait say when the
-	// target is ready, and RestartOnConfigChange covers what the additions refer to. The other fields do not apply.
+	// Health and SkipWait say when the target is ready, and RestartOnConfigChange covers what the additions refer to.
+	// KeepAlways, Shared, CreateOnly and CreateOnlyFields are refused, and so is any Adopt that AdoptFrom does not imply.
 	Policy kube.Policy
 }
 
@@ -82,11 +83,17 @@ func (v *Values) check() error {
 		return component.Invalid("Target.Kind", "%q is not Deployment, StatefulSet or DaemonSet", v.Target.Kind)
 	case v.Ensurer == nil:
 		return component.Invalid("Ensurer", "must not be nil")
-	case v.Policy.Keep == kube.KeepAlways:
-		return component.Invalid("Policy.Keep", "additions to someone else's workload cannot be kept")
 	default:
-		return check.Required("Target.Name", v.Target.Name)
+		return cmp.Or(check.Required("Target.Name", v.Target.Name), checkPolicy(v.Policy))
 	}
+}
+
+func checkPolicy(p kube.Policy) error {
+	return policies.Honoured{
+		Adopt:     p.Adopt == kube.AdoptUnowned && len(p.AdoptFrom) > 0, // AdoptFrom implies that much.
+		Keep:      p.Keep == kube.KeepNever,
+		AdoptFrom: true, Replace: true, RestartOnConfigChange: true, IfServed: true, Health: true, SkipWait: true,
+	}.Check("a sidecar", p)
 }
 
 func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/snapshots"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -36,6 +37,7 @@ type Values struct {
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
 	// Policy keeps all snapshots by default. Under KeepNever, an earlier key's snapshot is deleted once the new one is ready to use.
+	// SkipWait is refused.
 	Policy kube.Policy
 }
 
@@ -45,6 +47,12 @@ type Snapshot struct {
 	*kube.Component
 	values Values
 	name   string
+}
+
+// honoured lacks SkipWait, since a snapshot counts as taken, and replaces an earlier one, only once it is ready to use.
+var honoured = policies.Honoured{
+	Adopt: true, AdoptFrom: true, Keep: true, Shared: true, Replace: true,
+	RestartOnConfigChange: true, IfServed: true, CreateOnly: true, CreateOnlyFields: true, Health: true,
 }
 
 // New returns the component.
@@ -58,9 +66,13 @@ func New(s *kube.Scope, v Values) *Snapshot {
 		Name:    names.Component("snapshot", s.Namespace(), v.Namespace, v.Name),
 		Objects: []kube.Desired{c.desired(c.name)},
 		Patches: v.Patches,
-		Err:     cmp.Or(check.Name("Name", v.Name, validation.DNS1123LabelMaxLength), check.Name("Claim", v.Claim, validation.DNS1123SubdomainMaxLength)),
-		Deploy:  c.deploy,
-		Ready:   c.ready,
+		Err: cmp.Or(
+			check.Name("Name", v.Name, validation.DNS1123LabelMaxLength),
+			check.Name("Claim", v.Claim, validation.DNS1123SubdomainMaxLength),
+			honoured.Check("a snapshot", v.Policy),
+		),
+		Deploy: c.deploy,
+		Ready:  c.ready,
 	})
 	return c
 }
@@ -129,13 +141,21 @@ func (c *Snapshot) deploy(ctx context.Context, h *kube.Handle) error {
 func (c *Snapshot) noteIfReady(ctx context.Context, h *kube.Handle) (string, error) {
 	live := snapshots.Blank(c.values.Namespace, c.name)
 	presence, err := h.Get(ctx, live)
-	if err == nil && presence == kube.Ours && health.Check(live).State == health.Healthy {
-		return c.name, h.SetNote(ctx, takenNote, c.name)
-	}
 	if err != nil {
 		return "", err
 	}
+	if presence == kube.Ours && c.isHealthy(ctx, h, live) {
+		return c.name, h.SetNote(ctx, takenNote, c.name)
+	}
 	return h.Note(ctx, takenNote)
+}
+
+// isHealthy leaves it to the Ready hook to say why a snapshot is not.
+func (c *Snapshot) isHealthy(ctx context.Context, h *kube.Handle, live *unstructured.Unstructured) bool {
+	if rule := policies.HealthRule(c.values.Policy, snapshots.Kind.GroupKind()); rule != nil {
+		return rule(live).State == health.Healthy
+	}
+	return h.Healthy(ctx, live) == nil
 }
 
 func (c *Snapshot) ready(ctx context.Context, h *kube.Handle) error {

@@ -21,6 +21,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/deploytest/conformance"
+	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/snapshots"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
@@ -134,4 +135,23 @@ func TestConforms(t *testing.T) {
 		}
 	}
 	fixture.Conform(t, cp, conformance.Subject{Build: builder("v1", "data"), Changed: builder("v2", "data"), Invalid: builder("v1", ""), InvalidField: "Claim"})
+}
+
+func TestAHealthRuleSaysWhenASnapshotIsTaken(t *testing.T) {
+	e := fixture.New(t, cp)
+	isCopied := func(u *unstructured.Unstructured) health.Status {
+		if u.GetLabels()["copied"] == "" {
+			return health.Status{State: health.Progressing, Reason: "Copying", Message: "it has not been copied"}
+		}
+		return health.Status{State: health.Healthy}
+	}
+	v := snapshot.Values{Name: "before", Claim: "data", Policy: kube.Policy{Health: health.Checks{snapshots.Kind.GroupKind(): isCopied}}}
+	require.NoError(t, snapshot.New(e.Scope(), v).Deploy(t.Context()))
+	require.NoError(t, setStatus(t.Context(), e.Namespace, "before", usable))
+	e.Restart()
+	c := snapshot.New(e.Scope(), v)
+	e.Until(c, component.Ready, "has not been copied")
+
+	fixture.Edit(e, "before", snapshots.Blank("", ""), func(u *unstructured.Unstructured) { u.SetLabels(map[string]string{"copied": "true"}) })
+	require.NoError(t, c.Wait(t.Context()))
 }

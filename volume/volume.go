@@ -24,6 +24,7 @@ import (
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/snapshots"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -51,7 +52,7 @@ type Values struct {
 	// Patches override what is generated from the other values. Like those, they change neither the class and the
 	// modes of an existing claim, nor make it smaller.
 	Patches []patch.Patch
-	// Policy keeps the claim by default.
+	// Policy keeps the claim by default. AdoptFrom leaves the earlier managers their fields, most of which are immutable.
 	Policy kube.Policy
 }
 
@@ -91,11 +92,16 @@ func New(s *kube.Scope, v Values) *Volume {
 	return c
 }
 
+var honoured = policies.Honoured{
+	Adopt: true, AdoptFrom: true, Keep: true, Shared: true, Replace: true, RestartOnConfigChange: true,
+	IfServed: true, CreateOnly: true, CreateOnlyFields: true, Health: true, SkipWait: true,
+}
+
 func (v *Values) check() error {
 	if v.Size.Sign() <= 0 {
 		return component.Invalid("Size", "must be above zero")
 	}
-	return check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength)
+	return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), honoured.Check("a volume", v.Policy))
 }
 
 func (c *Volume) blank() *corev1.PersistentVolumeClaim {
