@@ -14,6 +14,7 @@ import (
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/secret"
@@ -76,6 +77,13 @@ type Client struct {
 	Version Version
 }
 
+// honoured lacks CreateOnly, under which an application could be neither upgraded nor configured, and Shared, under
+// which one owner's uninstall or migration would stop the application of all.
+var honoured = policies.Honoured{
+	Adopt: true, AdoptFrom: true, Keep: true, Replace: true, RestartOnConfigChange: true,
+	IfServed: true, CreateOnlyFields: true, Health: true, SkipWait: true,
+}
+
 func (v *Values) check(namespace string) error {
 	if err := descriptor.CheckName("Name", v.Name); err != nil {
 		return err
@@ -90,8 +98,6 @@ func (v *Values) check(namespace string) error {
 		return component.Invalid("Images", "must be set")
 	case v.Executor == nil:
 		return component.Invalid("Executor", "must be set")
-	case v.Policy.CreateOnly:
-		return component.Invalid("Policy.CreateOnly", "an application could then be neither upgraded nor configured: use CreateOnlyFields")
 	case v.Claim.Size.Sign() < 0:
 		return component.Invalid("Claim.Size", "must not be negative")
 	case !slices.Contains([]secret.Algorithm{secret.Ed25519, secret.ECDSAP256, secret.RSA2048, secret.RSA4096}, v.KeyAlgorithm):
@@ -107,7 +113,7 @@ func (v *Values) check(namespace string) error {
 			return component.Invalid("Mirrors["+registry+"]", "%q is not a host with an optional path", mirror)
 		}
 	}
-	return v.checkConfig()
+	return cmp.Or(honoured.Check("an application", v.Policy), v.checkConfig())
 }
 
 func (v *Values) checkConfig() error {

@@ -24,6 +24,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/secret"
@@ -109,15 +110,16 @@ func (v *CAValues) check() error {
 	case len(v.CommonName) > maxCommonName:
 		return component.Invalid("CommonName", "must not have more than %d bytes", maxCommonName)
 	default:
-		return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), check.NotNegative("Overlap", v.Overlap), checkRenewable(v.Policy))
+		return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), check.NotNegative("Overlap", v.Overlap), checkRenewable("a CA", v.Policy))
 	}
 }
 
-func checkRenewable(p kube.Policy) error {
-	if p.Shared || p.CreateOnly {
-		return component.Invalid("Policy", "a Secret that is Shared or CreateOnly could not be renewed")
-	}
-	return nil
+// checkRenewable refuses a Secret that is shared or whose data is create-only, since that could not be renewed.
+func checkRenewable(subject string, p kube.Policy) error {
+	return policies.Honoured{
+		Adopt: true, AdoptFrom: true, Keep: true, Replace: true, RestartOnConfigChange: true,
+		IfServed: true, CreateOnlyFields: !policies.FreezesData(p), Health: true, SkipWait: true,
+	}.Check(subject, p)
 }
 
 // Bundle returns the CAs to trust, as PEM. It returns [component.Pending] until the CA has been deployed.

@@ -113,7 +113,7 @@ func (v *Values) check() error {
 	case len(v.CommonName) > maxCommonName:
 		return component.Invalid("CommonName", "must not have more than %d bytes", maxCommonName)
 	default:
-		return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), checkRenewable(v.Policy))
+		return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), checkRenewable("a certificate", v.Policy))
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -95,6 +96,11 @@ type afterRestart struct{ *kube.Component }
 
 func (afterRestart) Deployed(context.Context) (bool, error) { return false, nil }
 
+var honoured = policies.Honoured{
+	Adopt: true, AdoptFrom: true, Keep: true, Shared: true, Replace: true, RestartOnConfigChange: true,
+	IfServed: true, CreateOnly: true, CreateOnlyFields: true, Health: true, SkipWait: true,
+}
+
 func (c *Chart) check() (err error) {
 	v := &c.values
 	if (v.Chart == nil) == (v.Archive == nil) {
@@ -106,7 +112,7 @@ func (c *Chart) check() (err error) {
 	if len(v.Values) == 0 {
 		c.encodedValues = nil
 	}
-	return cmp.Or(check.Name("Name", v.Name, maxNameLength), check.Required("Namespace", v.Namespace))
+	return cmp.Or(check.Name("Name", v.Name, maxNameLength), check.Required("Namespace", v.Namespace), honoured.Check("a chart", v.Policy))
 }
 
 // Plan returns what Deploy would change. It writes nothing.

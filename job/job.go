@@ -21,6 +21,7 @@ import (
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -99,14 +100,16 @@ func (j *Job) namespace() string { return cmp.Or(j.values.Namespace, j.scope.Nam
 func (v *Values) templated() bool { return v.Data != nil || v.References != nil }
 
 func (v *Values) check() error {
-	if v.Policy.Shared {
-		return component.Invalid("Policy.Shared", "a Job's outcome is in one owner's record, so it cannot be shared")
+	// The outcome is in one owner's record, and only a run's success makes the Job ready. Replace compares the whole spec.
+	honoured := policies.Honoured{
+		Adopt: true, AdoptFrom: true, Keep: true, Replace: true,
+		RestartOnConfigChange: true, IfServed: true, CreateOnlyFields: !v.Policy.Replace,
+	}
+	if err := honoured.Check("a job", v.Policy); err != nil {
+		return err
 	}
 	if _, err := patching.Parse(v.Patches); err != nil {
 		return err
-	}
-	if v.Policy.SkipWait || v.Policy.Health != nil || v.Policy.CreateOnly {
-		return component.Invalid("Policy", "SkipWait, Health and CreateOnly do not apply, since a Job is ready once its run has succeeded")
 	}
 	err := cmp.Or(check.Name("Name", v.Name, validation.DNS1123LabelMaxLength), check.NotNegative("TTL", ptr.Deref(v.TTL, 0)))
 	if err == nil && !v.templated() {

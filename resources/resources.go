@@ -16,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/internal/annotated"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/manifest"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -52,12 +53,17 @@ type Values struct {
 // A migration waits for the Jobs among them, and leaves the rest running at the source.
 type Resources struct{ *kube.Component }
 
+var honoured = policies.Honoured{
+	Adopt: true, AdoptFrom: true, Keep: true, Shared: true, Replace: true, RestartOnConfigChange: true,
+	IfServed: true, CreateOnly: true, CreateOnlyFields: true, Health: true, SkipWait: true,
+}
+
 // New returns the component.
 func New(s *kube.Scope, v Values) *Resources {
 	definition := kube.Definition{Name: "resources/" + v.Name, Patches: v.Patches}
 	var err error
 	definition.Objects, err = withPolicies(v.Policy, v.Objects)
-	definition.Err = cmp.Or(check.Required("Name", v.Name), err)
+	definition.Err = cmp.Or(check.Required("Name", v.Name), honoured.Check("resources", v.Policy), err)
 	// YAML takes no I/O, and what is declared at once is recorded in one write with the rest of the scope.
 	if v.YAML != nil {
 		objects, err := manifest.ParseCached("YAML", v.YAML)

@@ -20,6 +20,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -95,6 +96,11 @@ func (v *Values) keys() []string {
 	return keys
 }
 
+var honoured = policies.Honoured{
+	Adopt: true, AdoptFrom: true, Keep: true, Shared: true, Replace: true, RestartOnConfigChange: true,
+	IfServed: true, CreateOnly: true, CreateOnlyFields: true, Health: true, SkipWait: true,
+}
+
 func (v *Values) check() error {
 	if slices.Contains(v.Generate, nil) {
 		return component.Invalid("Generate", "has a nil generator")
@@ -109,7 +115,7 @@ func (v *Values) check() error {
 		}
 		seen[key] = true
 	}
-	return check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength)
+	return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), honoured.Check("a secret", v.Policy))
 }
 
 func (c *Secret) blank() *corev1.Secret {

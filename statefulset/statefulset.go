@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
+	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -50,7 +51,7 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 	c.Component = s.Declare(kube.Definition{
 		Name:    names.Component("statefulset", s.Namespace(), namespace, c.desired.Name),
 		Objects: v.Policy.For(c.blank()),
-		Err:     cmp.Or(err, checkSet(c.desired)),
+		Err:     cmp.Or(err, checkSet(c.desired), checkPolicy(v.Policy, c.desired)),
 		Permissions: component.Permissions{
 			component.Allow(namespace, "", "pods", "get", "list", "watch", "delete"),
 			component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "patch"),
@@ -61,6 +62,14 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 		Ready:    c.ready,
 	})
 	return c
+}
+
+// checkPolicy refuses to share a set with claims, since one owner would grow those without the others' agreement.
+func checkPolicy(p kube.Policy, set *appsv1.StatefulSet) error {
+	return policies.Honoured{
+		Adopt: true, AdoptFrom: true, Keep: true, Shared: len(set.Spec.VolumeClaimTemplates) == 0, Replace: true, RestartOnConfigChange: true,
+		IfServed: true, CreateOnly: true, CreateOnlyFields: true, Health: true, SkipWait: true,
+	}.Check("a statefulset", p)
 }
 
 func checkSet(set *appsv1.StatefulSet) error {
