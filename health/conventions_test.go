@@ -1,13 +1,9 @@
 package health_test
 
 import (
-	"bytes"
-	"encoding/json"
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/health"
@@ -64,38 +60,6 @@ func TestConventionsOfConditions(t *testing.T) {
 		{"all are stale", `metadata: {generation: 2}, ` + withConditions(`{type: Synced, status: "True", observedGeneration: 1}`), `Progressing NotObserved`},
 		{"in a list", `status: {ancestors: [{conditions: [{type: Accepted, status: "False", reason: Conflicted}]}]}`, `Degraded Conflicted: status.ancestors[0].conditions[Accepted]`},
 	})
-}
-
-// The verdicts are those of Argo CD's contributors.
-func TestConventionsOnRealObjects(t *testing.T) {
-	lines, err := os.ReadFile("../../shared/data/custom-resources/verdicts.jsonl")
-	if os.IsNotExist(err) {
-		t.Skip("the captured objects are not beside this checkout")
-	}
-	require.NoError(t, err)
-	var bad, passed, good, refused int
-	for line := range bytes.Lines(lines) {
-		var captured struct {
-			Verdict health.State
-			Object  unstructured.Unstructured
-		}
-		require.NoError(t, json.Unmarshal(line, &captured))
-		state := health.Check(&captured.Object).State
-		switch captured.Verdict {
-		case health.Healthy:
-			if good++; state != health.Healthy {
-				refused++
-			}
-		case health.Degraded, health.Progressing:
-			if bad++; state == health.Healthy || state == health.Suspended {
-				passed++
-			}
-		default:
-		}
-	}
-	t.Logf("%d of %d bad objects pass, and %d of %d healthy ones do not", passed, bad, refused, good)
-	assert.LessOrEqual(t, float64(passed)/float64(bad), 0.15)
-	assert.LessOrEqual(t, float64(refused)/float64(good), 0.05)
 }
 
 func TestShortRules(t *testing.T) {

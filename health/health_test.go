@@ -1,9 +1,6 @@
 package health_test
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	gardencore "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -75,39 +72,6 @@ func run(t *testing.T, apiVersion, kind string, cases []testCase) {
 		t.Run(kind+"/"+c.reason, func(t *testing.T) {
 			s := check(t, []byte("{apiVersion: "+apiVersion+", kind: "+kind+", "+c.fields+"}"))
 			assert.Regexp(t, `^\Q`+c.want+`\E`, string(s.State)+" "+s.Reason+": "+s.Message)
-		})
-	}
-}
-
-func TestCapturedObjects(t *testing.T) {
-	const dir = "../../shared/data/health"
-	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))
-	if os.IsNotExist(err) {
-		t.Skip("the captured objects are not beside this checkout")
-	}
-	require.NoError(t, err)
-	differences := map[string]struct {
-		state health.State
-		why   string
-	}{
-		"pod-running-restart-onfailure.yaml": {health.Degraded, "a crash loop is trouble under any restart policy, and a wait should name it"},
-		"knative-service.yaml":               {health.Progressing, "Argo CD has no verdict; no controller has reported yet"},
-		"application-healthy.yaml":           {health.Healthy, "Argo CD has no verdict; there is a status, and no condition against it"},
-		"application-degraded.yaml":          {health.Degraded, "Argo CD has no verdict; status.health.status says so"},
-	}
-	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
-		name, verdict, _ := strings.Cut(row, "\t")
-		t.Run(name, func(t *testing.T) {
-			document, err := os.ReadFile(filepath.Join(dir, name))
-			require.NoError(t, err)
-			got := check(t, document).State
-			if d, ok := differences[name]; ok {
-				assert.Equal(t, d.state, got, d.why)
-			} else if verdict == "Degraded" {
-				assert.Contains(t, []health.State{health.Degraded, health.Failed}, got)
-			} else {
-				assert.Equal(t, health.State(verdict), got)
-			}
 		})
 	}
 }

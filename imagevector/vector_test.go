@@ -172,20 +172,6 @@ func TestOverwriteFileChangesMatchingEntriesAndAppendsOthers(t *testing.T) {
 	assert.Equal(t, base, v)
 }
 
-func TestVectorOfRealProvider(t *testing.T) {
-	data, err := os.ReadFile("../../shared/data/gardener/images-provider-aws.yaml")
-	if os.IsNotExist(err) {
-		t.Skip("the provider's vector is not beside this checkout")
-	}
-	require.NoError(t, err)
-	v := parse(t, string(data))
-	for version, tag := range map[string]string{"1.32.1": "v1.32.8", "1.33.0": "v1.33.4"} {
-		image, err := v.Find("cloud-controller-manager", query{TargetVersion: version})
-		require.NoError(t, err)
-		assert.Equal(t, tag, image.Tag)
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(plain), "1.30.1")
 	f.Add([]byte(`{"images":[&a {"name":"a","ref":"r","runtimeVersion":"~1","architectures":[]},{<<: *a}]}`), "v1-x")

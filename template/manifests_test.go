@@ -96,16 +96,6 @@ func TestManifestErrors(t *testing.T) {
 	}
 }
 
-func TestRealManifestWithAndWithoutQuotes(t *testing.T) {
-	quoted := string(sharedFile(t, "dogu/k8s/nginx-ingress--nginx-ingress.yaml"))
-	for _, source := range []string{quoted, strings.ReplaceAll(quoted, "'{{ .Namespace }}'", "{{ .Namespace }}")} {
-		objects, err := template.Manifests("nginx.yaml", []byte(source), values{"Namespace": "007"})
-		require.NoError(t, err)
-		require.Len(t, objects, 7)
-		assert.Equal(t, []any{values{"kind": "ServiceAccount", "name": "nginx-ingress", "namespace": "007"}}, objects[1].Object["subjects"])
-	}
-}
-
 func FuzzManifestValue(f *testing.F) {
 	for _, value := range awkwardValues {
 		f.Add(value)

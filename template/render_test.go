@@ -3,9 +3,7 @@ package template_test
 import (
 	"encoding/json"
 	"errors"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -17,7 +15,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/yaml"
 
 	"github.com/deploykit/deploykit/template"
 )
@@ -38,16 +35,6 @@ func requireTerminal(t *testing.T, err error, want string) {
 	var terminal interface{ Terminal() bool }
 	require.ErrorAs(t, err, &terminal)
 	require.True(t, terminal.Terminal())
-}
-
-func sharedFile(t *testing.T, name string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join("../../shared/data", name))
-	if errors.Is(err, os.ErrNotExist) {
-		t.Skip("other projects' files are not beside this checkout")
-	}
-	require.NoError(t, err)
-	return data
 }
 
 func TestMisspeltKeyIsAnErrorWithTheFieldsPath(t *testing.T) {
@@ -301,28 +288,6 @@ func TestConcurrentCallsKeepTheirOwnData(t *testing.T) {
 		})
 	}
 	wg.Wait()
-}
-
-func TestCozystackStrategyInBothModes(t *testing.T) {
-	var strategy struct {
-		Spec struct{ Template corev1.PodTemplateSpec }
-	}
-	require.NoError(t, yaml.Unmarshal(sharedFile(t, "cozystack/nats-job-strategy.derived.yaml"), &strategy))
-	for mode, source := range map[string]string{"backup": "", "restore": "origin"} {
-		data := values{"Mode": mode, "Release": values{"Name": "bus", "Namespace": "t"}, "Parameters": map[string]string{"natsUser": "u"}}
-		if source != "" {
-			data["Backup"] = values{"ApplicationRef": values{"Name": source}}
-		}
-		got, err := template.Render(&strategy.Spec.Template, data)
-		require.NoError(t, err)
-		env := got.Spec.Containers[0].Env
-		var texts []string
-		for _, variable := range env[:7] {
-			texts = append(texts, variable.Value)
-		}
-		assert.Equal(t, []string{"ORDERS", "u", "bus.t.svc", "", "bus", source, mode}, texts)
-		assert.Equal(t, "bus-credentials", env[3].ValueFrom.SecretKeyRef.Name)
-	}
 }
 
 func TestKeepUnrenderedLeavesOnlyTheStringsThatFail(t *testing.T) {

@@ -1,3 +1,5 @@
+//go:build realdata
+
 package oci_test
 
 import (
@@ -25,9 +27,7 @@ const realFiles = "../../../shared/data/dogu"
 func TestRealDescriptorsInstallFromAMirrorAndUninstall(t *testing.T) {
 	paths, err := filepath.Glob(realFiles + "/*.dogu.json")
 	require.NoError(t, err)
-	if len(paths) == 0 {
-		t.Skip("Cloudogu's descriptors are not in " + realFiles)
-	}
+	require.NotEmpty(t, paths, "Cloudogu's descriptors are not in "+realFiles)
 	cp, err := deploytest.Start(t.Context(), deploytest.Options{ControllerManager: true})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, cp.Stop()) })
