@@ -130,7 +130,8 @@ func each(t *testing.T, kinds []kind, test func(*testing.T, *lab)) {
 func (l *lab) restart(cfg *rest.Config) {
 	var err error
 	l.tap = deploytest.NewTap(cfg)
-	l.cluster, err = kube.FromConfig(l.ctx, l.tap.Config(), kube.Options{Name: "test", Scheme: scheme, WaitTimeout: patience})
+	// Under a name of its own, the operator does not list and watch the objects of all other tests.
+	l.cluster, err = kube.FromConfig(l.ctx, l.tap.Config(), kube.Options{Name: l.name, Scheme: scheme, WaitTimeout: patience})
 	require.NoError(l.t, err)
 }
 

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -123,13 +122,13 @@ func (op *operator) annotate(name, key, value string) {
 func (op *operator) await(name, text string) *owner {
 	op.t.Helper()
 	var o *owner
-	require.EventuallyWithT(op.t, func(t *assert.CollectT) {
+	op.EventuallyWithT(func(t *assert.CollectT) {
 		o = fixture.Get(op.Env, name, &owner{})
 		ready := meta.FindStatusCondition(o.Status.Conditions, reconciler.ConditionReady)
 		require.NotNil(t, ready)
 		require.Equal(t, o.Generation, ready.ObservedGeneration)
 		require.Contains(t, ready.Reason+": "+ready.Message, text)
-	}, time.Minute, 10*time.Millisecond)
+	})
 	return o
 }
 

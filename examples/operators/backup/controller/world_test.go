@@ -114,7 +114,7 @@ func (w *world) await(obj client.Object, check func(*assert.CollectT)) {
 	require.EventuallyWithT(w, func(c *assert.CollectT) {
 		require.NoError(c, cp.Client().Get(w.Context(), client.ObjectKeyFromObject(obj), obj))
 		check(c)
-	}, 2*time.Minute, 20*time.Millisecond)
+	}, 2*time.Minute, 150*time.Millisecond)
 }
 
 // awaitCondition waits for text in "<reason>: <message>" of the current generation's Ready condition.
@@ -131,7 +131,7 @@ func (w *world) awaitCondition(obj client.Object, progress *v1alpha1.Progress, t
 func (w *world) remove(obj client.Object) {
 	w.Helper()
 	require.NoError(w, cp.Client().Delete(w.Context(), obj))
-	require.Eventually(w, func() bool { return !w.has(obj.GetName(), obj) }, 2*time.Minute, 20*time.Millisecond)
+	require.Eventually(w, func() bool { return !w.has(obj.GetName(), obj) }, 2*time.Minute, 150*time.Millisecond)
 }
 
 // has reads the named object into obj.
