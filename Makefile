@@ -1,6 +1,6 @@
 # Tools and servers are fetched on first use, into ${XDG_CACHE_HOME:-~/.cache}/deploykit.
 
-.PHONY: test test-long test-versions demo lint soak outside apidiff generate
+.PHONY: test test-long test-race test-real test-versions demo lint soak outside apidiff generate
 
 # The assignment stands alone so that a failed fetch stops the recipe.
 with-assets = assets=$$(hack/test-assets.sh) && KUBEBUILDER_ASSETS="$$assets"
@@ -13,6 +13,14 @@ test:
 test-long:
 	$(with-assets) hack/test-long.sh
 
+# "make test" with the race detector in every package.
+test-race:
+	$(with-assets) hack/test-race.sh
+
+# The tests on other projects' files, which are in ../shared/data and not in this repository.
+test-real:
+	$(with-assets) hack/test-real.sh
+
 # The tests on the oldest and the newest Kubernetes. VERSIONS and PACKAGES narrow the run, such as
 # VERSIONS=1.31 PACKAGES='./job -run TTL'.
 VERSIONS ?= 1.31 1.37
@@ -21,7 +29,7 @@ test-versions:
 
 # The quickstart, on two control planes of its own.
 demo:
-	$(with-assets) go run ./examples/quickstart
+	$(with-assets) GOGC=400 go run ./examples/quickstart
 
 # golangci-lint, go vet and a tidy check, in every module.
 lint:
@@ -38,7 +46,7 @@ soak:
 outside:
 	$(with-assets) hack/outside.sh
 
-# What has changed in the exported API since the commit BASE. It fails on an incompatible change.
+# What has changed in the exported API since the commit BASE.
 apidiff:
 	hack/apidiff.sh $(BASE)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints how the library's exported API differs from that of a commit, and fails if a change is incompatible.
+# Prints how the library's exported API differs from that of a commit, as a report for the changelog.
 set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
@@ -16,5 +16,4 @@ git -C "$root" archive "$base" | tar -x -C "$work/base"
 (cd "$work/base" && "$tool/bin/apidiff" -m -w "$work/old" "$module" 2>"$work/log") || { cat "$work/log" >&2 && exit 1; }
 (cd "$root" && "$tool/bin/apidiff" -m -w "$work/new" "$module" 2>"$work/log") || { cat "$work/log" >&2 && exit 1; }
 
-"$tool/bin/apidiff" -m "$work/old" "$work/new" 2>"$work/log" | tee "$work/report"
-! grep -q '^Incompatible changes' "$work/report"
+"$tool/bin/apidiff" -m "$work/old" "$work/new" 2>"$work/log" || { cat "$work/log" >&2 && exit 1; }

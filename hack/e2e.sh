@@ -20,6 +20,6 @@ cd "$root"
 read -ra flags <<<"${E2E_FLAGS:-}"
 status=0
 for module in ${E2E_MODULES:-$(find test/e2e -name go.mod -exec dirname {} + | sort)}; do
-	go test -C "$module" -count=1 -p=1 -parallel=8 -timeout=30m "${flags[@]}" ./... || status=1
+	go test -C "$module" -count=1 -vet=off -p=1 -parallel=8 -timeout=30m "${flags[@]}" ./... || status=1
 done
 exit "$status"

@@ -4,6 +4,7 @@ set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
 dir=$cache/helm
+lock "$dir"
 if [[ ! -x $dir/bin/helm ]] && has_conda; then
 	conda_install "$dir" "kubernetes-helm>=4"
 fi

@@ -18,13 +18,12 @@ status=0
 
 # Usage: lint FLAG PACKAGE...
 lint() {
-	"$tool/bin/golangci-lint" run --config "$root/.golangci.yml" "$@" || status=1
-	go vet "${@:2}" || status=1
+	# It holds the syntax of all dependencies, too much for the GOGC of the other programs.
+	GOGC=200 "$tool/bin/golangci-lint" run --config "$root/.golangci.yml" --build-tags realdata "$@" || status=1
+	go vet -tags realdata "${@:2}" || status=1
 }
 
 cd "$root"
-workspace=$(mktemp -d)
-trap 'rm -rf "$workspace"' EXIT
 together=()
 # test/servers is left out: linting its few lines would compile all of etcd and Kubernetes.
 while IFS= read -r module; do
@@ -45,7 +44,6 @@ done < <(find . \( -name '.?*' -o -name testdata -o -path ./test/servers \) -pru
 
 # One workspace, so that the dependencies are analysed once and not once per module.
 echo "Linting ${together[*]}"
-export GOWORK=$workspace/go.work
-go work init "${together[@]/#/$root/}"
+use_workspace "${together[@]}"
 lint --fast-only=false "${together[@]/%//...}"
 exit "$status"

@@ -23,7 +23,9 @@ use() {
 	go run ./quickstart
 }
 
-export GONOSUMDB=$module GOWORK=off
+# The checks of go test would analyse every dependency once more. Those of go vet reuse the analysis of "make lint".
+GOFLAGS="$(go env GOFLAGS) -vet=off"
+export GOFLAGS GONOSUMDB=$module GOWORK=off
 
 version=v0.0.1-git$commit
 git init --quiet --bare "$work/deploykit.git"
@@ -45,3 +47,4 @@ go test ./bucket ./plain
 
 mkdir "$work/tutorial" && cd "$work/tutorial"
 GOPROXY="file://$work/proxy,$(go env GOPROXY)" "$root/hack/tutorial.sh"
+go vet -C website-operator ./...

@@ -4,6 +4,7 @@ set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
 dir=$cache/rclone
+lock "$dir"
 if [[ -x $dir/bin/rclone ]]; then
 	echo "$dir/bin/rclone"
 elif has_conda; then

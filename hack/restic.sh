@@ -4,6 +4,7 @@ set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
 dir=$cache/restic
+lock "$dir"
 if [[ ! -x $dir/bin/restic ]] && has_conda; then
 	conda_install "$dir" "restic>=0.17"
 fi

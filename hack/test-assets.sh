@@ -40,10 +40,11 @@ fi
 [[ $from_source != "$kubernetes".* ]] || kubernetes=$from_source
 dir=$(servers_of "$kubernetes")
 
-# build MODULE_DIRECTORY LINKER_FLAGS builds the module's programs into $work/bin. Debug information would only add time.
+# build MODULE_DIRECTORY LINKER_FLAGS builds the module's programs into $work/bin. Debug information would only add time,
+# except in the standard library: with the default flags, the tests reuse what is compiled of it here.
 build() {
 	echo "Building test/servers/$1, which takes minutes the first time" >&2
-	CGO_ENABLED=0 GOWORK=off go build -C "$root/test/servers/$1" -gcflags=all=-dwarf=false -ldflags="-s -w $2" -o "$work/bin/" ./... >&2
+	GOWORK=off go build -C "$root/test/servers/$1" -gcflags=all=-dwarf=false -gcflags=std= -ldflags="-s -w $2" -o "$work/bin/" ./... >&2
 }
 
 get_kubernetes() {
@@ -60,15 +61,10 @@ get_kubernetes() {
 	fi
 }
 
+# The lock only saves work. Without it, two runs are still safe: each moves whole files into place.
+is_complete "$dir" || lock "$dir"
 if ! is_complete "$dir"; then
 	mkdir -p "$dir"
-	# The lock only saves work. Without it, two runs are still safe: each moves whole files into place.
-	if command -v flock >/dev/null; then
-		exec 9>"$dir.lock"
-		flock 9
-	fi
-fi
-if ! is_complete "$dir"; then
 	work=$(mktemp -d "$dir.XXXXXX")
 	trap 'rm -rf "$work"' EXIT
 	mkdir "$work/bin"

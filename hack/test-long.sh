@@ -1,19 +1,29 @@
 #!/usr/bin/env bash
-# Tests in full each package whose tests do less under -short. The race detector is too slow for these.
+# Runs in full each test that does less under -short, and no other.
 set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
-status=0
-for module in $(tested_modules); do
-	cd "$root/$module"
-	packages=()
-	while read -r dir; do
-		if grep -qsE 'Short\(|fixture\.Conform\(' "$dir"/*_test.go; then
-			packages+=("$dir")
-		fi
-	done < <(go list -f '{{.Dir}}' ./...)
-	if ((${#packages[@]} > 0)); then
-		go test -timeout=40m "${packages[@]}" || status=1
+# long_tests FILE... prints the tests of one package that ask whether the run is short.
+# If anything but a test asks, it prints all tests.
+long_tests() {
+	awk '
+		/^(func|var|type|const) / { name = $2; sub(/\(.*/, "", name) }
+		/^func Test/ && name != "TestMain" { all[name] }
+		/Short\(|fixture\.Conform\(/ { if (name in all) long[name]; else helper = 1 }
+		END { for (name in all) if (helper || name in long) print name }
+	' "$@"
+}
+
+cd "$root"
+# shellcheck disable=SC2046 # The paths have no spaces.
+use_workspace $(tested_modules)
+tested=$(tested_packages)
+packages=() pattern=
+for package in $tested; do
+	names=$(long_tests "$package"/*_test.go)
+	if [[ -n $names ]]; then
+		packages+=("$package")
+		pattern+="|${names//$'\n'/|}"
 	fi
 done
-exit "$status"
+go_test -run "^(${pattern#|})\$" "${packages[@]}"
