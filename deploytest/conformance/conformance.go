@@ -68,8 +68,8 @@ const (
 	BadValuesAreRefused   Promise = "bad values are refused"
 )
 
-// PlanWritesNothing is the contract of [component.Planner] and [component.DestroyPlanner]. It is checked and
-// waived like a promise.
+// PlanWritesNothing is the contract of [component.Planner] and [component.DestroyPlanner], and of
+// [component.Observer], which a plan calls. It is checked and waived like a promise.
 const PlanWritesNothing Promise = "a plan writes nothing"
 
 // InterfacesTellTheTruth says that a subject which is built on package kube has every optional interface of package

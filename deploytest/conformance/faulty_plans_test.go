@@ -57,6 +57,16 @@ func (o eagerObserver) Observe(ctx context.Context, goal component.Goal) (compon
 	return o.Component.Observe(ctx, goal)
 }
 
+// deployingObserver writes with its caller's context, which does no harm in a plan.
+type deployingObserver struct{ *kube.Component }
+
+func (o deployingObserver) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
+	if err := o.Deploy(ctx); err != nil {
+		return component.Observation{}, err
+	}
+	return o.Component.Observe(ctx, goal)
+}
+
 func TestAPlanThatWritesIsCaught(t *testing.T) {
 	t.Parallel()
 	sound := func(s *kube.Scope, value string) *kube.Component {
@@ -79,6 +89,9 @@ func TestAPlanThatWritesIsCaught(t *testing.T) {
 		"after a crash after write 2 of Deploy":    {Build: deploysAt(1, "1")},
 		"after Deploy: PlanDestroy alone sent": {Build: func(s *kube.Scope) component.DeployMigrateWaiter {
 			return eagerPlanner{Component: sound(s, "1"), destroys: true}
+		}},
+		"before Deploy: Observe for the goal ready sent": {Build: func(s *kube.Scope) component.DeployMigrateWaiter {
+			return deployingObserver{sound(s, "1")}
 		}},
 		"lazy node after the component has changed what is outside": {
 			External: func() []string { return effects },

@@ -28,6 +28,18 @@ var (
 	}}
 )
 
+// observe is no dry run, so nothing but the component keeps it from writing.
+func observe(goal component.Goal) verb {
+	return verb{"Observe", func(ctx context.Context, c component.DeployMigrateWaiter) error {
+		observer, ok := c.(component.Observer)
+		if !ok {
+			return nil
+		}
+		_, err := observer.Observe(ctx, goal)
+		return err
+	}}
+}
+
 func checkPlans(l *lab) {
 	l.begin("before Deploy")
 	p := l.start()
@@ -57,18 +69,21 @@ func checkPlans(l *lab) {
 }
 
 func (p *process) requirePlansWriteNothing(build Builder) {
-	l := p.lab
-	for _, setting := range []struct {
-		name  string
-		build Builder
-	}{{"alone", build}, {"in a graph with a lazy node after the component", beforeLazyNode(build)}} {
-		for _, v := range []verb{plan, planDestroy} {
-			before, external := len(p.tap.Writes()), l.externalNow()
-			_ = p.doAt(l.source, setting.build, v) // A plan may fail, such as for an object that is still to be made.
-			sent := p.tap.Writes()[before:]
-			l.require(len(sent) == 0, "%s %s sent %v", v.name, setting.name, sent)
-			l.require(slices.Equal(external, l.externalNow()), "%s %s has changed what is outside Kubernetes", v.name, setting.name)
-		}
+	// A plan may fail, such as for an object that is still to be made, and so may Observe.
+	requireNoWrite := func(v verb, setting string, build Builder) {
+		l := p.lab
+		before, external := len(p.tap.Writes()), l.externalNow()
+		_ = p.doAt(l.source, build, v)
+		sent := p.tap.Writes()[before:]
+		l.require(len(sent) == 0, "%s %s sent %v", v.name, setting, sent)
+		l.require(slices.Equal(external, l.externalNow()), "%s %s has changed what is outside Kubernetes", v.name, setting)
+	}
+	for _, v := range []verb{plan, planDestroy} {
+		requireNoWrite(v, "alone", build)
+		requireNoWrite(v, "in a graph with a lazy node after the component", beforeLazyNode(build))
+	}
+	for _, goal := range []component.Goal{component.Ready, component.Gone, component.Migrated} {
+		requireNoWrite(observe(goal), "for the goal "+string(goal), build)
 	}
 }
 
