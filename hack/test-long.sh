@@ -26,4 +26,5 @@ for package in $tested; do
 		pattern+="|${names//$'\n'/|}"
 	fi
 done
-go_test -run "^(${pattern#|})\$" "${packages[@]}"
+# These tests keep the cores busy, so more of them at once would only bring each nearer to its time limit.
+go_test -p=2 -run "^(${pattern#|})\$" "${packages[@]}"
