@@ -205,3 +205,32 @@ func TestAJobRefusesAScopeThatCannotRemember(t *testing.T) {
 	assert.ErrorContains(t, job.New(e.Scope(kube.WithoutRecord()), once("x:1")).Deploy(t.Context()), "needs the record")
 	assert.Empty(t, e.Tap.Writes())
 }
+
+// afterDeploy runs a function between a step's Deploy and its Observe.
+type afterDeploy struct {
+	component.Wrapper
+	then func()
+}
+
+func (a afterDeploy) Deploy(ctx context.Context) error {
+	defer a.then()
+	return a.Wrapper.Deploy(ctx)
+}
+
+func TestAStepRecordsAnEndThatOnlyObserveHasSeen(t *testing.T) {
+	e := fixture.New(t, cp)
+	build := func() *job.Job {
+		return job.New(e.Scope(), job.Values{Name: "work", Pod: fixture.Pod("work:1"), TTL: new(time.Hour)})
+	}
+	ttl := func() *int32 { return fixture.Get(e, "work", &batchv1.Job{}).Spec.TTLSecondsAfterFinished }
+	g := component.NewGraph()
+	g.Add("work", afterDeploy{component.Wrapper{Inner: build()}, func() {
+		e.Until(build(), component.Ready, "done")
+		assert.Nil(t, ttl(), "Observe only looks")
+	}})
+	report, err := g.Step(t.Context())
+	require.NoError(t, err)
+	assert.True(t, report.Done)
+	assert.NotNil(t, ttl())
+	assert.Contains(t, e.Records()[0].Data["record.json"], "Succeeded")
+}

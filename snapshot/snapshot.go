@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/snapshots"
@@ -144,18 +144,10 @@ func (c *Snapshot) noteIfReady(ctx context.Context, h *kube.Handle) (string, err
 	if err != nil {
 		return "", err
 	}
-	if presence == kube.Ours && c.isHealthy(ctx, h, live) {
-		return c.name, h.SetNote(ctx, takenNote, c.name)
+	if presence == kube.Ours && h.Healthy(ctx, live) == nil {
+		return c.name, scope.WriteOrPutOff((*scope.Handle)(h).Attempt(), func() error { return h.SetNote(ctx, takenNote, c.name) })
 	}
 	return h.Note(ctx, takenNote)
-}
-
-// isHealthy leaves it to the Ready hook to say why a snapshot is not.
-func (c *Snapshot) isHealthy(ctx context.Context, h *kube.Handle, live *unstructured.Unstructured) bool {
-	if rule := policies.HealthRule(c.values.Policy, snapshots.Kind.GroupKind()); rule != nil {
-		return rule(live).State == health.Healthy
-	}
-	return h.Healthy(ctx, live) == nil
 }
 
 func (c *Snapshot) ready(ctx context.Context, h *kube.Handle) error {

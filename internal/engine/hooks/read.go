@@ -67,5 +67,8 @@ func Healthy(ctx context.Context, a *scope.Attempt, obj client.Object) error {
 	if err != nil {
 		return err
 	}
+	if a.Component != nil {
+		_, _, _ = a.Component.Objects().Items() // Learns the objects' health rules. The verbs report an error.
+	}
 	return a.Checker().Healthy(ctx, ref, live)
 }

@@ -47,15 +47,13 @@ func nest(ctx context.Context, a *Attempt) context.Context {
 	return withPlan(ctx, a.plan)
 }
 
-// reportChanges passes what a dry run would have written on to later calls, and to the plan that asked for it.
+// reportChanges passes what a dry run would have written on to the plan that asked for it, and to later calls. What no
+// plan lists stays unknown to those too, so that they list it if they write the same.
 func reportChanges(ctx context.Context, a *Attempt) {
-	if !a.IsDryRun() {
-		return
-	}
-	if outer, found := runstate.ModeOf(ctx).Plan.(*dryrun.Writer); found {
+	if outer, found := runstate.ModeOf(ctx).Plan.(*dryrun.Writer); found && a.IsDryRun() {
 		outer.Add(a.plan.Changes()...)
+		a.plan.ShareResults()
 	}
-	a.plan.ShareResults()
 }
 
 // skipsExternalHook reports whether a hook must not run, as a dry run could not hold back its effects.
