@@ -11,12 +11,10 @@ import (
 
 	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/volume"
 )
-
-// volumesLabel marks a claim that holds only the volumes that need a backup.
-const volumesLabel = "deploykit.io/app-volumes"
 
 // Claim describes the one claim that holds the volumes that need a backup. It has the application's simple name.
 type Claim struct {
@@ -40,8 +38,8 @@ func ValidateLonghorn(claim *corev1.PersistentVolumeClaim) error {
 	case *given != class:
 		problems = append(problems, fmt.Errorf("the claim's storage class is %q, not %q", *given, class))
 	}
-	if claim.Labels[pod.AppLabel] != claim.Name {
-		problems = append(problems, fmt.Errorf("the claim lacks the label %s=%s", pod.AppLabel, claim.Name))
+	if claim.Labels[stored.AppLabel] != claim.Name {
+		problems = append(problems, fmt.Errorf("the claim lacks the label %s=%s", stored.AppLabel, claim.Name))
 	}
 	for _, annotation := range []string{"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner"} {
 		if claim.Annotations[annotation] != driver {
@@ -63,7 +61,7 @@ type claimBuilder struct {
 func (c *claimBuilder) holdsAll(ctx context.Context, h *kube.Handle) (bool, error) {
 	live := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: c.layout.name}}
 	presence, err := h.Get(ctx, live)
-	return presence == kube.Ours && live.Labels[volumesLabel] == "", err
+	return presence == kube.Ours && live.Labels[stored.AppVolumesLabel] == "", err
 }
 
 func (c *claimBuilder) build(ctx context.Context, h *kube.Handle, r *release) (component.Deployer, error) {
@@ -80,7 +78,7 @@ func (c *claimBuilder) build(ctx context.Context, h *kube.Handle, r *release) (c
 func (c *claimBuilder) declare(holdsAll bool) *volume.Volume {
 	claim, labels := c.claim, c.layout.labels()
 	if !holdsAll {
-		labels[volumesLabel] = "needs-backup"
+		labels[stored.AppVolumesLabel] = "needs-backup"
 	}
 	if claim.Size.IsZero() {
 		claim.Size = resource.MustParse("5Gi")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/internal/dependants"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -18,7 +19,7 @@ import (
 var ErrRequired = dependants.ErrRequired
 
 // requiresLabel is on the request and the registration of each application that requires the named one.
-func requiresLabel(name string) string { return "requires.deploykit.io/" + name }
+func requiresLabel(name string) string { return stored.AppRequiresLabelPrefix + name }
 
 // dependantGuard keeps an uninstall or an upgrade from breaking the applications that depend on this one.
 type dependantGuard struct {
@@ -37,13 +38,13 @@ func (g *dependantGuard) guardAgainstPruning(ctx context.Context, h *kube.Handle
 // neighbours returns the descriptors of the namespace's other applications, installed or on their way.
 func (g *dependantGuard) neighbours(ctx context.Context, h *kube.Handle) ([]*descriptor.Descriptor, error) {
 	var all corev1.ConfigMapList
-	if err := h.List(ctx, &all, client.InNamespace(g.layout.namespace), client.HasLabels{descriptorLabel}); err != nil {
+	if err := h.List(ctx, &all, client.InNamespace(g.layout.namespace), client.HasLabels{stored.AppDescriptorLabel}); err != nil {
 		return nil, err
 	}
 	var found []*descriptor.Descriptor
 	seen := map[string]bool{g.layout.name: true}
 	for i := range all.Items {
-		name := all.Items[i].Labels[descriptorLabel]
+		name := all.Items[i].Labels[stored.AppDescriptorLabel]
 		if seen[name] {
 			continue
 		}

@@ -2,31 +2,30 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
-// accountsNote holds a ledger.
-const accountsNote = "accounts"
+const accountsNote stored.Note[ledger] = stored.AppAccountsNote
 
 // ledger has the Params of each account that may exist, by provider. An account is entered before it is
 // created, so that an uninstall needs no descriptor, and also finds one whose credentials a crash has lost.
 type ledger map[string][]string
 
 func loadLedger(ctx context.Context, h *kube.Handle) (ledger, error) {
-	l := ledger{}
-	note, err := h.Note(ctx, accountsNote)
-	if err == nil && note != "" {
-		err = json.Unmarshal([]byte(note), &l)
+	l, err := accountsNote.Get(ctx, h)
+	if l == nil {
+		l = ledger{}
 	}
 	return l, err
 }
 
+// save stores an empty ledger too, as records have it.
 func (l ledger) save(ctx context.Context, h *kube.Handle) error {
-	note, err := json.Marshal(l)
+	note, err := accountsNote.Encode(l)
 	if err != nil {
 		return err
 	}
-	return h.SetNote(ctx, accountsNote, string(note))
+	return h.SetNote(ctx, stored.AppAccountsNote, note)
 }

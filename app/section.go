@@ -16,11 +16,9 @@ import (
 	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
-
-// descriptorLabel is on requests and registrations, with the application's simple name.
-const descriptorLabel = "deploykit.io/app"
 
 // section reads and writes one section of one application.
 type section struct {
@@ -44,7 +42,7 @@ func (s section) object(data kube.Data) client.Object {
 		return &corev1.Secret{ObjectMeta: meta, Data: data}
 	}
 	if s.Section != SectionConfig {
-		meta.Labels[descriptorLabel] = s.app
+		meta.Labels[stored.AppDescriptorLabel] = s.app
 	}
 	object := &corev1.ConfigMap{ObjectMeta: meta}
 	setData(object, data)

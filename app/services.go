@@ -14,12 +14,12 @@ import (
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/app/internal/pod"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 const (
-	webAppsAnnotation = "k8s-dogu-operator.cloudogu.com/ces-services"
-	settingPrefix     = "SERVICE_"
-	moreWebApps       = settingPrefix + "ADDITIONAL_SERVICES"
+	settingPrefix = "SERVICE_"
+	moreWebApps   = settingPrefix + "ADDITIONAL_SERVICES"
 )
 
 // webApp tells an ingress where to route a path.
@@ -62,7 +62,7 @@ func servicesOf(app string, d *descriptor.Descriptor, image *Image) ([]*corev1.S
 		if err != nil {
 			return nil, err
 		}
-		services[0].Annotations = map[string]string{webAppsAnnotation: string(text)}
+		services[0].Annotations = map[string]string{stored.WebAppsAnnotation: string(text)}
 	}
 	for _, exposed := range d.ExposedPorts {
 		name, port := fmt.Sprintf("%s-exposed-%d", app, exposed.Host), servicePort(exposed.Type, exposed.Host, exposed.Container)

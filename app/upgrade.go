@@ -7,18 +7,14 @@ import (
 	"strings"
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
-	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
-const (
-	// upgradeNote is "<the last hook that has succeeded> <old version> <new version>".
-	upgradeNote = "upgrade"
-	// scriptCopy is where the new image's script is put in the old pod.
-	scriptCopy = "/tmp/deploykit-pre-upgrade"
-)
+// scriptCopy is where the new image's script is put in the old pod.
+const scriptCopy = "/tmp/deploykit-pre-upgrade"
 
 // upgrader runs an application's upgrade hooks around the change of its objects.
 type upgrader struct {
@@ -35,14 +31,14 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 	if err != nil {
 		return err
 	}
-	note, err := h.Note(ctx, upgradeNote)
+	note, err := h.Note(ctx, stored.AppUpgradeNote)
 	if err != nil {
 		return err
 	}
 	if !r.Replaces(installed) || h.Planning() {
 		// An upgrade that was called off starts anew next time.
 		if !strings.HasSuffix(note, " "+r.Version.String()) {
-			if err := h.SetNote(ctx, upgradeNote, ""); err != nil {
+			if err := h.SetNote(ctx, stored.AppUpgradeNote, ""); err != nil {
 				return err
 			}
 		}
@@ -55,7 +51,7 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 		if err := u.preUpgrade(ctx, h, r, installed.Version); err != nil {
 			return fmt.Errorf("%s from %s to %s: %w", descriptor.PreUpgrade, from, to, err)
 		}
-		if err := h.SetNote(ctx, upgradeNote, done(descriptor.PreUpgrade)); err != nil {
+		if err := h.SetNote(ctx, stored.AppUpgradeNote, done(descriptor.PreUpgrade)); err != nil {
 			return err
 		}
 	}
@@ -67,7 +63,7 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 			return fmt.Errorf("%s from %s to %s: %w", descriptor.PostUpgrade, from, to, err)
 		}
 	}
-	return h.SetNote(ctx, upgradeNote, done(descriptor.PostUpgrade))
+	return h.SetNote(ctx, stored.AppUpgradeNote, done(descriptor.PostUpgrade))
 }
 
 func (u *upgrader) preUpgrade(ctx context.Context, h *kube.Handle, r *release, from Version) error {
@@ -78,7 +74,7 @@ func (u *upgrader) preUpgrade(ctx context.Context, h *kube.Handle, r *release, f
 	if _, err := h.Get(ctx, live); err != nil {
 		return err
 	}
-	running, err := descriptor.ParseVersion(live.Spec.Template.Labels[pod.VersionLabel])
+	running, err := descriptor.ParseVersion(live.Spec.Template.Labels[stored.AppVersionLabel])
 	if err != nil || running.Compare(from) != 0 {
 		if u.force {
 			return nil
@@ -102,7 +98,7 @@ func (u *upgrader) preUpgrade(ctx context.Context, h *kube.Handle, r *release, f
 // runHook needs no ready pod: a new version may well wait for its post-upgrade script before it gets ready.
 func (u *upgrader) runHook(ctx context.Context, h *kube.Handle, version Version, stdin []byte, args ...string) error {
 	command := u.layout.commandIn(u.layout.name, args...)
-	command.Labels[pod.VersionLabel], command.AllowUnready, command.Stdin = version.String(), true, stdin
+	command.Labels[stored.AppVersionLabel], command.AllowUnready, command.Stdin = version.String(), true, stdin
 	_, err := u.executor.Exec(ctx, command)
 	if !isPending(err) {
 		return err

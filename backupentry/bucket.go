@@ -14,6 +14,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -153,10 +154,10 @@ func (p *protocol[T]) declareBucket(name string, policy kube.Policy, patches []p
 		}
 		object := p.blank()
 		fill(object, live)
-		if restoring := h.StateID() != ""; !restoring || live.GetAnnotations()[restoredAnnotation] == p.restoration(h) {
+		if restoring := h.StateID() != ""; !restoring || live.GetAnnotations()[stored.RestoredAnnotation] == p.restoration(h) {
 			return p.reconcile(ctx, h, object, live)
 		}
-		signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationReconcile, restoredAnnotation: p.restoration(h)}
+		signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationReconcile, stored.RestoredAnnotation: p.restoration(h)}
 		return p.request(ctx, h, object, live, signals, true)
 	}
 	p.declare(policy, patches, kube.Definition{

@@ -14,6 +14,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -230,7 +231,7 @@ func (c *Core) restore(ctx context.Context, h *kube.Handle, saved kube.Data) err
 	if err != nil {
 		return err
 	}
-	if live.Annotations[restoredAnnotation] == c.restoration(h) {
+	if live.Annotations[stored.RestoredAnnotation] == c.restoration(h) {
 		return c.deploy(ctx, h)
 	}
 	bucketInUse := cmp.Or(live.Spec.BucketName, string(saved[bucketKey]))
@@ -246,6 +247,6 @@ func (c *Core) restore(ctx context.Context, h *kube.Handle, saved kube.Data) err
 		return err
 	}
 	c.sawBucket(object.Spec.BucketName)
-	signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationRestore, restoredAnnotation: c.restoration(h)}
+	signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationRestore, stored.RestoredAnnotation: c.restoration(h)}
 	return c.request(ctx, h, object, live, signals, true)
 }

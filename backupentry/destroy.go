@@ -7,6 +7,7 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -16,7 +17,7 @@ func (p *protocol[T]) doomed(ctx context.Context, h *kube.Handle) (T, bool, erro
 	if err != nil || !exists {
 		return live, false, err
 	}
-	restored := live.GetAnnotations()[restoredAnnotation]
+	restored := live.GetAnnotations()[stored.RestoredAnnotation]
 	if p.hasLeft(h, live) {
 		return live, p.deleteAfterMigration && restored == "", nil
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -149,7 +150,7 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 	if err != nil {
 		return err
 	}
-	if live.Annotations[restoredAnnotation] == e.restoration(h) {
+	if live.Annotations[stored.RestoredAnnotation] == e.restoration(h) {
 		return e.deploy(ctx, h)
 	}
 	status := e.inShootState.Load()
@@ -180,6 +181,6 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 	}
 	return h.Patch(ctx, live, func() {
 		annotate(live, constants.GardenerOperation, constants.GardenerOperationRestore)
-		annotate(live, restoredAnnotation, e.restoration(h))
+		annotate(live, stored.RestoredAnnotation, e.restoration(h))
 	})
 }

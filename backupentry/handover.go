@@ -13,27 +13,19 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
-)
-
-// The entry itself says who has left it and who has restored it. A record could not: there may be none, and
-// a Destroy that is repeated finds it gone.
-const (
-	// leftPrefix and a component's id say that it has migrated the entry away.
-	leftPrefix = "left.deploykit.io/"
-	// restoredAnnotation is "<component id>/<seed>/<state id>" of the Restore since the last Migrate.
-	restoredAnnotation = "deploykit.io/restored"
 )
 
 func (p *protocol[T]) restorer(h *kube.Handle) string { return h.ID() + "/" + p.seed + "/" }
 
-// restoration is the value of restoredAnnotation for the state that is being restored.
+// restoration is the value of stored.RestoredAnnotation for the state that is being restored.
 func (p *protocol[T]) restoration(h *kube.Handle) string { return p.restorer(h) + h.StateID() }
 
 // hasLeft reports whether the component is the source of a migration.
 func (p *protocol[T]) hasLeft(h *kube.Handle, live T) bool {
 	annotations := live.GetAnnotations()
-	return annotations[leftPrefix+h.ID()] != "" && !strings.HasPrefix(annotations[restoredAnnotation], p.restorer(h))
+	return annotations[stored.LeftAnnotationPrefix+h.ID()] != "" && !strings.HasPrefix(annotations[stored.RestoredAnnotation], p.restorer(h))
 }
 
 // passive also knows a seed's entry that someone else has migrated. Its controller ignores all but a restore.
@@ -78,14 +70,14 @@ func (p *protocol[T]) handOver(ctx context.Context, h *kube.Handle, check func(T
 	return h.Patch(ctx, live, func() {
 		change(live)
 		p.disown(live)
-		annotate(live, leftPrefix+h.ID(), "true")
-		if delete(live.GetAnnotations(), retriesAnnotation); attempts > 0 {
-			annotate(live, retriesAnnotation, strconv.Itoa(attempts))
+		annotate(live, stored.LeftAnnotationPrefix+h.ID(), "true")
+		if delete(live.GetAnnotations(), stored.RetriesAnnotation); attempts > 0 {
+			annotate(live, stored.RetriesAnnotation, strconv.Itoa(attempts))
 		}
-		if delete(live.GetAnnotations(), afterErrorAnnotation); p.core && p.report(live).err != nil {
-			annotate(live, afterErrorAnnotation, "true")
+		if delete(live.GetAnnotations(), stored.AfterErrorAnnotation); p.core && p.report(live).err != nil {
+			annotate(live, stored.AfterErrorAnnotation, "true")
 		}
-		delete(live.GetAnnotations(), restoredAnnotation)
+		delete(live.GetAnnotations(), stored.RestoredAnnotation)
 	})
 }
 
@@ -105,7 +97,7 @@ func (p *protocol[T]) disown(live T) {
 
 // movedOn reports whether the destination has the entry already. Its status then no longer shows the migration.
 func (p *protocol[T]) movedOn(h *kube.Handle, live T) bool {
-	return p.hasLeft(h, live) && (live.GetAnnotations()[restoredAnnotation] != "" || p.report(live).settled)
+	return p.hasLeft(h, live) && (live.GetAnnotations()[stored.RestoredAnnotation] != "" || p.report(live).settled)
 }
 
 func (p *protocol[T]) migrated(ctx context.Context, h *kube.Handle) error {

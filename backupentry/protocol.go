@@ -27,16 +27,12 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/policies"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
 
 const (
-	tokenAnnotation   = "deploykit.io/reconcile-token"
-	retriesAnnotation = "deploykit.io/retries"
-	// afterErrorAnnotation says that a core object had a lastError when the latest request was sent.
-	afterErrorAnnotation = "deploykit.io/requested-after-error"
-
 	firstBackOff = 5 * time.Second
 	maxBackOff   = 10 * time.Minute
 )
@@ -166,12 +162,12 @@ func (p *protocol[T]) reconcile(ctx context.Context, h *kube.Handle, object, liv
 	_, badTimestamp := requestedAt(live)
 	resend := badTimestamp != nil
 	if wait, failed := p.untilRetry(live); failed && wait <= 0 {
-		resend, signals[retriesAnnotation] = true, strconv.Itoa(retries(live)+1)
+		resend, signals[stored.RetriesAnnotation] = true, strconv.Itoa(retries(live)+1)
 		if last.Type == v1beta1.LastOperationTypeRestore {
 			operation = constants.GardenerOperationRestore
 		}
 	}
-	if token := p.options.ReconcileToken; token != "" && token != annotations[tokenAnnotation] {
+	if token := p.options.ReconcileToken; token != "" && token != annotations[stored.ReconcileTokenAnnotation] {
 		if err := p.awaitNextSecond(last); err != nil {
 			return err
 		}
@@ -181,15 +177,15 @@ func (p *protocol[T]) reconcile(ctx context.Context, h *kube.Handle, object, liv
 }
 
 func (p *protocol[T]) request(ctx context.Context, h *kube.Handle, object, live T, signals map[string]string, resend bool) error {
-	if token := cmp.Or(p.options.ReconcileToken, live.GetAnnotations()[tokenAnnotation]); token != "" {
-		annotate(object, tokenAnnotation, token)
+	if token := cmp.Or(p.options.ReconcileToken, live.GetAnnotations()[stored.ReconcileTokenAnnotation]); token != "" {
+		annotate(object, stored.ReconcileTokenAnnotation, token)
 	}
-	if restored := cmp.Or(signals[restoredAnnotation], live.GetAnnotations()[restoredAnnotation]); restored != "" {
-		signals[restoredAnnotation] = restored
+	if restored := cmp.Or(signals[stored.RestoredAnnotation], live.GetAnnotations()[stored.RestoredAnnotation]); restored != "" {
+		signals[stored.RestoredAnnotation] = restored
 	}
 	signals[constants.GardenerTimestamp] = p.timestamp()
 	if p.core && p.report(live).err != nil {
-		signals[afterErrorAnnotation] = "true"
+		signals[stored.AfterErrorAnnotation] = "true"
 	}
 	patched, err := p.patched(object)
 	if err != nil {
@@ -221,8 +217,8 @@ func (p *protocol[T]) patched(object T) (client.Object, error) {
 		return object, nil
 	}
 	generated := p.generated()
-	if token := object.GetAnnotations()[tokenAnnotation]; token != "" {
-		annotate(generated, tokenAnnotation, token) // A JSON patch may count on the annotations being there.
+	if token := object.GetAnnotations()[stored.ReconcileTokenAnnotation]; token != "" {
+		annotate(generated, stored.ReconcileTokenAnnotation, token) // A JSON patch may count on the annotations being there.
 	}
 	return p.patches.Carry(p.patchTarget(), generated, object)
 }
@@ -259,7 +255,7 @@ func (p *protocol[T]) untilRetry(live T) (wait time.Duration, failed bool) {
 }
 
 func retries(live client.Object) int {
-	count, _ := strconv.Atoi(live.GetAnnotations()[retriesAnnotation])
+	count, _ := strconv.Atoi(live.GetAnnotations()[stored.RetriesAnnotation])
 	return max(count, 0)
 }
 

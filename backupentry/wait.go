@@ -13,6 +13,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -71,7 +72,7 @@ func (p *protocol[T]) ready(ctx context.Context, h *kube.Handle) error {
 // error no time, and reports the extension's old one again while it hands that request on.
 func (p *protocol[T]) errorMayBeOld(live T) bool {
 	failure := p.report(live).err
-	return failure != nil && failure.LastUpdateTime == nil && live.GetAnnotations()[afterErrorAnnotation] != ""
+	return failure != nil && failure.LastUpdateTime == nil && live.GetAnnotations()[stored.AfterErrorAnnotation] != ""
 }
 
 // otherRequest is pending while the entry may only be older than the request that this component has sent.

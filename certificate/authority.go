@@ -8,17 +8,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// The keys and annotations of a CA's Secret, beside cert-manager's. They are stored, and so must never change.
+// The keys of a CA's Secret, beside cert-manager's. They are stored, and so must never change.
 const (
 	nextCertificateKey = "next.crt"
 	nextPrivateKey     = "next.key"
 	nextBundleKey      = "next-ca.crt"
-
-	rotationKeyAnnotation = "deploykit.io/rotation-key"
-	handedOutAnnotation   = "deploykit.io/handed-out-at"
 )
 
 // authority is the content of a CA's Secret.
@@ -73,8 +70,8 @@ func readAuthority(data map[string][]byte, annotations map[string]string) (*auth
 			return nil, fmt.Errorf("%s: %w", nextCertificateKey, err)
 		}
 	}
-	a.rotationKey = annotations[rotationKeyAnnotation]
-	a.handedOut, _ = time.Parse(time.RFC3339, annotations[handedOutAnnotation]) // Without it, the phase's time starts anew.
+	a.rotationKey = annotations[stored.RotationKeyAnnotation]
+	a.handedOut, _ = time.Parse(time.RFC3339, annotations[stored.HandedOutAnnotation]) // Without it, the phase's time starts anew.
 	return a, nil
 }
 
@@ -87,16 +84,16 @@ func (a *authority) write(object *corev1.Secret) {
 		object.Data[nextBundleKey] = a.nextBundle
 	}
 	if a.rotationKey != "" {
-		object.Annotations[rotationKeyAnnotation] = a.rotationKey
+		object.Annotations[stored.RotationKeyAnnotation] = a.rotationKey
 	}
 	if !a.handedOut.IsZero() {
-		object.Annotations[handedOutAnnotation] = a.handedOut.UTC().Format(time.RFC3339)
+		object.Annotations[stored.HandedOutAnnotation] = a.handedOut.UTC().Format(time.RFC3339)
 	}
 }
 
 func writePair(object *corev1.Secret, pair *keyPair, bundle []byte) {
 	object.Data = map[string][]byte{corev1.TLSCertKey: pair.certificatePEM, corev1.TLSPrivateKeyKey: pair.keyPEM, bundleKey: bundle}
-	metav1.SetMetaDataAnnotation(&object.ObjectMeta, names.ExpiryAnnotation, pair.certificate().NotAfter.UTC().Format(time.RFC3339))
+	metav1.SetMetaDataAnnotation(&object.ObjectMeta, stored.ExpiryAnnotation, pair.certificate().NotAfter.UTC().Format(time.RFC3339))
 }
 
 // hasIssued reports whether the present signer has issued a certificate.

@@ -25,6 +25,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/secret"
@@ -35,8 +36,6 @@ const (
 	bundleKey         = "ca.crt"
 	// maxCommonName is the limit of RFC 5280.
 	maxCommonName = 64
-	// createdNote tells a lost CA from one that is yet to be made. It has the rotation key of that time.
-	createdNote = "created"
 )
 
 // CAValues describes a CA.
@@ -143,7 +142,7 @@ func (c *CA) deployed(ctx context.Context, h *kube.Handle) (*authority, error) {
 	live := c.secretNamed(c.values.Name)
 	if presence, err := h.Get(ctx, live); err != nil {
 		return nil, err
-	} else if presence == kube.Absent || live.Annotations[names.ExpiryAnnotation] == "" {
+	} else if presence == kube.Absent || live.Annotations[stored.ExpiryAnnotation] == "" {
 		return nil, component.Pending("CANotDeployed", "the CA "+live.Name+" has not been deployed")
 	}
 	a, err := readAuthority(live.Data, live.Annotations)
@@ -164,7 +163,7 @@ func (c *CA) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) err
 		return err
 	}
 	if len(restored) > 0 {
-		live.Data, live.Annotations = restored, map[string]string{rotationKeyAnnotation: string(restored[rotationKeyAnnotation])}
+		live.Data, live.Annotations = restored, map[string]string{stored.RotationKeyAnnotation: string(restored[stored.RotationKeyAnnotation])}
 	}
 	a, err := c.load(ctx, h, live)
 	// A CA that is new here is first handed out as it is.
@@ -185,7 +184,7 @@ func (c *CA) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) err
 		h.RetryAfter(max(c.lifetime.renewal(a.signer.certificate()).Sub(c.scope.Now()), handOutRefresh))
 	}
 	if h.Recording() {
-		if err := h.SetNote(ctx, createdNote, "key="+a.rotationKey); err != nil {
+		if err := h.SetNote(ctx, stored.CACreatedNote, "key="+a.rotationKey); err != nil {
 			return err
 		}
 	}
@@ -198,7 +197,7 @@ func (c *CA) load(ctx context.Context, h *kube.Handle, live *corev1.Secret) (*au
 	if cause == nil {
 		return a, nil
 	}
-	note, err := h.Note(ctx, createdNote)
+	note, err := h.Note(ctx, stored.CACreatedNote)
 	if err != nil {
 		return nil, err
 	}
@@ -246,7 +245,7 @@ func (c *CA) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
 	if presence, err := h.Get(ctx, live); presence != kube.Ours || len(live.Data) == 0 {
 		return nil, err
 	}
-	live.Data[rotationKeyAnnotation] = []byte(live.Annotations[rotationKeyAnnotation])
+	live.Data[stored.RotationKeyAnnotation] = []byte(live.Annotations[stored.RotationKeyAnnotation])
 	return live.Data, nil
 }
 

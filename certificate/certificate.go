@@ -22,6 +22,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/secret"
@@ -157,7 +158,7 @@ func (c *Certificate) deploy(ctx context.Context, h *kube.Handle) error {
 
 	object := c.blank()
 	object.Type, object.Labels, object.Annotations = cmp.Or(live.Type, corev1.SecretTypeTLS), maps.Clone(v.Labels), maps.Clone(v.Annotations)
-	metav1.SetMetaDataLabel(&object.ObjectMeta, issuerLabel, v.CA.issuerID())
+	metav1.SetMetaDataLabel(&object.ObjectMeta, stored.IssuerLabel, v.CA.issuerID())
 	writePair(object, pair, ca.bundle)
 	h.RetryAfter(c.renewal(pair.certificate(), ca).Sub(now))
 	return h.Apply(ctx, v.Policy.For(object)...)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/deploykit/deploykit/internal/engine/cache"
 	"github.com/deploykit/deploykit/internal/engine/object"
-	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 var expiryMetric = prometheus.NewDesc("deploykit_certificate_expiration_timestamp_seconds",
@@ -27,7 +27,7 @@ func (expiryCollector) Collect(series chan<- prometheus.Metric) {
 	// Several watches may have one Secret, and the registry refuses a repeated series.
 	expiries := map[labels]time.Time{}
 	for operator, live := range cache.Stored(object.Secret) {
-		if at, err := time.Parse(time.RFC3339, live.Annotation(names.ExpiryAnnotation)); err == nil {
+		if at, err := time.Parse(time.RFC3339, live.Annotation(stored.ExpiryAnnotation)); err == nil {
 			expiries[labels{operator, live.Key().Namespace, live.Key().Name}] = at
 		}
 	}

@@ -17,12 +17,11 @@ import (
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
 const (
-	// issuerLabel is how a CA finds its certificates, whichever scope has them. Its value is a digest of the CA's name.
-	issuerLabel = "deploykit.io/issuer"
 	// defaultOverlap leaves the kubelet time to refresh a mounted Secret, and a program to reload it.
 	defaultOverlap = 5 * time.Minute
 	// consumerRefresh is how soon to look again at consumers, not all of which are watched.
@@ -118,7 +117,7 @@ func (c *CA) readSecrets(ctx context.Context, h *kube.Handle, a *authority) (dig
 	var issued corev1.SecretList
 	own := c.secretNamed(c.values.Name)
 	if _, err = h.Get(ctx, own); err == nil {
-		err = h.List(ctx, &issued, client.InNamespace(c.values.Namespace), client.MatchingLabels{issuerLabel: c.issuerID()})
+		err = h.List(ctx, &issued, client.InNamespace(c.values.Namespace), client.MatchingLabels{stored.IssuerLabel: c.issuerID()})
 	}
 	if err != nil {
 		return nil, "", err
@@ -161,9 +160,9 @@ func (c *CA) readWorkloads(ctx context.Context, h *kube.Handle, digests podconfi
 func lagOf(workload *unstructured.Unstructured, digests podconfig.Digests) (lag string, reloads bool) {
 	pod, _, _ := unstructured.NestedMap(workload.Object, "spec", "template", "spec")
 	annotations, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "template", "metadata", "annotations")
-	stamps := []podconfig.Digests{podconfig.Parse(workload.GetAnnotations()[podconfig.Annotation])}
+	stamps := []podconfig.Digests{podconfig.Parse(workload.GetAnnotations()[stored.ConfigAnnotation])}
 	for name, value := range annotations {
-		if strings.HasPrefix(name, podconfig.Annotation+"-") { // A sidecar's.
+		if strings.HasPrefix(name, stored.ConfigAnnotation+"-") { // A sidecar's.
 			stamps = append(stamps, podconfig.Parse(value))
 		}
 	}

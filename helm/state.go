@@ -19,11 +19,11 @@ import (
 	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
 const (
-	stateType   = "deploykit.io/chart"
 	revisionKey = "revision.json.gz"
 	// generatedPrefix begins a key for each generated value, by which the engine knows to hide that.
 	generatedPrefix = "generated."
@@ -38,7 +38,7 @@ func (c *Chart) stateName() string { return "deploykit-chart-" + c.values.Name }
 
 // stateSecret is kept by default, since the chart's claims are, and the passwords for them are in it.
 func (c *Chart) stateSecret(data map[string][]byte) kube.Desired {
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.stateName()}, Type: stateType, Data: data}
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.stateName()}, Type: stored.ChartSecretType, Data: data}
 	return kube.Desired{Object: secret, Policy: kube.Policy{Adopt: c.values.Policy.Adopt, Keep: c.values.Policy.Keep}, HoldsData: true}
 }
 

@@ -24,11 +24,11 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apply"
 	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/connection"
-	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/recreate"
 	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 const (
@@ -151,7 +151,7 @@ func (s Shard) check() error {
 	switch s.Name {
 	case "":
 		return nil
-	case ownership.SharedShard:
+	case stored.SharedShard:
 		return component.Invalid("Options.Shard.Name", "%q is reserved for shared objects", s.Name)
 	default:
 		return check.Problems("Options.Shard.Name", s.Name, validation.IsDNS1123Label(s.Name))

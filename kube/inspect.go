@@ -16,12 +16,13 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // This file is for tools that look at what any operator has deployed.
 
 // OperatorLabel is on the records and objects of every operator. Its value is the operator's name.
-const OperatorLabel = ownership.OperatorLabel
+const OperatorLabel = stored.OperatorLabel
 
 // ScopeKey identifies a scope.
 type ScopeKey struct {
@@ -59,7 +60,7 @@ func Records(ctx context.Context, c client.Reader, namespace string) (records []
 	err = c.List(ctx, list, client.InNamespace(namespace), client.HasLabels{OperatorLabel})
 	for i := range list.Items {
 		live := object.NewLive(&list.Items[i])
-		if key, ok := parseScopeKey(live.Annotation(ownership.OwnerAnnotation)); ok && record.Is(live) {
+		if key, ok := parseScopeKey(live.Annotation(stored.OwnerAnnotation)); ok && record.Is(live) {
 			content, _ := record.Decode(live) // The scope's methods report the error.
 			records = append(records, Record{ScopeKey: key, ConfigMap: live.Key(), content: content})
 		}
@@ -112,13 +113,13 @@ func Holders(obj metav1.Object, records []Record) (holders []Holder) {
 			holders = append(holders, Holder{relation, key, name, ownership.ComponentID(owner, name)})
 		}
 	}
-	add(Owns, annotations[ownership.OwnerAnnotation], annotations[ownership.ComponentAnnotation])
+	add(Owns, annotations[stored.OwnerAnnotation], annotations[stored.ComponentAnnotation])
 	for _, name := range slices.Sorted(maps.Keys(annotations)) {
-		if strings.HasPrefix(name, ownership.InjectionPrefix) {
+		if strings.HasPrefix(name, stored.InjectionAnnotationPrefix) {
 			owner, injector := inject.MarkedBy(annotations[name])
 			add(Injects, owner, injector)
 		}
-		if id, isCoOwner := strings.CutPrefix(name, ownership.CoOwnerPrefix); isCoOwner {
+		if id, isCoOwner := strings.CutPrefix(name, stored.CoOwnerAnnotationPrefix); isCoOwner {
 			holders = append(holders, coOwner(id, records))
 		}
 	}

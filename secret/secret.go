@@ -21,15 +21,9 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
-)
-
-const (
-	// generatedAnnotation lists the generated keys, which stay when their generator is dropped.
-	generatedAnnotation = "deploykit.io/generated"
-	// generatedNote lists them in the record, which tells a lost value from one that is yet to be made.
-	generatedNote = "generated"
 )
 
 // Values describes a Secret.
@@ -130,7 +124,7 @@ func (c *Secret) desired(object *corev1.Secret) kube.Desired {
 func (c *Secret) generatedIn(live *corev1.Secret) kube.Data {
 	keys := c.values.keys()
 	if c.values.Policy.Keep != kube.KeepNever {
-		keys = append(keys, strings.Fields(live.Annotations[generatedAnnotation])...)
+		keys = append(keys, strings.Fields(live.Annotations[stored.GeneratedAnnotation])...)
 	}
 	values := kube.Data{}
 	for _, key := range keys {
@@ -155,17 +149,17 @@ func (c *Secret) deploy(ctx context.Context, h *kube.Handle, restored kube.Data)
 	v, keys := &c.values, strings.Join(slices.Sorted(maps.Keys(generated)), " ")
 	object := c.blank()
 	object.Type, object.Labels, object.Annotations, object.Data = v.Type, v.Labels, maps.Clone(v.Annotations), generated
-	metav1.SetMetaDataAnnotation(&object.ObjectMeta, generatedAnnotation, keys)
+	metav1.SetMetaDataAnnotation(&object.ObjectMeta, stored.GeneratedAnnotation, keys)
 	maps.Copy(object.Data, v.Data)
 	if err := h.Apply(ctx, c.desired(object)); err != nil || !h.Recording() {
 		return err
 	}
-	return h.SetNote(ctx, generatedNote, keys)
+	return h.SetNote(ctx, stored.GeneratedNote, keys)
 }
 
 // fill generates the values that have never existed.
 func (c *Secret) fill(ctx context.Context, h *kube.Handle, values kube.Data) error {
-	note, err := h.Note(ctx, generatedNote)
+	note, err := h.Note(ctx, stored.GeneratedNote)
 	if err != nil {
 		return err
 	}

@@ -17,12 +17,10 @@ import (
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/snapshots"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
-
-// takenNote names the latest snapshot that has become ready to use.
-const takenNote = "taken"
 
 // Values describes a VolumeSnapshot.
 type Values struct {
@@ -83,7 +81,7 @@ func (c *Snapshot) SnapshotName() string { return c.name }
 // Deployed reports whether the snapshot of the component's key has been asked for. To a graph, each key is a first deployment.
 func (c *Snapshot) Deployed(ctx context.Context) (asked bool, err error) {
 	err = c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
-		taken, noteErr := h.Note(ctx, takenNote)
+		taken, noteErr := h.Note(ctx, stored.SnapshotTakenNote)
 		live, err := c.get(ctx, h, c.name)
 		asked = taken == c.name || live != nil
 		return cmp.Or(noteErr, err)
@@ -116,7 +114,7 @@ func (c *Snapshot) deploy(ctx context.Context, h *kube.Handle) error {
 	if !h.Recording() {
 		return component.Invalid("scope", "a snapshot needs the record, to remember that it has been taken: do not use kube.WithoutRecord")
 	}
-	taken, err := h.Note(ctx, takenNote)
+	taken, err := h.Note(ctx, stored.SnapshotTakenNote)
 	if err != nil {
 		return err
 	}
@@ -145,9 +143,9 @@ func (c *Snapshot) noteIfReady(ctx context.Context, h *kube.Handle) (string, err
 		return "", err
 	}
 	if presence == kube.Ours && h.Healthy(ctx, live) == nil {
-		return c.name, scope.WriteOrPutOff((*scope.Handle)(h).Attempt(), func() error { return h.SetNote(ctx, takenNote, c.name) })
+		return c.name, scope.WriteOrPutOff((*scope.Handle)(h).Attempt(), func() error { return h.SetNote(ctx, stored.SnapshotTakenNote, c.name) })
 	}
-	return h.Note(ctx, takenNote)
+	return h.Note(ctx, stored.SnapshotTakenNote)
 }
 
 func (c *Snapshot) ready(ctx context.Context, h *kube.Handle) error {

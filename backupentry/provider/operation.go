@@ -7,14 +7,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
-const (
-	// finalizer is Gardener's, so that either controller can take over from the other.
-	finalizer = "extensions.gardener.cloud/backupentry"
-
-	none v1beta1.LastOperationType = ""
-)
+const none v1beta1.LastOperationType = ""
 
 // request tells one request from the next.
 type request struct {
@@ -35,7 +32,7 @@ func lastOperation(entry *v1alpha1.BackupEntry) v1beta1.LastOperation {
 func due(entry *v1alpha1.BackupEntry) v1beta1.LastOperationType {
 	asked, last := requestOf(entry).operation, lastOperation(entry)
 	unfinished := last.Type != none && last.State != v1beta1.LastOperationStateSucceeded
-	deleting, held := entry.DeletionTimestamp != nil, controllerutil.ContainsFinalizer(entry, finalizer)
+	deleting, held := entry.DeletionTimestamp != nil, controllerutil.ContainsFinalizer(entry, stored.BackupEntryFinalizer)
 	switch {
 	case asked == constants.GardenerOperationMigrate:
 		return v1beta1.LastOperationTypeMigrate

@@ -15,6 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 type reconciler struct {
@@ -26,7 +28,7 @@ type reconciler struct {
 	// secrets keeps one worker from releasing a Secret that another is just taking up.
 	secrets sync.Mutex
 	// seenSecrets has, by entry name, a secretRef that the watch has seen replaced. It is for entries without
-	// [secretAnnotation], whose Secret Gardener's controller or an earlier release holds.
+	// [stored.HeldSecretAnnotation], whose Secret Gardener's controller or an earlier release holds.
 	seenSecrets sync.Map
 }
 
@@ -74,7 +76,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 func (r *reconciler) begin(ctx context.Context, entry *v1alpha1.BackupEntry, operation v1beta1.LastOperationType) error {
 	if !releases(operation) {
 		if err := r.patch(ctx, entry, func() {
-			controllerutil.AddFinalizer(entry, finalizer)
+			controllerutil.AddFinalizer(entry, stored.BackupEntryFinalizer)
 			noteSecret(entry)
 		}); err != nil {
 			return err
@@ -126,7 +128,7 @@ func (r *reconciler) finish(ctx context.Context, entry *v1alpha1.BackupEntry, op
 		case v1beta1.LastOperationTypeMigrate:
 			entry.Finalizers = nil
 		case v1beta1.LastOperationTypeDelete:
-			controllerutil.RemoveFinalizer(entry, finalizer)
+			controllerutil.RemoveFinalizer(entry, stored.BackupEntryFinalizer)
 		}
 	}))
 }

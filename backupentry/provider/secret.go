@@ -13,19 +13,17 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// secretAnnotation is "<namespace>/<name>" of the Secret that is held for an entry. It is set before the
-// Secret gets its finalizer, and changed after the Secret has lost it.
-const secretAnnotation = "deploykit.io/held-secret"
-
 func noteSecret(entry *v1alpha1.BackupEntry) {
-	metav1.SetMetaDataAnnotation(&entry.ObjectMeta, secretAnnotation, entry.Spec.SecretRef.Namespace+"/"+entry.Spec.SecretRef.Name)
+	metav1.SetMetaDataAnnotation(&entry.ObjectMeta, stored.HeldSecretAnnotation, entry.Spec.SecretRef.Namespace+"/"+entry.Spec.SecretRef.Name)
 }
 
 // formerSecret returns the Secret that is held for an entry which names another one now.
 func formerSecret(entry *v1alpha1.BackupEntry) (ref corev1.SecretReference, changed bool) {
-	ref.Namespace, ref.Name, changed = strings.Cut(entry.Annotations[secretAnnotation], "/")
+	ref.Namespace, ref.Name, changed = strings.Cut(entry.Annotations[stored.HeldSecretAnnotation], "/")
 	return ref, changed && ref != entry.Spec.SecretRef
 }
 
@@ -75,7 +73,7 @@ func (r *reconciler) holdSecret(ctx context.Context, entry *v1alpha1.BackupEntry
 	if err != nil || secret.DeletionTimestamp != nil {
 		return err
 	}
-	return r.patch(ctx, secret, func() { controllerutil.AddFinalizer(secret, finalizer) })
+	return r.patch(ctx, secret, func() { controllerutil.AddFinalizer(secret, stored.BackupEntryFinalizer) })
 }
 
 // releaseSecret lets the credentials go, unless an entry still needs them.
@@ -83,7 +81,7 @@ func (r *reconciler) releaseSecret(ctx context.Context, ref corev1.SecretReferen
 	r.secrets.Lock()
 	defer r.secrets.Unlock()
 	secret, err := r.secret(ctx, ref)
-	if err != nil || !controllerutil.ContainsFinalizer(secret, finalizer) {
+	if err != nil || !controllerutil.ContainsFinalizer(secret, stored.BackupEntryFinalizer) {
 		return client.IgnoreNotFound(err)
 	}
 	var all v1alpha1.BackupEntryList
@@ -94,9 +92,9 @@ func (r *reconciler) releaseSecret(ctx context.Context, ref corev1.SecretReferen
 		// Going by the status, the later of two that leave at once finds itself the last.
 		last := lastOperation(&other)
 		done := releases(last.Type) && last.State == v1beta1.LastOperationStateSucceeded
-		return other.Spec.SecretRef == ref && controllerutil.ContainsFinalizer(&other, finalizer) && !done
+		return other.Spec.SecretRef == ref && controllerutil.ContainsFinalizer(&other, stored.BackupEntryFinalizer) && !done
 	}) {
 		return nil
 	}
-	return client.IgnoreNotFound(r.patch(ctx, secret, func() { controllerutil.RemoveFinalizer(secret, finalizer) }))
+	return client.IgnoreNotFound(r.patch(ctx, secret, func() { controllerutil.RemoveFinalizer(secret, stored.BackupEntryFinalizer) }))
 }

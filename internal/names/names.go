@@ -48,6 +48,3 @@ func Component(kind, scopeNamespace, namespace, name string) string {
 	}
 	return kind + "/" + namespace + "/" + name
 }
-
-// ExpiryAnnotation has the time at which the certificate in a Secret expires, in RFC 3339.
-const ExpiryAnnotation = "deploykit.io/not-after"

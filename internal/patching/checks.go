@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // builtInKinds is not client-go's shared scheme, to which programs add their own kinds.
@@ -68,7 +69,7 @@ func protected(content fields.Map) fields.Map {
 	for _, path := range [...]string{"metadata.labels", "metadata.annotations", "spec.template.metadata.labels", "spec.template.metadata.annotations"} {
 		entries, _ := at(path).(fields.Map)
 		for key, value := range entries {
-			if prefix, _, _ := strings.Cut(key, "/"); strings.HasSuffix("."+prefix, ".deploykit.io") {
+			if prefix, _, _ := strings.Cut(key, "/"); strings.HasSuffix("."+prefix, "."+stored.Domain) {
 				values[path+"["+key+"]"] = value
 			}
 		}

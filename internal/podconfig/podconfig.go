@@ -17,10 +17,6 @@ import (
 	"github.com/deploykit/deploykit/internal/names"
 )
 
-// Annotation holds [Digests]. On a workload it has the data that the pods are known to run with, and on the pod
-// template that of the latest restart. A sidecar's has a dash and its component's ID after this name.
-const Annotation = "deploykit.io/config"
-
 // Source is a ConfigMap or Secret in the pod's namespace.
 type Source struct{ Kind, Name string }
 

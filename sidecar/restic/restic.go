@@ -18,10 +18,9 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
-
-const pathNote = "path"
 
 // Values describes the use of a repository.
 type Values struct {
@@ -67,7 +66,7 @@ func (r *Restic) Repository(ctx context.Context) (Repository, error) {
 }
 
 func (r *Restic) path(ctx context.Context, h *kube.Handle) (string, error) {
-	inUse, err := h.Note(ctx, pathNote)
+	inUse, err := h.Note(ctx, stored.ResticPathNote)
 	return cmp.Or(r.values.Repository.Path, inUse, DefaultPath(r.values.Namespace, r.values.Name)), err
 }
 
@@ -76,7 +75,7 @@ func (r *Restic) deploy(ctx context.Context, h *kube.Handle) error {
 	if err != nil {
 		return err
 	}
-	return h.SetNote(ctx, pathNote, path)
+	return h.SetNote(ctx, stored.ResticPathNote, path)
 }
 
 // ready guards the application: with a sidecar whose Secret is missing, its pods would not become ready.

@@ -14,12 +14,10 @@ import (
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 const (
-	// AppLabel has the application's simple name, and VersionLabel the version that a pod runs.
-	AppLabel     = "dogu"
-	VersionLabel = "app.kubernetes.io/version"
 
 	// TimeZoneVariable is the variable with the container's time zone.
 	TimeZoneVariable = "TZ"
@@ -61,7 +59,7 @@ type State struct {
 }
 
 // Labels returns the labels of an application's objects, which also select its pods.
-func Labels(name string) map[string]string { return map[string]string{AppLabel: name} }
+func Labels(name string) map[string]string { return map[string]string{stored.AppLabel: name} }
 
 // Deployment merges the image's Deployment with the generated one, as kubectl patch would: containers,
 // env and volumes by name. Where both set a field, the generated one wins.
@@ -120,7 +118,7 @@ func (v *Values) template() corev1.PodTemplateSpec {
 	}
 
 	labels := Labels(v.Name)
-	labels[VersionLabel] = v.Descriptor.Version.String()
+	labels[stored.AppVersionLabel] = v.Descriptor.Version.String()
 	return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: spec}
 }
 

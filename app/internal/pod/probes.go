@@ -10,6 +10,7 @@ import (
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 const (
@@ -49,7 +50,7 @@ func (v *Values) addProbes(c *corev1.Container) {
 // lowering it afterwards would restart the pod.
 func StartupFailures(wanted *descriptor.Descriptor, details descriptor.Details, installed *descriptor.Descriptor, live *appsv1.Deployment) int32 {
 	template := &live.Spec.Template
-	cameByUpgrade := template.Labels[VersionLabel] == wanted.Version.String() && slices.ContainsFunc(template.Spec.Containers, func(c corev1.Container) bool {
+	cameByUpgrade := template.Labels[stored.AppVersionLabel] == wanted.Version.String() && slices.ContainsFunc(template.Spec.Containers, func(c corev1.Container) bool {
 		return c.StartupProbe != nil && c.StartupProbe.FailureThreshold == upgradeFailures
 	})
 	if details.ReadyState != "" && (cameByUpgrade || wanted.Replaces(installed)) {

@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/revert"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Applier applies objects for one component.
@@ -106,7 +107,7 @@ func (a *Applier) prepare(ctx context.Context, desired *Object) (*Write, error) 
 // isSharedByPredecessorsOnly holds for the object of a component that is renamed and stops sharing at once.
 func (a *Applier) isSharedByPredecessorsOnly(ctx context.Context, live *object.Live) bool {
 	others := a.Identity.OtherCoOwners(live)
-	shared := len(others) > 0 && live.Annotation(ownership.OwnerAnnotation) == ""
+	shared := len(others) > 0 && live.Annotation(stored.OwnerAnnotation) == ""
 	for _, id := range a.Peers.Predecessors(ctx) {
 		delete(others, id)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 const creatorSuffix = "/create"
@@ -123,7 +124,7 @@ func (o *Object) Encode(id ownership.Identity) (body *unstructured.Unstructured,
 // adoptedFrom returns the managers whose fields are taken over now, and those whose fields still could be.
 // Both must have been there at the adoption: a later manager of the same name is another program.
 func adoptedFrom(desired *Object, live *object.Live, adopting bool) (now, later []string) {
-	present := strings.FieldsFunc(live.Annotation(ownership.PreviousManagersAnnotation), func(r rune) bool { return r == ',' })
+	present := strings.FieldsFunc(live.Annotation(stored.PreviousManagersAnnotation), func(r rune) bool { return r == ',' })
 	if adopting {
 		if len(desired.PreviousManagers) > 0 {
 			return desired.PreviousManagers, nil
@@ -141,7 +142,7 @@ func adoptedFrom(desired *Object, live *object.Live, adopting bool) (now, later 
 }
 
 func (w *Write) changesContent() bool {
-	return w.Live.Annotation(ownership.DigestAnnotation) != w.Digest
+	return w.Live.Annotation(stored.DigestAnnotation) != w.Digest
 }
 
 // creator is the field manager of a create. It differs from that of patches, so that a later apply can
@@ -173,7 +174,7 @@ func (w *Write) dissenters() (ids []string) {
 		return nil
 	}
 	for other, digest := range w.id.OtherCoOwners(w.Live) {
-		if digest != w.Digest && digest != ownership.AnyContent {
+		if digest != w.Digest && digest != stored.AnyContent {
 			ids = append(ids, other)
 		}
 	}

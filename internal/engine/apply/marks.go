@@ -11,8 +11,8 @@ import (
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
-	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // This file has the two marks that a patch can add to an object whose content is in place: a co-owner's annotation,
@@ -26,14 +26,14 @@ func (w *Write) withoutMarks() fields.Map {
 	// An idle pass comes here, so only the metadata is copied.
 	body := &unstructured.Unstructured{Object: maps.Clone(w.Body.Object)}
 	body.Object["metadata"] = runtime.DeepCopyJSONValue(body.Object["metadata"])
-	object.RemoveAnnotation(body, ownership.CoOwnerPrefix+w.id.ID())
-	unstructured.RemoveNestedField(body.Object, "metadata", "labels", ownership.ShardLabel)
+	object.RemoveAnnotation(body, stored.CoOwnerAnnotationPrefix+w.id.ID())
+	unstructured.RemoveNestedField(body.Object, "metadata", "labels", stored.OwnerShardLabel)
 	return body.Object
 }
 
 func (w *Write) hasMarks() bool {
-	return (!w.Policy.Shared || w.Live.Annotation(ownership.CoOwnerPrefix+w.id.ID()) == w.Digest) &&
-		(w.id.Shard == "" || w.Live.Label(ownership.ShardLabel) == w.id.ShardOf(w.Policy.Shared))
+	return (!w.Policy.Shared || w.Live.Annotation(stored.CoOwnerAnnotationPrefix+w.id.ID()) == w.Digest) &&
+		(w.id.Shard == "" || w.Live.Label(stored.OwnerShardLabel) == w.id.ShardOf(w.Policy.Shared))
 }
 
 // confirmation returns the apply whose dry run shows whether the content is in place.
@@ -48,7 +48,7 @@ func (a *Applier) patchMarks(ctx context.Context, w *Write) (*object.Live, error
 	before.SetResourceVersion(w.Live.ResourceVersion())
 	after := before.DeepCopy()
 	if w.id.Label(after, w.Policy.Shared); w.Policy.Shared {
-		object.SetAnnotation(after, ownership.CoOwnerPrefix+w.id.ID(), w.Digest)
+		object.SetAnnotation(after, stored.CoOwnerAnnotationPrefix+w.id.ID(), w.Digest)
 	}
 	return w.writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: before, After: after})
 }
@@ -58,10 +58,10 @@ func (a *Applier) patchMarks(ctx context.Context, w *Write) (*object.Live, error
 func (w *Write) strayCoOwners() *fieldpath.Set {
 	ids, stray := w.Dissenters, fieldpath.NewSet()
 	if !w.Policy.Shared {
-		ids = slices.Collect(maps.Keys(maps.Collect(w.Live.Marks(ownership.CoOwnerPrefix))))
+		ids = slices.Collect(maps.Keys(maps.Collect(w.Live.Marks(stored.CoOwnerAnnotationPrefix))))
 	}
 	for _, id := range ids {
-		stray.Insert(fieldpath.MakePathOrDie("metadata", "annotations", ownership.CoOwnerPrefix+id))
+		stray.Insert(fieldpath.MakePathOrDie("metadata", "annotations", stored.CoOwnerAnnotationPrefix+id))
 	}
 	return stray
 }

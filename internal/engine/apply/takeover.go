@@ -10,6 +10,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // takeOver returns the managedFields under which the apply also removes what is in its way, or nil if the
@@ -52,7 +53,7 @@ func (w *Write) managers() fields.Managers {
 // inherited chooses the managers whose fields all become the write's.
 func (w *Write) inherited() fields.Filter {
 	// An object that changes hands, or between shared and not, was applied under another of the engine's managers.
-	lastOperator := ownership.Manager(w.Live.Label(ownership.OperatorLabel))
+	lastOperator := ownership.Manager(w.Live.Label(stored.OperatorLabel))
 	chosen := fields.Either(fields.Named(w.previousManagers...), fields.Named(w.creator(), lastOperator+creatorSuffix),
 		fields.AppliedBy(lastOperator), fields.AppliedBy(w.id.CoOwnerManager()))
 	if !w.Policy.Shared || w.changesContent() {
@@ -64,7 +65,7 @@ func (w *Write) inherited() fields.Filter {
 
 // isRestorer recognises a tool that has re-created the object from a copy: no other stranger has written the operator's label.
 func isRestorer(e metav1.ManagedFieldsEntry) bool {
-	return !ownership.IsEngine(e) && e.FieldsV1 != nil && strings.Contains(e.FieldsV1.GetRawString(), `"f:`+ownership.OperatorLabel+`"`)
+	return !ownership.IsEngine(e) && e.FieldsV1 != nil && strings.Contains(e.FieldsV1.GetRawString(), `"f:`+stored.OperatorLabel+`"`)
 }
 
 // restoredFields returns the fields that a restore from a backup has written, but that the engine had applied.
@@ -84,7 +85,7 @@ func (w *Write) restoredFields(ours fields.Filter) *fieldpath.Set {
 
 // isSafeToRewrite holds for the kinds in which others rarely set fields, and none that is data or immutable.
 func (w *Write) isSafeToRewrite() bool {
-	for range w.Live.Marks(ownership.InjectionPrefix) {
+	for range w.Live.Marks(stored.InjectionAnnotationPrefix) {
 		return false
 	}
 	kind := w.Ref.GroupKind()

@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/revert"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // maxRemedies bounds how often one write is sent again after the cause of its refusal was removed.
@@ -31,7 +32,7 @@ func (a *Applier) writeInTurn(ctx context.Context, w *Write) (err error) {
 	if w.Policy.Shared {
 		latest, done := a.TakeTurn(ctx, w.Ref, w.Live)
 		defer done()
-		if latest != w.Live && w.OnlyMarks && latest.Annotation(ownership.CoOwnerPrefix+w.id.ID()) == "" {
+		if latest != w.Live && w.OnlyMarks && latest.Annotation(stored.CoOwnerAnnotationPrefix+w.id.ID()) == "" {
 			w.Live = latest
 		} else if latest != w.Live {
 			if w, err = a.prepare(ctx, w.Object); w == nil {
@@ -85,7 +86,7 @@ func (w *Write) editor() string {
 		return ""
 	}
 	// These change although the content does not, and by nobody's edit.
-	maintained := []string{ownership.ComponentAnnotation}
+	maintained := []string{stored.ComponentAnnotation}
 	for _, amendment := range w.amendments {
 		maintained = append(maintained, amendment.Annotation)
 	}
@@ -166,18 +167,18 @@ func (a *Applier) agree(ctx context.Context, w *Write) error {
 			return err
 		}
 		return fmt.Errorf("%w: give all owners the same values, or remove the annotation %s%s if its owner is gone",
-			ErrDisagreement, ownership.CoOwnerPrefix, dissenter)
+			ErrDisagreement, stored.CoOwnerAnnotationPrefix, dissenter)
 	}
 	return nil
 }
 
-// Vote says which content some components want of a shared object: a digest, or [ownership.AnyContent].
+// Vote says which content some components want of a shared object: a digest, or [stored.AnyContent].
 // A component that is no co-owner has no say.
 func Vote(ctx context.Context, w apiclient.Writer, ref object.Ref, live *object.Live, digest string, componentIDs ...string) error {
 	_, err := apiclient.Edit(ctx, w, ref, live, func(u *unstructured.Unstructured) {
 		for _, id := range componentIDs {
-			if live.Annotation(ownership.CoOwnerPrefix+id) != "" {
-				object.SetAnnotation(u, ownership.CoOwnerPrefix+id, digest)
+			if live.Annotation(stored.CoOwnerAnnotationPrefix+id) != "" {
+				object.SetAnnotation(u, stored.CoOwnerAnnotationPrefix+id, digest)
 			}
 		}
 	})

@@ -24,6 +24,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/revert"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Options are those of package kube, checked and with their defaults.
@@ -87,12 +88,12 @@ func (c *Cluster) Selector() labels.Selector {
 	if c.Shard == "" {
 		return c.operatorSelector()
 	}
-	inShard, _ := labels.NewRequirement(ownership.ShardLabel, selection.In, []string{c.Shard, ownership.SharedShard}) // The name has been checked.
+	inShard, _ := labels.NewRequirement(stored.OwnerShardLabel, selection.In, []string{c.Shard, stored.SharedShard}) // The name has been checked.
 	return c.operatorSelector().Add(*inShard)
 }
 
 func (c *Cluster) operatorSelector() labels.Selector {
-	return labels.SelectorFromValidatedSet(labels.Set{ownership.OperatorLabel: c.Name})
+	return labels.SelectorFromValidatedSet(labels.Set{stored.OperatorLabel: c.Name})
 }
 
 // AllConfigMaps returns the operator's ConfigMaps, in all shards. The records are among them.

@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Add lists changes that did not pass this writer: those of a nested call, or those that cannot be known.
@@ -68,13 +69,13 @@ func forReading(live *object.Live) fields.Map {
 	fields.DropServerFields(u.Object)
 	for _, path := range [][]string{
 		{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"},
-		{"metadata", "labels", ownership.OperatorLabel}, {"metadata", "labels", ownership.ShardLabel},
+		{"metadata", "labels", stored.OperatorLabel}, {"metadata", "labels", stored.OwnerShardLabel},
 	} {
 		unstructured.RemoveNestedField(u.Object, path...)
 	}
 	maps.DeleteFunc(object.MapAt(u.Object, "metadata", "annotations"), func(name string, _ any) bool {
 		// kubectl's annotation is a copy of the whole object, a Secret's values included.
-		return ownership.IsMark(name) || strings.HasPrefix(name, ownership.InjectionPrefix) || name == corev1.LastAppliedConfigAnnotation
+		return ownership.IsMark(name) || strings.HasPrefix(name, stored.InjectionAnnotationPrefix) || name == corev1.LastAppliedConfigAnnotation
 	})
 	return u.Object
 }

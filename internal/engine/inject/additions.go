@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Spec says what to add to a pod template.
@@ -53,7 +53,7 @@ func (p *podTemplateOwners) additions(spec Spec, hidden Overlay) (Overlay, error
 	}
 	for i, other := range p.injectedByOthers {
 		if wanted := other.Path.Get(after); added.Has(other.Path) && !reflect.DeepEqual(wanted, other.Value) {
-			return nil, &conflictError{path: other.Path, id: p.injectors[i], marker: decodeMarker(p.live.Annotation(ownership.InjectionPrefix + p.injectors[i]))}
+			return nil, &conflictError{path: other.Path, id: p.injectors[i], marker: decodeMarker(p.live.Annotation(stored.InjectionAnnotationPrefix + p.injectors[i]))}
 		}
 	}
 	return added, nil

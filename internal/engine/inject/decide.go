@@ -10,6 +10,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Change is what it takes to bring a component's additions about.
@@ -95,7 +96,7 @@ func (c *Change) fill(u *unstructured.Unstructured, template fields.Map) {
 	setTemplate(u, template)
 	object.SetAnnotation(u, markerName(c.id), c.marker)
 	for _, id := range c.predecessors {
-		object.RemoveAnnotation(u, ownership.InjectionPrefix+id)
+		object.RemoveAnnotation(u, stored.InjectionAnnotationPrefix+id)
 	}
 }
 

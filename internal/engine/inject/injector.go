@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/revert"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // limits are tight, since every repair of a pod template restarts pods.
@@ -130,9 +131,9 @@ func (in *Injector) Remove(ctx context.Context, ref object.Ref, live *object.Liv
 	}
 	without := live.DeepCopy()
 	setTemplate(without, owners.removable().RemoveFrom(owners.template))
-	ownership.Unmark(in.Identity, without, live, ownership.InjectionPrefix)
+	ownership.Unmark(in.Identity, without, live, stored.InjectionAnnotationPrefix)
 	for _, id := range parties {
-		object.RemoveAnnotation(without, ownership.InjectionPrefix+id)
+		object.RemoveAnnotation(without, stored.InjectionAnnotationPrefix+id)
 	}
 	if rest := live.Managers().Without(managersOf(append(parties, in.Identity.ID())...)); len(parties) > 0 && len(rest) > 0 {
 		without.SetManagedFields(rest)

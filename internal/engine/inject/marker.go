@@ -8,6 +8,7 @@ import (
 
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // marker is the annotation that says what a component has added to a workload.
@@ -17,7 +18,7 @@ type marker struct {
 	Added     Overlay `json:"added"`
 }
 
-func markerName(id ownership.Identity) string { return ownership.InjectionPrefix + id.ID() }
+func markerName(id ownership.Identity) string { return stored.InjectionAnnotationPrefix + id.ID() }
 
 func encodeMarker(id ownership.Identity, added Overlay) string {
 	data, _ := json.Marshal(marker{id.Key, id.Component, added}) // The additions were decoded from JSON.

@@ -10,6 +10,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // podTemplateOwners says which parts of a workload's pod template are whose, as one component sees it.
@@ -36,7 +37,7 @@ func analyze(id ownership.Identity, live *object.Live, predecessors ...string) *
 		appliedByOthers: others.Fields(func(e metav1.ManagedFieldsEntry) bool { return e.Operation == metav1.ManagedFieldsOperationApply }),
 	}
 
-	for injector, text := range live.Marks(ownership.InjectionPrefix) {
+	for injector, text := range live.Marks(stored.InjectionAnnotationPrefix) {
 		if injector == id.ID() || slices.Contains(predecessors, injector) {
 			p.injected = append(p.injected, p.stillThere(decodeMarker(text), p.owned)...)
 			continue
@@ -70,7 +71,7 @@ func managersOf(ids ...string) fields.Filter {
 func heirsOf(id ownership.Identity, live *object.Live, ids ...string) (heirs []string) {
 	for _, e := range live.Managers() {
 		heir, isCoOwner := strings.CutPrefix(e.Manager, ownership.Manager(id.Operator)+":")
-		if !isCoOwner || slices.Contains(ids, heir) || live.Annotation(ownership.InjectionPrefix+heir) != "" {
+		if !isCoOwner || slices.Contains(ids, heir) || live.Annotation(stored.InjectionAnnotationPrefix+heir) != "" {
 			continue
 		}
 		owned := live.Managers().Fields(fields.AppliedBy(e.Manager))
@@ -87,7 +88,7 @@ func heirsOf(id ownership.Identity, live *object.Live, ids ...string) (heirs []s
 func partiesToTakeOver(id ownership.Identity, live *object.Live) []string {
 	parties := heirsOf(id, live, id.ID())
 	owned := live.Managers().Fields(managersOf(append(slices.Clip(parties), id.ID())...))
-	for injector := range live.Marks(ownership.InjectionPrefix) {
+	for injector := range live.Marks(stored.InjectionAnnotationPrefix) {
 		if injector != id.ID() && owned.Has(markerPath(injector)) {
 			parties = append(parties, injector)
 		}
@@ -96,7 +97,7 @@ func partiesToTakeOver(id ownership.Identity, live *object.Live) []string {
 }
 
 func markerPath(id string) fieldpath.Path {
-	return fieldpath.MakePathOrDie("metadata", "annotations", ownership.InjectionPrefix+id)
+	return fieldpath.MakePathOrDie("metadata", "annotations", stored.InjectionAnnotationPrefix+id)
 }
 
 func templateOf(workload *object.Live) fields.Map {
@@ -133,7 +134,7 @@ func (p *podTemplateOwners) toTakeOver(adopted Overlay) *fieldpath.Set {
 		}
 	}
 	for _, id := range append([]string{p.id.ID()}, p.predecessors...) {
-		if path := markerPath(id); p.live.Annotation(ownership.InjectionPrefix+id) != "" && !p.owned.Has(path) {
+		if path := markerPath(id); p.live.Annotation(stored.InjectionAnnotationPrefix+id) != "" && !p.owned.Has(path) {
 			paths.Insert(path)
 		}
 	}

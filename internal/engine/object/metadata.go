@@ -11,10 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
-)
 
-// markDomain is in the name of every label and annotation that the engine sets.
-const markDomain = "deploykit.io/"
+	"github.com/deploykit/deploykit/internal/stored"
+)
 
 // metadata is what a [Live] answers without being decoded.
 type metadata struct {
@@ -37,7 +36,7 @@ func marksAmong(all map[string]string) marks {
 	var few [8]mark
 	found := few[:0]
 	for name, value := range all {
-		if strings.Contains(name, markDomain) {
+		if strings.Contains(name, stored.Domain+"/") {
 			found = append(found, mark{unique.Make(name), value})
 		}
 	}
@@ -120,7 +119,7 @@ func (l *Live) lookUp(own marks, field, name string) (value string) {
 	if at, found := own.search(name); found {
 		return own[at].value
 	}
-	if !strings.Contains(name, markDomain) {
+	if !strings.Contains(name, stored.Domain+"/") {
 		value, _ = MapAt(l.Content(), "metadata", field)[name].(string)
 	}
 	return value

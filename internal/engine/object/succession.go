@@ -7,12 +7,11 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // This file compares two versions of an object.
-
-// CoOwnerPrefix and a component's ID name its annotation on a shared object.
-const CoOwnerPrefix = "holder.deploykit.io/"
 
 // ManagerPrefix begins the engine's field managers.
 const ManagerPrefix = "deploykit:"
@@ -29,7 +28,7 @@ func (l *Live) Succeed(earlier *Live) (matters bool) {
 	earlier.mu.Lock()
 	verified := slices.Clone(earlier.verified)
 	earlier.mu.Unlock()
-	before, after := earlier.annotations.withPrefix(CoOwnerPrefix), l.annotations.withPrefix(CoOwnerPrefix)
+	before, after := earlier.annotations.withPrefix(stored.CoOwnerAnnotationPrefix), l.annotations.withPrefix(stored.CoOwnerAnnotationPrefix)
 	joined := len(before) > 0 && len(after) > len(before)
 	if len(verified) == 0 && !joined || !after.include(before) {
 		return true
@@ -113,7 +112,7 @@ func (l *Live) outline() outline {
 		}
 		isShared := false
 		for name, value := range details.Annotations {
-			if strings.HasPrefix(name, CoOwnerPrefix) {
+			if strings.HasPrefix(name, stored.CoOwnerAnnotationPrefix) {
 				isShared = true
 			} else {
 				add("annotations", name, uint64(value))

@@ -11,39 +11,13 @@ import (
 
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/names"
-)
-
-// These are stored in clusters, so they must never change.
-const (
-	// OperatorLabel selects an operator's objects for its watches.
-	OperatorLabel = "deploykit.io/operator"
-	// ShardLabel narrows the watches of a sharded operator. Its value is the owner's shard, or [SharedShard].
-	// It differs from the label on owners, since an object may itself be an owner.
-	ShardLabel = "deploykit.io/owner-shard"
-	// SharedShard is the shard of a shared object, which every shard watches.
-	SharedShard = "shared"
-	// OwnerAnnotation and ComponentAnnotation name the scope and the component of an object that is not shared.
-	OwnerAnnotation     = "deploykit.io/owner"
-	ComponentAnnotation = "deploykit.io/component"
-	// DigestAnnotation identifies the content applied last, and so shows when a field was dropped from it.
-	DigestAnnotation = "deploykit.io/digest"
-	// CoOwnerPrefix and a component's ID name its annotation on a shared object. The value is the digest that it wants.
-	CoOwnerPrefix = object.CoOwnerPrefix
-	// AdoptedAnnotation marks a shared object that others may rely on, so that it outlives its co-owners.
-	AdoptedAnnotation = "deploykit.io/adopted"
-	// AnyContent stands in place of the digest of a co-owner that no longer reconciles, and so accepts any.
-	AnyContent = "any"
-	// PreviousManagersAnnotation lists the field managers that an object had when it was adopted, and whose
-	// fields have not been taken over.
-	PreviousManagersAnnotation = "deploykit.io/previous-managers"
-	// InjectionPrefix and a component's ID name the list of its additions to someone else's workload.
-	InjectionPrefix = "injection.deploykit.io/"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // IsMark reports whether an annotation is one of those that [Mark] sets.
 func IsMark(annotation string) bool {
-	return annotation == OwnerAnnotation || annotation == ComponentAnnotation || annotation == DigestAnnotation ||
-		annotation == AdoptedAnnotation || annotation == PreviousManagersAnnotation || strings.HasPrefix(annotation, CoOwnerPrefix)
+	return annotation == stored.OwnerAnnotation || annotation == stored.ComponentAnnotation || annotation == stored.DigestAnnotation ||
+		annotation == stored.AdoptedAnnotation || annotation == stored.PreviousManagersAnnotation || strings.HasPrefix(annotation, stored.CoOwnerAnnotationPrefix)
 }
 
 // ScopeKey identifies a scope across reconciles, processes and re-creations of its owner.
@@ -56,7 +30,7 @@ type ScopeKey struct {
 	ScopeName string
 }
 
-// String returns the value of [OwnerAnnotation].
+// String returns the value of [stored.OwnerAnnotation].
 func (k ScopeKey) String() string {
 	return strings.Join([]string{k.Operator, k.OwnerKind.Group, k.OwnerKind.Kind, k.Namespace, k.Name, k.ScopeName}, "/")
 }
@@ -95,19 +69,19 @@ func IsEngine(entry metav1.ManagedFieldsEntry) bool {
 	return strings.HasPrefix(entry.Manager, object.ManagerPrefix)
 }
 
-// ShardOf returns the value of [ShardLabel] for one of the scope's objects, or "" if it gets none.
+// ShardOf returns the value of [stored.OwnerShardLabel] for one of the scope's objects, or "" if it gets none.
 func (s *Scope) ShardOf(isShared bool) string {
 	if s.Shard != "" && isShared {
-		return SharedShard
+		return stored.SharedShard
 	}
 	return s.Shard
 }
 
 // Label sets the labels by which the operator watches an object.
 func (s *Scope) Label(u *unstructured.Unstructured, isShared bool) {
-	object.SetLabel(u, OperatorLabel, s.Operator)
+	object.SetLabel(u, stored.OperatorLabel, s.Operator)
 	if shard := s.ShardOf(isShared); shard != "" {
-		object.SetLabel(u, ShardLabel, shard)
+		object.SetLabel(u, stored.OwnerShardLabel, shard)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Policy is the part of a component's policy that concerns ownership.
@@ -27,17 +28,17 @@ type Policy struct {
 
 // Owns reports whether live belongs to the component's scope, or has the component among its co-owners.
 func (id Identity) Owns(live *object.Live) bool {
-	return live.Annotation(OwnerAnnotation) == id.Key || id.CoOwns(live)
+	return live.Annotation(stored.OwnerAnnotation) == id.Key || id.CoOwns(live)
 }
 
 // CoOwns reports whether the component is among the co-owners of a shared object.
 func (id Identity) CoOwns(live *object.Live) bool {
-	return live.Annotation(OwnerAnnotation) == "" && live.Annotation(CoOwnerPrefix+id.ID()) != ""
+	return live.Annotation(stored.OwnerAnnotation) == "" && live.Annotation(stored.CoOwnerAnnotationPrefix+id.ID()) != ""
 }
 
 // OtherCoOwners returns the digests that the other co-owners of a shared object want, by their IDs.
 func (id Identity) OtherCoOwners(live *object.Live) map[string]string {
-	digests := maps.Collect(live.Marks(CoOwnerPrefix))
+	digests := maps.Collect(live.Marks(stored.CoOwnerAnnotationPrefix))
 	delete(digests, id.ID())
 	return digests
 }
@@ -47,7 +48,7 @@ func (id Identity) CoOwnerManagers(live *object.Live) fields.Filter {
 	prefix := Manager(id.Operator) + ":"
 	return func(entry metav1.ManagedFieldsEntry) bool {
 		other, isEngine := strings.CutPrefix(entry.Manager, prefix)
-		return isEngine && live.Annotation(CoOwnerPrefix+other) != ""
+		return isEngine && live.Annotation(stored.CoOwnerAnnotationPrefix+other) != ""
 	}
 }
 
@@ -62,12 +63,12 @@ type Peers interface {
 // CanApply returns [component.ErrNotOurs] unless the component may write live under policy.
 // It reports whether doing so is an adoption.
 func CanApply(id Identity, live *object.Live, policy Policy) (adopt bool, err error) {
-	owner := live.Annotation(OwnerAnnotation)
+	owner := live.Annotation(stored.OwnerAnnotation)
 	if owner == id.Key {
 		return false, nil
 	}
 	unshared := owner == "" && len(id.OtherCoOwners(live)) == 0
-	sameOperator := id.CoOwns(live) || live.Label(OperatorLabel) == id.Operator && live.Annotation(DigestAnnotation) != ""
+	sameOperator := id.CoOwns(live) || live.Label(stored.OperatorLabel) == id.Operator && live.Annotation(stored.DigestAnnotation) != ""
 	if owner == "" && (policy.Shared && sameOperator || id.CoOwns(live) && unshared) {
 		return false, nil
 	}
@@ -102,25 +103,25 @@ type Marks struct {
 	Live *object.Live
 	// Adopt is the result of [CanApply].
 	Adopt bool
-	// PreviousManagers is the value of [PreviousManagersAnnotation].
+	// PreviousManagers is the value of [stored.PreviousManagersAnnotation].
 	PreviousManagers []string
 }
 
 // Mark adds the ownership label, annotations and owner reference to body, and returns the field manager to apply it with.
 func Mark(id Identity, body *unstructured.Unstructured, m Marks) (manager string) {
 	id.Label(body, m.Policy.Shared)
-	object.SetAnnotation(body, DigestAnnotation, m.Digest)
+	object.SetAnnotation(body, stored.DigestAnnotation, m.Digest)
 	if m.Policy.Shared {
-		object.SetAnnotation(body, CoOwnerPrefix+id.ID(), m.Digest)
-		if m.Adopt || m.Live != nil && m.Live.Annotation(AdoptedAnnotation) != "" {
-			object.SetAnnotation(body, AdoptedAnnotation, "true")
+		object.SetAnnotation(body, stored.CoOwnerAnnotationPrefix+id.ID(), m.Digest)
+		if m.Adopt || m.Live != nil && m.Live.Annotation(stored.AdoptedAnnotation) != "" {
+			object.SetAnnotation(body, stored.AdoptedAnnotation, "true")
 		}
 		return id.CoOwnerManager()
 	}
-	object.SetAnnotation(body, OwnerAnnotation, id.Key)
-	object.SetAnnotation(body, ComponentAnnotation, id.Component)
+	object.SetAnnotation(body, stored.OwnerAnnotation, id.Key)
+	object.SetAnnotation(body, stored.ComponentAnnotation, id.Component)
 	if len(m.PreviousManagers) > 0 {
-		object.SetAnnotation(body, PreviousManagersAnnotation, strings.Join(m.PreviousManagers, ","))
+		object.SetAnnotation(body, stored.PreviousManagersAnnotation, strings.Join(m.PreviousManagers, ","))
 	}
 	// An object can have only one controller.
 	if id.Collected(body.GetNamespace(), m.Policy) && metav1.GetControllerOf(body) == nil && (m.Live == nil || id.OtherController(m.Live.Unstructured()) == nil) {
@@ -132,7 +133,7 @@ func Mark(id Identity, body *unstructured.Unstructured, m Marks) (manager string
 // Release takes the component off the co-owners in u, a copy of live. Its fields pass to another co-owner,
 // from which its apply may have taken those that the server or a webhook rewrites.
 func Release(id Identity, u *unstructured.Unstructured, live *object.Live) error {
-	Unmark(id, u, live, CoOwnerPrefix)
+	Unmark(id, u, live, stored.CoOwnerAnnotationPrefix)
 	others := slices.Sorted(maps.Keys(id.OtherCoOwners(live)))
 	if len(others) == 0 || len(live.Managers()) == 0 {
 		return nil

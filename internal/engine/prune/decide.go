@@ -7,6 +7,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Action is what pruning does to an object.
@@ -40,7 +41,7 @@ func Decide(id ownership.Identity, target Target, live *object.Live, wantedElsew
 	case target.Removal == record.Withdraw:
 		return Uninject
 	case id.CoOwns(live):
-		if target.Removal == record.Keep || live.Annotation(ownership.AdoptedAnnotation) != "" || len(id.OtherCoOwners(live)) > 0 {
+		if target.Removal == record.Keep || live.Annotation(stored.AdoptedAnnotation) != "" || len(id.OtherCoOwners(live)) > 0 {
 			return Release
 		}
 		return Delete

@@ -20,9 +20,8 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 )
-
-const finalizer = "deploykit.io/record"
 
 // Config says where and how a scope's record is kept.
 type Config struct {
@@ -67,7 +66,7 @@ func (c *configMap) read(ctx context.Context) (*Record, *object.Live, error) {
 	switch {
 	case err != nil || live == nil:
 		return empty, nil, err
-	case live.Annotation(ownership.OwnerAnnotation) != c.Scope.Key:
+	case live.Annotation(stored.OwnerAnnotation) != c.Scope.Key:
 		return nil, live, component.ErrNotOurs
 	}
 	r, err := Decode(live)
@@ -127,7 +126,7 @@ func (c *configMap) isMarked(live *object.Live) bool {
 		return true
 	}
 	reference := c.Scope.OwnerReference(c.Namespace)
-	return live.Label(ownership.OperatorLabel) == c.Scope.Operator && live.Label(ownership.ShardLabel) == c.Scope.Shard &&
+	return live.Label(stored.OperatorLabel) == c.Scope.Operator && live.Label(stored.OwnerShardLabel) == c.Scope.Shard &&
 		(!c.Finalizer || HasFinalizer(live)) && (reference == nil || lifetimeOf(live).controller == reference.UID)
 }
 
@@ -142,14 +141,14 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 	}
 	fill := func(u *unstructured.Unstructured) {
 		u.Object["data"] = fields.Map{dataKey: text}
-		unstructured.RemoveNestedField(u.Object, "metadata", "labels", ownership.ShardLabel)
+		unstructured.RemoveNestedField(u.Object, "metadata", "labels", stored.OwnerShardLabel)
 		c.Scope.Label(u, false)
-		object.SetAnnotation(u, ownership.OwnerAnnotation, c.Scope.Key)
+		object.SetAnnotation(u, stored.OwnerAnnotation, c.Scope.Key)
 		if reference != nil {
 			u.SetOwnerReferences([]metav1.OwnerReference{*reference})
 		}
 		if c.Finalizer && u.GetDeletionTimestamp() == nil {
-			controllerutil.AddFinalizer(u, finalizer)
+			controllerutil.AddFinalizer(u, stored.RecordFinalizer)
 		}
 	}
 	if live != nil {
@@ -178,7 +177,7 @@ func (c *configMap) delete(ctx context.Context, live *object.Live) error {
 		terminating := live.Terminating()
 		live, err = apiclient.Edit(ctx, c.writer, c.ref, live, func(u *unstructured.Unstructured) {
 			u.Object["data"] = fields.Map{dataKey: text}
-			controllerutil.RemoveFinalizer(u, finalizer)
+			controllerutil.RemoveFinalizer(u, stored.RecordFinalizer)
 		})
 		if err != nil || terminating {
 			return err

@@ -15,13 +15,14 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // This file has what is asked of records when their owners go.
 
 // Is tells a record from the other ConfigMaps of an operator.
 func Is(configMap *object.Live) bool {
-	return configMap.Annotation(ownership.OwnerAnnotation) != "" && configMap.Annotation(ownership.DigestAnnotation) == ""
+	return configMap.Annotation(stored.OwnerAnnotation) != "" && configMap.Annotation(stored.DigestAnnotation) == ""
 }
 
 // HasFinalizer reports whether a record is kept until its scope lets go of it.
@@ -36,7 +37,7 @@ type lifetime struct {
 func lifetimeOf(configMap *object.Live) lifetime {
 	return object.Derive(configMap, func() lifetime {
 		u := configMap.Unstructured()
-		return lifetime{controllerutil.ContainsFinalizer(u, finalizer), ptr.Deref(metav1.GetControllerOfNoCopy(u), metav1.OwnerReference{}).UID}
+		return lifetime{controllerutil.ContainsFinalizer(u, stored.RecordFinalizer), ptr.Deref(metav1.GetControllerOfNoCopy(u), metav1.OwnerReference{}).UID}
 	})
 }
 
@@ -47,7 +48,7 @@ func AnyLists(configMaps []*object.Live, componentID string) bool {
 			return false
 		}
 		r, err := Decode(live)
-		return err == nil && r.Find(live.Annotation(ownership.OwnerAnnotation), componentID) != nil
+		return err == nil && r.Find(live.Annotation(stored.OwnerAnnotation), componentID) != nil
 	})
 }
 
@@ -98,10 +99,10 @@ func (c Config) referenceFor(ctx context.Context, reader apiclient.Reader, live 
 // Orphan takes the finalizer off the record and, if the owner still exists, the reference to the owner.
 func (c Config) Orphan(ctx context.Context, reader apiclient.Reader, writer apiclient.Writer) error {
 	live, err := reader.Get(ctx, c.Ref(), apiclient.Labelled)
-	if err == nil && live != nil && live.Annotation(ownership.OwnerAnnotation) == c.Scope.Key {
+	if err == nil && live != nil && live.Annotation(stored.OwnerAnnotation) == c.Scope.Key {
 		_, err = apiclient.Edit(ctx, writer, c.Ref(), live, func(u *unstructured.Unstructured) {
 			if HasFinalizer(live) {
-				controllerutil.RemoveFinalizer(u, finalizer)
+				controllerutil.RemoveFinalizer(u, stored.RecordFinalizer)
 			}
 			if c.Scope.Owner != nil {
 				u.SetOwnerReferences(nil)

@@ -9,7 +9,6 @@ import (
 	"github.com/deploykit/deploykit/internal/dependants"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
-	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -38,7 +37,7 @@ func checkDependants(ctx context.Context, a *scope.Attempt, e *record.Entry, isT
 		if err != nil {
 			return ref.Wrap(err)
 		}
-		if live != nil && (!a.Identity.Owns(live) || !isTeardown && !willBePruned(a.Scope, r, live.Annotation(ownership.ComponentAnnotation))) {
+		if live != nil && (!a.Identity.Owns(live) || !isTeardown && !willBePruned(a.Scope, r, live.Annotation(stored.ComponentAnnotation))) {
 			remaining = append(remaining, list.Items[i].GetLabels()[label])
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/prune"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Finish is for an owner that will not be reconciled again. It accepts any content of the shared objects.
@@ -71,7 +72,7 @@ func OwnersWithRecordFinalizer(ctx context.Context, c *cluster.Cluster, owner cl
 	}
 	var owners []client.ObjectKey
 	for _, live := range all {
-		key, ok := ownership.ParseScopeKey(live.Annotation(ownership.OwnerAnnotation))
+		key, ok := ownership.ParseScopeKey(live.Annotation(stored.OwnerAnnotation))
 		if ok && record.HasFinalizer(live) && key.OwnerKind == kind.GroupKind() {
 			owners = append(owners, key.NamespacedName)
 		}
@@ -87,7 +88,7 @@ func abstain(ctx context.Context, a *scope.Attempt, items []record.Item) error {
 		}
 		ref, live, err := a.Read(ctx, it, apiclient.Labelled)
 		if err == nil && live != nil && a.Identity.CoOwns(live) {
-			err = apply.Vote(ctx, &a.Writer, ref, live, ownership.AnyContent, a.Identity.ID())
+			err = apply.Vote(ctx, &a.Writer, ref, live, stored.AnyContent, a.Identity.ID())
 		}
 		if err != nil {
 			return ref.Wrap(err)

@@ -3,7 +3,6 @@ package recreate
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,6 +25,8 @@ import (
 )
 
 const creatorSuffix = "/recreate"
+
+const savedNote stored.Note[*unstructured.Unstructured] = stored.RecreationNote
 
 var statefulSet = appsv1.SchemeGroupVersion.WithKind("StatefulSet")
 
@@ -61,9 +62,9 @@ func Begin(ctx context.Context, a *scope.Attempt, obj client.Object, change func
 }
 
 func save(ctx context.Context, a *scope.Attempt, next *unstructured.Unstructured) error {
-	text, err := json.Marshal(next)
+	text, err := savedNote.Encode(next)
 	if err == nil {
-		err = hooks.SetNote(ctx, a, stored.RecreationNote, string(text))
+		err = hooks.SetNote(ctx, a, stored.RecreationNote, text)
 	}
 	if err == nil && !a.IsDryRun() {
 		a.Scope.Cluster().Recreations.Store(a.Identity.ID(), next)
@@ -86,7 +87,7 @@ func Resume(ctx context.Context, a *scope.Attempt) error {
 	own, _ := a.Scope.Cluster().Recreations.Load(a.Identity.ID())
 	saved, isOwnCopy := own.(*unstructured.Unstructured)
 	if !isOwnCopy {
-		if saved, err = stored.Note[*unstructured.Unstructured](stored.RecreationNote).Decode(note); err != nil {
+		if saved, err = savedNote.Decode(note); err != nil {
 			return err
 		}
 		if saved == nil || !mayHaveRecreated(a, saved) {

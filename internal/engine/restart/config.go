@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 var templateAnnotations = []string{"spec", "template", "metadata", "annotations"}
@@ -36,7 +37,7 @@ func (OnConfigChange) Mutate(ctx context.Context, reader apiclient.Reader, o *ap
 		}
 	}
 	amendment := apply.Amendment{
-		Annotation: podconfig.Annotation,
+		Annotation: stored.ConfigAnnotation,
 		Apply:      func(body *unstructured.Unstructured, live *object.Live) { annotate(body, live, digests) },
 	}
 	if len(digests) > 0 {
@@ -51,19 +52,19 @@ func annotate(body *unstructured.Unstructured, live *object.Live, digests podcon
 	var onTemplate string
 	var previous podconfig.Digests
 	if live != nil {
-		onTemplate, _ = object.MapAt(live.Content(), templateAnnotations...)[podconfig.Annotation].(string)
-		previous = podconfig.Parse(live.Annotation(podconfig.Annotation))
+		onTemplate, _ = object.MapAt(live.Content(), templateAnnotations...)[stored.ConfigAnnotation].(string)
+		previous = podconfig.Parse(live.Annotation(stored.ConfigAnnotation))
 	}
 	if len(digests) > 0 {
 		next, changed := digests.Since(previous)
-		object.SetAnnotation(body, podconfig.Annotation, next.String())
+		object.SetAnnotation(body, stored.ConfigAnnotation, next.String())
 		if changed || live == nil {
 			onTemplate = next.String()
 		}
 	}
 	if onTemplate != "" && object.MapAt(body.Object, "spec", "template") != nil {
 		// A template whose metadata is no map is the server's to refuse.
-		_ = unstructured.SetNestedField(body.Object, onTemplate, append(slices.Clip(templateAnnotations), podconfig.Annotation)...)
+		_ = unstructured.SetNestedField(body.Object, onTemplate, append(slices.Clip(templateAnnotations), stored.ConfigAnnotation)...)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // ReasonHeld is the reason of a status that waits for a held restart.
@@ -30,7 +31,7 @@ type Restart struct {
 type Gate func(context.Context, Restart) error
 
 // heldFields are what stays as it is while a rollout is held.
-var heldFields = []string{"spec.template", `metadata.annotations["` + podconfig.Annotation + `"]`}
+var heldFields = []string{"spec.template", `metadata.annotations["` + stored.ConfigAnnotation + `"]`}
 
 // Admit implements [gate.Gate]. A plan shows a restart whether or not it would be held.
 func (g Gate) Admit(ctx context.Context, w gate.Write) error {
@@ -80,8 +81,8 @@ func describe(w gate.Write) Restart {
 		return r
 	}
 	wanted, _ := json.Marshal(object.MapAt(w.Body, "spec", "template")) // It has been encoded before.
-	next, _ := object.MapAt(w.Body, "metadata", "annotations")[podconfig.Annotation].(string)
+	next, _ := object.MapAt(w.Body, "metadata", "annotations")[stored.ConfigAnnotation].(string)
 	r.ID = names.Digest(w.Ref.String(), string(wanted))[:8]
-	r.CertificateExpiry = podconfig.Parse(w.Live.Annotation(podconfig.Annotation)).ExpiryOfReplaced(podconfig.Parse(next))
+	r.CertificateExpiry = podconfig.Parse(w.Live.Annotation(stored.ConfigAnnotation)).ExpiryOfReplaced(podconfig.Parse(next))
 	return r
 }

@@ -33,7 +33,7 @@ type Injection struct {
 	current           podconfig.Digests
 }
 
-func (c *Injection) annotation() string { return podconfig.Annotation + "-" + c.Identity.ID() }
+func (c *Injection) annotation() string { return stored.ConfigAnnotation + "-" + c.Identity.ID() }
 func (c *Injection) note() string {
 	return stored.ConfigNotePrefix + c.Workload.Kind + "/" + c.Workload.Name
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/object"
-	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -199,7 +198,7 @@ func (j *declaredJob) read(ctx context.Context) (live *object.Live, err error) {
 		return nil, err
 	}
 	live, err = a.Session.Get(ctx, j.Ref, apiclient.Labelled)
-	if j.isUnmarked = live != nil && a.Identity.Owns(live) && j.IDOf(live) == "" && live.Annotation(ownership.DigestAnnotation) == digest; j.isUnmarked {
+	if j.isUnmarked = live != nil && a.Identity.Owns(live) && j.IDOf(live) == "" && live.Annotation(stored.DigestAnnotation) == digest; j.isUnmarked {
 		j.IDOf = func(*object.Live) string { return j.ID }
 	}
 	return live, err

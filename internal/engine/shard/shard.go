@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/prune"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Takeover is how far one scope has come with that. The zero value has not begun.
@@ -48,7 +49,7 @@ func (t *Takeover) Ensure(ctx context.Context, m Move) error {
 // label off first, in case the owner moves back after a crash.
 func (m Move) relabelAll(ctx context.Context) error {
 	configMap, err := m.Reader.Get(ctx, m.Record, apiclient.Confirmed)
-	if err != nil || configMap == nil || configMap.Label(ownership.ShardLabel) == m.Scope.Shard || !(ownership.Identity{Scope: m.Scope}).Owns(configMap) {
+	if err != nil || configMap == nil || configMap.Label(stored.OwnerShardLabel) == m.Scope.Shard || !(ownership.Identity{Scope: m.Scope}).Owns(configMap) {
 		return m.Record.Wrap(err)
 	}
 	if configMap, err = m.setLabel(ctx, m.Record, configMap, ""); err != nil {
@@ -85,8 +86,8 @@ func (m Move) setLabel(ctx context.Context, ref object.Ref, live *object.Live, s
 		return live, nil
 	}
 	live, err := apiclient.Edit(ctx, m.Cluster.Writer, ref, live, func(u *unstructured.Unstructured) {
-		if unstructured.RemoveNestedField(u.Object, "metadata", "labels", ownership.ShardLabel); shard != "" {
-			object.SetLabel(u, ownership.ShardLabel, shard)
+		if unstructured.RemoveNestedField(u.Object, "metadata", "labels", stored.OwnerShardLabel); shard != "" {
+			object.SetLabel(u, stored.OwnerShardLabel, shard)
 		}
 	})
 	return live, ref.Wrap(err)

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/deploykit/deploykit/internal/engine/object"
-	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // View is what one component knows about the others. The component need not be declared.
@@ -20,7 +20,7 @@ type View struct {
 
 // MovedAway reports whether another component has applied an object since, and still answers for it.
 func (v View) MovedAway(id object.ID, live *object.Live) bool {
-	name := live.Annotation(ownership.ComponentAnnotation)
+	name := live.Annotation(stored.ComponentAnnotation)
 	if name == v.Component {
 		return false
 	}

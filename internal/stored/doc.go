@@ -1,0 +1,6 @@
+// Package stored lists the labels, annotations, finalizers, Secret types and notes that deploykit keeps in clusters.
+// What a release has stored must open in every later one, so no value here may change.
+package stored
+
+// Domain ends the prefix of every label and annotation that deploykit has named.
+const Domain = "deploykit.io"
