@@ -10,13 +10,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
-	"github.com/deploykit/deploykit/internal/dependants"
+	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
 // ErrRequired says that Destroy, pruning or teardown has left an application alone, since others depend on it.
-var ErrRequired = dependants.ErrRequired
+var ErrRequired = recordops.ErrRequired
 
 // requiresLabel is on the request and the registration of each application that requires the named one.
 func requiresLabel(name string) string { return stored.AppRequiresLabelPrefix + name }
@@ -30,9 +30,9 @@ type dependantGuard struct {
 // guardAgainstPruning has the record say how to find the dependants.
 func (g *dependantGuard) guardAgainstPruning(ctx context.Context, h *kube.Handle) error {
 	if g.values.ForceUninstall || g.layout.policy.Keep == kube.KeepAlways {
-		return h.SetNote(ctx, dependants.Note, "")
+		return h.SetNote(ctx, stored.DependantsNote, "")
 	}
-	return h.SetNote(ctx, dependants.Note, requiresLabel(g.layout.name))
+	return h.SetNote(ctx, stored.DependantsNote, requiresLabel(g.layout.name))
 }
 
 // neighbours returns the descriptors of the namespace's other applications, installed or on their way.
@@ -78,7 +78,7 @@ func (g *dependantGuard) checkNotRequired(ctx context.Context, h *kube.Handle) e
 			names = append(names, d.SimpleName())
 		}
 	}
-	return dependants.Refusal(names)
+	return recordops.RequiredBy(names, "set ForceUninstall")
 }
 
 // checkAllow refuses to start an upgrade that would break a constraint which holds now.

@@ -2,17 +2,32 @@ package recordops
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/internal/dependants"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 )
+
+// ErrRequired says that a component has been left alone for its dependants.
+var ErrRequired = errors.New("other applications depend on it")
+
+// RequiredBy returns [ErrRequired] with the dependants' names, or nil if there are none. Override says how the
+// caller's user can go on regardless.
+func RequiredBy(dependants []string, override string) error {
+	if len(dependants) == 0 {
+		return nil
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(dependants)))
+	return fmt.Errorf("%w: uninstall %s first, or %s", ErrRequired, strings.Join(distinct, ", "), override)
+}
 
 // checkDependants refuses to remove a component that has dependants, other than the scope's own that go too.
 func checkDependants(ctx context.Context, a *scope.Attempt, e *record.Entry, isTeardown bool) error {
@@ -41,7 +56,7 @@ func checkDependants(ctx context.Context, a *scope.Attempt, e *record.Entry, isT
 			remaining = append(remaining, list.Items[i].GetLabels()[label])
 		}
 	}
-	return dependants.Refusal(remaining)
+	return RequiredBy(remaining, "use kube.AbandonExternal")
 }
 
 // willBePruned is false for all components while pruning is bound to stop at one with external effects.
