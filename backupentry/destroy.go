@@ -11,8 +11,8 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-// doomed returns the entry and true if it exists and is Destroy's to delete.
-func (p *protocol[T]) doomed(ctx context.Context, h *kube.Handle) (T, bool, error) {
+// toDelete returns the entry and true if it exists and is Destroy's to delete.
+func (p *protocol[T]) toDelete(ctx context.Context, h *kube.Handle) (T, bool, error) {
 	live, exists, err := p.get(ctx, h)
 	if err != nil || !exists {
 		return live, false, err
@@ -32,9 +32,9 @@ func (p *protocol[T]) doomed(ctx context.Context, h *kube.Handle) (T, bool, erro
 }
 
 func (p *protocol[T]) destroy(ctx context.Context, h *kube.Handle) error {
-	live, doomed, err := p.doomed(ctx, h)
+	live, mustDelete, err := p.toDelete(ctx, h)
 	switch {
-	case !doomed:
+	case !mustDelete:
 		return err
 	case p.hasLeft(h, live) && !p.letGo(live):
 		return cmp.Or(
@@ -47,8 +47,8 @@ func (p *protocol[T]) destroy(ctx context.Context, h *kube.Handle) error {
 }
 
 func (p *protocol[T]) gone(ctx context.Context, h *kube.Handle) error {
-	live, doomed, err := p.doomed(ctx, h)
-	if !doomed {
+	live, mustDelete, err := p.toDelete(ctx, h)
+	if !mustDelete {
 		return err
 	}
 	return cmp.Or(p.hopeless(live, v1beta1.LastOperationTypeDelete), p.report(live).underWay("Deleting", "the object still exists"))

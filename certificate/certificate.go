@@ -178,7 +178,7 @@ func (c *Certificate) isAsDesired(current *x509.Certificate, ca *authority) bool
 	return claims(current) == claims(c.template()) && algorithmOf(current) == c.lifetime.algorithm && excess <= time.Second && (excess >= 0 || endsWithCA)
 }
 
-// claims returns what a certificate says about its holder, in a form that ignores order.
+// claims returns what a certificate says about its subject, in a form that ignores order.
 func claims(c *x509.Certificate) string {
 	addresses := make([]string, len(c.IPAddresses))
 	for i, address := range c.IPAddresses {

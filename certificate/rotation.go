@@ -160,24 +160,24 @@ func (c *CA) readWorkloads(ctx context.Context, h *kube.Handle, digests podconfi
 func lagOf(workload *unstructured.Unstructured, digests podconfig.Digests) (lag string, reloads bool) {
 	pod, _, _ := unstructured.NestedMap(workload.Object, "spec", "template", "spec")
 	annotations, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "template", "metadata", "annotations")
-	stamps := []podconfig.Digests{podconfig.Parse(workload.GetAnnotations()[stored.ConfigAnnotation])}
+	recorded := []podconfig.Digests{podconfig.Parse(workload.GetAnnotations()[stored.ConfigAnnotation])}
 	for name, value := range annotations {
 		if strings.HasPrefix(name, stored.ConfigAnnotation+"-") { // A sidecar's.
-			stamps = append(stamps, podconfig.Parse(value))
+			recorded = append(recorded, podconfig.Parse(value))
 		}
 	}
 	for source := range podconfig.SourcesOf(pod) {
 		current, isOurs := digests[source.String()]
-		isStamped := false
-		for _, stamp := range stamps {
-			if seen, found := stamp[source.String()]; isOurs && found {
-				if isStamped = true; seen != current {
+		isRecorded := false
+		for _, noted := range recorded {
+			if seen, found := noted[source.String()]; isOurs && found {
+				if isRecorded = true; seen != current {
 					return "the workload has not been restarted for " + source.String(), reloads
 				}
 				lag = rolloutLag(workload)
 			}
 		}
-		reloads = reloads || isOurs && !isStamped
+		reloads = reloads || isOurs && !isRecorded
 	}
 	return lag, reloads
 }

@@ -155,7 +155,7 @@ func (n *Node) isNamedLikeItsComponent() bool {
 	return ok && c.Name() == n.name
 }
 
-// buildState lets the engine ask whether a graph still has nodes whose wishes are unknown.
+// buildState lets the engine ask whether a graph still has nodes whose desired objects are unknown.
 type buildState struct{ graph *Graph }
 
 func (s buildState) AllBuilt() bool { return allBuilt(s.graph) }

@@ -12,7 +12,7 @@
 //   - Deployments, StatefulSets and DaemonSets become ready and Jobs complete,
 //     unless [ControlPlane.Script] says otherwise. A Job has one Pod, and honours
 //     its suspension, deadline and TTL. A workload has a Pod only while it is
-//     scripted to be in trouble, and never a ReplicaSet or claims of its own.
+//     scripted to have a problem, and never a ReplicaSet or claims of its own.
 //   - Claims become Bound, without a volume, unless their StorageClass is missing
 //     or waits for a first consumer that no Pod or workload is yet. An Event then
 //     says so. A deleted claim goes at once, in use or not.

@@ -22,7 +22,7 @@ const (
 	ownerGone
 )
 
-func (s *standIns) wakeCollector(obj object) {
+func (s *standIns) enqueueForCollector(obj object) {
 	s.garbage.Add(obj.UID)
 	for _, owner := range obj.OwnerReferences {
 		s.garbage.Add(owner.UID)
@@ -132,7 +132,7 @@ func (s *standIns) finishForeground(ctx context.Context, owner object) error {
 			return ref.UID == owner.UID && ptr.Deref(ref.BlockOwnerDeletion, false)
 		})
 	}
-	// A blocker wakes its owner when it goes. The index saves most of the listing.
+	// A blocker enqueues its owner when it goes. The index saves most of the listing.
 	for _, uid := range s.index.dependents(owner.UID) {
 		if obj, ok := s.index.get(uid); ok && blocks(obj) {
 			return nil

@@ -78,7 +78,7 @@ func (s *standIns) runJob(ctx context.Context, job *batchv1.Job, status *batchv1
 		failJob(status, batchv1.JobReasonBackoffLimitExceeded, "Job has reached the specified backoff limit")
 	default:
 		status.Active = 1
-		if !b.troubled() {
+		if !b.hasPodProblem() {
 			status.Ready = new(int32(1))
 		}
 	}
@@ -95,7 +95,7 @@ func (s *standIns) expireJob(ctx context.Context, job *batchv1.Job, finished met
 		client.Preconditions{UID: &job.UID, ResourceVersion: &job.ResourceVersion}))
 }
 
-// elapsed reports whether that many seconds have passed, and if not wakes the Job when they have.
+// elapsed reports whether that many seconds have passed, and if not enqueues the Job when they have.
 func (s *standIns) elapsed(job types.NamespacedName, since metav1.Time, seconds int64) bool {
 	left := time.Until(time.Unix(since.Unix()+seconds, 0))
 	if left > 0 {

@@ -60,7 +60,7 @@ func (s *standIns) syncNamespace(ctx context.Context, key types.NamespacedName) 
 			return err
 		}
 		// A watch that is only just starting would not report this deletion.
-		s.wake(namespaceKind, key)
+		s.enqueue(namespaceKind, key)
 	}
 	return nil
 }

@@ -23,8 +23,8 @@ type Behavior struct {
 	Message string
 }
 
-// troubled reports whether a Pod would have more to say than that it is slow.
-func (b Behavior) troubled() bool {
+// hasPodProblem reports whether a Pod would have more to say than that it is slow.
+func (b Behavior) hasPodProblem() bool {
 	return b.Waiting != "" || b.ExitCode != 0
 }
 

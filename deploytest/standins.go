@@ -38,7 +38,7 @@ var (
 	storageClassKind    = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
 )
 
-// standIns replaces the parts of a cluster that do not run here. Watches only wake
+// standIns replaces the parts of a cluster that do not run here. Watches only enqueue
 // a stand-in: it acts on fresh reads, so that it never undoes or repeats its own work.
 type standIns struct {
 	client  client.Client
@@ -124,47 +124,47 @@ func (s *standIns) stop() {
 	s.index.wait()
 }
 
-// changed wakes all that may care about an object having come, changed or gone.
+// changed enqueues all that may care about an object having come, changed or gone.
 func (s *standIns) changed(obj object) {
 	if s.garbage != nil {
-		s.wakeCollector(obj)
+		s.enqueueForCollector(obj)
 	}
 
 	kind := obj.resource.groupKind()
-	s.wake(kind, types.NamespacedName{Namespace: obj.Namespace, Name: obj.Name})
+	s.enqueue(kind, types.NamespacedName{Namespace: obj.Namespace, Name: obj.Name})
 	if owner := metav1.GetControllerOf(obj); owner != nil && kind == podKind {
-		s.wake(ownerKind(*owner), types.NamespacedName{Namespace: obj.Namespace, Name: owner.Name})
+		s.enqueue(ownerKind(*owner), types.NamespacedName{Namespace: obj.Namespace, Name: owner.Name})
 	}
 	if namespace := (types.NamespacedName{Name: obj.Namespace}); s.dyingNamespaces.has(namespace) {
-		s.wake(namespaceKind, namespace)
+		s.enqueue(namespaceKind, namespace)
 	}
 	switch kind {
 	case storageClassKind, podKind:
-		s.wakeAll(claimKind, &s.unboundClaims, obj.Namespace)
+		s.enqueueAll(claimKind, &s.unboundClaims, obj.Namespace)
 	case deploymentKind, statefulSetKind, daemonSetKind:
-		s.wakeAll(claimKind, &s.unboundClaims, obj.Namespace)
-		s.wakeAll(budgetKind, &s.budgets, obj.Namespace)
+		s.enqueueAll(claimKind, &s.unboundClaims, obj.Namespace)
+		s.enqueueAll(budgetKind, &s.budgets, obj.Namespace)
 	case claimKind:
-		s.wakeAll(podKind, &s.livePods, obj.Namespace)
+		s.enqueueAll(podKind, &s.livePods, obj.Namespace)
 	}
 	// An autoscaler's target can be of any kind.
-	s.wakeAll(autoscalerKind, &s.autoscalers, obj.Namespace)
+	s.enqueueAll(autoscalerKind, &s.autoscalers, obj.Namespace)
 }
 
 func (s *standIns) rescripted(key types.NamespacedName) {
 	for _, kind := range []schema.GroupKind{deploymentKind, statefulSetKind, daemonSetKind, jobKind} {
-		s.wake(kind, key)
+		s.enqueue(kind, key)
 	}
-	s.wakeAll(podKind, &s.livePods, key.Namespace)
+	s.enqueueAll(podKind, &s.livePods, key.Namespace)
 }
 
-func (s *standIns) wakeAll(kind schema.GroupKind, waiting *waitList, namespace string) {
+func (s *standIns) enqueueAll(kind schema.GroupKind, waiting *waitList, namespace string) {
 	for _, key := range waiting.in(namespace) {
-		s.wake(kind, key)
+		s.enqueue(kind, key)
 	}
 }
 
-func (s *standIns) wake(kind schema.GroupKind, key types.NamespacedName) {
+func (s *standIns) enqueue(kind schema.GroupKind, key types.NamespacedName) {
 	if queue, ok := s.queues[kind]; ok {
 		queue.Add(key)
 	}

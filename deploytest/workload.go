@@ -118,11 +118,11 @@ func (s *standIns) updated(workload client.Object, replicas int32) int32 {
 	return replicas
 }
 
-// rollOut gives a troubled workload a Pod that shows why, and returns how many
+// rollOut gives a workload with a pod problem a Pod that shows why, and returns how many
 // replicas are ready. That number holds even if there is an error.
 func (s *standIns) rollOut(ctx context.Context, workload client.Object, template *corev1.PodTemplateSpec, replicas int32) (int32, error) {
 	b := s.scripts.get(client.ObjectKeyFromObject(workload))
-	if !b.troubled() || replicas == 0 {
+	if !b.hasPodProblem() || replicas == 0 {
 		var err error
 		// A Pod that the index has yet to see triggers another reconcile when it appears.
 		if len(s.index.dependents(workload.GetUID())) > 0 {

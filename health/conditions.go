@@ -1,6 +1,6 @@
 package health
 
-// alarms are the conditions that spell trouble or unfinished work when True, the gravest first.
+// alarms are the conditions that mean a problem or unfinished work when True, the gravest first.
 var alarms = []struct {
 	name  string
 	state State

@@ -16,7 +16,7 @@ const maxPartDepth = 2
 var (
 	// summaryFields end the name of a field that sums up an object or a part of it.
 	summaryFields = wordSet(`compliant health phase result state status statuses`)
-	// otherTimes are in the name of a field that describes the past, or a wish.
+	// otherTimes are in the name of a field that describes the past, or a desired state.
 	otherTimes = wordSet(`desired history old prev previous requested target`)
 	// successFlags are the names of the fields that are false until an object works.
 	successFlags = wordSet(`applied available healthy ready readyToUse succeeded success synced valid`)

@@ -114,7 +114,7 @@ func byStatus(kind schema.GroupKind, obj fields) Status {
 }
 
 // terminating hides an earlier verdict, good or bad, since a successor may be about to take the object's name.
-// Only trouble with the deletion itself shows.
+// Only a problem with the deletion itself shows.
 func terminating(obj fields) Status {
 	if obj.at("status").at("lastOperation").text("type") == "Delete" {
 		if s := lastOperation(obj); s.State == Degraded || s.State == Failed {

@@ -16,7 +16,7 @@ func pod(obj fields) Status {
 		return failedPod(status, containers)
 	}
 	for _, c := range containers {
-		if s, ok := c.trouble(); ok {
+		if s, ok := c.problem(); ok {
 			return s
 		}
 	}
@@ -81,7 +81,7 @@ type container struct {
 	init, sidecar bool
 }
 
-// containersOf lists init containers first, since their trouble holds up the others.
+// containersOf lists init containers first, since their problems hold up the others.
 func containersOf(obj fields) []container {
 	var containers []container
 	specs := obj.at("spec").items("initContainers")
@@ -118,8 +118,8 @@ func (c container) state(name string) fields { return c.status.at("state").at(na
 func (c container) running() bool            { return c.state("running") != nil }
 func (c container) failed() bool             { return c.state("terminated").number("exitCode") != 0 }
 
-// trouble reports what is wrong with a container of a pod that has not ended.
-func (c container) trouble() (Status, bool) {
+// problem reports what is wrong with a container of a pod that has not ended.
+func (c container) problem() (Status, bool) {
 	if c.failed() {
 		return c.exit(Degraded), true
 	}

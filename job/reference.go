@@ -27,7 +27,7 @@ type Reference struct {
 }
 
 // Resolve returns what ref names as template data, in the version that the server prefers.
-// The scope's owner is woken when the object appears or changes.
+// The scope's owner is enqueued when the object appears or changes.
 func Resolve(ctx context.Context, s *kube.Scope, ref Reference) (map[string]any, error) {
 	if err := cmp.Or(check.Required("Kind", ref.Kind), check.Required("Name", ref.Name)); err != nil {
 		return nil, err

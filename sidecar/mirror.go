@@ -41,17 +41,17 @@ func (m Mirror) Ensure(_ context.Context, _ Workload, pod *corev1.PodTemplateSpe
 
 	chosen := map[string]bool{}
 	for _, wanted := range m.Paths {
-		holder := ""
+		enclosing := ""
 		for _, mount := range from.VolumeMounts {
-			if within(wanted, mount.MountPath) && len(mount.MountPath) > len(holder) {
-				holder = mount.MountPath
+			if within(wanted, mount.MountPath) && len(mount.MountPath) > len(enclosing) {
+				enclosing = mount.MountPath
 			}
 			chosen[mount.MountPath] = chosen[mount.MountPath] || within(mount.MountPath, wanted)
 		}
-		if holder == "" {
+		if enclosing == "" {
 			return component.Invalid("Paths", "%q is on no volume of container %s", wanted, from.Name)
 		}
-		chosen[holder] = true
+		chosen[enclosing] = true
 	}
 	for _, mount := range from.VolumeMounts {
 		if len(m.Paths) == 0 || chosen[mount.MountPath] {

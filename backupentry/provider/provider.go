@@ -70,7 +70,7 @@ func Add(mgr manager.Manager, actuator Actuator, opts Options) error {
 	return builder.ControllerManagedBy(mgr).
 		Named("backupentry-" + opts.Type).
 		WithOptions(opts.Controller).
-		WatchesRawSource(source.Kind(mgr.GetCache(), &v1alpha1.BackupEntry{}, &handler.TypedEnqueueRequestForObject[*v1alpha1.BackupEntry]{}, r.wakesOn())).
+		WatchesRawSource(source.Kind(mgr.GetCache(), &v1alpha1.BackupEntry{}, &handler.TypedEnqueueRequestForObject[*v1alpha1.BackupEntry]{}, r.eventFilter())).
 		Complete(r)
 }
 
@@ -78,8 +78,8 @@ func (o *Options) serves(entry *v1alpha1.BackupEntry) bool {
 	return entry.Spec.Type == o.Type && slices.Contains(o.Classes, cmp.Or(ptr.Deref(entry.Spec.Class, ""), v1alpha1.ExtensionClassShoot))
 }
 
-// wakesOn passes over the controller's own writes, which would undo its back-off.
-func (r *reconciler) wakesOn() predicate.TypedFuncs[*v1alpha1.BackupEntry] {
+// eventFilter passes over the controller's own writes, which would undo its back-off.
+func (r *reconciler) eventFilter() predicate.TypedFuncs[*v1alpha1.BackupEntry] {
 	return predicate.TypedFuncs[*v1alpha1.BackupEntry]{
 		CreateFunc: func(e event.TypedCreateEvent[*v1alpha1.BackupEntry]) bool {
 			_, changed := formerSecret(e.Object)

@@ -23,7 +23,7 @@ func checkMoves(l *lab) {
 	l.rearrange("Deploy and Prune after the component has moved behind a lazy node", behindLazyNode(l.subject.Build))
 	l.requireNeverDeleted(lasting)
 
-	// Data stays whatever happens to its component, and a shared object has holders in place of a component.
+	// Data stays whatever happens to its component, and a shared object has co-owners in place of a component.
 	moved := disposable(lasting).where(func(o object) bool {
 		return d.lastApplied(o) != nil && o.GetAnnotations()["deploykit.io/component"] != ""
 	})

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// quantityHolders are the fields that are quantities, or maps of them. Elsewhere "1" is not "1000m".
-var quantityHolders = map[string]bool{
+// quantityFields are the fields that are quantities, or maps of them. Elsewhere "1" is not "1000m".
+var quantityFields = map[string]bool{
 	"limits": true, "requests": true, "hard": true, "overhead": true, "capacity": true, "sizeLimit": true,
 	"divisor": true, "max": true, "min": true, "default": true, "defaultRequest": true, "averageValue": true,
 }
@@ -39,7 +39,7 @@ func contains(live, desired any, parent, name string) bool {
 		return len(desired) == 0
 	default:
 		return sameScalar(live, desired) || live == nil && isZero(desired) ||
-			(quantityHolders[parent] || quantityHolders[name]) && sameQuantity(live, desired)
+			(quantityFields[parent] || quantityFields[name]) && sameQuantity(live, desired)
 	}
 }
 

@@ -67,8 +67,8 @@ func (m Managers) Names() (names []string) {
 // LastToWrite returns the latest of the managers that own a field of desired or, if none does, of all.
 func (m Managers) LastToWrite(desired Map) string {
 	candidates := m.Without(OfStatus)
-	if rivals := candidates.Without(func(e metav1.ManagedFieldsEntry) bool { return !overlaps(setOf(e), desired) }); len(rivals) > 0 {
-		candidates = rivals
+	if overlapping := candidates.Without(func(e metav1.ManagedFieldsEntry) bool { return !overlaps(setOf(e), desired) }); len(overlapping) > 0 {
+		candidates = overlapping
 	}
 	var last metav1.ManagedFieldsEntry
 	for _, entry := range candidates {

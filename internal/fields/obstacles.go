@@ -25,9 +25,9 @@ func Obstacles(live, desired Map) *fieldpath.Set {
 	return found
 }
 
-func findObstacles(found *fieldpath.Set, path fieldpath.Path, holder string, live, desired Map) {
+func findObstacles(found *fieldpath.Set, path fieldpath.Path, parent string, live, desired Map) {
 	for name := range live {
-		if desired[name] == nil && excludes(holder, desired, name) {
+		if desired[name] == nil && excludes(parent, desired, name) {
 			found.Insert(append(path.Copy(), Field(name)))
 		}
 	}
@@ -68,14 +68,14 @@ func portNameTaken(port Map, desired []any) bool {
 }
 
 // excludes reports whether desired rules out a sibling field of that name.
-func excludes(holder string, desired Map, name string) bool {
-	switch holder {
+func excludes(parent string, desired Map, name string) bool {
+	switch parent {
 	case "strategy", "updateStrategy":
 		return name == "rollingUpdate" && desired["type"] != nil && desired["type"] != "RollingUpdate"
 	case "volumes":
 		return len(desired) > 1 // A name and one source.
 	default:
-		group := alternatives[holder]
+		group := alternatives[parent]
 		return slices.Contains(group, name) && slices.ContainsFunc(group, func(other string) bool { return desired[other] != nil })
 	}
 }

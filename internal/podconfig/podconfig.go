@@ -54,8 +54,8 @@ func SourcesOf(pod fields.Map) Sources {
 	return found
 }
 
-func (s Sources) add(holder fields.Map) {
-	for field, value := range holder {
+func (s Sources) add(parent fields.Map) {
+	for field, value := range parent {
 		reference, isReference := references[field]
 		content, _ := value.(fields.Map)
 		name, _ := content[reference.nameField].(string)

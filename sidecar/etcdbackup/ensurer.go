@@ -38,7 +38,7 @@ type Ensurer struct {
 	// KubernetesVersion returns the version of the cluster that an etcd serves, to choose the image by.
 	// Without it, every entry fits.
 	KubernetesVersion func(context.Context, sidecar.Workload) (string, error)
-	// Get reads the Secret. In a component, pass the scope's Get, which wakes the owner when it changes.
+	// Get reads the Secret. In a component, pass the scope's Get, which enqueues the owner when it changes.
 	Get func(context.Context, client.ObjectKey, client.Object) error
 	// StorePrefix returns the directory in the bucket. The default, the StatefulSet's name, is only for a
 	// bucket that no other control plane uses.

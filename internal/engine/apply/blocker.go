@@ -40,11 +40,11 @@ func (w *Write) blockerTest(refusal error) *Blocker {
 
 // allocations returns the node ports and addresses in a Service, of which each exists once in a cluster.
 func allocations(service fields.Map) (values []any) {
-	eachAllocation(service, func(holder fields.Map, name string) { values = append(values, holder[name]) })
+	eachAllocation(service, func(parent fields.Map, name string) { values = append(values, parent[name]) })
 	return values
 }
 
-func eachAllocation(service fields.Map, visit func(holder fields.Map, name string)) {
+func eachAllocation(service fields.Map, visit func(parent fields.Map, name string)) {
 	spec := object.MapAt(service, "spec")
 	if port, _ := spec["healthCheckNodePort"].(int64); port != 0 {
 		visit(spec, "healthCheckNodePort")
@@ -54,9 +54,9 @@ func eachAllocation(service fields.Map, visit func(holder fields.Map, name strin
 	}
 	ports, _ := spec["ports"].([]any)
 	for _, item := range ports {
-		holder, _ := item.(fields.Map)
-		if port, _ := holder["nodePort"].(int64); port != 0 {
-			visit(holder, "nodePort")
+		parent, _ := item.(fields.Map)
+		if port, _ := parent["nodePort"].(int64); port != 0 {
+			visit(parent, "nodePort")
 		}
 	}
 }

@@ -31,8 +31,8 @@ type Write struct {
 	Digest  string
 	// TakeOver, if not nil, are the managedFields to set first, so that the apply also removes what is in its way.
 	TakeOver fields.Managers
-	// Dissenters are the IDs of the co-owners that want other content.
-	Dissenters []string
+	// Disagreeing are the IDs of the co-owners that want other content.
+	Disagreeing []string
 	// Unconfirmed says that values differ although nobody else has written them. Usually the server or a
 	// webhook has made them so, and would again: a dry run tells.
 	Unconfirmed bool
@@ -79,7 +79,7 @@ func Decide(id ownership.Identity, desired *Object, live *object.Live, can apicl
 	if live == nil {
 		return w, nil
 	}
-	w.Dissenters = w.dissenters()
+	w.Disagreeing = w.disagreeingCoOwners()
 	if !can.HidesManagers(live) {
 		if w.TakeOver, err = w.takeOver(); err != nil {
 			return nil, err
@@ -169,7 +169,7 @@ func (w *Write) ownsBody() bool {
 		(managers.Cover(w.Manager, body) || (w.Policy.Shared || w.CreateFirst) && managers.CoverTogether(w.ours(), body))
 }
 
-func (w *Write) dissenters() (ids []string) {
+func (w *Write) disagreeingCoOwners() (ids []string) {
 	if !w.Policy.Shared || !w.changesContent() {
 		return nil
 	}

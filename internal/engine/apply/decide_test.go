@@ -131,9 +131,9 @@ func shared(t *testing.T, spec string) *apply.Object {
 func TestDecideNamesTheCoOwnersThatWantOtherContent(t *testing.T) {
 	w := newWidget(t)
 	w.deploy("a", shared(t, "size: 1"))
-	assert.Empty(t, w.decide("b", shared(t, "size: 1")).Dissenters)
-	assert.Equal(t, []string{objecttest.Identity("a").ID()}, w.decide("b", shared(t, "size: 2")).Dissenters)
-	assert.Empty(t, w.decide("a", shared(t, "size: 2")).Dissenters)
+	assert.Empty(t, w.decide("b", shared(t, "size: 1")).Disagreeing)
+	assert.Equal(t, []string{objecttest.Identity("a").ID()}, w.decide("b", shared(t, "size: 2")).Disagreeing)
+	assert.Empty(t, w.decide("a", shared(t, "size: 2")).Disagreeing)
 }
 
 func TestDecideLeavesFilledInPlaceholdersAlone(t *testing.T) {

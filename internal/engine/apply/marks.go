@@ -54,9 +54,9 @@ func (a *Applier) patchMarks(ctx context.Context, w *Write) (*object.Live, error
 }
 
 // strayCoOwners returns the annotations of co-owners that the write is to remove: all if the object is no longer
-// shared, and else those of the dissenters, which must be gone for the write to be sent.
+// shared, and else those of the disagreeing co-owners, which must be gone for the write to be sent.
 func (w *Write) strayCoOwners() *fieldpath.Set {
-	ids, stray := w.Dissenters, fieldpath.NewSet()
+	ids, stray := w.Disagreeing, fieldpath.NewSet()
 	if !w.Policy.Shared {
 		ids = slices.Collect(maps.Keys(maps.Collect(w.Live.Marks(stored.CoOwnerAnnotationPrefix))))
 	}

@@ -55,10 +55,10 @@ func (w *Write) replacementProbe() *unstructured.Unstructured {
 	probe := w.Body.DeepCopy()
 	if w.Ref.GroupKind() == object.Service {
 		freed := allocations(w.Live.Content())
-		eachAllocation(probe.Object, func(holder fields.Map, name string) {
-			if slices.Contains(freed, holder[name]) {
-				if delete(holder, name); name == "clusterIP" {
-					delete(holder, "clusterIPs")
+		eachAllocation(probe.Object, func(parent fields.Map, name string) {
+			if slices.Contains(freed, parent[name]) {
+				if delete(parent, name); name == "clusterIP" {
+					delete(parent, "clusterIPs")
 				}
 			}
 		})

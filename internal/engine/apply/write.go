@@ -158,8 +158,8 @@ func (a *Applier) remedy(ctx context.Context, w *Write, refusal error) (remedied
 // agree returns an error unless the co-owners that still want a shared object accept the content. A co-owner
 // that wants new content says so in its annotation, and the content changes when the last of them has.
 func (a *Applier) agree(ctx context.Context, w *Write) error {
-	for _, dissenter := range w.Dissenters {
-		if a.Peers.IsGone(ctx, dissenter) {
+	for _, coOwner := range w.Disagreeing {
+		if a.Peers.IsGone(ctx, coOwner) {
 			continue
 		}
 		// A renamed component speaks for its former self, or two renamed ones would wait for each other.
@@ -167,7 +167,7 @@ func (a *Applier) agree(ctx context.Context, w *Write) error {
 			return err
 		}
 		return fmt.Errorf("%w: give all owners the same values, or remove the annotation %s%s if its owner is gone",
-			ErrDisagreement, stored.CoOwnerAnnotationPrefix, dissenter)
+			ErrDisagreement, stored.CoOwnerAnnotationPrefix, coOwner)
 	}
 	return nil
 }

@@ -13,8 +13,8 @@ func Blame(err error, live *object.Live, ours fields.Filter, desired fields.Map)
 	if live == nil {
 		return fmt.Errorf("%w; stop whatever deletes the object", err)
 	}
-	if rival := live.Managers().Without(ours).LastToWrite(desired); rival != "" {
-		return fmt.Errorf("%w; stop the field manager %q from changing the object, or leave its fields to it", err, rival)
+	if otherManager := live.Managers().Without(ours).LastToWrite(desired); otherManager != "" {
+		return fmt.Errorf("%w; stop the field manager %q from changing the object, or leave its fields to it", err, otherManager)
 	}
 	return fmt.Errorf("%w; the API server's audit log shows who changes the object", err)
 }
