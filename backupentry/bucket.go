@@ -154,7 +154,7 @@ func (p *protocol[T]) declareBucket(name string, policy kube.Policy, patches []p
 		}
 		object := p.blank()
 		fill(object, live)
-		if restoring := h.StateID() != ""; !restoring || live.GetAnnotations()[stored.RestoredAnnotation] == p.restoration(h) {
+		if restoring := attemptOf(h).StateID != ""; !restoring || live.GetAnnotations()[stored.RestoredAnnotation] == p.restoration(h) {
 			return p.reconcile(ctx, h, object, live)
 		}
 		signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationReconcile, stored.RestoredAnnotation: p.restoration(h)}

@@ -28,7 +28,7 @@ func (p *protocol[T]) toDelete(ctx context.Context, h *kube.Handle) (T, bool, er
 		}
 	}
 	keep := p.keep
-	return live, keep == kube.KeepNever || keep == kube.KeepData && !h.TearingDown(), nil
+	return live, keep == kube.KeepNever || keep == kube.KeepData && !attemptOf(h).Scope.Settings().ForTeardown, nil
 }
 
 func (p *protocol[T]) destroy(ctx context.Context, h *kube.Handle) error {

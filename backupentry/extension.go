@@ -7,7 +7,6 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/shootstate"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -52,15 +52,7 @@ type Extension struct {
 	protocol[*v1alpha1.BackupEntry]
 	values ExtensionValues
 	// inShootState is the status that Gardener has saved, if Restore was given one.
-	inShootState atomic.Pointer[savedStatus]
-}
-
-// savedStatus is what a provider's controller keeps in the status, and needs back after a migration.
-type savedStatus struct {
-	State     *runtime.RawExtension            `json:"state,omitempty"`
-	Resources []v1beta1.NamedResourceReference `json:"resources,omitempty"`
-	// Objects are what Resources refer to.
-	Objects []v1beta1.ResourceData `json:"objects,omitempty"`
+	inShootState atomic.Pointer[shootstate.EntryStatus]
 }
 
 // NewExtension returns the component.
@@ -140,7 +132,7 @@ func (e *Extension) export(ctx context.Context, h *kube.Handle) (kube.Data, erro
 	if err != nil {
 		return nil, err
 	}
-	status, err := json.Marshal(savedStatus{State: live.Status.State, Resources: live.Status.Resources, Objects: objects})
+	status, err := json.Marshal(shootstate.EntryStatus{State: live.Status.State, Resources: live.Status.Resources, Objects: objects})
 	return kube.Data{bucketKey: []byte(live.Spec.BucketName), statusKey: status}, err
 }
 
@@ -155,7 +147,7 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 	}
 	status := e.inShootState.Load()
 	if saved[statusKey] != nil {
-		if status = new(savedStatus); json.Unmarshal(saved[statusKey], status) != nil {
+		if status = new(shootstate.EntryStatus); json.Unmarshal(saved[statusKey], status) != nil {
 			return component.Terminal(errors.New("the entry's status in the state is damaged"))
 		}
 	}

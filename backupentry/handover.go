@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -20,7 +21,7 @@ import (
 func (p *protocol[T]) restorer(h *kube.Handle) string { return h.ID() + "/" + p.seed + "/" }
 
 // restoration is the value of stored.RestoredAnnotation for the state that is being restored.
-func (p *protocol[T]) restoration(h *kube.Handle) string { return p.restorer(h) + h.StateID() }
+func (p *protocol[T]) restoration(h *kube.Handle) string { return p.restorer(h) + attemptOf(h).StateID }
 
 // hasLeft reports whether the component is the source of a migration.
 func (p *protocol[T]) hasLeft(h *kube.Handle, live T) bool {
@@ -117,3 +118,5 @@ func (p *protocol[T]) letGo(live T) bool {
 	return r.operation != nil && r.operation.Type == v1beta1.LastOperationTypeMigrate && r.operation.State == v1beta1.LastOperationStateSucceeded &&
 		r.generation == live.GetGeneration() && live.GetAnnotations()[constants.GardenerOperation] == ""
 }
+
+func attemptOf(h *kube.Handle) *scope.Attempt { return (*scope.Handle)(h).Attempt() }

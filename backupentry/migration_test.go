@@ -21,6 +21,7 @@ import (
 	"github.com/deploykit/deploykit/backupentry"
 	"github.com/deploykit/deploykit/backupentry/backupentrytest"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/shootstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -224,7 +225,7 @@ func TestExtensionRestoresItsPartOfShootState(t *testing.T) {
 	l := newLab(t, extension)
 	raw := func(text string) *runtime.RawExtension { return &runtime.RawExtension{Raw: []byte(text)} }
 	state := new(component.State)
-	require.NoError(t, backupentry.ImportShootState(state, &v1beta1.ShootState{Spec: v1beta1.ShootStateSpec{
+	require.NoError(t, shootstate.Import(state, &v1beta1.ShootState{Spec: v1beta1.ShootStateSpec{
 		Extensions: []v1beta1.ExtensionResourceState{
 			{Kind: "BackupEntry", Name: &l.name, State: raw(`{"ours":true}`)},
 			{Kind: "BackupEntry", Name: new("other"), State: raw(`{"ours":false}`)},
@@ -245,7 +246,7 @@ func TestRestoredEntryGetsTheObjectsThatItsStateRefersTo(t *testing.T) {
 		unrelated := autoscalingv1.CrossVersionObjectReference{APIVersion: "v1", Kind: "Secret", Name: "unrelated"}
 		data := runtime.RawExtension{Raw: []byte(`{"data":{"key":"c2VjcmV0"},"metadata":{"ownerReferences":[{"uid":"old"}]}}`)}
 		state := new(component.State)
-		require.NoError(t, backupentry.ImportShootState(state, &v1beta1.ShootState{Spec: v1beta1.ShootStateSpec{
+		require.NoError(t, shootstate.Import(state, &v1beta1.ShootState{Spec: v1beta1.ShootStateSpec{
 			Extensions: []v1beta1.ExtensionResourceState{
 				{Kind: "BackupEntry", Name: &l.name, Resources: []v1beta1.NamedResourceReference{{Name: "key", ResourceRef: reference}}},
 			},

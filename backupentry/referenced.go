@@ -17,19 +17,9 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/shootstate"
 	"github.com/deploykit/deploykit/kube"
 )
-
-// referredTo returns the first of the saved objects for each reference.
-func referredTo(references []v1beta1.NamedResourceReference, saved []v1beta1.ResourceData) (found []v1beta1.ResourceData) {
-	for _, reference := range references {
-		matches := func(d v1beta1.ResourceData) bool { return d.CrossVersionObjectReference == reference.ResourceRef }
-		if i := slices.IndexFunc(saved, matches); i >= 0 && !slices.ContainsFunc(found, matches) {
-			found = append(found, saved[i])
-		}
-	}
-	return found
-}
 
 // name makes object the one that a reference means. A reference has no namespace, and nor has the entry.
 func (e *Extension) name(object *unstructured.Unstructured, reference autoscalingv1.CrossVersionObjectReference) {
@@ -62,7 +52,7 @@ func (e *Extension) exportObjects(ctx context.Context, h *kube.Handle, reference
 }
 
 // restoreObjects creates the objects that status refers to. They are the provider's, so they are always kept.
-func (e *Extension) restoreObjects(ctx context.Context, h *kube.Handle, status *savedStatus) error {
+func (e *Extension) restoreObjects(ctx context.Context, h *kube.Handle, status *shootstate.EntryStatus) error {
 	if status == nil {
 		return nil
 	}
@@ -71,7 +61,7 @@ func (e *Extension) restoreObjects(ctx context.Context, h *kube.Handle, status *
 		saved = slices.Concat(saved, inShootState.Objects)
 	}
 	var desired []kube.Desired
-	for _, data := range referredTo(status.Resources, saved) {
+	for _, data := range shootstate.ReferredTo(status.Resources, saved) {
 		object := &unstructured.Unstructured{}
 		if err := utiljson.Unmarshal(data.Data.Raw, &object.Object); err != nil {
 			return component.Terminal(fmt.Errorf("the saved %s %s is damaged", data.Kind, data.Name))

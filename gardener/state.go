@@ -8,10 +8,10 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/deploykit/deploykit/backupentry"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/shootstate"
 )
 
 const (
@@ -56,7 +56,7 @@ func LoadState(shootState *v1beta1.ShootState, name string) (*component.State, e
 		return nil, err
 	}
 	savedID := state.ID()
-	if err := backupentry.ImportShootState(state, shootState); err != nil {
+	if err := shootstate.Import(state, shootState); err != nil {
 		return nil, err
 	}
 	if state.ID() == savedID {

@@ -25,12 +25,6 @@ func (h *Handle) ID() string { return h.attempt().Identity.ID() }
 // Planning reports whether the hook runs in a dry run, in which it must have no effects of its own.
 func (h *Handle) Planning() bool { return h.attempt().IsDryRun() }
 
-// TearingDown reports whether the scope was made [ForTeardown].
-func (h *Handle) TearingDown() bool { return h.attempt().Scope.Settings().ForTeardown }
-
-// StateID identifies the state that is being restored. It is empty in other verbs.
-func (h *Handle) StateID() string { return h.attempt().StateID }
-
 // Recording reports whether the scope has a record, and so can keep notes.
 func (h *Handle) Recording() bool { return h.attempt().HasRecord() }
 

@@ -36,7 +36,8 @@ type Rule struct {
 	Expressions `json:",inline"`
 }
 
-// Checks compiles the rules. It refuses two rules for one kind.
+// Checks compiles the rules. It refuses two rules for one kind. The error for bad syntax has its line and column.
+// The result is safe for concurrent use.
 func Checks(rules ...Rule) (health.Checks, error) {
 	checks := health.Checks{}
 	for i, rule := range rules {
@@ -48,16 +49,15 @@ func Checks(rules ...Rule) (health.Checks, error) {
 		if checks[kind] != nil {
 			return nil, fmt.Errorf("health rule %d: an earlier rule is for %s too", i+1, name)
 		}
-		if checks[kind], err = New(rule.Expressions); err != nil {
+		if checks[kind], err = newCheck(rule.Expressions); err != nil {
 			return nil, fmt.Errorf("health rule %d, for %s: %w", i+1, name, err)
 		}
 	}
 	return checks, nil
 }
 
-// New compiles the expressions. The error for bad syntax has its line and column. The result is safe for
-// concurrent use.
-func New(e Expressions) (health.Func, error) {
+// newCheck compiles one rule's expressions.
+func newCheck(e Expressions) (health.Func, error) {
 	if strings.TrimSpace(e.Current) == "" {
 		return nil, errors.New("current must not be empty")
 	}

@@ -22,9 +22,10 @@ func widget(t *testing.T, fields string) *unstructured.Unstructured {
 
 func verdict(t *testing.T, e cel.Expressions, fields string) string {
 	t.Helper()
-	check, err := cel.New(e)
+	checks, err := cel.Checks(cel.Rule{APIVersion: "example.com/v1", Kind: "Widget", Expressions: e})
 	require.NoError(t, err)
-	s := check(widget(t, fields))
+	obj := widget(t, fields)
+	s := checks[obj.GroupVersionKind().GroupKind()](obj)
 	return string(s.State) + " " + s.Reason + ": " + s.Message
 }
 
