@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/helm/internal/render"
@@ -103,20 +104,35 @@ func (r *runner) runEvent(ctx context.Context, event string) error {
 	return r.saveProgress(ctx)
 }
 
+// isSkipped reports whether an apply would leave the object out, since its kind is not served.
+func (r *runner) isSkipped(d kube.Desired) (object.Ref, bool) {
+	if !d.Policy.IfServed {
+		return object.Ref{}, false
+	}
+	ref, err := (*scope.Handle)(r.handle).Attempt().Scope.Reader().ResolveOptional(d.Object, client.ObjectKeyFromObject(d.Object))
+	return ref, object.IsKindNotServed(err)
+}
+
 func (r *runner) get(ctx context.Context, d kube.Desired) (*unstructured.Unstructured, kube.Presence, error) {
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(d.Object.GetObjectKind().GroupVersionKind())
 	live.SetNamespace(d.Object.GetNamespace())
 	live.SetName(d.Object.GetName())
+	if _, isSkipped := r.isSkipped(d); isSkipped {
+		return live, kube.Absent, nil
+	}
 	presence, err := r.handle.Get(ctx, live)
 	return live, presence, err
 }
 
 // runOf returns the run of an event's next hook, and whatever has its name.
-func (r *runner) runOf(ctx context.Context, event string, hook render.Hook) (*runs.Run, *object.Live, error) {
+func (r *runner) runOf(ctx context.Context, event string, hook render.Hook) (_ *runs.Run, live *object.Live, err error) {
 	a := (*scope.Handle)(r.handle).Attempt()
 	d, _ := r.desireHook(hook.Object) // The revision has been checked.
-	ref, live, err := hooks.Get(ctx, a, d.Object)
+	ref, isSkipped := r.isSkipped(d)
+	if !isSkipped {
+		ref, live, err = hooks.Get(ctx, a, d.Object)
+	}
 	if object.IsKindNotServed(err) {
 		err = nil // The apply waits for the kind, or says that it is missing.
 	}
@@ -160,7 +176,7 @@ func (r *runner) start(ctx context.Context, run *runs.Run, s runs.Standing, hook
 	}
 	d, _ := r.desireHook(obj) // The revision has been checked.
 	isReplaced := isAwaited(obj) || len(hook.DeletePolicies) == 0 || slices.Contains(hook.DeletePolicies, "before-hook-creation")
-	if !isReplaced || slices.Contains(dataKinds, obj.GetKind()) {
+	if _, isSkipped := r.isSkipped(d); isSkipped || !isReplaced || slices.Contains(dataKinds, obj.GetKind()) {
 		return r.handle.Apply(ctx, d)
 	}
 	return run.Start(ctx, s, func() error {

@@ -74,7 +74,7 @@ func (c *Chart) regularObjects(now *current) ([]kube.Desired, error) { return c.
 // desireHook leaves out the parts of the policy that would end a hook early or keep it from running again.
 func (c *Chart) desireHook(obj *unstructured.Unstructured) (kube.Desired, error) {
 	d, err := c.desire(obj)
-	d.Policy = kube.Policy{Adopt: d.Policy.Adopt, AdoptFrom: d.Policy.AdoptFrom, Keep: d.Policy.Keep}
+	d.Policy = kube.Policy{Adopt: d.Policy.Adopt, AdoptFrom: d.Policy.AdoptFrom, Keep: d.Policy.Keep, IfServed: d.Policy.IfServed}
 	return d, err
 }
 
