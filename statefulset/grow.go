@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/podconfig"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
@@ -25,6 +26,8 @@ import (
 
 // allClaims stands in the note of a growth until the claims have been listed.
 const allClaims = "*"
+
+var sizePath = []string{"spec", "resources", "requests", "storage"}
 
 func request(claim *corev1.PersistentVolumeClaim) *resource.Quantity {
 	return claim.Spec.Resources.Requests.Storage()
@@ -37,14 +40,41 @@ func templateNamed(set *appsv1.StatefulSet, name string) *corev1.PersistentVolum
 	return nil
 }
 
+// isSizeCreateOnly reports whether the policy freezes a claim template's size, or anything around it.
+func isSizeCreateOnly(p kube.Policy, template *corev1.PersistentVolumeClaim) bool {
+	if p.CreateOnly || len(p.CreateOnlyFields) == 0 {
+		return p.CreateOnly
+	}
+	content, _ := fields.Encode(template) // A claim always encodes.
+	content["name"] = template.Name       // For a path that selects the template by [name=...].
+	set := fields.Map{"spec": fields.Map{"volumeClaimTemplates": []any{content}}}
+	for _, path := range p.CreateOnlyFields {
+		if pattern, err := fields.ParsePattern(path); err == nil { // The apply refuses a bad path.
+			pattern.Remove(set)
+		}
+	}
+	spec, _ := set["spec"].(fields.Map)
+	for _, rest := range podconfig.Items(spec, "volumeClaimTemplates") {
+		if _, hasSize, _ := unstructured.NestedFieldNoCopy(rest, sizePath...); hasSize {
+			return false
+		}
+	}
+	return true
+}
+
+// resizable returns the desired claim template of that name. It is nil if there is none, or if its size is create-only.
+func (c *StatefulSet) resizable(name string) *corev1.PersistentVolumeClaim {
+	if wanted := templateNamed(c.desired, name); wanted != nil && !isSizeCreateOnly(c.policy, wanted) {
+		return wanted
+	}
+	return nil
+}
+
 // compareSizes refuses a template that would shrink.
 func (c *StatefulSet) compareSizes(live *appsv1.StatefulSet) (grows bool, err error) {
-	if c.policy.CreateOnly || slices.ContainsFunc(c.policy.CreateOnlyFields, func(path string) bool { return strings.Contains(path, "spec.volumeClaimTemplates") }) {
-		return false, nil
-	}
 	for i := range live.Spec.VolumeClaimTemplates {
 		current := &live.Spec.VolumeClaimTemplates[i]
-		wanted := templateNamed(c.desired, current.Name)
+		wanted := c.resizable(current.Name)
 		if wanted != nil && request(wanted).Cmp(*request(current)) < 0 {
 			return false, component.Terminal(fmt.Errorf("the claim template %s cannot shrink from %s to %s: ask for %[2]s again, or move the data to a new StatefulSet",
 				current.Name, request(current), request(wanted)))
@@ -73,6 +103,9 @@ func (c *StatefulSet) asClaim(found *corev1.PersistentVolumeClaim, live *appsv1.
 		template := &c.desired.Spec.VolumeClaimTemplates[i]
 		suffix, hasPrefix := strings.CutPrefix(found.Name, template.Name+"-"+c.desired.Name+"-")
 		if ordinal, err := strconv.ParseUint(suffix, 10, 31); hasPrefix && err == nil && strconv.FormatUint(ordinal, 10) == suffix && found.DeletionTimestamp == nil {
+			if current := templateNamed(live, template.Name); current != nil && isSizeCreateOnly(c.policy, template) {
+				template = current
+			}
 			position := int64(ordinal) - int64(firstOrdinal(live))
 			return claim{found, request(template), position >= 0 && position < int64(ptr.Deref(live.Spec.Replicas, 1))}, true
 		}
@@ -142,8 +175,8 @@ func partition(set *appsv1.StatefulSet) int32 {
 func (c *StatefulSet) setSizes(set *unstructured.Unstructured) {
 	spec, _ := set.Object["spec"].(map[string]any)
 	for _, content := range podconfig.Items(spec, "volumeClaimTemplates") {
-		if wanted := templateNamed(c.desired, (&unstructured.Unstructured{Object: content}).GetName()); wanted != nil {
-			_ = unstructured.SetNestedField(content, request(wanted).String(), "spec", "resources", "requests", "storage") // The server has validated the path.
+		if wanted := c.resizable((&unstructured.Unstructured{Object: content}).GetName()); wanted != nil {
+			_ = unstructured.SetNestedField(content, request(wanted).String(), sizePath...) // The server has validated the path.
 		}
 	}
 }
