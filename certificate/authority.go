@@ -18,6 +18,12 @@ const (
 	nextBundleKey      = "next-ca.crt"
 )
 
+// The keys that are read back from a certificate's Secret, and from a CA's.
+var (
+	pairKeys      = []string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey, bundleKey}
+	authorityKeys = append([]string{nextCertificateKey, nextPrivateKey, nextBundleKey}, pairKeys...)
+)
+
 // authority is the content of a CA's Secret.
 type authority struct {
 	signer *keyPair

@@ -24,6 +24,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
@@ -63,7 +64,7 @@ type CAValues struct {
 	Webhooks []client.Object
 
 	Labels, Annotations map[string]string
-	// Patches override what is generated from the other values.
+	// Patches override what is generated from the other values. They may copy a key or certificate, but not change it.
 	Patches []patch.Patch
 	// Policy keeps the Secret by default. An adopted Secret's CA is used until it is due.
 	Policy kube.Policy
@@ -177,6 +178,9 @@ func (c *CA) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) err
 	object := c.secretNamed(v.Name)
 	object.Type, object.Labels, object.Annotations = cmp.Or(live.Type, corev1.SecretTypeTLS), v.Labels, maps.Clone(v.Annotations)
 	a.write(object)
+	if err := patching.CheckKeys(v.Patches, object, authorityKeys...); err != nil {
+		return err
+	}
 	if err := h.Apply(ctx, kube.Desired{Object: object, Policy: v.Policy, HoldsData: true}); err != nil {
 		return err
 	}

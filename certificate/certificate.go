@@ -22,6 +22,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -61,7 +62,7 @@ type Values struct {
 	// Algorithm is by default ECDSA P-256. Each renewal makes a new key.
 	Algorithm           secret.Algorithm
 	Labels, Annotations map[string]string
-	// Patches override what is generated from the other values.
+	// Patches override what is generated from the other values. They may copy a key or certificate, but not change it.
 	Patches []patch.Patch
 	Policy  kube.Policy
 }
@@ -160,6 +161,9 @@ func (c *Certificate) deploy(ctx context.Context, h *kube.Handle) error {
 	object.Type, object.Labels, object.Annotations = cmp.Or(live.Type, corev1.SecretTypeTLS), maps.Clone(v.Labels), maps.Clone(v.Annotations)
 	metav1.SetMetaDataLabel(&object.ObjectMeta, stored.IssuerLabel, v.CA.issuerID())
 	writePair(object, pair, ca.bundle)
+	if err := patching.CheckKeys(v.Patches, object, pairKeys...); err != nil {
+		return err
+	}
 	h.RetryAfter(c.renewal(pair.certificate(), ca).Sub(now))
 	return h.Apply(ctx, v.Policy.For(object)...)
 }

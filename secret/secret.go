@@ -20,6 +20,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
@@ -37,7 +38,7 @@ type Values struct {
 	// Type is by default Opaque.
 	Type                corev1.SecretType
 	Labels, Annotations map[string]string
-	// Patches override what is generated from the other values.
+	// Patches override what is generated from the other values. They may copy a generated value, but not change it.
 	Patches []patch.Patch
 	// Policy keeps the Secret by default, and each generated value in it. An adopted Secret's values are used.
 	Policy kube.Policy
@@ -137,28 +138,37 @@ func (c *Secret) generatedIn(live *corev1.Secret) kube.Data {
 
 func (c *Secret) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) error {
 	live := c.blank()
-	if _, err := h.Get(ctx, live); err != nil {
+	presence, err := h.Get(ctx, live)
+	if err != nil {
 		return err
 	}
 	generated := c.generatedIn(live)
 	maps.Copy(generated, restored)
-	if err := c.fill(ctx, h, generated); err != nil {
+	if err := c.fill(ctx, h, generated, presence); err != nil {
 		return err
 	}
 
-	v, keys := &c.values, strings.Join(slices.Sorted(maps.Keys(generated)), " ")
+	v, keys := &c.values, slices.Sorted(maps.Keys(generated))
 	object := c.blank()
 	object.Type, object.Labels, object.Annotations, object.Data = v.Type, v.Labels, maps.Clone(v.Annotations), generated
-	metav1.SetMetaDataAnnotation(&object.ObjectMeta, stored.GeneratedAnnotation, keys)
+	metav1.SetMetaDataAnnotation(&object.ObjectMeta, stored.GeneratedAnnotation, strings.Join(keys, " "))
 	maps.Copy(object.Data, v.Data)
+	if err := patching.CheckKeys(v.Patches, object, keys...); err != nil {
+		return err
+	}
 	if err := h.Apply(ctx, c.desired(object)); err != nil || !h.Recording() {
 		return err
 	}
-	return h.SetNote(ctx, stored.GeneratedNote, keys)
+	return h.SetNote(ctx, stored.GeneratedNote, strings.Join(keys, " "))
 }
 
-// fill generates the values that have never existed.
-func (c *Secret) fill(ctx context.Context, h *kube.Handle, values kube.Data) error {
+// isFrozen reports whether the policy keeps a key from being written now.
+func (c *Secret) isFrozen(key string, presence kube.Presence) bool {
+	return presence != kube.Absent && policies.FreezesKey(c.values.Policy, key)
+}
+
+// fill generates the values that have never existed, unless they would not be written.
+func (c *Secret) fill(ctx context.Context, h *kube.Handle, values kube.Data, presence kube.Presence) error {
 	note, err := h.Note(ctx, stored.GeneratedNote)
 	if err != nil {
 		return err
@@ -173,6 +183,9 @@ func (c *Secret) fill(ctx context.Context, h *kube.Handle, values kube.Data) err
 			return component.Terminal(fmt.Errorf(
 				"Secret %s has lost the key %q, and a new value would not open what the old one protects: "+
 					"put it back, or destroy the component to start over", c.values.Name, missing[0]))
+		}
+		if slices.ContainsFunc(keys, func(key string) bool { return c.isFrozen(key, presence) }) {
+			continue
 		}
 		fresh, err := generator.Generate()
 		if err != nil {
@@ -197,11 +210,14 @@ func (c *Secret) export(ctx context.Context, h *kube.Handle) (kube.Data, error) 
 
 func (c *Secret) checkRestore(ctx context.Context, h *kube.Handle, restored kube.Data) error {
 	live := c.blank()
-	_, err := h.Get(ctx, live)
+	presence, err := h.Get(ctx, live)
 	for _, key := range slices.Sorted(maps.Keys(restored)) {
 		if current := live.Data[key]; len(current) > 0 && !bytes.Equal(current, restored[key]) {
 			err = cmp.Or(err, component.Terminal(fmt.Errorf(
 				"Secret %s has a different value for %q than the state: delete it if nothing depends on it", c.values.Name, key)))
+		} else if len(current) == 0 && c.isFrozen(key, presence) {
+			err = cmp.Or(err, component.Terminal(fmt.Errorf(
+				"Secret %s lacks the state's key %q, which Policy makes create-only: delete the Secret if nothing depends on it", c.values.Name, key)))
 		}
 	}
 	return err

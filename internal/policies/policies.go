@@ -55,9 +55,19 @@ func HealthRule(p kube.Policy, kind schema.GroupKind) health.Func {
 }
 
 // FreezesData reports whether one of the policy's CreateOnlyFields is a Secret's data, or in it.
-func FreezesData(p kube.Policy) bool {
-	return slices.ContainsFunc(p.CreateOnlyFields, func(path string) bool {
-		pattern, err := fields.ParsePattern(path) // The apply refuses a bad path.
-		return err == nil && (pattern[0].Field == "data" || pattern[0].Field == "stringData")
-	})
+func FreezesData(p kube.Policy) bool { return len(dataPatterns(p)) > 0 }
+
+// FreezesKey reports whether only the creation of a Secret writes this key.
+func FreezesKey(p kube.Policy, key string) bool {
+	return p.CreateOnly || slices.ContainsFunc(dataPatterns(p), func(in fields.Pattern) bool { return len(in) == 1 || in[1].Field == key })
+}
+
+func dataPatterns(p kube.Policy) (patterns []fields.Pattern) {
+	for _, path := range p.CreateOnlyFields {
+		// The apply refuses a bad path.
+		if pattern, err := fields.ParsePattern(path); err == nil && (pattern[0].Field == "data" || pattern[0].Field == "stringData") {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
 }
