@@ -70,196 +70,84 @@ linters:
 
     depguard:
       rules:
-        # The layers, from the top. Imports point down or along a layer, never up:
-        # each rule keeps one layer from the packages below it.
-        below-examples:
-          files:
-            - "${config-path}/{deploytest,reconciler,app,helm,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector,internal}/**"
+        # The layers: imports point down or along a layer, never up. In lax mode, what `allow` names is exempt
+        # from `deny`. Within one list, no entry may be a prefix of another: depguard would miss the shorter one.
+        library:
+          files: [$all, "!${config-path}/{cmd,examples,test}/**"]
           deny:
             - { pkg: github.com/deploykit/deploykit/examples, desc: it is in a higher layer }
-            - { pkg: github.com/spf13/cobra, desc: only the command may import it }
             - { pkg: github.com/deploykit/deploykit/test, desc: it is in a higher layer }
+            - { pkg: github.com/spf13/cobra, desc: only the command may import it }
         public-api-only:
           files: ["${config-path}/cmd/**", "!$test"]
-          deny:
-            - { pkg: github.com/deploykit/deploykit/internal, desc: the command shows that the public API is enough }
+          deny: [{ pkg: github.com/deploykit/deploykit/internal, desc: the command shows that the public API is enough }]
         below-deploytest:
-          files:
-            - "${config-path}/{reconciler,app,helm,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector}/**"
-            - "!$test"
-          deny:
-            - { pkg: github.com/deploykit/deploykit/deploytest, desc: only tests may import it }
+          files: [$all, "!$test", "!${config-path}/{deploytest,examples,test,internal/tests}/**"]
+          deny: [{ pkg: github.com/deploykit/deploykit/deploytest, desc: only tests may import it }]
         below-reconciler:
-          files:
-            - "${config-path}/{app,helm,gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector}/**"
-          deny:
-            - { pkg: github.com/deploykit/deploykit/reconciler, desc: it is in a higher layer }
-        below-app:
-          files:
-            - "${config-path}/{gardener,backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector}/**"
+          files: [$all, "!${config-path}/{cmd,deploytest,examples,test,internal/tests,reconciler}/**"]
+          deny: [{ pkg: github.com/deploykit/deploykit/reconciler, desc: it is in a higher layer }]
+        components:
+          files: ["${config-path}/{backupentry,certificate,cronjob,gardener,job,rbac,secret,sidecar,snapshot,statefulset,volume}/**"]
           deny:
             - { pkg: github.com/deploykit/deploykit/app, desc: it is in a higher layer }
             - { pkg: github.com/deploykit/deploykit/helm, desc: it is in a higher layer }
         below-gardener:
-          files:
-            - "${config-path}/{backupentry,sidecar,cronjob,job,rbac,secret,volume,statefulset,certificate,snapshot,resources,kube,component,health,patch,template,imagevector}/**"
-          deny:
-            - { pkg: github.com/deploykit/deploykit/gardener, desc: it is in a higher layer }
+          files: ["${config-path}/{backupentry,certificate,cronjob,job,rbac,secret,sidecar,snapshot,statefulset,volume}/**"]
+          deny: [{ pkg: github.com/deploykit/deploykit/gardener, desc: it is in a higher layer }]
         below-components:
-          files:
-            - "${config-path}/{resources,kube,component,health,patch,template,imagevector}/**"
-          deny:
-            - { pkg: github.com/deploykit/deploykit/backupentry, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/sidecar, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/cronjob, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/job, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/rbac, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/secret, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/volume, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/statefulset, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/certificate, desc: it is in a higher layer }
-            - { pkg: github.com/deploykit/deploykit/snapshot, desc: it is in a higher layer }
-        below-resources:
-          files:
-            - "${config-path}/{kube,component,health,patch,template,imagevector}/**"
-          deny:
-            - { pkg: github.com/deploykit/deploykit/resources, desc: it is in a higher layer }
+          files: ["${config-path}/{resources,kube,internal/engine,component,health,patch,template,imagevector}/**"]
+          list-mode: lax
+          deny: [{ pkg: github.com/deploykit/deploykit/, desc: it is in a higher layer }]
+          allow:
+            - github.com/deploykit/deploykit/component
+            - github.com/deploykit/deploykit/deploytest
+            - github.com/deploykit/deploykit/health
+            - github.com/deploykit/deploykit/imagevector
+            - github.com/deploykit/deploykit/internal/
+            - github.com/deploykit/deploykit/kube
+            - github.com/deploykit/deploykit/patch
+            - github.com/deploykit/deploykit/resources
+            - github.com/deploykit/deploykit/template
         below-kube:
-          files:
-            - "${config-path}/{component,health,patch,template,imagevector}/**"
+          files: ["${config-path}/{internal/engine,component,health,patch,template,imagevector}/**"]
           deny:
             - { pkg: github.com/deploykit/deploykit/kube, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/resources, desc: it is in a higher layer }
+            - { pkg: github.com/deploykit/deploykit/internal/annotated, desc: it imports kube }
+            - { pkg: github.com/deploykit/deploykit/internal/policies, desc: it imports kube }
         below-component:
-          files:
-            - "${config-path}/{health,patch,template,imagevector}/**"
+          files: ["${config-path}/{health,patch,template,imagevector}/**"]
+          deny: [{ pkg: github.com/deploykit/deploykit/component, desc: it is in a higher layer }]
+
+        # The engine has features, then scope, and then all other packages.
+        below-features:
+          files: ["${config-path}/internal/engine/**", "!$test", "!${config-path}/internal/engine/{hooks,mutators,recordops,recreate,restart,runs}/**"]
           deny:
-            - { pkg: github.com/deploykit/deploykit/component, desc: it is in a higher layer }
-
-        # The engine's packages: each may import only those beside its name, and none imports kube.
-        engine-object:
-          files: ["${config-path}/internal/engine/object/*.go", "!$test"]
-          list-mode: lax
-          deny: &engine [{ pkg: github.com/deploykit/deploykit/kube, desc: see docs/architecture.md }]
-        engine-connection:
-          files: ["${config-path}/internal/engine/connection/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-        engine-redact:
-          files: ["${config-path}/internal/engine/redact/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-        engine-revert:
-          files: ["${config-path}/internal/engine/revert/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-        engine-cache:
-          files: ["${config-path}/internal/engine/cache/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-        engine-ownership:
-          files: ["${config-path}/internal/engine/ownership/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-        engine-permissions:
-          files: ["${config-path}/internal/engine/permissions/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-        engine-apiclient:
-          files: ["${config-path}/internal/engine/apiclient/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-            - github.com/deploykit/deploykit/internal/engine/cache
-            - github.com/deploykit/deploykit/internal/engine/connection
-        engine-dryrun:
-          files: ["${config-path}/internal/engine/dryrun/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-            - github.com/deploykit/deploykit/internal/engine/apiclient
-            - github.com/deploykit/deploykit/internal/engine/ownership
-        engine-record:
-          files: ["${config-path}/internal/engine/record/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-            - github.com/deploykit/deploykit/internal/engine/apiclient
-            - github.com/deploykit/deploykit/internal/engine/ownership
-        engine-apply:
-          files: ["${config-path}/internal/engine/apply/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-            - github.com/deploykit/deploykit/internal/engine/apiclient
-            - github.com/deploykit/deploykit/internal/engine/ownership
-            - github.com/deploykit/deploykit/internal/engine/revert
-        engine-inject:
-          files: ["${config-path}/internal/engine/inject/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-            - github.com/deploykit/deploykit/internal/engine/apiclient
-            - github.com/deploykit/deploykit/internal/engine/ownership
-            - github.com/deploykit/deploykit/internal/engine/revert
-        engine-prune:
-          files: ["${config-path}/internal/engine/prune/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-            - github.com/deploykit/deploykit/internal/engine/apiclient
-            - github.com/deploykit/deploykit/internal/engine/ownership
-            - github.com/deploykit/deploykit/internal/engine/record
-            - github.com/deploykit/deploykit/internal/engine/inject
-            - github.com/deploykit/deploykit/internal/engine/revert
-        engine-jobs:
-          files: ["${config-path}/internal/engine/jobs/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-            - github.com/deploykit/deploykit/internal/engine/ownership
-        engine-readiness:
-          files: ["${config-path}/internal/engine/readiness/*.go", "!$test"]
-          list-mode: lax
-          deny: *engine
-          allow:
-            - github.com/deploykit/deploykit/internal/engine/object
-            - github.com/deploykit/deploykit/internal/engine/apiclient
-            - github.com/deploykit/deploykit/internal/engine/ownership
-            - github.com/deploykit/deploykit/internal/engine/record
-            - github.com/deploykit/deploykit/internal/engine/inject
-            - github.com/deploykit/deploykit/internal/engine/prune
-
+            - { pkg: github.com/deploykit/deploykit/internal/engine/hooks, desc: it is a feature }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/mutators, desc: it is a feature }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/recordops, desc: it is a feature }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/recreate, desc: it is a feature }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/restart, desc: it is a feature }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/runs, desc: it is a feature }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/scope, desc: only features may import it }
         no-client:
-          files:
-            - "${config-path}/{component,health,patch,template,imagevector}/**"
-            - "!$test"
+          files: ["${config-path}/{internal/engine/wanted,component,health,patch,template,imagevector}/**", "!$test"]
           deny:
-            - { pkg: k8s.io/client-go, desc: talk with the API server belongs in kube }
-            - { pkg: sigs.k8s.io/controller-runtime, desc: talk with the API server belongs in kube }
+            - { pkg: k8s.io/client-go, desc: this package sends no request }
+            - { pkg: sigs.k8s.io/controller-runtime, desc: this package sends no request }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/apiclient, desc: this package sends no request }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/cache, desc: this package sends no request }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/cluster, desc: this package sends no request }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/connection, desc: this package sends no request }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/reads, desc: this package sends no request }
 
         # Only the users of these packages should have to link these modules.
         # test and examples/operators are modules of their own.
         gardener-types:
           files:
             - $all
-            - "!${config-path}/{backupentry,gardener,test,examples/operators}/**"
+            - "!${config-path}/{backupentry,gardener,internal/shootstate,test,examples/operators}/**"
             # It checks the rules against the real types, and no user links a test.
             - "!${config-path}/health/*_test.go"
           deny:
