@@ -85,6 +85,12 @@ func startOperator(t *testing.T, opts options) *operator {
 }
 
 func (op *operator) start(cfg *rest.Config) {
+	mgr, cluster := op.newManager(cfg)
+	require.NoError(op.t, reconciler.Setup(mgr, cluster, op.opts))
+	op.run(mgr)
+}
+
+func (op *operator) newManager(cfg *rest.Config) (manager.Manager, *kube.Cluster) {
 	op.Tap = deploytest.NewTap(cfg)
 	mgr, err := manager.New(op.Tap.Config(), manager.Options{
 		Scheme: cp.Client().Scheme(), Metrics: metricsserver.Options{BindAddress: "0"},
@@ -94,8 +100,10 @@ func (op *operator) start(cfg *rest.Config) {
 	require.NoError(op.t, err)
 	cluster, err := kube.FromManager(mgr, kube.Options{Name: fixture.Operator, Clock: op.Options.Clock})
 	require.NoError(op.t, err)
-	require.NoError(op.t, reconciler.Setup(mgr, cluster, op.opts))
+	return mgr, cluster
+}
 
+func (op *operator) run(mgr manager.Manager) {
 	ctx, cancel := context.WithCancel(op.t.Context())
 	done := make(chan error)
 	go func() { done <- mgr.Start(ctx) }()

@@ -5,12 +5,14 @@
 // retry and migrate an owner with the annotations of this package.
 //
 // [Restarts] holds back changes that replace pods, and [Sharded] divides the owners among several replicas.
-// For a controller of your own, [Requeue] turns the results of a step into those of a reconcile.
+// For a controller of your own, a [Stepper] holds restarts and records events, and [Requeue] turns the results of a
+// step into those of a reconcile. For a tool, [Plan] says what a step would change, and [Describe] how an owner stands.
 package reconciler
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -19,6 +21,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler/internal/restarts"
 )
 
 // The annotations that users set on an owner.
@@ -31,9 +34,9 @@ const (
 	// The default is the scope's Name for "<kind in lower case>-state".
 	StateAnnotation = "deploykit.io/state-secret"
 	// ApproveAnnotation names, separated by commas, the held changes that are approved.
-	ApproveAnnotation = "deploykit.io/approve"
+	ApproveAnnotation = restarts.ApproveAnnotation
 	// RestartNowAnnotation, if "true", lets all held restarts go. Like ApproveAnnotation, it is removed when the owner is ready.
-	RestartNowAnnotation = "deploykit.io/restart-now"
+	RestartNowAnnotation = restarts.NowAnnotation
 	// RetryAnnotation, with any value, runs the Jobs again that have failed. It is removed before they start.
 	RetryAnnotation = "deploykit.io/retry"
 	// ObserveOnlyAnnotation, while "true", is Options.ObserveOnly for one owner.
@@ -41,9 +44,6 @@ const (
 	// AbandonAnnotation, if "true", lets pruning and teardown pass over effects outside Kubernetes.
 	AbandonAnnotation = "deploykit.io/abandon-external"
 )
-
-// PausedAnnotationNote is the scope's note with the name of the annotation that pauses, if that is not [PausedAnnotation].
-const PausedAnnotationNote = "deploykit.io/paused-annotation"
 
 // Options describes a controller for the owners of type T. For and Build are required, and either Conditions
 // or GetCondition and SetCondition.
@@ -70,6 +70,8 @@ type Options[T client.Object] struct {
 	UpdateStatus func(ctx context.Context, owner T, result Result) error
 
 	// Handles, if set, chooses the owners that this controller serves. The rest get no finalizer and no status.
+	// Several controllers of one kind must divide the owners by Handles, or else each have its own scope name,
+	// Finalizer, ConditionType and Nodes.
 	Handles func(T) bool
 	// Finished, if set, says that an owner needs no more steps. What it has deployed stays until it is deleted.
 	Finished func(T) bool
@@ -97,37 +99,6 @@ type Options[T client.Object] struct {
 	Customize func(*builder.Builder)
 }
 
-// Operation is what a step was for.
-type Operation string
-
-// The operations.
-const (
-	Deploy  Operation = "deploy"
-	Migrate Operation = "migrate"
-	Restore Operation = "restore"
-	Destroy Operation = "destroy"
-)
-
-// Result is the outcome of a step.
-type Result struct {
-	Operation Operation
-	// Scope is that of the step. What UpdateStatus reads through it costs no request, and a change to it enqueues the owner.
-	Scope *kube.Scope
-	// Graph is nil if it could not be built. Its method Component leads to the components.
-	Graph *component.Graph
-	// Report is done if the whole operation is, pruning and the saving of state included.
-	component.Report
-	Err error
-
-	// awaitsBuild says that a teardown will try at a steady pace to build the graph, whatever the back-off has come to.
-	awaitsBuild bool
-}
-
-// Failed reports whether the operation cannot succeed as it is: every failure is terminal, and no node is still at work.
-func (r Result) Failed() bool {
-	return component.IsTerminal(r.Err) && !slices.ContainsFunc(r.Nodes, func(n component.NodeStatus) bool { return n.Phase == component.Waiting })
-}
-
 // NodeStatus is one node's status, as a field for your custom resource.
 type NodeStatus struct {
 	// Name is the node's name in the graph.
@@ -140,4 +111,11 @@ type NodeStatus struct {
 	// Message is a sentence on why the node is not done.
 	// +optional
 	Message string `json:"message,omitempty"`
+}
+
+// withDefaults returns the options for owners of the given kind, with every default filled in.
+func (o Options[T]) withDefaults(operator, kind string) Options[T] {
+	o.Name, o.Finalizer = cmp.Or(o.Name, strings.ToLower(kind)), cmp.Or(o.Finalizer, "deploykit.io/"+operator)
+	o.ConditionType, o.PausedAnnotation = cmp.Or(o.ConditionType, ConditionReady), cmp.Or(o.PausedAnnotation, PausedAnnotation)
+	return o
 }

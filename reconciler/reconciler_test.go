@@ -90,7 +90,7 @@ func TestStatusIsWrittenOnlyOnChangeAndKeepsWhatOthersWrote(t *testing.T) {
 	assert.Len(t, o.Status.Conditions, 2)
 }
 
-func TestWhatBuildReadsWakesTheOwner(t *testing.T) {
+func TestWhatBuildReadsEnqueuesTheOwner(t *testing.T) {
 	op := startOperator(t, options{Build: func(ctx context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
 		var login corev1.Secret
 		if err := s.Get(ctx, client.ObjectKey{Name: "login"}, &login); err != nil {
@@ -127,7 +127,7 @@ func TestOnlyAFailureThatMayPassIsRetriedAndOnlyANodeThatAsksGetsATimer(t *testi
 	assert.Equal(t, 5, op.metric("deploykit_node_failures_total", "Error"))
 }
 
-func TestANodeInTroubleStopsPruningButNotTheOthers(t *testing.T) {
+func TestAFailedNodeStopsPruningButNotTheOthers(t *testing.T) {
 	op := startOperator(t, options{Build: func(ctx context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
 		broken := o.Spec["a"] == "bad"
 		if broken {
@@ -203,7 +203,7 @@ func TestHooksChooseWhichOwnersAreServed(t *testing.T) {
 	}
 	assert.Equal(t, []string{finalizer}, op.ready("ours").Finalizers)
 	op.edit("ours", func(o *owner) { o.Spec["a"] = "final" })
-	// With one worker, a later owner being ready shows that the earlier ones have had their turn.
+	// With one worker, a later owner being ready shows that the earlier ones have been reconciled.
 	op.create("later", nil)
 	op.ready("later")
 

@@ -13,6 +13,12 @@ import (
 	"github.com/deploykit/deploykit/internal/delay"
 )
 
+// The bounds of the delay after a terminal error, whose cause may be mended where no watch sees it.
+const (
+	firstSlowRetry = 10 * time.Second
+	maxSlowRetry   = 10 * time.Minute
+)
+
 // Requeue turns the results of a graph's Step into those of a Reconcile method, for a controller of your own.
 //
 //   - If the step is done or waiting, Requeue asks for the report's RetryAfter, if there is one. A
@@ -80,10 +86,4 @@ func needsBackOff(result Result) bool {
 
 func hasTerminalFailure(result Result) bool {
 	return component.IsTerminal(result.Err) || slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return component.IsTerminal(n.Err) })
-}
-
-// slowRetry is the delay after a terminal error, whose cause may be mended where no watch sees it. It is
-// as long as the owner has not been ready, so it doubles each time.
-func (r *reconciler[T]) slowRetry(owner T) time.Duration {
-	return min(max(time.Since(r.ready(owner).LastTransitionTime.Time), firstSlowRetry), maxSlowRetry)
 }

@@ -5,24 +5,22 @@ import (
 	"maps"
 	"reflect"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/deploykit/deploykit/internal/check"
-	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler/internal/sharding"
 )
 
 const (
 	// ShardLabel puts an owner into the shard with that name. Change the label to move the owner.
-	ShardLabel = "deploykit.io/shard"
+	ShardLabel = sharding.Label
 	// UnlabeledShard is the name of the shard that serves the owners without [ShardLabel].
-	UnlabeledShard = "unlabeled"
+	UnlabeledShard = sharding.Unlabeled
 )
 
 // Sharded returns the options for the manager of one shard: it caches only that shard's owners of the given kinds,
@@ -43,7 +41,7 @@ func Sharded(opts manager.Options, cluster kube.Options, owners ...client.Object
 		return opts, fmt.Errorf("reconciler: %w", err)
 	}
 	opts.LeaderElection, opts.LeaderElectionNamespace = true, cluster.Shard.LeaseNamespace
-	opts.LeaderElectionID = leaseName(cluster.Name, cluster.Shard.Name)
+	opts.LeaderElectionID = sharding.LeaseName(cluster.Name, cluster.Shard.Name)
 	byObject := map[client.Object]cache.ByObject{}
 	maps.Copy(byObject, opts.Cache.ByObject)
 	for _, owner := range owners {
@@ -63,18 +61,4 @@ func Sharded(opts manager.Options, cluster kube.Options, owners ...client.Object
 	}
 	opts.Cache.ByObject = byObject
 	return opts, nil
-}
-
-// leaseName is stored in clusters, and so must never change.
-func leaseName(operator, shard string) string {
-	return names.Unique(operator+"-"+shard, names.Digest(operator, shard)[:8], validation.DNS1123LabelMaxLength)
-}
-
-// isInShard agrees with the selector of [Sharded].
-func isInShard(owner metav1.Object, shard string) bool {
-	name, isLabelled := owner.GetLabels()[ShardLabel]
-	if shard == UnlabeledShard {
-		return !isLabelled
-	}
-	return name == shard
 }

@@ -3,17 +3,16 @@ package reconciler
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
-	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
@@ -31,34 +30,6 @@ const (
 	hanging         = "the deletion has taken over five minutes: "
 )
 
-func (r *reconciler[T]) finalize(ctx context.Context, owner T) (Result, error) {
-	_, retries := owner.GetAnnotations()[RetryAnnotation]
-	result := r.timed(Destroy, func() Result {
-		scope := r.scope(owner, kube.ForTeardown())
-		if retries {
-			if err := scope.Retry(ctx); err != nil {
-				return redact(scope, Result{}.withError(err))
-			}
-		}
-		return redact(scope, r.tearDown(ctx, scope, owner))
-	})
-	if !result.Done {
-		result = warnIfHanging(result, result.Scope.Now().Sub(owner.GetDeletionTimestamp().Time))
-		err := r.report(ctx, owner, result)
-		if err == nil && retries {
-			err = r.patch(ctx, owner, func() {
-				annotations := owner.GetAnnotations()
-				delete(annotations, RetryAnnotation)
-				owner.SetAnnotations(annotations)
-			})
-		}
-		return result, client.IgnoreNotFound(err)
-	}
-	return result, client.IgnoreNotFound(r.patch(ctx, owner, func() {
-		owner.SetFinalizers(slices.DeleteFunc(owner.GetFinalizers(), func(name string) bool { return name == r.Finalizer || r.isLegacy(name) }))
-	}))
-}
-
 // warnIfHanging marks a teardown that has been waiting for long.
 func warnIfHanging(result Result, age time.Duration) Result {
 	if left := patientDeletion - age; left > 0 {
@@ -69,41 +40,92 @@ func warnIfHanging(result Result, age time.Duration) Result {
 	return result
 }
 
-// tearDown lets the graph destroy itself as far as it can be built, and leaves the rest to the record.
-func (r *reconciler[T]) tearDown(ctx context.Context, scope *kube.Scope, owner T) (result Result) {
-	orphaned, err := recordops.IsOrphaned(ctx, engineOf(scope))
-	if err != nil {
-		return result.withError(err)
-	}
-	if orphaned || controllerutil.ContainsFinalizer(owner, metav1.FinalizerOrphanDependents) {
-		return result.withError(scope.Orphan(ctx))
-	}
+// teardown removes what one owner has deployed.
+type teardown[T client.Object] struct {
+	*definition[T]
+	owner    T
+	failures *buildFailures
+}
 
-	abandon := owner.GetAnnotations()[AbandonAnnotation] == "true"
-	if result.Graph, err = build(ctx, &r.Options, scope, owner); err != nil {
-		if abandon || !r.mayBuildLater(owner, err) {
-			return result.withObservation(scope.Destroy(ctx))
+// run lets the graph destroy itself as far as it can be built, and leaves the rest to the record.
+func (t teardown[T]) run(ctx context.Context, scope *kube.Scope) (result Result) {
+	abandon := abandons(t.owner)
+	var buildErr error
+	if result.Graph, buildErr = build(ctx, &t.Options, scope, t.owner); buildErr != nil {
+		if abandon || !t.mayBuildLater(buildErr) {
+			return result.withObservation(scope.Destroy(ctx)).withCause(buildErr)
 		}
-		return result.withError(err).retryBuild()
+		return result.withError(buildErr).retryBuild()
 	}
 	result.Report, result.Err = result.Graph.StepDestroy(ctx)
 	if errors.Is(result.Err, component.ErrNotBuilt) {
-		if !abandon && r.mayBuildLater(owner, result.Err) {
+		if buildErr = result.Err; !abandon && t.mayBuildLater(buildErr) {
 			return result.retryBuild()
 		}
 		result = destroyAroundUnbuilt(ctx, scope, result, abandon)
 	}
-	if isUnderWay(result, abandon) {
+	if !isUnderWay(result, abandon) {
+		result.Nodes = nil
+		result = result.withObservation(scope.Destroy(ctx))
+	}
+	if errors.Is(result.Err, component.ErrNotBuilt) {
 		return result
 	}
-	result.Nodes = nil
-	return result.withObservation(scope.Destroy(ctx))
+	return result.withCause(buildErr)
 }
 
 // mayBuildLater reports whether to try again, since giving up skips the Destroy of a node for good.
-func (r *reconciler[T]) mayBuildLater(owner T, err error) bool {
-	return errs.IsOutage(err) || apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled) ||
-		!component.IsTerminal(err) && r.owners.buildFailed(owner) < buildTries
+func (t teardown[T]) mayBuildLater(err error) bool {
+	return willPass(err) || !component.IsTerminal(err) && t.failures.add(client.ObjectKeyFromObject(t.owner)) < buildTries
+}
+
+// willPass reports whether an error is known to end with nothing fixed.
+func willPass(err error) bool {
+	return errs.IsOutage(err) || apierrors.IsUnauthorized(err) || errors.Is(err, context.Canceled)
+}
+
+// withCause adds to an unfinished teardown why the graph cannot be built. Mending that is the remedy that leaks nothing.
+func (r Result) withCause(buildErr error) Result {
+	if r.Done || buildErr == nil {
+		return r
+	}
+	if r.Err != nil {
+		r.Err = fmt.Errorf("%w; %v", r.Err, asCause(buildErr)) //nolint:errorlint // The cause must not decide when to retry.
+	}
+	if r.Err == nil || r.Message != "" {
+		r.Message = fmt.Sprintf("%s; %v", r.Message, asCause(buildErr))
+	}
+	return r
+}
+
+// asCause uses %v, not %w: a wrapped PendingError would make a failure look like a wait.
+func asCause(buildErr error) error {
+	if buildErr == nil {
+		return nil
+	}
+	return fmt.Errorf("the graph cannot be built: %v", buildErr) //nolint:errorlint // See above.
+}
+
+// buildFailures counts, for each owner, the tries of its teardown in which the graph could not be built.
+type buildFailures struct {
+	mu     sync.Mutex
+	counts map[client.ObjectKey]int
+}
+
+func (f *buildFailures) add(owner client.ObjectKey) int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.counts == nil {
+		f.counts = map[client.ObjectKey]int{}
+	}
+	f.counts[owner]++
+	return f.counts[owner]
+}
+
+func (f *buildFailures) forget(owner client.ObjectKey) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.counts, owner)
 }
 
 func (r Result) retryBuild() Result {

@@ -113,7 +113,7 @@ func TestAStatusOfItsOwnDesign(t *testing.T) {
 	op.Eventually("the owner is available", func() bool { return len(history()) == 1 })
 
 	op.Create(fixture.ConfigMap("theirs", "value", "1"))
-	op.Eventually("what UpdateStatus reads wakes the owner", func() bool { return seen.Load() == "1" })
+	op.Eventually("what UpdateStatus reads enqueues the owner", func() bool { return seen.Load() == "1" })
 	op.Tap.Reset()
 	fixture.Edit(op.Env, "theirs", &corev1.ConfigMap{}, func(c *corev1.ConfigMap) { c.Data["value"] = "2" })
 	op.Eventually("it does so again", func() bool { return seen.Load() == "2" })

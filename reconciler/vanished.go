@@ -12,45 +12,45 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/internal/engine/recordops"
+	"github.com/deploykit/deploykit/reconciler/internal/owners"
+	"github.com/deploykit/deploykit/reconciler/internal/sharding"
 )
 
 // This file is about owners that go without their teardown.
 
 // releaseUncached is for an owner that the manager's cache lacks. If the owner is gone, it lets go of the record,
 // which would keep the namespace from going too.
-func (r *reconciler[T]) releaseUncached(ctx context.Context, owner T) error {
-	defer r.forget(owner)
-	if r.ObserveOnly {
+func (c *ownerController[T]) releaseUncached(ctx context.Context, owner T) error {
+	defer c.forgetOwner(owner, nil)
+	if c.ObserveOnly {
 		return nil
 	}
-	if r.locks != nil {
-		r.locks.confirmed.Delete(client.ObjectKeyFromObject(owner))
-	}
+	c.locks.Forget(client.ObjectKeyFromObject(owner))
 	// The manager's cache also lacks an owner that its selector leaves out.
-	current := copyOf(r.For)
-	err := r.server.Get(ctx, client.ObjectKeyFromObject(owner), current)
+	current := owners.Copy(c.For)
+	err := c.owners.Server.Get(ctx, client.ObjectKeyFromObject(owner), current)
 	switch {
-	case err == nil && r.isInOtherShard(current):
-		return r.handOver(ctx, current)
+	case err == nil && !sharding.Contains(c.shard, current):
+		return c.handOver(ctx, current)
 	case apierrors.IsNotFound(err):
-		err = r.scope(owner).Orphan(ctx)
+		err = c.scope(owner).Orphan(ctx)
 	}
 	if apierrors.IsForbidden(err) {
 		err = nil // The operator's Role has gone with the namespace.
 	}
-	return cmp.Or(err, r.endTurn(ctx, owner))
+	return cmp.Or(err, c.endTurn(ctx, owner))
 }
 
 // findVanished enqueues the owners that have gone while the operator was not running.
-func (r *reconciler[T]) findVanished(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+func (c *ownerController[T]) findVanished(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 	find := func(ctx context.Context) (done bool, _ error) {
-		owners, err := recordops.OwnersWithRecordFinalizer(ctx, connectionOf(r.cluster), r.For)
+		keys, err := recordops.OwnersWithRecordFinalizer(ctx, connectionOf(c.cluster), c.For)
 		if err != nil {
 			log.FromContext(ctx).V(1).Info("Cannot look for the records of owners that are gone", "cause", err.Error())
 			return apierrors.IsForbidden(err), nil
 		}
-		for _, key := range owners {
-			if apierrors.IsNotFound(r.client.Get(ctx, key, copyOf(r.For))) {
+		for _, key := range keys {
+			if apierrors.IsNotFound(c.owners.Cached.Get(ctx, key, owners.Copy(c.For))) {
 				queue.Add(reconcile.Request{NamespacedName: key})
 			}
 		}
@@ -62,11 +62,11 @@ func (r *reconciler[T]) findVanished(ctx context.Context, queue workqueue.TypedR
 
 // isBeingOrphaned reports whether the owner is being deleted with --cascade=orphan, although the manager's
 // cache does not show that yet. A step would put back the owner references that the garbage collector removes.
-func (r *reconciler[T]) isBeingOrphaned(ctx context.Context, owner T) (bool, error) {
-	if orphaned, _ := recordops.IsOrphaned(ctx, engineOf(r.scope(owner))); !orphaned { // The step reports a record that cannot be read.
+func (c *ownerController[T]) isBeingOrphaned(ctx context.Context, owner T) (bool, error) {
+	if orphaned, _ := recordops.IsOrphaned(ctx, engineOf(c.scope(owner))); !orphaned { // The step reports a record that cannot be read.
 		return false, nil
 	}
-	current := copyOf(r.For)
-	err := r.server.Get(ctx, client.ObjectKeyFromObject(owner), current)
+	current := owners.Copy(c.For)
+	err := c.owners.Server.Get(ctx, client.ObjectKeyFromObject(owner), current)
 	return err != nil || current.GetDeletionTimestamp() != nil, client.IgnoreNotFound(err)
 }

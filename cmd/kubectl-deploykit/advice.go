@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/reconciler"
 )
 
 const (
@@ -11,18 +12,20 @@ const (
 	readLogs = "read why it ends: kubectl logs OBJECT --previous"
 )
 
-// waysOut has, by reason, what to do. OBJECT and OWNER stand for those objects' arguments.
+// waysOut has what to do, by an owner's state or the reason of an object's health. OBJECT and OWNER stand for those
+// objects' arguments.
 var waysOut = map[string]string{
-	"Paused":      "kubectl deploykit resume OWNER",
-	"ObserveOnly": "kubectl annotate OWNER deploykit.io/observe-only-",
-	"RestartHeld": "wait, or kubectl deploykit approve OWNER, with --now to go at once",
-	"Migrated":    "finish with kubectl deploykit migrate OWNER --to CONTEXT",
-	"OwnerGone":   "create the owner again, or kubectl deploykit leftovers --destroy",
-	"NotObserved": "check that its controller is running",
-	"NoStatus":    "check that its controller is running",
-	"NotOurs":     "kubectl deploykit owner OBJECT says whose it is",
-	"NotFound":    "the operator creates it when it is needed, once the nodes before it are ready",
-	"Terminating": "check the controllers of its finalizers: kubectl describe OBJECT",
+	"Paused":        "kubectl deploykit resume OWNER",
+	"ObserveOnly":   "kubectl annotate OWNER deploykit.io/observe-only-",
+	"RestartHeld":   "wait, or kubectl deploykit approve OWNER, with --now to go at once",
+	"Migrated":      "finish with kubectl deploykit migrate OWNER --to CONTEXT",
+	"AwaitingState": "at the source, kubectl deploykit migrate OWNER --to CONTEXT",
+	"OwnerGone":     "create the owner again, or kubectl deploykit leftovers --destroy",
+	"NotObserved":   "check that its controller is running",
+	"NoStatus":      "check that its controller is running",
+	"NotOurs":       "kubectl deploykit owner OBJECT says whose it is",
+	"NotFound":      "the operator creates it when it is needed, once the nodes before it are ready",
+	"Terminating":   "check the controllers of its finalizers: kubectl describe OBJECT",
 
 	"ErrImagePull": fixImage, "ImagePullBackOff": fixImage, "InvalidImageName": fixImage,
 	"CrashLoopBackOff": readLogs, "Restarted": readLogs,
@@ -32,14 +35,19 @@ var waysOut = map[string]string{
 	"StorageClassNotFound":       "create the StorageClass",
 }
 
-func wayOut(v verdict, object, owner reference) string {
+// ownerWayOut is empty for an owner that fails or waits, since the object that it waits for has the advice.
+func ownerWayOut(state reconciler.State, owner reference) string {
+	return strings.ReplaceAll(waysOut[string(state)], "OWNER", owner.asArgument())
+}
+
+func objectWayOut(v verdict, object, owner reference) string {
 	advice := waysOut[v.Reason]
 	switch {
-	case v.State == health.Healthy, object == owner && advice != "" && !strings.Contains(advice, "OWNER") && v.Reason != "OwnerGone" && v.Reason != "NotObserved":
-		return "" // The object that the owner is waiting for has the advice.
+	case v.State == health.Healthy:
+		return ""
 	case object.Kind == "Job" && v.State == health.Failed && owner.Kind != "":
 		advice = "fix the cause, and then kubectl deploykit retry OWNER"
-	case advice == "" && object != owner && v.State != health.Suspended:
+	case advice == "" && v.State != health.Suspended:
 		advice = "kubectl describe OBJECT"
 	}
 	return strings.NewReplacer("OBJECT", object.asArgument(), "OWNER", owner.asArgument()).Replace(advice)

@@ -122,12 +122,12 @@ func (s *session) findLeftovers(ctx context.Context) ([]leftover, error) {
 }
 
 func asLeftover(obj *metav1.PartialObjectMetadata, records []kube.Record, isGone func(kube.ScopeKey) bool) (leftover, bool) {
-	holders, kind, key := kube.Holders(obj, nil), obj.GroupVersionKind().GroupKind(), client.ObjectKeyFromObject(obj)
+	marks, kind, key := kube.Holders(obj, nil), obj.GroupVersionKind().GroupKind(), client.ObjectKeyFromObject(obj)
 	// A controller may copy the annotations to what it makes, as to a Deployment's ReplicaSets. A record has no component.
-	if len(holders) == 0 || holders[0].Relation != kube.Owns || holders[0].Component == "" || len(obj.OwnerReferences) > 0 || kind.Kind == "Endpoints" {
+	if len(marks) == 0 || marks[0].Relation != kube.Owns || marks[0].Component == "" || len(obj.OwnerReferences) > 0 || kind.Kind == "Endpoints" {
 		return leftover{}, false
 	}
-	scope := holders[0].ScopeKey
+	scope := marks[0].ScopeKey
 	l := leftover{reference: reference{kind.Group, kind.Kind, key.Namespace, key.Name}, Owner: ownerOf(scope), Operator: scope.Operator, object: obj}
 	at := slices.IndexFunc(records, func(r kube.Record) bool { return r.ScopeKey == scope })
 	switch {
@@ -220,19 +220,10 @@ func (s *session) planTeardown(ctx context.Context, r kube.Record) (component.Pl
 	if at := slices.IndexFunc(plan, func(c component.Change) bool { return c.Action == component.Unknown }); at >= 0 {
 		return nil, fmt.Errorf("it is not known what would go with it: %s", plan[at].Diff)
 	}
-	recorded, err := scope.Status(ctx) // Unlike the plan, it has each object's group.
-	if err != nil {
-		return nil, err
-	}
 	var deleted []reference
-	for _, c := range recorded {
-		for _, obj := range c.Objects {
-			ref := reference{obj.Kind.Group, obj.Kind.Kind, obj.Key.Namespace, obj.Key.Name}
-			if slices.ContainsFunc(plan, func(c component.Change) bool {
-				return c.Action == component.Deleted && c.Object == component.Reference{Kind: obj.Kind, Key: obj.Key}
-			}) {
-				deleted = append(deleted, ref)
-			}
+	for _, change := range plan {
+		if obj := change.Object; change.Action == component.Deleted {
+			deleted = append(deleted, reference{obj.Kind.Group, obj.Kind.Kind, obj.Key.Namespace, obj.Key.Name})
 		}
 	}
 	return plan, newUsage(s.connection).checkTeardown(ctx, deleted)

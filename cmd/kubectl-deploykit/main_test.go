@@ -86,19 +86,31 @@ func (term *terminal) awaitStatus(text string, wantCode int) (out string) {
 	return out
 }
 
-// startOperator serves owners that have a password, a Job and a Deployment, whose restarts need approval.
-func startOperator(t *testing.T, e *fixture.Env) {
+type options = reconciler.Options[*fixture.Owner]
+
+func startControllers(t *testing.T, e *fixture.Env, all ...options) {
 	t.Helper()
-	options := manager.Options{Scheme: cp.Client().Scheme(), Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{e.Namespace: {}}}}
-	options.Metrics.BindAddress, options.Controller.SkipNameValidation = "0", new(true)
-	mgr, err := manager.New(cp.Config(), options)
+	managerOptions := manager.Options{Scheme: cp.Client().Scheme(), Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{e.Namespace: {}}}}
+	managerOptions.Metrics.BindAddress, managerOptions.Controller.SkipNameValidation = "0", new(true)
+	mgr, err := manager.New(cp.Config(), managerOptions)
 	require.NoError(t, err)
 	cluster, err := kube.FromManager(mgr, kube.Options{Name: fixture.Operator})
 	require.NoError(t, err)
-	require.NoError(t, reconciler.Setup(mgr, cluster, reconciler.Options[*fixture.Owner]{
-		For: &fixture.Owner{}, PausedAnnotation: "example.com/hold",
-		Conditions: func(o *fixture.Owner) *[]metav1.Condition { return &o.Status.Conditions },
-		Restarts:   reconciler.Restarts[*fixture.Owner]{NeedsApproval: func(*fixture.Owner) bool { return true }},
+	for _, opts := range all {
+		opts.For, opts.Conditions = &fixture.Owner{}, func(o *fixture.Owner) *[]metav1.Condition { return &o.Status.Conditions }
+		require.NoError(t, reconciler.Setup(mgr, cluster, opts))
+	}
+	stopped := make(chan error)
+	go func() { stopped <- mgr.Start(t.Context()) }()
+	t.Cleanup(func() { assert.NoError(t, <-stopped) })
+}
+
+// startOperator serves owners that have a password, a Job and a Deployment, whose restarts need approval.
+func startOperator(t *testing.T, e *fixture.Env) {
+	t.Helper()
+	startControllers(t, e, options{
+		PausedAnnotation: "example.com/hold",
+		Restarts:         reconciler.Restarts[*fixture.Owner]{NeedsApproval: func(*fixture.Owner) bool { return true }},
 		Build: func(_ context.Context, s *kube.Scope, o *fixture.Owner) (*component.Graph, error) {
 			web, g := fixture.Deployment("", "web"), component.NewGraph()
 			web.Spec.Template.Spec.Containers[0].Image = o.Spec["image"]
@@ -107,10 +119,7 @@ func startOperator(t *testing.T, e *fixture.Env) {
 			g.Add("web", resources.New(s, resources.Values{Name: "web", Objects: []client.Object{web}}))
 			return g, nil
 		},
-	}))
-	stopped := make(chan error)
-	go func() { stopped <- mgr.Start(t.Context()) }()
-	t.Cleanup(func() { assert.NoError(t, <-stopped) })
+	})
 }
 
 func newShop(e *fixture.Env) {
@@ -172,7 +181,7 @@ func TestOwnerNamesAllWhoHoldAnObject(t *testing.T) {
 	term.Deploy(sidecar.New(other, sidecar.Values{Target: sidecar.Workload{Kind: "Deployment", Name: "web"}, Ensurer: sidecar.Additions{ShareProcessNamespace: true}}))
 
 	assert.Regexp(t, `(?s)owned by scope \S+/owner  \(component resources/web.*injected into by scope \S+/other`, term.run("owner deploy/web", 0))
-	var shown struct{ Holders []holder }
+	var shown struct{ Holders []relation }
 	require.NoError(t, json.Unmarshal([]byte(term.run("owner ConfigMap/common -o json", 0)), &shown))
 	require.Len(t, shown.Holders, 1)
 	assert.Equal(t, "resources/common", shown.Holders[0].Component)
@@ -225,6 +234,52 @@ func TestAnInterruptedMigrationGoesOn(t *testing.T) {
 	assert.Equal(t, password(source.Env), password(destination))
 	assert.Zero(t, cp.Runs(destination.Namespace, "setup"))
 	assert.Contains(t, source.run(migrate+destination.Namespace, 0), "migrated already")
+}
+
+// part is one of several controllers of an owner. It generates a password, unless the spec says that it is refused.
+func part(name string) options {
+	return options{
+		Name: name, ConditionType: name, Scope: []kube.ScopeOption{kube.WithName(name)}, Finalizer: "example.com/" + name, PausedAnnotation: "example.com/pause-" + name,
+		Build: func(_ context.Context, s *kube.Scope, o *fixture.Owner) (*component.Graph, error) {
+			if o.Spec["refused"] == name {
+				return nil, component.Invalid("spec.refused", "is set")
+			}
+			g := component.NewGraph()
+			g.Add("password", secret.New(s, secret.Values{Name: name, Generate: []secret.Generator{secret.Password{}}}))
+			return g, nil
+		},
+	}
+}
+
+func TestStatusShowsAControllerWhoseBuildHasNeverSucceeded(t *testing.T) {
+	term := newTerminal(t, fixture.New(t, cp))
+	startControllers(t, term.Env, part("db"), part("backup"))
+	term.Create(&fixture.Owner{ObjectMeta: fixture.Meta("", "shop"), Spec: map[string]string{"refused": "backup"}})
+	term.awaitStatus("Healthy  (operator test-operator, scope db)", exitNotReady)
+	assert.Contains(t, term.awaitStatus("spec.refused: is set", exitNotReady), "Failed  (operator test-operator, scope backup)")
+
+	term.run("pause owner/shop", 0)
+	assert.Equal(t, map[string]string{"example.com/pause-db": "true", "example.com/pause-backup": "true"}, fixture.Get(term.Env, "shop", &fixture.Owner{}).Annotations)
+}
+
+func TestAMigrationCarriesTheStateOfEveryController(t *testing.T) {
+	source, destination := newTerminal(t, fixture.New(t, cp)), fixture.NewSerial(t, cp)
+	startControllers(t, source.Env, part("db"), part("backup"))
+	startControllers(t, destination, part("db"), part("backup"))
+	newShop(source.Env)
+	source.awaitStatus("Secret db  Healthy", 0)
+	source.awaitStatus("Secret backup  Healthy", 0)
+	source.run("migrate owner/shop --to test --to-namespace "+destination.Namespace, 0)
+	for _, name := range []string{"db", "backup"} {
+		assert.Equal(t, fixture.Get(source.Env, name, &corev1.Secret{}).Data, fixture.Get(destination, name, &corev1.Secret{}).Data)
+	}
+}
+
+func TestTheFlagsOfKubectlApply(t *testing.T) {
+	term := newTerminal(t, fixture.New(t, cp))
+	assert.Contains(t, term.run("status -n other --context test --request-timeout 30s", 0), "No records found in other")
+	assert.Contains(t, term.run("status --context absent", exitFailed), "absent")
+	assert.Contains(t, term.run("status --as nobody", exitFailed), `User "nobody" cannot list`)
 }
 
 func TestTheManualHasEveryReasonWithAWayOut(t *testing.T) {

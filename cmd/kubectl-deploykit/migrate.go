@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -52,7 +50,8 @@ func migrateCommand(s *session) *cobra.Command {
 		if m.source, err = s.locate(args[0]); err != nil {
 			return err
 		}
-		if m.to, err = connect(s.kubeconfig, clientcmd.ConfigOverrides{CurrentContext: to, Timeout: s.overrides.Timeout}); err != nil {
+		// The flags that name a server or a user are for the source. The destination has only its context.
+		if m.to, err = connect(s.rules, clientcmd.ConfigOverrides{CurrentContext: to, Timeout: s.overrides.Timeout}); err != nil {
 			return err
 		}
 		m.destination = m.source.DeepCopy()
@@ -73,14 +72,14 @@ func (m *migration) run(ctx context.Context) error {
 	if err := cmp.Or(client.IgnoreNotFound(sourceErr), client.IgnoreNotFound(destinationErr)); err != nil {
 		return err
 	}
-	origin, hasArrived := m.destination.GetAnnotations()[migratedFromAnnotation], destinationErr == nil
+	origin, isCreated := m.destination.GetAnnotations()[migratedFromAnnotation], destinationErr == nil
 	switch {
 	case sourceErr != nil && origin != "":
 		m.out.line("%s has been migrated already", referenceTo(m.source))
 		return nil
 	case sourceErr != nil:
 		return sourceErr
-	case hasArrived && origin != string(m.source.GetUID()):
+	case isCreated && origin != string(m.source.GetUID()):
 		return fmt.Errorf("the destination has a %s that did not come from this source", referenceTo(m.destination))
 	}
 	for i, step := range []struct {
@@ -88,8 +87,8 @@ func (m *migration) run(ctx context.Context) error {
 		done  bool
 		do    func(context.Context) error
 	}{
-		{"making the source passive", hasArrived, m.makePassive},
-		{"copying the state", hasArrived, m.copyState},
+		{"making the source passive", isCreated, m.makePassive},
+		{"copying the state", isCreated, m.copyState},
 		{"restoring at the destination", false, m.restore},
 		{"deleting the source", false, m.deleteSource},
 	} {
@@ -105,8 +104,8 @@ func (m *migration) run(ctx context.Context) error {
 	return nil
 }
 
-// arrival returns the owner as it is to be created at the destination.
-func (m *migration) arrival() *unstructured.Unstructured {
+// newDestination returns the owner as it is to be created at the destination.
+func (m *migration) newDestination() *unstructured.Unstructured {
 	next := &unstructured.Unstructured{Object: maps.Clone(m.source.Object)}
 	delete(next.Object, "status")
 	delete(next.Object, "metadata")
@@ -121,31 +120,76 @@ func (m *migration) arrival() *unstructured.Unstructured {
 }
 
 func (m *migration) makePassive(ctx context.Context) error {
-	if _, isServed := readyCondition(m.source); !isServed || m.source.GetDeletionTimestamp() != nil {
-		return errors.New("the source is being deleted, or no operator has reported on it")
-	}
-	if err := m.to.Create(ctx, m.arrival(), client.DryRunAll); err != nil {
-		return fmt.Errorf("the source is untouched, since the destination would refuse the owner: %w", err)
-	}
-	if err := m.from.annotate(ctx, m.source, reconciler.OperationAnnotation, new(string(reconciler.Migrate))); err != nil {
+	scopes, isRecorded, err := m.from.scopesOf(ctx, m.source)
+	if err != nil {
 		return err
 	}
-	return m.await(ctx, m.from, m.source, func(ready metav1.Condition) bool { return ready.Reason == reconciler.ReasonMigrated })
+	all, err := describe(ctx, scopes, m.source)
+	if err != nil {
+		return err
+	}
+	if !isServed(m.source, isRecorded, all) || m.source.GetDeletionTimestamp() != nil {
+		return errors.New("the source is being deleted, or no operator has reported on it")
+	}
+	if err := m.to.Create(ctx, m.newDestination(), client.DryRunAll); err != nil {
+		return fmt.Errorf("the source is untouched, since the destination would refuse the owner: %w", err)
+	}
+	if err := m.from.annotate(ctx, m.source, new(string(reconciler.Migrate)), reconciler.OperationAnnotation); err != nil {
+		return err
+	}
+	return m.await(ctx, m.from, m.source, func(all descriptions) bool { return len(all.savedStates()) > 0 })
+}
+
+// savedStates returns the Secrets with the owner's state, or nil until every controller of the owner has saved its own.
+func (all descriptions) savedStates() (saved []client.ObjectKey) {
+	var awaited []client.ObjectKey
+	for _, d := range all {
+		if d.State == reconciler.StateFailed { // Such as a controller that refuses to migrate.
+			return nil
+		}
+		if d.StateSecret.Name != "" { // A further scope of a controller has no state of its own.
+			awaited = append(append(awaited, d.StateSecret), d.OtherStateSecrets...)
+		}
+		if d.State == reconciler.StateMigrated {
+			saved = append(saved, d.StateSecret)
+		}
+	}
+	if slices.ContainsFunc(awaited, func(key client.ObjectKey) bool { return !slices.Contains(saved, key) }) {
+		return nil
+	}
+	return saved
+}
+
+// sourceStates is savedStates for the source as it is now.
+func (m *migration) sourceStates(ctx context.Context) ([]client.ObjectKey, error) {
+	all, err := m.from.redescribe(ctx, m.source)
+	if saved := all.savedStates(); err != nil || len(saved) > 0 {
+		return saved, err
+	}
+	return nil, errors.New("the source is no longer passive")
 }
 
 // copyState comes before the destination's owner, which would restore from whatever an earlier migration has left.
 func (m *migration) copyState(ctx context.Context) error {
+	saved, err := m.sourceStates(ctx)
+	for i := 0; err == nil && i < len(saved); i++ {
+		err = m.copySecret(ctx, saved[i])
+	}
+	return err
+}
+
+// copySecret copies only a Secret that is marked as the source's, since anyone may have edited the record that names it.
+func (m *migration) copySecret(ctx context.Context, key client.ObjectKey) error {
 	var secrets corev1.SecretList
-	if err := m.from.List(ctx, &secrets, client.InNamespace(m.source.GetNamespace()), client.HasLabels{kube.OperatorLabel}); err != nil {
+	if err := m.from.List(ctx, &secrets, client.InNamespace(cmp.Or(m.source.GetNamespace(), key.Namespace)), client.MatchingFields{"metadata.name": key.Name}); err != nil {
 		return err
 	}
-	ready, _ := readyCondition(m.source)
 	at := slices.IndexFunc(secrets.Items, func(s corev1.Secret) bool {
-		holders := kube.Holders(&s, nil)
-		return strings.HasSuffix(ready.Message, " "+s.Name) && len(holders) > 0 && ownerOf(holders[0].ScopeKey) == referenceTo(m.source)
+		marks := kube.Holders(&s, nil)
+		return len(marks) > 0 && ownerOf(marks[0].ScopeKey) == referenceTo(m.source)
 	})
 	if at < 0 {
-		return fmt.Errorf("the source says that %s, but there is none", ready.Message)
+		return fmt.Errorf("the source's state should be in Secret %s, but it has no such Secret", key.Name)
 	}
 	state := &secrets.Items[at]
 	copied := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(m.destination.GetNamespace(), state.Namespace), Name: state.Name}}
@@ -161,12 +205,16 @@ func (m *migration) copyState(ctx context.Context) error {
 
 func (m *migration) restore(ctx context.Context) error {
 	if m.destination.GetUID() == "" {
-		if err := m.to.Create(ctx, m.arrival()); err != nil {
+		if err := m.to.Create(ctx, m.newDestination()); err != nil {
 			return err
 		}
 	}
-	return m.await(ctx, m.to, m.destination, func(ready metav1.Condition) bool {
-		return ready.Status == metav1.ConditionTrue && m.destination.GetAnnotations()[reconciler.OperationAnnotation] == ""
+	// The annotation goes when every controller has restored its state.
+	return m.await(ctx, m.to, m.destination, func(all descriptions) bool {
+		return m.destination.GetAnnotations()[reconciler.OperationAnnotation] == "" &&
+			!slices.ContainsFunc(all, func(d reconciler.Description) bool {
+				return d.State != reconciler.StateReady && d.State != reconciler.StateUnknown
+			})
 	})
 }
 
@@ -174,32 +222,31 @@ func (m *migration) restore(ctx context.Context) error {
 func (m *migration) deleteSource(ctx context.Context) error {
 	err := m.from.refresh(ctx, m.source)
 	if err == nil && m.source.GetDeletionTimestamp() == nil {
-		if ready, _ := readyCondition(m.source); ready.Reason != reconciler.ReasonMigrated {
-			return errors.New("the source is no longer passive")
+		if _, err = m.sourceStates(ctx); err == nil {
+			err = m.from.Delete(ctx, m.source, client.Preconditions{UID: new(m.source.GetUID())})
 		}
-		err = m.from.Delete(ctx, m.source, client.Preconditions{UID: new(m.source.GetUID())})
 	}
 	if err == nil {
-		err = m.await(ctx, m.from, m.source, func(metav1.Condition) bool { return false })
+		err = m.await(ctx, m.from, m.source, func(descriptions) bool { return false })
 	}
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
+	return client.IgnoreNotFound(err)
 }
 
 // await prints each new reason and message of an owner.
-func (m *migration) await(ctx context.Context, c *connection, owner *unstructured.Unstructured, isDone func(metav1.Condition) bool) error {
+func (m *migration) await(ctx context.Context, c *connection, owner *unstructured.Unstructured, isDone func(descriptions) bool) error {
 	var shown string
 	return wait.PollUntilContextCancel(ctx, migrateInterval, true, func(ctx context.Context) (bool, error) {
-		if err := c.refresh(ctx, owner); err != nil {
-			return false, err
+		all, err := c.redescribe(ctx, owner)
+		if err != nil || isDone(all) {
+			return err == nil, err
 		}
-		ready, found := readyCondition(owner)
-		if found && cmp.Or(ready.ObservedGeneration, owner.GetGeneration()) == owner.GetGeneration() && isDone(ready) {
-			return true, nil
+		progress := "waiting for the operator"
+		for _, d := range all {
+			if d.Condition != nil && d.Condition.Status != metav1.ConditionTrue {
+				progress = d.Condition.Reason + ": " + d.Condition.Message
+			}
 		}
-		if progress := cmp.Or(strings.Trim(ready.Reason+": "+ready.Message, ": "), "waiting for the operator"); progress != shown && ready.Status != metav1.ConditionTrue {
+		if progress != shown {
 			m.out.line("    %s", progress)
 			shown = progress
 		}

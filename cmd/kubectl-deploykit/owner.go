@@ -8,7 +8,8 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-type holder struct {
+// relation is a component that owns, shares or injects into an object.
+type relation struct {
 	Relation  kube.Relation `json:"relation"`
 	Operator  string        `json:"operator,omitempty"`
 	Owner     *reference    `json:"owner,omitempty"`
@@ -28,19 +29,19 @@ func ownerCommand(s *session) *cobra.Command {
 			return err
 		}
 		records, _ := s.allRecords(ctx) // Without them, those who share the object have only an ID.
-		holders, t := []holder{}, tree{text: referenceTo(obj).String()}
+		relations, t := []relation{}, tree{text: referenceTo(obj).String()}
 		for _, h := range kube.Holders(obj, records) {
-			shown, text := holder{Relation: h.Relation, ID: h.ID}, "the component "+h.ID+", whose record is gone or cannot be read"
+			shown, text := relation{Relation: h.Relation, ID: h.ID}, "the component "+h.ID+", whose record is gone or cannot be read"
 			if h.Operator != "" {
 				shown.Operator, shown.Owner, shown.Component = h.Operator, new(ownerOf(h.ScopeKey)), h.Component
 				text = shown.Owner.String() + "  (component " + h.Component + ", operator " + h.Operator + ")"
 			}
-			holders, t.children = append(holders, shown), append(t.children, tree{text: relationWords[h.Relation] + " " + text})
+			relations, t.children = append(relations, shown), append(t.children, tree{text: relationWords[h.Relation] + " " + text})
 		}
 		if s.output == "json" {
-			return s.out.json(map[string][]holder{"holders": holders})
+			return s.out.json(map[string][]relation{"holders": relations})
 		}
-		if len(holders) == 0 {
+		if len(relations) == 0 {
 			t.text += " is not managed by deploykit"
 		}
 		s.out.tree(t, "", "")

@@ -27,7 +27,7 @@ type session struct {
 	in  io.Reader
 	out printer
 
-	kubeconfig    string
+	rules         *clientcmd.ClientConfigLoadingRules
 	overrides     clientcmd.ConfigOverrides
 	allNamespaces bool
 	output        string
@@ -37,10 +37,11 @@ type session struct {
 
 func (s *session) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&s.kubeconfig, "kubeconfig", "", "path of the kubeconfig file")
-	flags.StringVar(&s.overrides.CurrentContext, "context", "", "kubeconfig context to use")
-	flags.StringVarP(&s.overrides.Context.Namespace, "namespace", "n", "", "namespace to work in")
-	flags.StringVar(&s.overrides.Timeout, "request-timeout", "1m", "how long to wait for one request")
+	s.rules = clientcmd.NewDefaultClientConfigLoadingRules()
+	flags.StringVar(&s.rules.ExplicitPath, clientcmd.RecommendedConfigPathFlag, "", "Path of the kubeconfig file")
+	names := clientcmd.RecommendedConfigOverrideFlags("")
+	names.Timeout.Default = "1m"
+	clientcmd.BindOverrideFlags(&s.overrides, flags, names)
 	flags.StringVarP(&s.output, "output", "o", "", "json, for a program to read")
 }
 
@@ -58,7 +59,7 @@ func (s *session) command(cmd *cobra.Command, run func(ctx context.Context, args
 			return fmt.Errorf("name one object as KIND/NAME, without --all-namespaces; got %q", args[0])
 		}
 		s.hasStarted = true
-		if s.connection, err = connect(s.kubeconfig, s.overrides); err != nil {
+		if s.connection, err = connect(s.rules, s.overrides); err != nil {
 			return err
 		}
 		return run(cmd.Context(), args)
@@ -81,9 +82,7 @@ type connection struct {
 	namespace string
 }
 
-func connect(kubeconfig string, overrides clientcmd.ConfigOverrides) (*connection, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = kubeconfig
+func connect(rules *clientcmd.ClientConfigLoadingRules, overrides clientcmd.ConfigOverrides) (*connection, error) {
 	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &overrides)
 	config, err := loader.ClientConfig()
 	if err != nil {

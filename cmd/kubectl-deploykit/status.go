@@ -14,8 +14,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/deploykit/deploykit/health"
@@ -134,16 +132,19 @@ func (s *session) readOwnerStatus(ctx context.Context, arg string) ([]scopeStatu
 	if err != nil || len(records) > 0 {
 		return s.statusOfAll(ctx, records), err
 	}
-	// An owner whose first step has failed has no record yet.
+	// An owner that has deployed no object may have no record.
 	if err := s.refresh(ctx, owner); err != nil {
 		return nil, err
 	}
-	stated, found := statedVerdict(owner)
-	if !found {
-		return nil, fmt.Errorf("%s has no record, and so owns nothing; kubectl deploykit owner says whose it is", referenceTo(owner))
+	scopes, _, err := s.scopesOf(ctx, owner)
+	if err != nil {
+		return nil, err
 	}
-	stated.WayOut = wayOut(stated, referenceTo(owner), referenceTo(owner))
-	return []scopeStatus{{Owner: referenceTo(owner), verdict: stated, Components: []componentStatus{}}}, nil
+	d, err := reconciler.Describe(ctx, scopes[0], owner)
+	if err != nil || d.Condition == nil {
+		return nil, cmp.Or(err, fmt.Errorf("%s has no record, and so owns nothing; kubectl deploykit owner says whose it is", referenceTo(owner)))
+	}
+	return []scopeStatus{{Owner: referenceTo(owner), verdict: ownerVerdict(d, referenceTo(owner)), Components: []componentStatus{}}}, nil
 }
 
 func (s *session) statusOfAll(ctx context.Context, records []kube.Record) []scopeStatus {
@@ -172,20 +173,23 @@ func (s *session) statusOf(ctx context.Context, r kube.Record) scopeStatus {
 	if r.OwnerKind.Kind == "" {
 		return status
 	}
-	switch owner, err := s.fetchOwner(ctx, r.ScopeKey); {
+	owner, err := s.fetchOwner(ctx, r.ScopeKey)
+	var d reconciler.Description
+	if err == nil && owner != nil {
+		d, err = reconciler.Describe(ctx, scope, owner)
+	}
+	switch {
 	case meta.IsNoMatchError(err), apierrors.IsForbidden(err): // The owner may be in another cluster.
 	case err != nil:
 		status.verdict = verdict{State: health.Degraded, Reason: "Unreadable", Message: err.Error()}
 	case owner == nil:
-		status.verdict = verdict{State: health.Degraded, Reason: "OwnerGone", Message: "the owner does not exist"}
+		status.verdict = verdict{State: health.Degraded, Reason: "OwnerGone", Message: "the owner does not exist", WayOut: waysOut["OwnerGone"]}
+	case d.State == reconciler.StateUnknown:
+	case d.State == reconciler.StateReady && status.contradictsReady(): // An operator that is down leaves its last report standing.
 	default:
-		// An operator that is down leaves its last word standing.
-		if stated, found := statedVerdict(owner); found && (stated.State != health.Healthy || !status.contradictsReady()) {
-			status.verdict = stated
-			status.Message = scope.Redact(stated.Message)
-		}
+		status.verdict = ownerVerdict(d, status.Owner)
+		status.Message = scope.Redact(status.Message)
 	}
-	status.WayOut = wayOut(status.verdict, status.Owner, status.Owner)
 	return status
 }
 
@@ -196,7 +200,7 @@ func (status *scopeStatus) add(c kube.ComponentStatus) {
 			reference: reference{o.Kind.Group, o.Kind.Kind, o.Key.Namespace, o.Key.Name}, Kept: o.Kept, Injected: o.Injected,
 			verdict: verdict{State: o.State, Reason: o.Reason, Message: o.Message},
 		}
-		object.WayOut = wayOut(object.verdict, object.reference, status.Owner)
+		object.WayOut = objectWayOut(object.verdict, object.reference, status.Owner)
 		if severity[o.State] > severity[status.State] {
 			status.State = o.State
 		}
@@ -217,38 +221,27 @@ func (status *scopeStatus) contradictsReady() bool {
 
 var severity = map[health.State]int{health.Progressing: 1, health.Degraded: 2, health.Failed: 3}
 
-// readyCondition returns the condition that package reconciler keeps, which an operator may have given another type.
-func readyCondition(owner *unstructured.Unstructured) (metav1.Condition, bool) {
-	var content struct {
-		Status struct {
-			Conditions []metav1.Condition `json:"conditions"`
-		} `json:"status"`
+// ownerVerdict shows the condition's reason and message, but goes by the state alone.
+func ownerVerdict(d reconciler.Description, owner reference) verdict {
+	v := verdict{State: health.Progressing, Reason: string(d.State), WayOut: ownerWayOut(d.State, owner)}
+	if d.Condition != nil {
+		v.Reason, v.Message = d.Condition.Reason, d.Condition.Message
 	}
-	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(owner.Object, &content) // A status of another shape has none.
-	conditions := slices.DeleteFunc(content.Status.Conditions, func(c metav1.Condition) bool { return c.Type == reconciler.ConditionUpToDate })
-	if ready := meta.FindStatusCondition(conditions, reconciler.ConditionReady); ready != nil {
-		return *ready, true
+	switch d.State {
+	case reconciler.StateReady:
+		v.State, v.Reason = health.Healthy, ""
+	case reconciler.StateFailed:
+		v.State = health.Failed
+	case reconciler.StateNotObserved:
+		v.Reason, v.Message = string(d.State), "the operator has not seen the current spec"
+	case reconciler.StatePaused, reconciler.StateObserveOnly, reconciler.StateMigrated, reconciler.StateRestartHeld:
+		v.State = health.Suspended
+	default:
 	}
-	if len(conditions) == 1 {
-		return conditions[0], true
+	if d.State != reconciler.StateReady && d.Condition != nil && d.Condition.Status == metav1.ConditionTrue && d.State != reconciler.StateNotObserved {
+		v.Reason, v.Message = string(d.State), "" // The condition has not caught up.
 	}
-	return metav1.Condition{}, false
-}
-
-func statedVerdict(owner *unstructured.Unstructured) (verdict, bool) {
-	ready, found := readyCondition(owner)
-	stated := verdict{State: health.Progressing, Reason: ready.Reason, Message: ready.Message}
-	switch {
-	case ready.ObservedGeneration != 0 && ready.ObservedGeneration < owner.GetGeneration():
-		stated.Reason, stated.Message = "NotObserved", "the operator has not seen the current spec"
-	case ready.Status == metav1.ConditionTrue:
-		stated = verdict{State: health.Healthy, Message: strings.TrimPrefix(strings.TrimPrefix(ready.Message, "all nodes are ready"), "; ")}
-	case slices.Contains([]string{reconciler.ReasonPaused, reconciler.ReasonObserveOnly, reconciler.ReasonMigrated, reconciler.ReasonRestartHeld}, ready.Reason):
-		stated.State = health.Suspended
-	case slices.Contains([]string{"Error", "TerminalError", "NotOurs"}, ready.Reason):
-		stated.State = health.Failed
-	}
-	return stated, found
+	return v
 }
 
 func (v verdict) tree(subject string, marks ...string) tree {

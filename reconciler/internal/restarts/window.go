@@ -1,4 +1,4 @@
-package reconciler
+package restarts
 
 import (
 	"cmp"
@@ -12,15 +12,11 @@ import (
 	"github.com/deploykit/deploykit/internal/schedule"
 )
 
-// Window is the time in which restarts may begin. It can be a field of your custom resource.
+// Window has the fields of reconciler.Window, which documents them.
 type Window struct {
-	// Schedule says when the window opens, in the format of a CronJob, such as "0 3 * * SAT".
-	Schedule string `json:"schedule"`
-	// Duration is how long it stays open. A rollout that has begun is not stopped when it closes.
-	Duration metav1.Duration `json:"duration"`
-	// TimeZone is a name such as Europe/Berlin. The default is UTC.
-	// +optional
-	TimeZone string `json:"timeZone,omitempty"`
+	Schedule string
+	Duration metav1.Duration
+	TimeZone string
 }
 
 // opens returns when the present or the next window opens. A nil window is always open.

@@ -1,4 +1,4 @@
-package reconciler
+package status
 
 import (
 	"bytes"
@@ -12,23 +12,26 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/reconciler/internal/owners"
 )
 
-// sendStatus adds zero values to the patch for as long as the server misses required fields. An owner's Go type
+// Patch sends the fields of the status that differ from before. It is locked on the resource version, since a list
+// is sent whole and may have the conditions of others.
+//
+// Patch adds zero values to the patch for as long as the server misses required fields. An owner's Go type
 // cannot tell an absent field from a zero one, so the difference from before never has such a field. Sending all
 // zero values at once would not do, since the schema of an optional field may forbid its zero value.
-func (r *reconciler[T]) sendStatus(ctx context.Context, before, owner T) error {
+func Patch(ctx context.Context, c *owners.Client, before, owner client.Object) error {
 	data, err := client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}).Data(owner)
 	if err != nil {
 		return err
 	}
 	for {
-		refusal := r.client.Status().Patch(ctx, owner, client.RawPatch(types.MergePatchType, data))
+		refusal := c.PatchStatus(ctx, owner, data)
 		sent := data
 		for _, path := range missingFields(refusal) {
 			data = withZeroValue(owner, data, path)
@@ -56,9 +59,9 @@ func missingFields(err error) []string {
 
 // withZeroValue returns the patch with the zero value at path that means the same to the owner's Go type as no
 // value. If there is none, as for a field that the type lacks, it returns the patch as it is.
-func withZeroValue[T client.Object](owner T, patch []byte, path string) []byte {
+func withZeroValue(owner client.Object, patch []byte, path string) []byte {
 	var content fields.Map
-	meant := copyOf(owner)
+	meant := owners.Copy(owner)
 	if cmp.Or(utiljson.Unmarshal(patch, &content), json.Unmarshal(patch, meant)) != nil {
 		return patch
 	}
@@ -69,7 +72,7 @@ func withZeroValue[T client.Object](owner T, patch []byte, path string) []byte {
 	for _, zero := range []string{`0`, `""`, `false`, `[]`, `{}`, `"0s"`} {
 		parent[name] = json.RawMessage(zero)
 		filled, err := json.Marshal(content)
-		decoder, decoded := json.NewDecoder(bytes.NewReader(filled)), copyOf(owner)
+		decoder, decoded := json.NewDecoder(bytes.NewReader(filled)), owners.Copy(owner)
 		decoder.DisallowUnknownFields()
 		if err == nil && decoder.Decode(decoded) == nil && equality.Semantic.DeepEqual(meant, decoded) {
 			return filled

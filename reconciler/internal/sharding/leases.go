@@ -1,4 +1,4 @@
-package reconciler
+package sharding
 
 import (
 	"context"
@@ -30,7 +30,7 @@ type sighting struct {
 
 func (l *leases) get(ctx context.Context, shard string) (*coordinationv1.Lease, error) {
 	lease := &coordinationv1.Lease{}
-	return lease, l.server.Get(ctx, client.ObjectKey{Namespace: l.namespace, Name: leaseName(l.operator, shard)}, lease)
+	return lease, l.server.Get(ctx, client.ObjectKey{Namespace: l.namespace, Name: LeaseName(l.operator, shard)}, lease)
 }
 
 // isOver answers "no" from memory for a moment, since many owners may ask. It always asks the server before a "yes".
@@ -38,7 +38,7 @@ func (l *leases) isOver(ctx context.Context, shard string) (bool, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	seen, asked := l.seen[shard], time.Now()
-	if !seen.isOver && asked.Sub(seen.last) < leaseRefresh/2 {
+	if !seen.isOver && asked.Sub(seen.last) < LeaseRefresh/2 {
 		return false, nil
 	}
 	lease, err := l.get(ctx, shard)

@@ -1,4 +1,4 @@
-package reconciler
+package restarts
 
 import (
 	"context"
@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/reconciler/internal/owners"
 )
 
 const (
@@ -33,28 +34,29 @@ type turn struct {
 	Since metav1.Time `json:"since"`
 }
 
-// turns lets only so many owners restart at once. A turn is written before the restart, and only if the ConfigMap
-// is still as it was read, so the limit holds across crashes and leaders.
-type turns struct {
-	writer  client.Writer
-	server  client.Reader
-	key     client.ObjectKey
-	limit   int
-	timeout time.Duration
-	// isServed reports whether an owner still exists and gets steps.
-	isServed func(context.Context, client.ObjectKey, types.UID) bool
+// Turns lets only so many owners restart at once. A turn is written before the restart, and only if the ConfigMap
+// is still as it was read, so the limit holds across crashes and leaders. A nil *Turns sets no limit.
+type Turns struct {
+	Owners    *owners.Client
+	ConfigMap client.ObjectKey
+	Limit     int
+	Timeout   time.Duration
 
 	mu sync.Mutex
 	// taken is nil until the ConfigMap has been read. The resource version is empty while that does not exist.
 	taken           map[string]turn
 	resourceVersion string
 	readAt          time.Time
-	// waiting is in the order of arrival.
+	// waiting has the owner first that has waited longest.
 	waiting []client.ObjectKey
 	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
 }
 
-func (t *turns) start(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+// Start makes Turns an event source, which enqueues the next owner when a turn is free.
+func (t *Turns) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	if t == nil {
+		return nil
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.queue = queue
@@ -66,7 +68,10 @@ func nameOf(owner client.ObjectKey) string {
 }
 
 // take returns "" if the owner has a turn now, and otherwise until when it is held.
-func (t *turns) take(ctx context.Context, owner client.Object, now time.Time) (cause string, err error) {
+func (t *Turns) take(ctx context.Context, owner client.Object, now time.Time) (cause string, err error) {
+	if t == nil {
+		return "", nil
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if time.Since(t.readAt) > turnRefresh {
@@ -82,7 +87,7 @@ func (t *turns) take(ctx context.Context, owner client.Object, now time.Time) (c
 	next := maps.Clone(t.taken)
 	maps.DeleteFunc(next, func(name string, held turn) bool {
 		key, _ := cache.ParseObjectName(name) // A name that is none belongs to no owner.
-		return !t.isServed(ctx, key.AsNamespacedName(), held.UID)
+		return !t.Owners.MayExist(ctx, key.AsNamespacedName(), held.UID)
 	})
 	if cause = t.refusal(next, now); cause != "" {
 		return cause, nil
@@ -91,21 +96,24 @@ func (t *turns) take(ctx context.Context, owner client.Object, now time.Time) (c
 	return "", t.write(ctx, next)
 }
 
-func (t *turns) refusal(taken map[string]turn, now time.Time) string {
+func (t *Turns) refusal(taken map[string]turn, now time.Time) string {
 	for _, name := range slices.Sorted(maps.Keys(taken)) {
-		if now.Sub(taken[name].Since.Time) > t.timeout {
+		if now.Sub(taken[name].Since.Time) > t.Timeout {
 			return fmt.Sprintf("until %s is ready again: the rollout has halted there, so fix or delete that owner", name)
 		}
 	}
-	if len(taken) >= t.limit {
-		return fmt.Sprintf("until it is this owner's turn: %d restart at once", t.limit)
+	if len(taken) >= t.Limit {
+		return fmt.Sprintf("until it is this owner's turn: %d restart at once", t.Limit)
 	}
 	return ""
 }
 
-// afterStep ends the turn of an owner that has settled, and wakes the next if there is room. Waking one at a time
-// keeps the work linear.
-func (t *turns) afterStep(ctx context.Context, owner client.ObjectKey, settled, waits bool, now time.Time) error {
+// afterStep ends the turn of an owner that has settled, and enqueues the next if there is room. Enqueuing
+// one at a time keeps the work linear.
+func (t *Turns) afterStep(ctx context.Context, owner client.ObjectKey, settled, waits bool, now time.Time) error {
+	if t == nil {
+		return nil
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if at := slices.Index(t.waiting, owner); at < 0 && waits {
@@ -123,55 +131,66 @@ func (t *turns) afterStep(ctx context.Context, owner client.ObjectKey, settled, 
 			return err
 		}
 	}
-	if len(t.waiting) > 0 && t.refusal(t.taken, now) == "" {
+	if t.queue != nil && len(t.waiting) > 0 && t.refusal(t.taken, now) == "" {
 		t.queue.Add(reconcile.Request{NamespacedName: t.waiting[0]})
 		t.waiting = t.waiting[1:]
 	}
 	return nil
 }
 
-// stopWaiting is for an owner that this process no longer serves.
-func (t *turns) stopWaiting(owner client.ObjectKey) {
+// End ends the turn of an owner that gets no more steps.
+func (t *Turns) End(ctx context.Context, owner client.ObjectKey, now time.Time) error {
+	return t.afterStep(ctx, owner, true, false, now)
+}
+
+// StopWaiting is for an owner that has moved to another shard, and keeps its turn there.
+func (t *Turns) StopWaiting(owner client.ObjectKey) {
+	if t == nil {
+		return
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.waiting = slices.DeleteFunc(t.waiting, func(other client.ObjectKey) bool { return other == owner })
 }
 
-// invalidate makes the next use read the ConfigMap.
-func (t *turns) invalidate() {
+// Invalidate makes the next use read the ConfigMap.
+func (t *Turns) Invalidate() {
+	if t == nil {
+		return
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.taken = nil
 }
 
-func (t *turns) read(ctx context.Context) error {
+func (t *Turns) read(ctx context.Context) error {
 	if t.taken != nil {
 		return nil
 	}
 	var stored corev1.ConfigMap
-	if err := t.server.Get(ctx, t.key, &stored); err != nil && !apierrors.IsNotFound(err) {
+	if err := t.Owners.Server.Get(ctx, t.ConfigMap, &stored); err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("read the turns: %w", err)
 	}
 	taken := map[string]turn{}
 	if text := stored.Data[turnsKey]; text != "" && (json.Unmarshal([]byte(text), &taken) != nil || taken == nil) {
-		return component.Terminal(fmt.Errorf("the ConfigMap %s is damaged: delete it to end all turns", t.key))
+		return component.Terminal(fmt.Errorf("the ConfigMap %s is damaged: delete it to end all turns", t.ConfigMap))
 	}
 	t.taken, t.resourceVersion, t.readAt = taken, stored.ResourceVersion, time.Now()
 	return nil
 }
 
-func (t *turns) write(ctx context.Context, next map[string]turn) error {
+func (t *Turns) write(ctx context.Context, next map[string]turn) error {
 	text, err := json.Marshal(next)
 	if err != nil {
 		return err
 	}
 	stored := &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Namespace: t.key.Namespace, Name: t.key.Name, ResourceVersion: t.resourceVersion}, Data: map[string]string{turnsKey: string(text)},
+		ObjectMeta: metav1.ObjectMeta{Namespace: t.ConfigMap.Namespace, Name: t.ConfigMap.Name, ResourceVersion: t.resourceVersion}, Data: map[string]string{turnsKey: string(text)},
 	}
 	if t.resourceVersion == "" {
-		err = t.writer.Create(ctx, stored)
+		err = t.Owners.Cached.Create(ctx, stored)
 	} else {
-		err = t.writer.Update(ctx, stored)
+		err = t.Owners.Cached.Update(ctx, stored)
 	}
 	if err != nil {
 		t.taken = nil

@@ -1,4 +1,4 @@
-package reconciler
+package status
 
 import (
 	"cmp"
@@ -10,33 +10,40 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/events"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 )
 
 // maxEventsPerAction is how many changes of one step get an event each. More than that are summed up in one.
 const maxEventsPerAction = 3
 
-// event names the object, as "Kind namespace/name", since the recorder folds events that differ only in their text.
-func (r *reconciler[T]) event(owner T, severity, reason, about, message string) {
-	var related runtime.Object
-	if kind, key, found := strings.Cut(about, " "); found {
-		reference := &corev1.ObjectReference{Kind: kind, Name: key}
-		if namespace, name, found := strings.Cut(key, "/"); found {
-			reference.Namespace, reference.Name = namespace, name
-		}
-		related = reference
-	}
-	r.events.Eventf(owner, related, severity, reason, "Reconcile", "%s", shorten(message))
+// Events records the events of one owner.
+type Events struct {
+	Recorder events.EventRecorder
+	Owner    runtime.Object
 }
 
-// changes collects the repairs, prunings and replacements of one step.
-type changes struct {
+// Record records an event about the owner itself.
+func (e Events) Record(eventType, reason, message string) {
+	e.Recorder.Eventf(e.Owner, nil, eventType, reason, "Reconcile", "%s", Shorten(message))
+}
+
+// RecordAbout names the object as the related one, since the recorder folds events that differ only in their text.
+func (e Events) RecordAbout(object component.Reference, eventType, reason, message string) {
+	related := &corev1.ObjectReference{Kind: object.Kind.Kind, Namespace: object.Key.Namespace, Name: object.Key.Name}
+	e.Recorder.Eventf(e.Owner, related, eventType, reason, "Reconcile", "%s", Shorten(message))
+}
+
+// Changes collects the repairs, prunings and replacements of one step.
+type Changes struct {
 	mu       sync.Mutex
 	byAction map[string][]kube.Event
 }
 
-func (c *changes) add(change kube.Event) {
+// Add is a listener for a scope.
+func (c *Changes) Add(change kube.Event) {
 	if change.Type != kube.Repaired && change.Type != kube.Pruned && change.Type != kube.Replaced {
 		return
 	}
@@ -48,7 +55,8 @@ func (c *changes) add(change kube.Event) {
 	c.byAction[string(change.Type)] = append(c.byAction[string(change.Type)], change)
 }
 
-func (r *reconciler[T]) announce(owner T, c *changes) {
+// RecordChanges records the events of a step that has ended.
+func (e Events) RecordChanges(c *Changes) {
 	for _, action := range slices.Sorted(maps.Keys(c.byAction)) {
 		all, verb := c.byAction[action], strings.ToLower(action)
 		slices.SortFunc(all, func(a, b kube.Event) int { return cmp.Compare(a.Object.String(), b.Object.String()) })
@@ -58,11 +66,11 @@ func (r *reconciler[T]) announce(owner T, c *changes) {
 				descriptions[i] += fmt.Sprintf(", which the field manager %q had changed", change.Manager)
 			}
 			if len(all) <= maxEventsPerAction {
-				r.event(owner, corev1.EventTypeNormal, action, change.Object.String(), verb+" "+descriptions[i])
+				e.RecordAbout(change.Object, corev1.EventTypeNormal, action, verb+" "+descriptions[i])
 			}
 		}
 		if len(all) > maxEventsPerAction {
-			r.event(owner, corev1.EventTypeNormal, action, all[0].Object.String(),
+			e.RecordAbout(all[0].Object, corev1.EventTypeNormal, action,
 				fmt.Sprintf("%s %d objects, among them %s", verb, len(all), strings.Join(descriptions[:maxEventsPerAction], "; ")))
 		}
 	}

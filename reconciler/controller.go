@@ -1,0 +1,197 @@
+package reconciler
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/delay"
+	"github.com/deploykit/deploykit/internal/errs"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler/internal/owners"
+	"github.com/deploykit/deploykit/reconciler/internal/peers"
+	"github.com/deploykit/deploykit/reconciler/internal/sharding"
+)
+
+// conflictRetry is the requeue delay after a conflict. The conflicting update normally triggers a
+// reconcile, but a predicate may filter that event out.
+const conflictRetry = time.Second
+
+// ownerController does the action that is chosen for each owner.
+type ownerController[T client.Object] struct {
+	*runner[T]
+	status reporter[T]
+	// shard is empty unless the operator is sharded, and locks is nil unless it also writes.
+	shard         string
+	locks         *sharding.Locks
+	buildFailures buildFailures
+}
+
+func (c *ownerController[T]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	owner := owners.Copy(c.For)
+	if err := c.owners.Cached.Get(ctx, request.NamespacedName, owner); apierrors.IsNotFound(err) {
+		owner.SetNamespace(request.Namespace)
+		owner.SetName(request.Name)
+		return reconcile.Result{}, c.releaseUncached(ctx, owner)
+	} else if err != nil {
+		return reconcile.Result{}, err
+	}
+	if c.owners.IsStale(owner) {
+		// Acting on an owner older than the controller's own write would repeat that write.
+		return reconcile.Result{RequeueAfter: conflictRetry}, nil
+	}
+
+	var result Result
+	err := errs.Catch(ctx, func() (err error) {
+		result, err = c.serve(ctx, owner)
+		return err
+	})
+	switch {
+	case apierrors.IsConflict(err):
+		return reconcile.Result{RequeueAfter: conflictRetry}, nil
+	case err != nil:
+		return reconcile.Result{}, err
+	case result.Err == nil:
+		return reconcile.Result{RequeueAfter: result.RetryAfter}, nil
+	default:
+		// The delay after a terminal error is as long as the owner has not been ready, so it doubles each time.
+		notReadyFor := time.Since(c.status.ready(owner).LastTransitionTime.Time)
+		return result.requeue(ctx, min(max(notReadyFor, firstSlowRetry), maxSlowRetry))
+	}
+}
+
+// serve returns the errors of its own writes to the owner. Those of the graph are in the result.
+func (c *ownerController[T]) serve(ctx context.Context, owner T) (Result, error) {
+	if !sharding.Contains(c.shard, owner) {
+		return Result{}, c.handOver(ctx, owner)
+	}
+	view := c.member.View(ctx, owner)
+	next, refusal := c.choose(ctx, owner, view)
+	observes := view.Role().Observes && (c.ObserveOnly || next != actionPause)
+	if next == actionIgnore || observes && (next == actionFinish || next == actionRemoveFinalizer) {
+		c.forgetOwner(owner, view)
+		return Result{}, c.endTurn(ctx, owner)
+	}
+	if locked, err := c.locks.Lock(ctx, owner); !locked {
+		return retryAfter(sharding.LeaseRefresh), err
+	}
+	switch {
+	case observes:
+		p := planner[T]{c.definition, owner}.plan(ctx, next, refusal)
+		result := retryAfter(p.retryAfter)
+		result.Err = p.err
+		return result, c.status.reportPlan(ctx, owner, view, p)
+	case next == actionPause && view.Yields():
+		return Result{}, nil
+	case next == actionPause:
+		return Result{}, c.status.reportPause(ctx, owner)
+	case owner.GetDeletionTimestamp() != nil:
+		return c.finalize(ctx, owner, view, next, refusal)
+	default:
+		return c.advance(ctx, owner, view, next, refusal)
+	}
+}
+
+// advance is for an owner that is not being deleted.
+func (c *ownerController[T]) advance(ctx context.Context, owner T, view *peers.View, next action, refusal error) (Result, error) {
+	if err := c.owners.Patch(ctx, owner, func() {
+		owner.SetFinalizers(slices.DeleteFunc(owner.GetFinalizers(), func(name string) bool {
+			return name != c.Finalizer && slices.Contains(c.LegacyFinalizers, name)
+		}))
+		controllerutil.AddFinalizer(owner, c.Finalizer)
+	}); err != nil {
+		return Result{}, err
+	}
+	if next == actionFinish {
+		if err := c.scope(owner).Finish(ctx); err != nil && !component.IsTerminal(err) {
+			return Result{}, err
+		}
+		c.forgetOwner(owner, view)
+		return Result{}, c.endTurn(ctx, owner)
+	}
+	if stale, err := c.isBeingOrphaned(ctx, owner); err != nil || stale {
+		return retryAfter(conflictRetry), err
+	}
+
+	s := step[T]{c.definition, owner}
+	operation, do := Deploy, work(s.deploy)
+	switch next {
+	case actionMigrate:
+		operation, do = Migrate, s.migrate
+	case actionRestore:
+		operation, do = Restore, s.restore
+	case actionRefuse:
+		do = func(context.Context, *kube.Scope) Result { return unbuilt(refusal) }
+	default:
+	}
+	result, end := c.run(ctx, owner, view, operation, do)
+	defer end() // UpdateStatus reads through the scope too.
+	return c.conclude(ctx, owner, view, result)
+}
+
+// finalize is for an owner that is being deleted.
+func (c *ownerController[T]) finalize(ctx context.Context, owner T, view *peers.View, next action, refusal error) (result Result, err error) {
+	if next != actionRemoveFinalizer {
+		var end func()
+		result, end = c.run(ctx, owner, view, Destroy, func(ctx context.Context, scope *kube.Scope) Result {
+			switch next {
+			case actionTearDown:
+				return teardown[T]{c.definition, owner, &c.buildFailures}.run(ctx, scope)
+			case actionOrphan:
+				return Result{}.withError(scope.Orphan(ctx))
+			default:
+				return unbuilt(refusal)
+			}
+		})
+		defer end()
+		if !result.Done {
+			result, err = c.conclude(ctx, owner, view, warnIfHanging(result, result.Scope.Now().Sub(owner.GetDeletionTimestamp().Time)))
+			return result, client.IgnoreNotFound(err)
+		}
+		view.FinishTeardown()
+	}
+	remaining := view.NeededFinalizers()
+	return result, client.IgnoreNotFound(c.owners.Patch(ctx, owner, func() { owner.SetFinalizers(remaining) }))
+}
+
+// conclude reports a step, and then removes the annotations that are done.
+func (c *ownerController[T]) conclude(ctx context.Context, owner T, view *peers.View, result Result) (Result, error) {
+	if view.Yields() {
+		result.RetryAfter = delay.Earlier(result.RetryAfter, conflictRetry) // No event says that the other teardown has ended.
+	} else if err := c.status.reportStep(ctx, owner, view, result); err != nil {
+		noteRequests(owner, view, result) // The next reconcile must not repeat a retry.
+		return result, err
+	}
+	err := c.removeRequests(ctx, owner, view, &result)
+	return result, err
+}
+
+// handOver lets go of an owner that has left this shard. All that the owner has deployed stays, and so does its turn.
+func (c *ownerController[T]) handOver(ctx context.Context, owner T) error {
+	defer c.forgetOwner(owner, nil)
+	c.turns.StopWaiting(client.ObjectKeyFromObject(owner))
+	return c.locks.Unlock(ctx, owner)
+}
+
+// forgetOwner frees what is held for an owner, except the watches that another controller needs. The view is nil if
+// no controller in this process serves the owner any more.
+func (c *ownerController[T]) forgetOwner(owner T, view *peers.View) {
+	var keepsScope, keepsState bool
+	if view != nil {
+		keepsScope, keepsState = view.OthersWatch()
+	}
+	if !keepsScope {
+		engineOf(c.scope(owner)).Release()
+	}
+	if !keepsState {
+		engineOf(c.state(owner).scope).Release()
+	}
+	c.forget(client.ObjectKeyFromObject(owner))
+	c.buildFailures.forget(client.ObjectKeyFromObject(owner))
+}

@@ -1,0 +1,39 @@
+package restarts
+
+import (
+	"slices"
+	"strings"
+)
+
+// The scope's notes. They are stored in clusters.
+const (
+	// HeldNote has a line for each held restart: the change's ID, a space, and the object.
+	HeldNote = "deploykit.io/held-restarts"
+	// firstDeploymentNote is set until a new owner is ready for the first time.
+	firstDeploymentNote = "deploykit.io/first-deployment"
+)
+
+// maxHeldNoted keeps the note within its size. Further changes are noted once these have gone.
+const maxHeldNoted = 10
+
+// Held is a line of [HeldNote].
+type Held struct{ ID, Object string }
+
+func formatHeld(held []Held) string {
+	var lines []string
+	for _, h := range held {
+		lines = append(lines, h.ID+" "+h.Object)
+	}
+	slices.Sort(lines)
+	lines = slices.Compact(lines)
+	return strings.Join(lines[:min(len(lines), maxHeldNoted)], "\n")
+}
+
+// ParseHeld reads [HeldNote].
+func ParseHeld(note string) (held []Held) {
+	for line := range strings.Lines(note) {
+		id, object, _ := strings.Cut(strings.TrimSpace(line), " ")
+		held = append(held, Held{id, object})
+	}
+	return held
+}

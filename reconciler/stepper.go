@@ -1,0 +1,113 @@
+package reconciler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler/internal/owners"
+)
+
+// StepperOptions describes a [Stepper]. Only For is required.
+type StepperOptions[T client.Object] struct {
+	// For is an empty object of the owners' kind.
+	For T
+	// Name names the controller in metrics and in the ConfigMap with the turns. The default is the kind in lower case.
+	Name string
+	// Scope options are given to every scope.
+	Scope []kube.ScopeOption
+	// Restarts holds the changes that replace pods.
+	Restarts Restarts[T]
+	// IsNew, if set, says that an owner has had no step yet, as an empty status shows. Its restarts are then not held
+	// until a step is done for the first time.
+	IsNew func(T) bool
+	// Handles, if set, tells the other controllers of the kind which owners your controller serves.
+	Handles func(T) bool
+	// ConditionType names the condition in which your controller reports, if there is one. [Describe] reads it.
+	ConditionType string
+}
+
+// Stepper gives a controller of your own what [Setup] does around each step. It holds restarts, obeys and removes
+// [ApproveAnnotation], [RestartNowAnnotation] and [RetryAnnotation], records events and metrics, and stores what
+// [Describe] reads. The finalizer, the teardown and the status stay with your controller.
+type Stepper[T client.Object] struct{ runner *runner[T] }
+
+// NewStepper returns a stepper for the owners of one kind. Like [Setup], it refuses options that cannot work beside
+// the manager's other controllers of that kind.
+func NewStepper[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts StepperOptions[T]) (*Stepper[T], error) {
+	if reflect.ValueOf(&opts.For).Elem().IsZero() {
+		return nil, errors.New("reconciler: StepperOptions.For must be set")
+	}
+	kind, err := mgr.GetClient().GroupVersionKindFor(opts.For)
+	if err != nil {
+		return nil, fmt.Errorf("reconciler: StepperOptions.For: %w", err)
+	}
+	d := define(cluster, Options[T]{For: opts.For, Name: opts.Name, Scope: opts.Scope, Restarts: opts.Restarts, Handles: opts.Handles, WithoutMigration: true}, kind.Kind)
+	d.Finalizer, d.ConditionType = "", opts.ConditionType
+	r, err := newRunner(mgr, d, kind.GroupKind())
+	if err != nil {
+		return nil, err
+	}
+	if opts.IsNew != nil {
+		r.isNew = opts.IsNew
+	}
+	return &Stepper[T]{r}, nil
+}
+
+// Source returns the event source that your controller must watch. It includes [kube.Cluster.Source], and also
+// enqueues an owner whose turn to restart has come.
+func (s *Stepper[T]) Source() source.Source {
+	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+		context.AfterFunc(ctx, s.runner.member.Leave)
+		return errors.Join(s.runner.cluster.Source(s.runner.For).Start(ctx, queue), s.runner.turns.Start(ctx, queue))
+	})
+}
+
+// Step calls step with a new scope of the owner, and returns its results for [Requeue]. In step, build the components
+// on that scope and pass that context to them. The report must be done only when all of them are ready.
+//
+// If Step removes an annotation, it updates the annotations and the resource version of owner.
+func (s *Stepper[T]) Step(ctx context.Context, owner T, step func(context.Context, *kube.Scope) (component.Report, error)) (component.Report, error) {
+	view := s.runner.member.View(ctx, owner)
+	if err := view.Conflict(); err != nil {
+		return component.Report{}, component.Terminal(err)
+	}
+	result, end := s.runner.run(ctx, owner, view, Deploy, func(ctx context.Context, scope *kube.Scope) Result {
+		report, err := step(component.NonBlocking(ctx), scope)
+		result := Result{Report: report, Err: err}
+		if _, isPending := component.AsPending(err); isPending {
+			return result.withError(err)
+		}
+		result.Done = result.Done && err == nil
+		return result
+	})
+	defer end()
+	patched := owners.Copy(owner) // The answer to a patch would overwrite a status that the caller has not sent yet.
+	if err := s.runner.removeRequests(ctx, patched, view, &result); err != nil {
+		return result.Report, errors.Join(result.Err, err)
+	}
+	if patched.GetResourceVersion() != owner.GetResourceVersion() {
+		s.runner.owners.Forget(client.ObjectKeyFromObject(owner))
+		owner.SetAnnotations(patched.GetAnnotations())
+		owner.SetResourceVersion(patched.GetResourceVersion())
+	}
+	return result.Report, result.Err
+}
+
+// Forget ends the turn of an owner that is gone, or gets no more steps.
+func (s *Stepper[T]) Forget(ctx context.Context, key client.ObjectKey) error {
+	owner := owners.Copy(s.runner.For)
+	owner.SetNamespace(key.Namespace)
+	owner.SetName(key.Name)
+	s.runner.forget(key)
+	return s.runner.endTurn(ctx, owner)
+}
