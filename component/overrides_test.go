@@ -237,7 +237,7 @@ func TestAMethodOutsideTheMethodSetIsRefused(t *testing.T) {
 	inner := &fake.Component{}
 	for says, c := range map[string]component.Deployer{
 		"WaitMigrate has a pointer receiver": ownWaitMigrate{wrap(inner)},
-		"embeds more than one Wait":          ambiguous{Wrapper: wrap(inner)},
+		"embeds more than one Wait":          ambiguous{Wrapper: wrap(inner), waitMixin: waitMixin{}},
 	} {
 		for placement, place := range placements {
 			assert.ErrorContains(t, chain(inner, place(c)).Deploy(t.Context()), says, placement)

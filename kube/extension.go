@@ -93,8 +93,9 @@ type Event struct {
 type EventType string
 
 const (
-	// Written and Deleted follow each request that has changed an object.
+	// Written follows each request that has created or changed an object.
 	Written = EventType(gate.EventWritten)
+	// Deleted follows each request that has deleted an object.
 	Deleted = EventType(gate.EventDeleted)
 	// Repaired says that someone's edit was undone.
 	Repaired = EventType(gate.EventRepaired)

@@ -28,18 +28,18 @@ func TestListKeysAreThoseOfClientGo(t *testing.T) {
 		switch atom, _ := typed.Schema().Resolve(ref); {
 		case atom.Scalar != nil:
 		case atom.Map != nil && atom.Map.ElementRelationship != schema.Atomic:
-			for _, field := range atom.Map.Fields {
+			for _, field := range atom.Fields {
 				walk(field.Name, field.Type)
 			}
-		case atom.List != nil && len(atom.List.Keys) == 0:
+		case atom.List != nil && len(atom.Keys) == 0:
 			assert.False(t, fields.IsKeyed(name), name)
 		case atom.List != nil && !slices.Contains(unlisted, name):
 			itemType, _ := typed.Schema().Resolve(atom.List.ElementType)
 			item, key := fields.Map{}, fields.Key{}
-			for _, field := range itemType.Map.Fields {
+			for _, field := range itemType.Fields {
 				item[field.Name] = "x"
 			}
-			for _, field := range atom.List.Keys {
+			for _, field := range atom.Keys {
 				key[field] = "x"
 			}
 			assert.Equal(t, key, fields.KeyOf(name, item), name)
