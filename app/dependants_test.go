@@ -41,7 +41,8 @@ func TestPruningAndTeardownWaitForDependants(t *testing.T) {
 			s.Tap.Reset()
 			err := s.finish(removeDB)
 			require.ErrorIs(t, err, app.ErrRequired)
-			require.ErrorContains(t, err, "uninstall wiki first")
+			require.ErrorContains(t, err, "uninstall wiki first, or use kube.AbandonExternal")
+			require.ErrorContains(t, s.app("db").Destroy(t.Context()), "uninstall wiki first, or set ForceUninstall")
 			assert.Empty(t, s.Tap.Writes())
 
 			s.Destroy(s.app("wiki"))
