@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/restarts"
 )
@@ -68,8 +69,8 @@ type HeldRestart struct {
 // Whoever may edit the record can change the description. Check that a Secret which it names is the owner's.
 func Describe(ctx context.Context, scope *kube.Scope, owner *unstructured.Unstructured) (Description, error) {
 	noted, notedErr := descriptionNote.Get(ctx, scope)
-	paused, pausedErr := scope.Note(ctx, pausedAnnotationNote)
-	held, heldErr := scope.Note(ctx, HeldRestartsNote)
+	paused, pausedErr := scope.Note(ctx, stored.PausedAnnotationNote)
+	held, heldErr := scope.Note(ctx, stored.HeldRestartsNote)
 	d := Description{
 		Condition:        conditionOf(owner, cmp.Or(noted.ConditionType, ConditionReady)),
 		PausedAnnotation: cmp.Or(paused, PausedAnnotation), StateSecret: client.ObjectKey(noted.StateSecret),

@@ -9,12 +9,7 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-// The scope's notes that a description is read from, besides HeldRestartsNote. They are stored in clusters.
-const (
-	descriptionNote stored.Note[storedDescription] = "deploykit.io/description"
-	// pausedAnnotationNote has the name of the annotation that pauses, if that is not PausedAnnotation.
-	pausedAnnotationNote = "deploykit.io/paused-annotation"
-)
+const descriptionNote stored.Note[storedDescription] = stored.DescriptionNote
 
 // storedDescription has only what differs from the default, so an owner that gets ready without a failure has none.
 // It has no message, so it does not change while an owner goes on failing.
@@ -56,7 +51,7 @@ func stateAfter(result Result) State {
 // store writes only a change. It adds no note for an owner that stands as its last condition says, so that an upgrade
 // writes nothing.
 func (d storedDescription) store(ctx context.Context, scope *kube.Scope, last metav1.Condition, isReady bool) error {
-	current, err := scope.Note(ctx, string(descriptionNote))
+	current, err := scope.Note(ctx, stored.DescriptionNote)
 	if err != nil || current == "" && isReady && last.Status == metav1.ConditionTrue {
 		return err
 	}

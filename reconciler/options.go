@@ -20,29 +20,29 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
-	"github.com/deploykit/deploykit/reconciler/internal/restarts"
 )
 
 // The annotations that users set on an owner.
 const (
 	// PausedAnnotation, while "true", stops all work on the owner, its teardown too.
-	PausedAnnotation = "deploykit.io/paused"
+	PausedAnnotation = stored.PausedAnnotation
 	// OperationAnnotation is "migrate" or "restore". The reconciler removes it when a restore is done.
-	OperationAnnotation = "deploykit.io/operation"
+	OperationAnnotation = stored.OperationAnnotation
 	// StateAnnotation names the Secret that a migration saves its state in, and restores it from.
 	// The default is the scope's Name for "<kind in lower case>-state".
-	StateAnnotation = "deploykit.io/state-secret"
+	StateAnnotation = stored.StateAnnotation
 	// ApproveAnnotation names, separated by commas, the held changes that are approved.
-	ApproveAnnotation = restarts.ApproveAnnotation
+	ApproveAnnotation = stored.ApproveAnnotation
 	// RestartNowAnnotation, if "true", lets all held restarts go. Like ApproveAnnotation, it is removed when the owner is ready.
-	RestartNowAnnotation = restarts.NowAnnotation
+	RestartNowAnnotation = stored.RestartNowAnnotation
 	// RetryAnnotation, with any value, runs the Jobs again that have failed. It is removed before they start.
-	RetryAnnotation = "deploykit.io/retry"
+	RetryAnnotation = stored.RetryAnnotation
 	// ObserveOnlyAnnotation, while "true", is Options.ObserveOnly for one owner.
-	ObserveOnlyAnnotation = "deploykit.io/observe-only"
+	ObserveOnlyAnnotation = stored.ObserveOnlyAnnotation
 	// AbandonAnnotation, if "true", lets pruning and teardown pass over effects outside Kubernetes.
-	AbandonAnnotation = "deploykit.io/abandon-external"
+	AbandonAnnotation = stored.AbandonAnnotation
 )
 
 // Options describes a controller for the owners of type T. For and Build are required, and either Conditions
@@ -115,7 +115,7 @@ type NodeStatus struct {
 
 // withDefaults returns the options for owners of the given kind, with every default filled in.
 func (o Options[T]) withDefaults(operator, kind string) Options[T] {
-	o.Name, o.Finalizer = cmp.Or(o.Name, strings.ToLower(kind)), cmp.Or(o.Finalizer, "deploykit.io/"+operator)
+	o.Name, o.Finalizer = cmp.Or(o.Name, strings.ToLower(kind)), cmp.Or(o.Finalizer, stored.OwnerFinalizerPrefix+operator)
 	o.ConditionType, o.PausedAnnotation = cmp.Or(o.ConditionType, ConditionReady), cmp.Or(o.PausedAnnotation, PausedAnnotation)
 	return o
 }

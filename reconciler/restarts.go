@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
 	"github.com/deploykit/deploykit/reconciler/internal/restarts"
 	"github.com/deploykit/deploykit/reconciler/internal/status"
@@ -17,7 +18,7 @@ import (
 
 // HeldRestartsNote is the scope's note with the restarts that are held. Each line has a change's ID, a space, and the
 // object. [Describe] reads it.
-const HeldRestartsNote = restarts.HeldNote
+const HeldRestartsNote = stored.HeldRestartsNote
 
 const (
 	defaultTurnTimeout       = 10 * time.Minute

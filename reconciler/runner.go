@@ -13,6 +13,7 @@ import (
 
 	"github.com/deploykit/deploykit/internal/delay"
 	engine "github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
 	"github.com/deploykit/deploykit/reconciler/internal/peers"
@@ -120,7 +121,7 @@ func withRetry(step *engine.Step, do work) work {
 // gated calls do between the beginning and the end of the gate, which may be nil.
 func (r *runner[T]) gated(ctx context.Context, owner T, scope *kube.Scope, gate *restarts.Gate, do work) Result {
 	if r.PausedAnnotation != PausedAnnotation {
-		if err := scope.SetNote(ctx, pausedAnnotationNote, r.PausedAnnotation); err != nil {
+		if err := scope.SetNote(ctx, stored.PausedAnnotationNote, r.PausedAnnotation); err != nil {
 			return unbuilt(err)
 		}
 	}

@@ -12,13 +12,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/sharding"
 )
 
 const (
 	// ShardLabel puts an owner into the shard with that name. Change the label to move the owner.
-	ShardLabel = sharding.Label
+	ShardLabel = stored.ShardLabel
 	// UnlabeledShard is the name of the shard that serves the owners without [ShardLabel].
 	UnlabeledShard = sharding.Unlabeled
 )

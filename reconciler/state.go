@@ -18,10 +18,7 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-const (
-	stateType = "deploykit.io/state"
-	stateKey  = "state.json"
-)
+const stateKey = "state.json"
 
 // stateStore keeps the state of one owner's migration in a Secret.
 type stateStore struct {
@@ -38,7 +35,7 @@ func stateSecretOf(scope *kube.Scope, owner client.Object, kind string) client.O
 }
 
 func (s stateStore) blank() *corev1.Secret {
-	return &corev1.Secret{Type: stateType, ObjectMeta: metav1.ObjectMeta{Namespace: s.secret.Namespace, Name: s.secret.Name}}
+	return &corev1.Secret{Type: stored.StateSecretType, ObjectMeta: metav1.ObjectMeta{Namespace: s.secret.Namespace, Name: s.secret.Name}}
 }
 
 // load reads through the graph's scope, so that the Secret's creation enqueues the owner. It returns nil for an absent Secret.
@@ -92,7 +89,7 @@ func exportNotes(ctx context.Context, scope *kube.Scope, state *component.State)
 	if _, err := exported.Get(stored.ScopeNotesEntry, &part); err != nil {
 		return err
 	}
-	if delete(part.Notes, string(descriptionNote)); len(part.Notes) == 0 {
+	if delete(part.Notes, stored.DescriptionNote); len(part.Notes) == 0 {
 		return nil
 	}
 	return state.Set(stored.ScopeNotesEntry, part)

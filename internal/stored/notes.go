@@ -33,5 +33,17 @@ const (
 	AppUpgradeNote = "upgrade"
 )
 
+// The keys of a scope's own notes, which package reconciler keeps.
+const (
+	// DescriptionNote has an owner's state, for tools.
+	DescriptionNote = "deploykit.io/description"
+	// PausedAnnotationNote has the name of the annotation that pauses, if that is not [PausedAnnotation].
+	PausedAnnotationNote = "deploykit.io/paused-annotation"
+	// HeldRestartsNote has a line for each held restart: the change's ID, a space, and the object.
+	HeldRestartsNote = "deploykit.io/held-restarts"
+	// FirstDeploymentNote is set until a new owner is ready for the first time.
+	FirstDeploymentNote = "deploykit.io/first-deployment"
+)
+
 // ScopeNotesEntry is the entry in the record, and the part of a state, that has a scope's own notes.
 const ScopeNotesEntry = "deploykit.io/notes"

@@ -15,7 +15,7 @@ import (
 )
 
 // exempt are the folders that may spell a stored name. All but the first see the library from outside.
-var exempt = []string{"internal/stored", "cmd", "deploytest", "examples", "internal/tests", "test", "reconciler"}
+var exempt = []string{"internal/stored", "cmd", "deploytest", "examples", "internal/tests", "test"}
 
 func TestNoOtherPackageSpellsAStoredName(t *testing.T) {
 	module, checked := os.DirFS("../.."), 0

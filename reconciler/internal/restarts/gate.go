@@ -16,16 +16,13 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/engine/restart"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/status"
 )
 
-// The annotations by which users let restarts go, and the reason of a node whose restart is held.
-const (
-	ApproveAnnotation = "deploykit.io/approve"
-	NowAnnotation     = "deploykit.io/restart-now"
-	ReasonHeld        = restart.ReasonHeld
-)
+// ReasonHeld is the reason of a node whose restart is held.
+const ReasonHeld = restart.ReasonHeld
 
 // Gate decides on the restarts of one step of one owner. Call Begin before the step, and Finish after it.
 type Gate struct {
@@ -51,11 +48,11 @@ type Gate struct {
 // Begin starts the first deployment of a new owner. That lasts until the owner is ready, or turns out to adopt pods.
 func (g *Gate) Begin(ctx context.Context, scope *kube.Scope, isNew bool) error {
 	if isNew {
-		if err := scope.SetNote(ctx, firstDeploymentNote, "true"); err != nil {
+		if err := scope.SetNote(ctx, stored.FirstDeploymentNote, "true"); err != nil {
 			return err
 		}
 	}
-	note, err := scope.Note(ctx, firstDeploymentNote)
+	note, err := scope.Note(ctx, stored.FirstDeploymentNote)
 	g.scope, g.isFirst = scope, note != ""
 	return err
 }
@@ -65,12 +62,12 @@ func (g *Gate) Admit(ctx context.Context, change kube.Restart) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.isFirst && change.Adopts { // These pods were serving before this operator came.
-		if err := g.scope.SetNote(ctx, firstDeploymentNote, ""); err != nil {
+		if err := g.scope.SetNote(ctx, stored.FirstDeploymentNote, ""); err != nil {
 			return err
 		}
 		g.isFirst = false
 	}
-	if g.isFirst || g.Owner.GetAnnotations()[NowAnnotation] == "true" {
+	if g.isFirst || g.Owner.GetAnnotations()[stored.RestartNowAnnotation] == "true" {
 		return nil
 	}
 	cause, retryAfter, err := g.holds(ctx, change.ID)
@@ -95,9 +92,9 @@ func (g *Gate) Admit(ctx context.Context, change kube.Restart) error {
 // holds returns "" if nothing holds the change, and the owner then has a turn.
 func (g *Gate) holds(ctx context.Context, id string) (cause string, retryAfter time.Duration, err error) {
 	now := g.scope.Now()
-	approved := strings.Fields(strings.ReplaceAll(g.Owner.GetAnnotations()[ApproveAnnotation], ",", " "))
+	approved := strings.Fields(strings.ReplaceAll(g.Owner.GetAnnotations()[stored.ApproveAnnotation], ",", " "))
 	if g.NeedsApproval != nil && g.NeedsApproval() && !slices.Contains(approved, id) {
-		return fmt.Sprintf("until the annotation %s names the change %s", ApproveAnnotation, id), 0, nil
+		return fmt.Sprintf("until the annotation %s names the change %s", stored.ApproveAnnotation, id), 0, nil
 	}
 	if g.Window != nil {
 		if opens, err := g.Window().opens(now); err != nil || opens.After(now) {
@@ -111,9 +108,9 @@ func (g *Gate) holds(ctx context.Context, id string) (cause string, retryAfter t
 
 // Finish notes what is held, and ends the owner's turn and its first deployment if the step has earned that.
 func (g *Gate) Finish(ctx context.Context, report component.Report, hasFailed bool) error {
-	err := g.scope.SetNote(ctx, HeldNote, formatHeld(g.held))
+	err := g.scope.SetNote(ctx, stored.HeldRestartsNote, formatHeld(g.held))
 	if report.Done && g.isFirst {
-		err = cmp.Or(err, g.scope.SetNote(ctx, firstDeploymentNote, ""))
+		err = cmp.Or(err, g.scope.SetNote(ctx, stored.FirstDeploymentNote, ""))
 	}
 	isOnlyHeld := report.Held && !hasFailed && !g.holdsUnhealthy &&
 		!slices.ContainsFunc(report.Nodes, func(n component.NodeStatus) bool { return n.Phase == component.Waiting && !n.Held })

@@ -5,18 +5,10 @@ import (
 	"strings"
 )
 
-// The scope's notes. They are stored in clusters.
-const (
-	// HeldNote has a line for each held restart: the change's ID, a space, and the object.
-	HeldNote = "deploykit.io/held-restarts"
-	// firstDeploymentNote is set until a new owner is ready for the first time.
-	firstDeploymentNote = "deploykit.io/first-deployment"
-)
-
 // maxHeldNoted keeps the note within its size. Further changes are noted once these have gone.
 const maxHeldNoted = 10
 
-// Held is a line of [HeldNote].
+// Held is a line of [stored.HeldRestartsNote].
 type Held struct{ ID, Object string }
 
 func formatHeld(held []Held) string {
@@ -29,7 +21,7 @@ func formatHeld(held []Held) string {
 	return strings.Join(lines[:min(len(lines), maxHeldNoted)], "\n")
 }
 
-// ParseHeld reads [HeldNote].
+// ParseHeld reads [stored.HeldRestartsNote].
 func ParseHeld(note string) (held []Held) {
 	for line := range strings.Lines(note) {
 		id, object, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -21,21 +21,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
 )
 
 const (
-	// Label names an owner's shard, and Unlabeled is the shard of the owners without it.
-	Label     = "deploykit.io/shard"
+	// Unlabeled is the shard of the owners without [stored.ShardLabel].
 	Unlabeled = "unlabeled"
 
 	// LeaseRefresh is how often an owner that waits for another shard looks at that shard's lease.
 	LeaseRefresh = 2 * time.Second
-
-	// lockLabelPrefix and the names of the operator and the controller make the lock label. An annotation of the same
-	// name has the owner's UID, since a copy of an owner is locked by nobody. Both are stored in clusters.
-	lockLabelPrefix = "shard.deploykit.io/"
 )
 
 // LeaseName is stored in clusters, and so must never change.
@@ -45,7 +41,7 @@ func LeaseName(operator, shard string) string {
 
 // Contains agrees with the selector of the shard's cache. The shard "" of an operator that is not sharded has all owners.
 func Contains(shard string, owner metav1.Object) bool {
-	name, isLabelled := owner.GetLabels()[Label]
+	name, isLabelled := owner.GetLabels()[stored.ShardLabel]
 	if shard == Unlabeled {
 		return !isLabelled
 	}
@@ -67,7 +63,7 @@ type Locks struct {
 // NewLocks returns the locks of a controller. It calls taken whenever an owner has come into the shard.
 func NewLocks(operator, controller string, shard kube.Shard, c *owners.Client, taken func()) *Locks {
 	return &Locks{
-		shard: shard.Name, label: lockLabelPrefix + names.Label(operator+"-"+controller, validation.DNS1123LabelMaxLength), owners: c, taken: taken,
+		shard: shard.Name, label: stored.ShardLockLabelPrefix + names.Label(operator+"-"+controller, validation.DNS1123LabelMaxLength), owners: c, taken: taken,
 		leases: &leases{server: c.Server, operator: operator, namespace: shard.LeaseNamespace, seen: map[string]sighting{}},
 	}
 }
