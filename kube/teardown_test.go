@@ -204,3 +204,22 @@ func TestARecordPastItsLimitIsRefusedBeforeAnyWrite(t *testing.T) {
 	assert.True(t, component.IsTerminal(err))
 	assert.Empty(t, e.Tap.Writes())
 }
+
+func TestAScopesNotesOutlastItsComponentsInATeardown(t *testing.T) {
+	e := fixture.New(t, cp)
+	held := fixture.ConfigMap("held")
+	held.Finalizers = []string{"example.com/hold"}
+	e.Deploy(set(e.Scope(), held))
+	require.NoError(t, e.Scope().SetNote(t.Context(), "version", "1"))
+
+	seen, err := e.Scope().Destroy(t.Context())
+	require.NoError(t, err)
+	require.False(t, seen.Done)
+	note, err := e.Scope().Note(t.Context(), "version")
+	require.NoError(t, err)
+	assert.Equal(t, "1", note)
+
+	fixture.Edit(e, "held", &corev1.ConfigMap{}, func(c *corev1.ConfigMap) { c.Finalizers = nil })
+	settle(t, e, e.Scope().Destroy)
+	assert.Empty(t, e.Records())
+}

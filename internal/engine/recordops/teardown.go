@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // ErrExternal stops pruning or teardown at a component that has had effects outside Kubernetes.
@@ -24,6 +25,9 @@ func Destroy(ctx context.Context, s *scope.Scope) (component.Observation, error)
 	err := confirmRecord(ctx, s)
 	if err == nil {
 		err = eachRecorded(ctx, s, func(e *record.Entry) error {
+			if e.Name == stored.ScopeNotesEntry {
+				return nil // They go with the record, since the status of a teardown that hangs depends on them.
+			}
 			if built := s.Component(e.Name); built != nil && e.External && !s.Settings().AbandonExternal {
 				if err := built.Destroy(ctx); err != nil {
 					return err
