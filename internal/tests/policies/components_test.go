@@ -229,7 +229,7 @@ func TestSomeFieldsAreHonouredOnlyWithSomeValues(t *testing.T) {
 
 func TestTheTableHasEveryPackageThatTakesAPolicy(t *testing.T) {
 	t.Parallel()
-	const root = "../.."
+	const root = "../../.."
 	takesPolicy, listed := regexp.MustCompile(`(?m)^\tPolicy +kube\.Policy$`), map[string]bool{}
 	for _, s := range subjects {
 		listed[s.dir] = true
