@@ -78,6 +78,9 @@ func (s *sequence) awaitsMembers() bool { return s.waitForEach }
 // checkMigratable refuses to skip a component that plainly has something to migrate, such as Gardener's own.
 func checkMigratable(c Deployer) error {
 	if _, ok := c.(Migrator); ok {
+		if err := checkRestorable(c); err != nil {
+			return err
+		}
 		return checkMembers(c, checkMigratable)
 	}
 	value := reflect.ValueOf(c)
@@ -98,14 +101,15 @@ func migrate(ctx context.Context, c Deployer) error {
 }
 
 func restore(ctx context.Context, c Deployer, state *State) error {
-	if migrator, ok := c.(Migrator); ok {
-		if err := overridesOf(c).unrestorable; err != nil {
-			return err
-		}
+	migrator, ok := c.(Migrator)
+	if ok && overridesOf(c).deployBy == nil {
 		return migrator.Restore(ctx, state)
 	}
 	if err := checkMigratable(c); err != nil {
 		return err
+	}
+	if ok {
+		ctx = runstate.WithMode(ctx, func(m *runstate.Mode) { m.Restoring = state })
 	}
 	return c.Deploy(ctx)
 }
@@ -146,7 +150,7 @@ func block(ctx context.Context, wait func(context.Context) error) error {
 }
 
 func poll(ctx context.Context, c Deployer, goal Goal) error {
-	return repeatWhilePending(ctx, func() error { return pendingUnlessDone(observe(ctx, c, goal)) })
+	return repeatWhilePending(ctx, func() error { return pendingUnlessDone(check(ctx, c, goal)) })
 }
 
 func repeatWhilePending(ctx context.Context, try func() error) error {
@@ -194,7 +198,7 @@ func checkPassive(ctx context.Context, c Deployer) error {
 }
 
 func checkRestore(ctx context.Context, c Deployer, state *State) error {
-	if err := overridesOf(c).unrestorable; err != nil {
+	if err := checkRestorable(c); err != nil {
 		return err
 	}
 	if checker, ok := c.(RestoreChecker); ok {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/internal/errs"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // await waits for goal or, where ctx forbids blocking, looks once.
@@ -73,4 +74,18 @@ func pendingUnlessDone(seen Observation, err error) error {
 		return &PendingError{seen}
 	}
 	return err
+}
+
+// check is observe for a step or a wait. It does the writes that Observe has put off, since a step may be an owner's last.
+func check(ctx context.Context, c Deployer, goal Goal) (Observation, error) {
+	if mode := runstate.ModeOf(ctx); mode.ReadOnly || mode.DryRun != nil {
+		return observe(ctx, c, goal)
+	}
+	checks := &runstate.Checks{}
+	observing := runstate.WithPosition(ctx, func(p *runstate.Position) { p.Checks = checks })
+	for {
+		if seen, err := observe(observing, c, goal); !checks.CatchUp(ctx) {
+			return seen, err
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/errs"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // OpWait returns a component whose verbs run on each of the components in turn, and wait for it before
@@ -55,7 +56,10 @@ func isOff(c Deployer) bool {
 
 func (s *sequence) members() []Deployer { return s.all }
 
-func (s *sequence) Deploy(ctx context.Context) error  { return s.act(ctx, deploying) }
+func (s *sequence) Deploy(ctx context.Context) error {
+	return runstate.DeployOrRestore(ctx, func(ctx context.Context) error { return s.act(ctx, deploying) }, s.Restore)
+}
+
 func (s *sequence) Destroy(ctx context.Context) error { return s.act(ctx, destroying) }
 func (s *sequence) Migrate(ctx context.Context) error { return s.act(ctx, migrating) }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/deploykit/deploykit/internal/errs"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // Funcs makes a component of functions. A verb whose function is nil does nothing, except that
@@ -18,7 +19,9 @@ type Funcs struct {
 }
 
 // Deploy calls DeployFunc.
-func (f Funcs) Deploy(ctx context.Context) error { return callIfSet(ctx, f.DeployFunc) }
+func (f Funcs) Deploy(ctx context.Context) error {
+	return runstate.DeployOrRestore(ctx, func(ctx context.Context) error { return callIfSet(ctx, f.DeployFunc) }, f.Restore)
+}
 
 // Destroy calls DestroyFunc.
 func (f Funcs) Destroy(ctx context.Context) error { return callIfSet(ctx, f.DestroyFunc) }
@@ -38,7 +41,7 @@ func (f Funcs) WaitMigrate(ctx context.Context) error { return f.wait(ctx, Migra
 // Restore calls RestoreFunc.
 func (f Funcs) Restore(ctx context.Context, state *State) error {
 	if f.RestoreFunc == nil {
-		return f.Deploy(ctx)
+		return callIfSet(ctx, f.DeployFunc)
 	}
 	return errs.Catch(ctx, func() error { return f.RestoreFunc(ctx, state) })
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 const defaultConcurrency = 8
@@ -122,7 +124,9 @@ func (g *Graph) members() []Deployer {
 func (g *Graph) validationError() error { return Terminal(errors.Join(g.invalid...)) }
 
 // Deploy deploys every node. It waits only for those that others depend on; Wait waits for all.
-func (g *Graph) Deploy(ctx context.Context) error { return g.act(ctx, deploying) }
+func (g *Graph) Deploy(ctx context.Context) error {
+	return runstate.DeployOrRestore(ctx, func(ctx context.Context) error { return g.act(ctx, deploying) }, g.Restore)
+}
 
 // Destroy destroys every node, each after those that depend on it are gone.
 func (g *Graph) Destroy(ctx context.Context) error { return g.act(ctx, destroying) }
@@ -151,9 +155,10 @@ func (g *Graph) act(ctx context.Context, op operation) error {
 	return &PendingError{report.Observation}
 }
 
-// Observe checks once whether every node has reached goal.
+// Observe checks once whether every node has reached goal. It changes nothing.
 func (g *Graph) Observe(ctx context.Context, goal Goal) (Observation, error) {
-	report, err := g.run(NonBlocking(ctx), awaiting(goal))
+	ctx = runstate.WithMode(ctx, func(m *runstate.Mode) { m.NonBlocking, m.ReadOnly = true, true })
+	report, err := g.run(ctx, awaiting(goal))
 	return report.Observation, err
 }
 

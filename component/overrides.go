@@ -3,6 +3,7 @@ package component
 import (
 	"fmt"
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 	"sync"
@@ -15,8 +16,10 @@ type overrides struct {
 	unreachable error
 	// unobservable has the refusal for each goal whose wait is overridden, while Observe is not.
 	unobservable map[Goal]error
-	// unrestorable refuses a type whose Deploy is overridden, while Restore is not.
-	unrestorable error
+	// deployBy is the type that overrides Deploy while Restore is not overridden, or nil.
+	deployBy reflect.Type
+	// restoreBy is the type that declares Restore.
+	restoreBy reflect.Type
 	// waits says how to block for each goal.
 	waits map[Goal]waitRule
 	// observe says that Observe is not that of an embedded Wrapper or Funcs.
@@ -38,6 +41,9 @@ var (
 	goals     = []Goal{Ready, Gone, Migrated}
 	waitNames = map[Goal]string{Ready: "Wait", Gone: "WaitCleanup", Migrated: "WaitMigrate"}
 
+	// kubePackage imports this one.
+	kubePackage = path.Join(reflect.TypeFor[Graph]().PkgPath(), "../kube")
+
 	// overridesByType has the *overrides of each reflect.Type.
 	overridesByType sync.Map
 )
@@ -55,19 +61,20 @@ func overridesOf(c Deployer) *overrides {
 func findOverrides(c Deployer) *overrides {
 	t := reflect.TypeOf(c)
 	if len(embeddedIn(withoutPointer(t))) == 0 {
-		return &overrides{}
+		return &overrides{restoreBy: withoutPointer(t)}
 	}
 	declared := declarations(t)
 	observe := declared["Observe"]
 	o := &overrides{
 		unreachable:      findUnreachable(c, declared),
+		restoreBy:        declared["Restore"].by,
 		unobservable:     map[Goal]error{},
 		waits:            map[Goal]waitRule{},
 		unplannedDeploy:  declared["Deploy"].overrides(declared["Plan"]),
 		unplannedDestroy: declared["Destroy"].overrides(declared["PlanDestroy"]),
 	}
 	if deploy := declared["Deploy"]; deploy.overrides(declared["Restore"]) {
-		o.unrestorable = Terminal(fmt.Errorf("%s defines Deploy, which the embedded Restore would skip: define Restore too", deploy.by))
+		o.deployBy = deploy.by
 	}
 	if _, ok := c.(Observer); !ok {
 		return o
@@ -123,4 +130,28 @@ func checkReachable(c Deployer) error {
 		return err
 	}
 	return checkMembers(c, checkReachable)
+}
+
+// checkRestorable refuses a type whose Deploy has to stand for its Restore, around a component that would not notice.
+func checkRestorable(c Deployer) error {
+	if by := overridesOf(c).deployBy; by != nil && !restoresUnderDeploy(c) {
+		return Terminal(fmt.Errorf("%s defines Deploy, which the embedded Restore would skip: define Restore too", by))
+	}
+	return nil
+}
+
+// restoresUnderDeploy reports whether a Deploy that stands for a Restore does what the Restore of c does.
+func restoresUnderDeploy(c Deployer) bool {
+	if _, ok := c.(Migrator); !ok || isNil(c) {
+		return true
+	}
+	switch by := overridesOf(c).restoreBy; by {
+	case reflect.TypeFor[Wrapper]():
+		w, ok := c.(wrapper)
+		return ok && restoresUnderDeploy(w.inner()) // The type may call Inner directly.
+	case reflect.TypeFor[Funcs](), reflect.TypeFor[Graph](), reflect.TypeFor[sequence]():
+		return true
+	default:
+		return by.PkgPath() == kubePackage
+	}
 }

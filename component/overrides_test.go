@@ -3,6 +3,7 @@ package component_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -194,6 +195,7 @@ func TestRestoreRefusesADeployThatItWouldSkip(t *testing.T) {
 			c := ownDeploy{wrap(inner)}
 			require.ErrorContains(t, chain(inner, place(c)).Restore(t.Context(), nil), "ownDeploy defines Deploy, which the embedded Restore would skip: define Restore too")
 			require.ErrorContains(t, component.OpWait(inner, place(c)).Restore(t.Context(), nil), "define Restore too")
+			require.ErrorContains(t, chain(place(c), inner).Migrate(t.Context()), "define Restore too")
 			assert.Empty(t, inner.Calls())
 
 			assert.NoError(t, chain(place(ownDeployAndMore{c})).Restore(t.Context(), nil))
@@ -247,4 +249,40 @@ func TestAMethodOutsideTheMethodSetIsRefused(t *testing.T) {
 		}
 	}
 	assert.Empty(t, inner.Calls())
+}
+
+// countsDeploys calls Inner directly, and countsThrough calls it through the Wrapper.
+type (
+	countsDeploys struct {
+		component.Wrapper
+		calls *int
+	}
+	countsThrough countsDeploys
+)
+
+func (c countsDeploys) Deploy(ctx context.Context) error { *c.calls++; return c.Inner.Deploy(ctx) }
+func (c countsThrough) Deploy(ctx context.Context) error { *c.calls++; return c.Wrapper.Deploy(ctx) }
+
+func TestAnOwnDeployStandsForRestore(t *testing.T) {
+	for placement, place := range placements {
+		t.Run(placement, func(t *testing.T) {
+			calls, state, nested := 0, &component.State{}, &fake.Component{}
+			var restored []*component.State
+			leaf := component.Funcs{
+				DeployFunc: func(context.Context) error { return errOwn },
+				RestoreFunc: func(ctx context.Context, s *component.State) error {
+					restored = append(restored, s)
+					return component.OpWait(nested).Deploy(ctx)
+				},
+			}
+			for _, inner := range []component.Deployer{leaf, chain(leaf), component.OpWait(leaf)} {
+				g := chain(place(countsDeploys{wrap(inner), &calls}), place(countsThrough{wrap(inner), &calls}))
+				require.NoError(t, g.Migrate(t.Context()))
+				require.NoError(t, g.Restore(t.Context(), state))
+			}
+			assert.Equal(t, 6, calls)
+			assert.Equal(t, slices.Repeat([]*component.State{state}, 6), restored)
+			assert.NotContains(t, nested.Calls(), fake.Restore, "a Deploy within a Restore is a Deploy")
+		})
+	}
 }

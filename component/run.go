@@ -76,7 +76,7 @@ func (g *Graph) run(ctx context.Context, op operation) (Report, error) {
 	}
 	wg.Wait()
 	if outermost {
-		return r.report(shared.Finish(ctx, op.act != nil, op.act != nil && !r.reverse()))
+		return r.report(shared.Finish(ctx, op.act != nil && !r.reverse()))
 	}
 	return r.report(nil)
 }
@@ -219,7 +219,7 @@ func (r *run) advance(ctx context.Context, t *task) error {
 	if MayBlock(ctx) {
 		return await(ctx, t.node.built(), r.op.goal)
 	}
-	seen, err := observe(ctx, t.node.built(), r.op.goal)
+	seen, err := check(ctx, t.node.built(), r.op.goal)
 	if err == nil && !seen.Done {
 		return &PendingError{seen}
 	}

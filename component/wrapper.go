@@ -10,7 +10,8 @@ import "context"
 //
 //   - Your Observe also decides when a blocking wait is over. Inner's wait runs meanwhile, so Inner must allow both at once.
 //   - A step refuses your Wait, WaitCleanup or WaitMigrate unless you define Observe too.
-//   - Restore refuses your Deploy unless you define Restore too.
+//   - Restore calls your Deploy unless you define Restore too, and under it the components restore. If Inner has a
+//     Restore that is not that of package kube or of this one, you must define Restore in order to migrate.
 //   - A plan lists your Deploy or Destroy as [Unknown] unless you define Plan or PlanDestroy too.
 //   - Every verb refuses a value whose methods need a pointer.
 //

@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
@@ -151,5 +152,7 @@ func (c *Chart) Deployed(ctx context.Context) (bool, error) { return c.objects.D
 // Retry forgets that a hook has failed, so that the next Deploy or Destroy runs the hooks of its event again.
 // [kube.Scope.Retry] does the same for all of a scope's charts and Jobs.
 func (c *Chart) Retry(ctx context.Context) error {
-	return c.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error { return runs.RetryChart(ctx, h) })
+	return c.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		return runs.RetryChart(ctx, (*scope.Handle)(h).Attempt())
+	})
 }

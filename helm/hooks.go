@@ -28,8 +28,6 @@ const (
 	onFailure = "hook-failed"
 )
 
-var ttlPath = []string{"spec", "ttlSecondsAfterFinished"}
-
 // dataKinds are never deleted by a hook's policy.
 var dataKinds = []string{"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim"}
 
@@ -60,28 +58,44 @@ func isAwaited(obj *unstructured.Unstructured) bool {
 	return obj.GetKind() == "Job" && obj.GetAPIVersion() == "batch/v1" || obj.GetKind() == "Pod" && obj.GetAPIVersion() == "v1"
 }
 
-// runAndKeep then creates the lasting objects of hooks that are missing, as they are after a migration.
+// runAndKeep also creates the objects of earlier hooks that are missing, as they are after a migration.
 func (r *runner) runAndKeep(ctx context.Context, when string) error {
 	event := r.progress.Event(when)
+	if all, done := r.hooksOf(event), r.progress.Done[event]; done > 0 && done < len(all) && r.progress.FailedEvent != event {
+		if err := r.createMissing(ctx, all[:done]); err != nil {
+			return err
+		}
+	}
 	if err := r.runEvent(ctx, event); err != nil {
 		return err
 	}
-	var lasting []kube.Desired
-	for _, hook := range r.revision.Hooks {
+	return r.createMissing(ctx, slices.DeleteFunc(slices.Clone(r.revision.Hooks), func(hook render.Hook) bool {
 		hasRun := slices.Contains(hook.Events, event) || slices.Contains(hook.Events, when+"-install")
-		if hasRun && !isAwaited(hook.Object) && !slices.Contains(hook.DeletePolicies, onSuccess) {
-			d, _ := r.desireHook(hook.Object) // The revision has been checked.
-			if _, presence, err := r.get(ctx, d); err != nil {
-				return err
-			} else if presence != kube.Ours {
-				lasting = append(lasting, d)
-			}
+		return !hasRun || slices.Contains(hook.DeletePolicies, onSuccess)
+	}))
+}
+
+// createMissing passes over the hooks that would run again.
+func (r *runner) createMissing(ctx context.Context, all []render.Hook) error {
+	var missing []kube.Desired
+	for _, hook := range all {
+		if isAwaited(hook.Object) {
+			continue
+		}
+		d, _ := r.desireHook(hook.Object) // The revision has been checked.
+		_, presence, err := r.get(ctx, d)
+		if err == nil && presence != kube.Ours {
+			d, _, err = r.mutated(ctx, hook)
+			missing = append(missing, d)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	if len(lasting) == 0 {
+	if len(missing) == 0 {
 		return nil
 	}
-	return r.handle.Apply(ctx, lasting...)
+	return r.handle.Apply(ctx, missing...)
 }
 
 func (r *runner) runEvent(ctx context.Context, event string) error {
@@ -168,13 +182,24 @@ func (r *runner) runHook(ctx context.Context, event string, hook render.Hook) er
 	return runs.Await(ctx, run.Attempt, run.Ref, live)
 }
 
+// mutated returns a copy of a hook's object as it is to be applied, both alone and with its policy.
+func (r *runner) mutated(ctx context.Context, hook render.Hook) (d kube.Desired, obj *unstructured.Unstructured, err error) {
+	d, _ = r.desireHook(hook.Object.DeepCopy()) // The revision has been checked.
+	obj, _ = d.Object.(*unstructured.Unstructured)
+	obj, err = hooks.Mutate(ctx, (*scope.Handle)(r.handle).Attempt(), obj)
+	d.Object = obj
+	return d, obj, err
+}
+
 func (r *runner) start(ctx context.Context, run *runs.Run, s runs.Standing, hook render.Hook) error {
-	obj := hook.Object.DeepCopy()
+	d, obj, err := r.mutated(ctx, hook)
+	if err != nil {
+		return err
+	}
 	object.SetAnnotation(obj, stored.HookRunAnnotation, run.ID)
 	if isAwaited(obj) {
-		unstructured.RemoveNestedField(obj.Object, ttlPath...) // The Job could go before its end is seen.
+		unstructured.RemoveNestedField(obj.Object, runs.TTLPath...) // The Job could go before its end is seen.
 	}
-	d, _ := r.desireHook(obj) // The revision has been checked.
 	isReplaced := isAwaited(obj) || len(hook.DeletePolicies) == 0 || slices.Contains(hook.DeletePolicies, "before-hook-creation")
 	if _, isSkipped := r.isSkipped(d); isSkipped || !isReplaced || slices.Contains(dataKinds, obj.GetKind()) {
 		return r.handle.Apply(ctx, d)
@@ -212,15 +237,18 @@ func (r *runner) cleanUp(ctx context.Context, succeeded []render.Hook, failed ..
 		if i >= len(succeeded) {
 			policy = onFailure
 		}
-		d, _ := r.desireHook(hook.Object) // The revision has been checked.
+		d, obj, err := r.mutated(ctx, hook)
+		if err != nil {
+			return err
+		}
 		live, presence, err := r.get(ctx, d)
-		ttl, hasTTL, _ := unstructured.NestedFieldNoCopy(hook.Object.Object, ttlPath...)
+		ttl, hasTTL, _ := unstructured.NestedFieldNoCopy(obj.Object, runs.TTLPath...)
 		switch {
 		case presence != kube.Ours:
 		case slices.Contains(hook.DeletePolicies, policy) && !slices.Contains(dataKinds, live.GetKind()):
 			err = r.handle.Delete(ctx, d)
 		case hasTTL && isAwaited(live):
-			err = r.handle.Patch(ctx, live, func() { _ = unstructured.SetNestedField(live.Object, ttl, ttlPath...) }) // A Job has a spec.
+			err = r.handle.Patch(ctx, live, func() { _ = unstructured.SetNestedField(live.Object, ttl, runs.TTLPath...) }) // A Job has a spec.
 		}
 		if err != nil {
 			return err

@@ -2,11 +2,16 @@ package helm_test
 
 import (
 	"cmp"
+	"context"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
@@ -107,4 +112,74 @@ func TestAMigrationWaitsForARunAndCarriesItsOutcome(t *testing.T) {
 		require.NoError(t, cmp.Or(restored.Restore(t.Context(), state), restored.Wait(t.Context())))
 		assert.Equal(t, []int{1, 0}, []int{cp.Runs(e.Namespace, "work"), cp.Runs(there.Namespace, "work")})
 	})
+}
+
+// start returns once the Job runs. It goes on until the test scripts its end.
+func start(e *fixture.Env, c component.Deployer) {
+	cp.Script(e.Namespace, "work", deploytest.Behavior{Running: true})
+	e.Eventually("the Job runs", func() bool {
+		_ = c.Deploy(component.NonBlocking(context.Background())) // It is pending.
+		return cp.Runs(e.Namespace, "work") == 1
+	})
+}
+
+func TestARetryCoversAFailureThatNoStepHasSeen(t *testing.T) {
+	eachRunner(t, func(t *testing.T, e *fixture.Env, build func(*kube.Scope) fixture.Movable) {
+		start(e, build(e.Scope()))
+		cp.Script(e.Namespace, "work", deploytest.Behavior{ExitCode: 1})
+		e.Eventually("it has failed", func() bool {
+			return slices.ContainsFunc(fixture.Get(e, "work", &batchv1.Job{}).Status.Conditions, func(c batchv1.JobCondition) bool { return c.Type == batchv1.JobFailed })
+		})
+		cp.Script(e.Namespace, "work", deploytest.Behavior{})
+		e.Restart()
+		require.NoError(t, e.Scope().Retry(t.Context()))
+		e.Deploy(build(e.Scope()))
+		assert.Equal(t, 2, cp.Runs(e.Namespace, "work"))
+	})
+}
+
+func TestAFailureThatWasMigratedIsRetriedAtTheDestination(t *testing.T) {
+	eachRunner(t, func(t *testing.T, e *fixture.Env, build func(*kube.Scope) fixture.Movable) {
+		cp.Script(e.Namespace, "work", deploytest.Behavior{ExitCode: 1})
+		c := build(e.Scope())
+		require.True(t, component.IsTerminal(cmp.Or(c.Deploy(t.Context()), c.Wait(t.Context()))))
+		state, there := e.Move(c), fixture.NewSerial(t, cp)
+		c = build(there.Scope())
+		require.True(t, component.IsTerminal(cmp.Or(c.Restore(t.Context(), state), c.Wait(t.Context()))))
+
+		require.NoError(t, there.Scope().Retry(t.Context()))
+		c = build(there.Scope())
+		require.NoError(t, cmp.Or(c.Restore(t.Context(), state), c.Wait(t.Context())))
+		assert.Equal(t, 1, cp.Runs(there.Namespace, "work"))
+	})
+}
+
+func TestAMutatorsTTLWaitsUntilTheOutcomeIsRecorded(t *testing.T) {
+	expiring := kube.WithMutator(func(_ context.Context, u *unstructured.Unstructured) error {
+		if u.GetKind() != "Job" {
+			return nil
+		}
+		return unstructured.SetNestedField(u.Object, int64(3600), "spec", "ttlSecondsAfterFinished")
+	})
+	eachRunner(t, func(t *testing.T, e *fixture.Env, build func(*kube.Scope) fixture.Movable) {
+		start(e, build(e.Scope(expiring)))
+		assert.Nil(t, fixture.Get(e, "work", &batchv1.Job{}).Spec.TTLSecondsAfterFinished)
+	})
+}
+
+func TestAHookFindsTheObjectsOfEarlierHooksAfterAMigration(t *testing.T) {
+	e, there := fixture.New(t, cp), fixture.NewSerial(t, cp)
+	build := func(e *fixture.Env) *helm.Chart {
+		return helm.New(e.Scope(), helm.Values{Name: "work", Chart: chartOf(
+			"templates/account.yaml", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: hooks, annotations: {helm.sh/hook: pre-install, helm.sh/hook-weight: '-1'}}}",
+			"templates/first.yaml", workJob("helm.sh/hook: pre-install"),
+			"templates/second.yaml", strings.Replace(workJob("helm.sh/hook: pre-install, helm.sh/hook-weight: '1'"), "name: work", "name: second", 1),
+		)})
+	}
+	start(e, build(e))
+	cp.Script(e.Namespace, "work", deploytest.Behavior{})
+	restored := build(there)
+	require.NoError(t, cmp.Or(restored.Restore(t.Context(), e.Move(build(e))), restored.Wait(t.Context())))
+	assert.Equal(t, []int{0, 1}, []int{cp.Runs(there.Namespace, "work"), cp.Runs(there.Namespace, "second")})
+	assert.True(t, there.Exists("hooks", &corev1.ServiceAccount{}))
 }

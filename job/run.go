@@ -6,9 +6,12 @@ import (
 	"math"
 
 	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
@@ -32,11 +35,30 @@ func (j *Job) sync(ctx context.Context, h *kube.Handle) (*runs.Run, runs.Standin
 	if !j.values.Policy.Replace {
 		run.Patience = runs.UntilEnded
 	}
-	if j.values.TTL != nil {
-		run.TTL = new(min(pods.Seconds(*j.values.TTL), math.MaxInt32))
+	if run.TTL, err = j.ttl(ctx, a, live); err != nil {
+		return nil, runs.Standing{}, err
 	}
 	standing, err := run.Sync(ctx, live)
 	return run, standing, err
+}
+
+// ttl returns what the values or the scope's mutators ask for.
+func (j *Job) ttl(ctx context.Context, a *scope.Attempt, live *object.Live) (ttl *int64, err error) {
+	if j.values.TTL != nil {
+		ttl = new(min(pods.Seconds(*j.values.TTL), math.MaxInt32))
+	}
+	if live == nil || runs.IsRunning(live) || len(a.Component.Objects().Mutators) == 0 {
+		return ttl, nil
+	}
+	ended := live.DeepCopy()
+	if unstructured.RemoveNestedField(ended.Object, runs.TTLPath...); ttl != nil {
+		_ = unstructured.SetNestedField(ended.Object, *ttl, runs.TTLPath...) // A Job has a spec.
+	}
+	ended, err = hooks.Mutate(ctx, a, ended)
+	if seconds, found, _ := unstructured.NestedInt64(ended.Object, runs.TTLPath...); found {
+		return &seconds, err
+	}
+	return nil, err
 }
 
 func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
@@ -51,53 +73,59 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 	if err := run.AwaitEarlier(ctx, s); err != nil {
 		return err
 	}
-	object, err := j.held(ctx)
+	desired, err := j.held(ctx, run.Attempt)
 	if err != nil {
 		return err
 	}
-	if s.State == runs.Current && !s.Live.Terminating() && s.Live.Annotation(stored.RunSpecAnnotation) == object.Annotations[stored.RunSpecAnnotation] {
+	if s.State == runs.Current && !s.Live.Terminating() && s.Live.Annotation(stored.RunSpecAnnotation) == desired.Annotations[stored.RunSpecAnnotation] {
 		return run.Commit(ctx)
 	}
 	// After the digest is taken: where the pod runs is no reason to replace a run.
 	if j.values.FollowClaims {
-		if err := followClaims(ctx, h, j.namespace(), &object.Spec.Template.Spec); err != nil {
+		if err := followClaims(ctx, h, j.namespace(), &desired.Spec.Template.Spec); err != nil {
 			return err
 		}
 	}
-	return run.Start(ctx, s, func() error { return j.create(ctx, h, object) })
+	return run.Start(ctx, s, func() error { return j.create(ctx, h, desired) })
 }
 
 // held returns the Job to create.
-func (j *Job) held(ctx context.Context) (*batchv1.Job, error) {
+func (j *Job) held(ctx context.Context, a *scope.Attempt) (*batchv1.Job, error) {
 	spec, err := j.spec(ctx)
 	if err != nil {
 		return nil, err
 	}
-	object := j.marked()
-	object.Spec = spec
-	if object, err = patching.Typed(j.values.Patches, object); err != nil {
+	desired := j.marked()
+	desired.Spec = spec
+	if desired, err = patching.Typed(j.values.Patches, desired); err != nil {
 		return nil, err
 	}
-	encoded, err := json.Marshal(object.Spec)
+	ttl := desired.Spec.TTLSecondsAfterFinished
+	if desired, err = hooks.Mutate(ctx, a, desired); err != nil {
+		return nil, err
+	}
+	desired.Spec.TTLSecondsAfterFinished = ttl // That of a mutator waits for the outcome too.
+	metav1.SetMetaDataAnnotation(&desired.ObjectMeta, stored.RunAnnotation, j.key)
+	encoded, err := json.Marshal(desired.Spec)
 	if err != nil {
 		return nil, err
 	}
-	object.Annotations[stored.RunSpecAnnotation] = names.Digest(string(encoded))
-	runs.Hold(object)
-	return object, nil
+	desired.Annotations[stored.RunSpecAnnotation] = names.Digest(string(encoded))
+	runs.Hold(desired)
+	return desired, nil
 }
 
-func (j *Job) create(ctx context.Context, h *kube.Handle, object *batchv1.Job) error {
+func (j *Job) create(ctx context.Context, h *kube.Handle, desired *batchv1.Job) error {
 	presence, err := h.Get(ctx, j.blank())
 	if err != nil {
 		return err
 	}
-	desired := kube.Desired{Object: object, Policy: j.values.Policy}
+	run := kube.Desired{Object: desired, Policy: j.values.Policy}
 	if presence == kube.Foreign {
 		// It is this run, if the policy adopts it.
-		desired.Object, desired.Partial = j.marked(), true
+		run.Object, run.Partial = j.marked(), true
 	}
-	return h.Apply(ctx, desired)
+	return h.Apply(ctx, run)
 }
 
 // Deployed reports whether the run with the component's key has started. To a graph, each run is a first deployment.

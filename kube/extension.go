@@ -18,7 +18,7 @@ import (
 // component has given it. A mutator must make the same change each time, and leave kind, namespace and name alone.
 type Mutator func(context.Context, *unstructured.Unstructured) error
 
-// WithMutator runs mutate on every object that the scope's components apply, before their Patches. It does not see
+// WithMutator runs mutate on every object that the scope's components apply, after their Patches. It does not see
 // the additions to someone else's workload.
 func WithMutator(mutate Mutator) ScopeOption {
 	return func(s *scope.Settings) { s.Mutators = append(s.Mutators, mutators.Func(mutate)) }
@@ -99,8 +99,9 @@ const (
 	Deleted = EventType(gate.EventDeleted)
 	// Repaired says that someone's edit was undone.
 	Repaired = EventType(gate.EventRepaired)
-	// Pruned says that an object was deleted since it is no longer wanted, and Replaced that it is to be created again.
-	Pruned   = EventType(gate.EventPruned)
+	// Pruned says that an object was deleted since it is no longer wanted.
+	Pruned = EventType(gate.EventPruned)
+	// Replaced says that an object was deleted in order to be created again.
 	Replaced = EventType(gate.EventReplaced)
 	// Held says that a gate has held a write.
 	Held = EventType(gate.EventHeld)

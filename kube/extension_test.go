@@ -14,6 +14,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -68,7 +69,7 @@ func TestEveryKindOfWritePassesTheGates(t *testing.T) {
 		}), "deleted ConfigMap c"},
 		"a recreation": {inHook(func(ctx context.Context, h *kube.Handle) error {
 			return h.Recreate(ctx, fixture.ConfigMap("c"), func(*unstructured.Unstructured) {})
-		}), "deleted ConfigMap c"},
+		}), "created ConfigMap c"},
 		"an injection": {inHook(func(ctx context.Context, h *kube.Handle) error {
 			return h.Inject(ctx, kube.Injection{Workload: web(nil), Ensure: func(pod *corev1.PodTemplateSpec) error {
 				pod.Annotations = map[string]string{"a": "b"}
@@ -149,15 +150,15 @@ func TestAListenerHearsWhatIsDoneButNotWhatIsPlanned(t *testing.T) {
 	assert.Equal(t, []string{"Deleted ConfigMap c", "Pruned ConfigMap c", "Ready"}, heard.take())
 }
 
-func TestAMutatorChangesEveryObjectBeforeItsPatches(t *testing.T) {
+func TestAMutatorChangesEveryObjectAfterItsPatches(t *testing.T) {
 	e := fixture.New(t, cp)
 	labelling := kube.WithMutator(func(_ context.Context, u *unstructured.Unstructured) error {
-		u.SetLabels(map[string]string{"team": "shop", "tier": "default"})
+		u.SetLabels(labels.Merge(u.GetLabels(), labels.Set{"team": "shop"}))
 		return nil
 	})
 	deploy := func() {
 		s, given := e.Scope(labelling), fixture.ConfigMap("declared")
-		e.Deploy(s.Declare(kube.Definition{Name: "a", Objects: kube.Policy{}.For(given), Patches: []patch.Patch{{Patch: "{metadata: {labels: {tier: own}}}"}}}))
+		e.Deploy(s.Declare(kube.Definition{Name: "a", Objects: kube.Policy{}.For(given), Patches: []patch.Patch{{Patch: "{metadata: {labels: {tier: own, team: other}}}"}}}))
 		e.Deploy(s.Declare(kube.Definition{Name: "b", Deploy: func(ctx context.Context, h *kube.Handle) error {
 			return h.Apply(ctx, kube.Desired{Object: fixture.ConfigMap("hooked")})
 		}}))
@@ -165,11 +166,56 @@ func TestAMutatorChangesEveryObjectBeforeItsPatches(t *testing.T) {
 	}
 	deploy()
 	assert.Subset(t, fixture.Get(e, "declared", &corev1.ConfigMap{}).Labels, map[string]string{"team": "shop", "tier": "own"})
-	assert.Subset(t, fixture.Get(e, "hooked", &corev1.ConfigMap{}).Labels, map[string]string{"team": "shop", "tier": "default"})
+	assert.Subset(t, fixture.Get(e, "hooked", &corev1.ConfigMap{}).Labels, map[string]string{"team": "shop"})
 	e.Tap.Reset()
 	deploy()
 	assert.Empty(t, e.Tap.Requests())
 
 	renaming := kube.WithMutator(func(_ context.Context, u *unstructured.Unstructured) error { u.SetName("other"); return nil })
 	assert.ErrorContains(t, set(e.Scope(renaming), fixture.ConfigMap("c")).Deploy(t.Context()), "must not change")
+}
+
+func TestNothingIsDeletedThatAGateWouldNotLetBeCreatedAgain(t *testing.T) {
+	e, refusal := fixture.New(t, cp), errors.New("no creates")
+	immutable := func(value string) *corev1.ConfigMap {
+		c := fixture.ConfigMap("c", "a", value)
+		c.Immutable = new(true)
+		return c
+	}
+	e.Deploy(set(e.Scope(), immutable("old")))
+	before := fixture.Get(e, "c", &corev1.ConfigMap{})
+	s := e.Scope(kube.WithGate(func(_ context.Context, w kube.Write) error {
+		if w.Action == component.Created {
+			return refusal
+		}
+		return nil
+	}))
+	assert.ErrorIs(t, setWith(s, kube.Policy{Replace: true}, immutable("new")).Deploy(t.Context()), refusal)
+	assert.ErrorIs(t, set(s).Do(t.Context(), func(ctx context.Context, h *kube.Handle) error {
+		return h.Recreate(ctx, fixture.ConfigMap("c"), func(*unstructured.Unstructured) {})
+	}), refusal)
+	assert.Equal(t, before, fixture.Get(e, "c", &corev1.ConfigMap{}))
+}
+
+// counting defines Deploy, but not Restore.
+type counting struct {
+	*kube.Component
+	calls *int
+}
+
+func (c counting) Deploy(ctx context.Context) error { *c.calls++; return c.Component.Deploy(ctx) }
+
+func TestAComponentRestoresUnderAWrappersOwnDeploy(t *testing.T) {
+	e, calls := fixture.New(t, cp), 0
+	build := func() *component.Graph {
+		g := component.NewGraph()
+		g.Add("c", counting{set(e.Scope(), fixture.ConfigMap("c")), &calls})
+		return g
+	}
+	e.Deploy(build())
+	state := e.Move(build())
+	require.Error(t, build().Deploy(t.Context()), "it is passive")
+	require.NoError(t, build().Restore(t.Context(), state))
+	assert.Equal(t, 3, calls)
+	e.Deploy(build())
 }

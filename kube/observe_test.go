@@ -44,14 +44,12 @@ func TestObserveLeavesAHooksWritesToAStepOrAWait(t *testing.T) {
 	assert.Equal(t, "first", fixture.Get(e, "c", &corev1.ConfigMap{}).Data["seen"])
 	assert.EqualValues(t, 2, progressed.Load())
 
-	for _, isDone := range []bool{false, true} {
-		g := component.NewGraph()
-		g.Add("marking", marking("second"))
-		report, err := g.Step(t.Context())
-		require.NoError(t, err)
-		assert.Equal(t, isDone, report.Done)
-		assert.Equal(t, "second", fixture.Get(e, "c", &corev1.ConfigMap{}).Data["seen"])
-	}
+	g := component.NewGraph()
+	g.Add("marking", marking("second"))
+	report, err := g.Step(t.Context())
+	require.NoError(t, err)
+	assert.True(t, report.Done)
+	assert.Equal(t, "second", fixture.Get(e, "c", &corev1.ConfigMap{}).Data["seen"])
 }
 
 func TestAPlanReadsWhatEarlierNodesWouldHaveWritten(t *testing.T) {
@@ -72,4 +70,45 @@ func TestAPlanReadsWhatEarlierNodesWouldHaveWritten(t *testing.T) {
 		require.NoError(t, err)
 		assert.Regexp(t, `ConfigMap \S+ configured\n.*Deployment \S+ configured\n2 configured`, plan.Summary())
 	}
+}
+
+func TestAStepGoesByWhatAHookFindsOnceItMayWrite(t *testing.T) {
+	e := fixture.New(t, cp)
+	g := component.NewGraph()
+	g.Add("invalid", e.Scope().Declare(kube.Definition{Name: "invalid", Ready: func(ctx context.Context, h *kube.Handle) error {
+		return h.Apply(ctx, kube.Desired{Object: fixture.ConfigMap("c", "bad key", "x")})
+	}}))
+	_, err := g.Step(t.Context())
+	assert.ErrorContains(t, err, "bad key")
+}
+
+func TestATeardownEndsAlthoughTheGoneHookKeepsANote(t *testing.T) {
+	e := fixture.New(t, cp)
+	build := func() *component.Graph {
+		g := component.NewGraph()
+		g.Add("noting", e.Scope().Declare(kube.Definition{
+			Name: "noting", Objects: kube.Policy{}.For(fixture.ConfigMap("c")),
+			Gone: func(ctx context.Context, h *kube.Handle) error { return h.SetNote(ctx, "seen", "true") },
+		}))
+		return g
+	}
+	e.Deploy(build())
+	settle(t, e, func(ctx context.Context) (component.Observation, error) {
+		report, err := build().StepDestroy(ctx)
+		return report.Observation, err
+	})
+	assert.False(t, e.Exists("c", &corev1.ConfigMap{}))
+}
+
+func TestWhatTheProgressHookAppliesIsNotPruned(t *testing.T) {
+	e := fixture.New(t, cp)
+	deploy := func() {
+		e.Deploy(e.Scope().Declare(kube.Definition{Name: "late", Progress: func(ctx context.Context, h *kube.Handle) error {
+			return h.Apply(ctx, kube.Desired{Object: fixture.ConfigMap("late")})
+		}}))
+	}
+	deploy()
+	e.Tap.Reset()
+	deploy()
+	assert.Empty(t, e.Tap.Writes())
 }

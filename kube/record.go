@@ -38,8 +38,8 @@ func (s *Scope) Finish(ctx context.Context) error { return recordops.Finish(ctx,
 func (s *Scope) Orphan(ctx context.Context) error { return recordops.Orphan(ctx, s.engine()) }
 
 // Retry forgets every run that has failed: of package job, of a Job among a component's objects, and of a chart's hook.
-// It deletes the failed Jobs, and the next Deploy or Destroy starts them again. It needs no component to be declared,
-// unless the scope has no record.
+// It writes only the record, and the next Deploy or Destroy replaces the failed Jobs. A scope without a record deletes
+// those of its declared components.
 func (s *Scope) Retry(ctx context.Context) error { return recordops.Retry(ctx, s.engine()) }
 
 // Note returns what [Scope.SetNote] has stored under key, or "".

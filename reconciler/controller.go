@@ -119,6 +119,9 @@ func (c *ownerController[T]) advance(ctx context.Context, owner T, view *peers.V
 		return retryAfter(conflictRetry), err
 	}
 
+	if err := c.retry(ctx, owner, view, next); err != nil {
+		return Result{}, err
+	}
 	s := step[T]{c.definition, owner}
 	operation, do := Deploy, work(s.deploy)
 	switch next {
@@ -138,6 +141,9 @@ func (c *ownerController[T]) advance(ctx context.Context, owner T, view *peers.V
 // finalize is for an owner that is being deleted.
 func (c *ownerController[T]) finalize(ctx context.Context, owner T, view *peers.View, next action, refusal error) (result Result, err error) {
 	if next != actionRemoveFinalizer {
+		if err := c.retry(ctx, owner, view, next); err != nil {
+			return Result{}, client.IgnoreNotFound(err)
+		}
 		var end func()
 		result, end = c.run(ctx, owner, view, Destroy, func(ctx context.Context, scope *kube.Scope) Result {
 			switch next {
@@ -160,15 +166,22 @@ func (c *ownerController[T]) finalize(ctx context.Context, owner T, view *peers.
 	return result, client.IgnoreNotFound(c.owners.Patch(ctx, owner, func() { owner.SetFinalizers(remaining) }))
 }
 
+// retry leaves the annotation for later if the action starts no Job.
+func (c *ownerController[T]) retry(ctx context.Context, owner T, view *peers.View, next action) error {
+	if next == actionRefuse || next == actionOrphan {
+		return nil
+	}
+	return c.retryIfAsked(ctx, owner, view, func() []*kube.Scope { return c.scopesOf(ctx, owner) })
+}
+
 // conclude reports a step, and then removes the annotations that are done.
 func (c *ownerController[T]) conclude(ctx context.Context, owner T, view *peers.View, result Result) (Result, error) {
 	if view.Yields() {
 		result.RetryAfter = delay.Earlier(result.RetryAfter, conflictRetry) // No event says that the other teardown has ended.
 	} else if err := c.status.reportStep(ctx, owner, view, result); err != nil {
-		noteRequests(owner, view, result) // The next reconcile must not repeat a retry.
 		return result, err
 	}
-	err := c.removeRequests(ctx, owner, view, &result)
+	err := c.removeDone(ctx, owner, view, &result)
 	return result, err
 }
 

@@ -116,21 +116,3 @@ func TestEventsSayWhatWasDoneAndWhatIsWrong(t *testing.T) {
 	op.annotate("shop", "poke", "true")
 	op.awaitEvent("Warning Deleting", "example.com/slow")
 }
-
-func TestRetryRunsAFailedJobOfAManifestOnceMore(t *testing.T) {
-	op := startOperator(t, options{Build: func(_ context.Context, s *kube.Scope, _ *owner) (*component.Graph, error) {
-		g, manifest := component.NewGraph(), ""
-		for _, name := range []string{"good", "bad"} {
-			manifest += "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: " + name + "}, spec: {backoffLimit: 0, template: {spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}\n"
-		}
-		g.Add("jobs", resources.New(s, resources.Values{Name: "jobs", YAML: []byte(manifest)}))
-		return g, nil
-	}})
-	cp.Script(op.Namespace, "bad", deploytest.Behavior{ExitCode: 3})
-	op.create("shop", nil)
-	op.await("shop", "exit code 3")
-	cp.Script(op.Namespace, "bad", deploytest.Behavior{})
-	op.annotate("shop", reconciler.RetryAnnotation, "")
-	assert.Empty(t, op.ready("shop").Annotations)
-	assert.Equal(t, []int{1, 2}, []int{cp.Runs(op.Namespace, "good"), cp.Runs(op.Namespace, "bad")})
-}

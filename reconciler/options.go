@@ -37,7 +37,7 @@ const (
 	ApproveAnnotation = stored.ApproveAnnotation
 	// RestartNowAnnotation, if "true", lets all held restarts go. Like ApproveAnnotation, it is removed when the owner is ready.
 	RestartNowAnnotation = stored.RestartNowAnnotation
-	// RetryAnnotation, with any value, runs the Jobs again that have failed. It is then removed.
+	// RetryAnnotation, with any value, runs the Jobs again that have failed. It is removed before they start.
 	RetryAnnotation = stored.RetryAnnotation
 	// ObserveOnlyAnnotation, while "true", is Options.ObserveOnly for one owner.
 	ObserveOnlyAnnotation = stored.ObserveOnlyAnnotation

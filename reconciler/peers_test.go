@@ -203,8 +203,8 @@ func TestAnAnnotationStaysUntilEveryControllerIsDoneWithIt(t *testing.T) {
 	cp.Script(op.Namespace, "a", deploytest.Behavior{ExitCode: 3})
 	cp.Script(op.Namespace, "b", deploytest.Behavior{ExitCode: 3})
 	op.create("o", map[string]string{"a": "1"})
-	op.awaitCondition("o", "a", "exit code 3")
-	op.awaitCondition("o", "b", "exit code 3")
+	op.awaitCondition("o", "a", "TerminalError") // A pod's exit code shows before its Job has failed.
+	op.awaitCondition("o", "b", "TerminalError")
 
 	op.annotate("o", "example.com/pause-b", "true")
 	cp.Script(op.Namespace, "a", deploytest.Behavior{ExitCode: 4})

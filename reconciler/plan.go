@@ -130,7 +130,7 @@ type nothingToBuild struct{}
 func (nothingToBuild) AllBuilt() bool { return true }
 
 func (p planner[T]) deployment(ctx context.Context) planned {
-	scope := p.scope(p.owner)
+	scope := p.scopeToPlan(ctx, p.owner)
 	graph, err := build(ctx, &p.Options, scope, p.owner)
 	if err != nil {
 		return stopped(scope, "build", err)
@@ -176,7 +176,7 @@ func (p planner[T]) restoration(ctx context.Context) planned {
 
 // teardown follows the real one, which leaves to the record what cannot be built.
 func (p planner[T]) teardown(ctx context.Context) planned {
-	scope := p.scope(p.owner, kube.ForTeardown())
+	scope := p.scopeToPlan(ctx, p.owner, kube.ForTeardown())
 	graph, err := build(ctx, &p.Options, scope, p.owner)
 	if err == nil {
 		run := asOneRun(ctx)

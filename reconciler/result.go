@@ -34,8 +34,6 @@ type Result struct {
 	awaitsBuild bool
 	// isUnbuilt says that the step has ended before there was a graph, and awaitsState that this was for want of a state.
 	isUnbuilt, awaitsState bool
-	// hasRetried says that the step has done what RetryAnnotation asks for.
-	hasRetried bool
 }
 
 // Failed reports whether the operation cannot succeed as it is: every failure is terminal, and no node is still at work.

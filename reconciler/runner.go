@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -12,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/deploykit/deploykit/internal/delay"
-	engine "github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
@@ -81,9 +81,6 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 	}
 	scope, start := r.scope(owner, options...), time.Now()
 	ctx, step := lead(ctx, scope)
-	if retry, isAsked := requestOf(owner, RetryAnnotation); isAsked && !view.IsDone(retry) {
-		do = withRetry(step, do)
-	}
 	result = r.gated(ctx, owner, scope, gate, do)
 	result.Operation = operation
 	if operation != Destroy && !engineOf(scope).Settings().WithoutRecord {
@@ -95,27 +92,6 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 	r.events(owner).RecordChanges(&changes)
 	r.metrics.ObserveStep(string(operation), result.Nodes, time.Since(start))
 	return result, step.End
-}
-
-// withRetry forgets the failed Jobs of the step's scope before do. Those of a scope without a record, and of the
-// other scopes that do uses, can only be found after it.
-func withRetry(step *engine.Step, do work) work {
-	return func(ctx context.Context, scope *kube.Scope) Result {
-		if err := scope.Retry(ctx); err != nil {
-			return unbuilt(err)
-		}
-		result, rest := do(ctx, scope), step.Others()
-		if engineOf(scope).Settings().WithoutRecord {
-			rest = append(rest, engineOf(scope))
-		}
-		for _, other := range rest {
-			if err := (*kube.Scope)(other).Retry(ctx); err != nil {
-				return result.withError(err)
-			}
-		}
-		result.hasRetried = !result.isUnbuilt
-		return result
-	}
 }
 
 // gated calls do between the beginning and the end of the gate, which may be nil.
@@ -141,6 +117,9 @@ func (r *runner[T]) gated(ctx context.Context, owner T, scope *kube.Scope, gate 
 // describe stores what [Describe] cannot tell from the owner.
 func (r *runner[T]) describe(ctx context.Context, owner T, scope *kube.Scope, view *peers.View, result Result) error {
 	next := storedDescription{State: stateAfter(result)}
+	if r.ConditionType == "" && !result.Done { // There is no condition to tell it.
+		next.State = cmp.Or(next.State, StateProgressing)
+	}
 	if r.ConditionType != ConditionReady {
 		next.ConditionType = r.ConditionType
 	}
@@ -169,25 +148,21 @@ func requestOf(owner client.Object, annotation string) (peers.Request, bool) {
 // noteRequests tells the other controllers which annotations this one is done with, and returns those that can go.
 func noteRequests(owner client.Object, view *peers.View, result Result) (removable []peers.Request) {
 	var done []peers.Request
+	retry, _ := requestOf(owner, RetryAnnotation)
 	for annotation, isDone := range map[string]bool{
 		OperationAnnotation: result.Done && result.Operation == Restore,
 		ApproveAnnotation:   result.Done, RestartNowAnnotation: result.Done,
-		RetryAnnotation: result.hasRetried,
+		RetryAnnotation: view.IsDone(retry),
 	} {
-		if request, isAsked := requestOf(owner, annotation); isAsked && (isDone || annotation == RetryAnnotation && view.IsDone(request)) {
+		if request, isAsked := requestOf(owner, annotation); isAsked && isDone {
 			done = append(done, request)
 		}
 	}
 	return view.SetDone(done)
 }
 
-// removeRequests removes the annotations that every controller of the owner is done with.
-func (r *runner[T]) removeRequests(ctx context.Context, owner T, view *peers.View, result *Result) error {
-	removable := noteRequests(owner, view, *result)
-	if result.hasRetried || len(removable) > 0 {
-		// Some Jobs run only in the next step, and a predicate may hide the removal.
-		result.RetryAfter = delay.Earlier(result.RetryAfter, conflictRetry)
-	}
+// removeRequests removes annotations that every controller of the owner is done with.
+func (r *runner[T]) removeRequests(ctx context.Context, owner T, view *peers.View, removable []peers.Request) error {
 	if len(removable) == 0 {
 		return nil
 	}
@@ -202,6 +177,15 @@ func (r *runner[T]) removeRequests(ctx context.Context, owner T, view *peers.Vie
 		view.Removed(removable)
 	}
 	return err
+}
+
+// removeDone removes the annotations that a step was the last to need.
+func (r *runner[T]) removeDone(ctx context.Context, owner T, view *peers.View, result *Result) error {
+	removable := noteRequests(owner, view, *result)
+	if len(removable) > 0 {
+		result.RetryAfter = delay.Earlier(result.RetryAfter, conflictRetry) // A predicate may hide the removal.
+	}
+	return r.removeRequests(ctx, owner, view, removable)
 }
 
 func (r *runner[T]) endTurn(ctx context.Context, owner T) error {

@@ -44,7 +44,7 @@ func (s step[T]) restore(ctx context.Context, scope *kube.Scope) Result {
 	}
 	return s.advance(ctx, scope, func(g *component.Graph, ctx context.Context) (component.Report, error) {
 		return g.StepRestore(ctx, state)
-	}) //nolint:revive // It has the form of a method expression.
+	})
 }
 
 // advance builds the graph, takes one step on it, and prunes if that is done.

@@ -73,13 +73,19 @@ func (s *Stepper[T]) Source() source.Source {
 }
 
 // Step calls step with a new scope of the owner, and returns its results for [Requeue]. In step, build the components
-// on that scope and pass that context to them. The report must be done only when all of them are ready.
+// on that scope and pass that context to them. The report must be done only when all of them are ready. A retry
+// reaches the Jobs in that scope's record; call [kube.Scope.Retry] for any other.
 //
 // If Step removes an annotation, it updates the annotations and the resource version of owner.
 func (s *Stepper[T]) Step(ctx context.Context, owner T, step func(context.Context, *kube.Scope) (component.Report, error)) (component.Report, error) {
 	view := s.runner.member.View(ctx, owner)
 	if err := view.Conflict(); err != nil {
 		return component.Report{}, component.Terminal(err)
+	}
+	if err := s.patch(owner, func(patched T) error {
+		return s.runner.retryIfAsked(ctx, patched, view, func() []*kube.Scope { return []*kube.Scope{s.runner.scope(owner)} })
+	}); err != nil {
+		return component.Report{}, err
 	}
 	result, end := s.runner.run(ctx, owner, view, Deploy, func(ctx context.Context, scope *kube.Scope) Result {
 		report, err := step(component.NonBlocking(ctx), scope)
@@ -91,16 +97,22 @@ func (s *Stepper[T]) Step(ctx context.Context, owner T, step func(context.Contex
 		return result
 	})
 	defer end()
-	patched := owners.Copy(owner) // The answer to a patch would overwrite a status that the caller has not sent yet.
-	if err := s.runner.removeRequests(ctx, patched, view, &result); err != nil {
+	if err := s.patch(owner, func(patched T) error { return s.runner.removeDone(ctx, patched, view, &result) }); err != nil {
 		return result.Report, errors.Join(result.Err, err)
 	}
-	if patched.GetResourceVersion() != owner.GetResourceVersion() {
-		s.runner.owners.Forget(client.ObjectKeyFromObject(owner))
-		owner.SetAnnotations(patched.GetAnnotations())
-		owner.SetResourceVersion(patched.GetResourceVersion())
-	}
 	return result.Report, result.Err
+}
+
+// patch gives send a copy of the owner, since the answer to a patch would overwrite a status that the caller has not sent yet.
+func (s *Stepper[T]) patch(owner T, send func(T) error) error {
+	patched := owners.Copy(owner)
+	if err := send(patched); err != nil || patched.GetResourceVersion() == owner.GetResourceVersion() {
+		return err
+	}
+	s.runner.owners.Forget(client.ObjectKeyFromObject(owner))
+	owner.SetAnnotations(patched.GetAnnotations())
+	owner.SetResourceVersion(patched.GetResourceVersion())
+	return nil
 }
 
 // Forget ends the turn of an owner that is gone, or gets no more steps.

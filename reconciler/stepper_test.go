@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
@@ -77,4 +78,14 @@ func TestAControllerOfOnesOwnHoldsRestartsAndRecordsEvents(t *testing.T) {
 
 	fixture.EditAs(op.Env, "kubectl-scale", "web", &appsv1.Deployment{}, func(d *appsv1.Deployment) { d.Spec.Replicas = new(int32(2)) })
 	op.awaitEvent("Normal Repaired", "kubectl-scale")
+}
+
+func TestAStepperDescribesAnOwnerThatIsNotReady(t *testing.T) {
+	op := &operator{Env: fixture.New(t, cp), t: t}
+	mgr, cluster := op.newManager(cp.Config())
+	require.NoError(t, setUpBackups(mgr, cluster, op.Namespace))
+	op.run(mgr)
+	cp.Script(op.Namespace, "web", deploytest.Behavior{Waiting: "ContainerCreating"})
+	op.create("o", map[string]string{"image": "web:1"})
+	op.awaitState(reconciler.StateProgressing)
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/policies"
@@ -57,11 +59,22 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 			component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "patch"),
 			component.Allow("", "storage.k8s.io", "storageclasses", "get"),
 		},
-		Deploy:   c.deploy,
-		Progress: c.progress,
-		Ready:    c.ready,
+		Deploy:   c.mutated((*StatefulSet).deploy),
+		Progress: c.mutated((*StatefulSet).progress),
+		Ready:    c.mutated((*StatefulSet).ready),
 	})
 	return c
+}
+
+// mutated returns a hook that goes by the set as the scope's mutators leave it, since they may change a claim's size.
+func (c *StatefulSet) mutated(hook func(*StatefulSet, context.Context, *kube.Handle) error) kube.Hook {
+	return func(ctx context.Context, h *kube.Handle) error {
+		desired, err := hooks.Mutate(ctx, (*scope.Handle)(h).Attempt(), c.desired)
+		if err != nil {
+			return err
+		}
+		return hook(&StatefulSet{Component: c.Component, desired: desired, policy: c.policy}, ctx, h)
+	}
 }
 
 // checkPolicy refuses to share a set with claims, since one owner would grow those without the others' agreement.

@@ -1,6 +1,7 @@
 package statefulset_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
@@ -215,4 +217,18 @@ func TestConforms(t *testing.T) {
 	fixture.Conform(t, cp, conformance.Subject{
 		Build: builder(members(1, "1Gi")), Changed: builder(changed), Invalid: builder(members(1, "0")), InvalidField: "VolumeClaimTemplates",
 	})
+}
+
+func TestClaimsHaveTheSizeThatAMutatorGivesThem(t *testing.T) {
+	e := fixture.New(t, cp)
+	for _, want := range []string{"2Gi", "3Gi"} {
+		e.Deploy(build(e.Scope(kube.WithMutator(func(_ context.Context, u *unstructured.Unstructured) error {
+			templates, found, _ := unstructured.NestedFieldNoCopy(u.Object, "spec", "volumeClaimTemplates")
+			if !found {
+				return nil
+			}
+			return unstructured.SetNestedField(templates.([]any)[0].(map[string]any), want, "spec", "resources", "requests", "storage")
+		})), members(1, "1Gi")))
+		assert.Equal(t, want, size(e, "data-db-0"))
+	}
 }

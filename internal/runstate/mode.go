@@ -19,6 +19,8 @@ type Mode struct {
 	// SkipsUnbuilt makes a graph's Destroy pass over the nodes that cannot be built. It is for a caller that has
 	// removed their objects by the scope's record.
 	SkipsUnbuilt bool
+	// Restoring is the state of a Restore that a wrapper's Deploy stands for. Its type is in a package that imports this one.
+	Restoring any
 }
 
 type modeKey struct{}
@@ -36,6 +38,15 @@ func WithMode(ctx context.Context, change func(*Mode)) context.Context {
 	m := ModeOf(ctx)
 	change(&m)
 	return context.WithValue(ctx, modeKey{}, &m)
+}
+
+// DeployOrRestore calls deploy, unless the call stands for a Restore.
+func DeployOrRestore[State any](ctx context.Context, deploy func(context.Context) error, restore func(context.Context, State) error) error {
+	state, isRestoring := ModeOf(ctx).Restoring.(State)
+	if !isRestoring {
+		return deploy(ctx)
+	}
+	return restore(WithMode(ctx, func(m *Mode) { m.Restoring = nil }), state)
 }
 
 // DryRun is what all calls within one plan share.

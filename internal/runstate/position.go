@@ -7,6 +7,8 @@ type Position struct {
 	// Step is the engine's, and Node the graph's. Their types are in packages that import this one.
 	Step, Node any
 	Run        *Run
+	// Checks is set while a wait or a step observes a node.
+	Checks *Checks
 	// HasInitialDependency says that the node will be asked whether it has been deployed.
 	HasInitialDependency bool
 

@@ -15,9 +15,8 @@ type Graph interface {
 
 // Scope is a scope whose components take part in a [Run].
 type Scope interface {
-	// FinishRun does what the scope has put off to the end of the run. Only a run that has acted may write objects,
-	// and only one that has deployed may prune.
-	FinishRun(ctx context.Context, hasActed, hasDeployed bool) []error
+	// FinishRun does what the scope has put off to the end of the run. Only a run that has deployed may prune.
+	FinishRun(ctx context.Context, hasDeployed bool) []error
 	// Redact and RedactError hide the values of the scope's Secrets.
 	Redact(string) string
 	RedactError(error) error
@@ -69,9 +68,9 @@ func (r *Run) AllBuilt() bool {
 }
 
 // Finish does what the scopes have put off to the end of the run, and returns their errors.
-func (r *Run) Finish(ctx context.Context, hasActed, hasDeployed bool) (failures []error) {
+func (r *Run) Finish(ctx context.Context, hasDeployed bool) (failures []error) {
 	for _, s := range r.joined() {
-		failures = append(failures, s.FinishRun(ctx, hasActed, hasDeployed)...)
+		failures = append(failures, s.FinishRun(ctx, hasDeployed)...)
 	}
 	return slices.DeleteFunc(failures, func(err error) bool { return err == nil })
 }

@@ -13,6 +13,8 @@ const (
 	ConfigNotePrefix = "deploykit.io/config "
 	// JobsNote has the latest outcome of each Job among a component's objects.
 	JobsNote = "deploykit.io/jobs"
+	// RetriedNote names the failed Jobs whose runs a retry has forgotten, until they are replaced.
+	RetriedNote = "deploykit.io/retried"
 	// RunsNote has the history of a component of package job.
 	RunsNote = "runs"
 	// ChartProgressNote says how far a chart's hooks have come.

@@ -38,6 +38,10 @@ func (a *Applier) replace(ctx context.Context, w *Write, refusal error) (*object
 	} else if err != nil {
 		return nil, err
 	}
+	// Before the deletion, so that a gate cannot leave the object absent.
+	if w.writer, err = a.Writer.Admit(ctx, gate.Write{Action: component.Created, Ref: w.Ref, Body: w.Body.Object}); err != nil {
+		return nil, err
+	}
 	remaining, err := w.writer.Delete(ctx, apiclient.DeleteRequest{Ref: w.Ref, Live: w.Live, Orphan: orphan})
 	if err != nil {
 		return nil, err

@@ -3,16 +3,17 @@ package declared
 import (
 	"context"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/engine/object"
 )
 
 // Mutate runs the mutators on the objects, in place. It leaves it to the apply to say what is wrong with an object.
-func (s *Set) Mutate(ctx context.Context, all []Desired) error {
+func (s *Set) Mutate(ctx context.Context, all []Desired, except sets.Set[object.Ref]) error {
 	for i := 0; i < len(all) && len(s.Mutators) > 0; i++ {
 		o := all[i].Object
-		if o.Ref = s.nameOf(o.Content); o.Ref.Kind == "" {
+		if o.Ref = s.NameOf(o.Content); o.Ref.Kind == "" || except.Has(o.Ref) {
 			continue
 		}
 		for _, m := range s.Mutators {
@@ -34,7 +35,7 @@ func (s *Set) checkTargets(all []Desired) error {
 		}
 		var names []object.Ref
 		for i := range all {
-			if name := s.nameOf(all[i].Content); name.Kind != "" {
+			if name := s.NameOf(all[i].Content); name.Kind != "" {
 				names = append(names, name)
 			}
 		}
@@ -45,8 +46,8 @@ func (s *Set) checkTargets(all []Desired) error {
 	return nil
 }
 
-// nameOf needs no server. It returns the zero value for an object whose kind is unknown.
-func (s *Set) nameOf(obj client.Object) object.Ref {
+// NameOf returns an object's kind and key as it states them. It returns the zero value for an object whose kind is unknown.
+func (s *Set) NameOf(obj client.Object) object.Ref {
 	if object.IsNil(obj) {
 		return object.Ref{}
 	}

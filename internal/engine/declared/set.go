@@ -129,7 +129,7 @@ func (s *Set) load(ctx context.Context) (_ *Declaration, err error) {
 	if err := s.checkTargets(d.Objects); err != nil || s.ByHook {
 		return d, err
 	}
-	return d, s.Mutate(ctx, d.Objects)
+	return d, s.Mutate(ctx, d.Objects, nil)
 }
 
 // Items returns the record's items for what is known without loading. It leaves out objects that cannot exist: those

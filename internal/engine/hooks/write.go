@@ -5,23 +5,49 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/apply"
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/fields"
 )
 
 // Apply mutates the objects in place, and applies them.
 func Apply(ctx context.Context, a *scope.Attempt, desired []declared.Desired) error {
-	if err := a.Component.Objects().Mutate(ctx, desired); err != nil {
+	if err := a.Component.Objects().Mutate(ctx, desired, a.Mutated); err != nil {
 		return err
 	}
 	return scope.Apply(ctx, a, desired)
+}
+
+// Mutate is for a hook that must know what the mutators make of an object. It returns that, or obj if there are none.
+// The attempt then applies the object of this name as it is given.
+func Mutate[T any, P interface {
+	*T
+	client.Object
+}](ctx context.Context, a *scope.Attempt, obj P) (P, error) {
+	set := a.Component.Objects()
+	if len(set.Mutators) == 0 {
+		return obj, nil
+	}
+	one := []declared.Desired{{Object: apply.Object{Content: obj}}}
+	if err := set.Mutate(ctx, one, nil); err != nil {
+		return obj, err
+	}
+	a.Mutated = a.Mutated.Union(sets.New(set.NameOf(obj)))
+	content, err := fields.Encode(one[0].Content)
+	if err != nil {
+		return obj, err
+	}
+	mutated := P(new(T))
+	return mutated, object.Decode(content, mutated)
 }
 
 // Patch sends what change does to request.After.

@@ -19,6 +19,9 @@ type Store interface {
 // Memory returns a store for a scope whose record is not kept in the cluster.
 func Memory() Store { return &memory{record: empty} }
 
+// Copy returns a store in memory that begins with r.
+func Copy(r *Record) Store { return &memory{record: r} }
+
 type memory struct {
 	mu     sync.Mutex
 	record *Record

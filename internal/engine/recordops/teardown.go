@@ -36,13 +36,13 @@ func Destroy(ctx context.Context, s *scope.Scope) (component.Observation, error)
 			return s.Call(e.Name).Try(ctx, func(ctx context.Context, a *scope.Attempt) error { return removeRecorded(ctx, a, true) })
 		})
 	}
-	if err = apiclient.Worst(err, s.Record().Flush(ctx)); err == nil {
-		// A crash can leave a record that has been emptied.
-		err = s.Call("").Try(ctx, func(ctx context.Context, a *scope.Attempt) error {
-			return a.Record.Update(ctx, func(*record.Record) {})
+	if err == nil {
+		// This also removes a record that a crash has left empty.
+		err = s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
+			return a.Entry().Update(ctx, func(e *record.Entry) { *e = record.Entry{Name: e.Name} })
 		})
 	}
-	return scope.AsObservation(leave(ctx, s, err))
+	return scope.AsObservation(leave(ctx, s, apiclient.Worst(err, s.Record().Flush(ctx))))
 }
 
 // confirmRecord makes the next read of the record a request, since the watch would miss a record that has lost its label.

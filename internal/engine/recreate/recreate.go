@@ -48,6 +48,9 @@ func Begin(ctx context.Context, a *scope.Attempt, obj client.Object, change func
 	if err := a.Scope.Cluster().DryRunner.DryRunCreate(ctx, asNew(next)); err != nil {
 		return ref.Wrap(fmt.Errorf("%w; the object is left as it is", err))
 	}
+	if _, err := a.Writer.Admit(ctx, gate.Write{Action: component.Created, Ref: ref, Body: asNew(next).Object}); err != nil {
+		return ref.Wrap(err)
+	}
 	writer, err := a.Writer.Admit(ctx, gate.Write{Action: component.Deleted, Ref: ref, Live: live})
 	if err == nil {
 		err = save(ctx, a, next)

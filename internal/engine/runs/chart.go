@@ -82,15 +82,3 @@ func (l *ChartLog) Set(ctx context.Context, _ string, outcome Outcome) error {
 	}
 	return l.Save(ctx)
 }
-
-// RetryChart forgets that a hook has failed. The notes are those of the chart's state.
-func RetryChart(ctx context.Context, notes stored.Notes) error {
-	p, err := ChartProgressNote.Get(ctx, notes)
-	if err != nil || p.Failure == "" {
-		return err
-	}
-	// From the event's first hook, as in Helm: the failure may have deleted what the earlier ones had made.
-	delete(p.Done, p.FailedEvent)
-	p.FailedEvent, p.Failure, p.Attempt = "", "", p.Attempt+1
-	return ChartProgressNote.Set(ctx, notes, p)
-}

@@ -29,9 +29,16 @@ func condition(live *object.Live, kind batchv1.JobConditionType) fields.Map {
 
 // hasEnded reports whether a Job or a pod has completed or failed.
 func hasEnded(live *object.Live) bool {
-	phase := object.MapAt(live.Content(), "status")["phase"]
-	return phase == string(corev1.PodSucceeded) || phase == string(corev1.PodFailed) ||
-		condition(live, batchv1.JobComplete) != nil || condition(live, batchv1.JobFailed) != nil
+	return hasFailed(live) || condition(live, batchv1.JobComplete) != nil || object.MapAt(live.Content(), "status")["phase"] == string(corev1.PodSucceeded)
+}
+
+func hasFailed(live *object.Live) bool {
+	return condition(live, batchv1.JobFailed) != nil || object.MapAt(live.Content(), "status")["phase"] == string(corev1.PodFailed)
+}
+
+// isFailing is also true while the pods of a failed Job stop. Its health says "failed" by then, so a retry may come.
+func isFailing(live *object.Live) bool {
+	return hasFailed(live) || condition(live, batchv1.JobFailureTarget) != nil
 }
 
 func isSuspended(live *object.Live) bool {

@@ -1,12 +1,8 @@
 package runs
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
-
-	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
@@ -72,74 +68,6 @@ func eachJob(ctx context.Context, a *scope.Attempt, from apiclient.Source, do fu
 		}
 	}
 	return nil
-}
-
-// Retry forgets the component's failed runs, so that its next Deploy or Destroy starts them again.
-func Retry(ctx context.Context, a *scope.Attempt) error {
-	if _, areHooks, err := progressOfHooks(ctx, a); err != nil || areHooks {
-		return err // Their next run replaces them.
-	}
-	switch e, err := a.Entry().Get(ctx); {
-	case err != nil, e.Migrated: // After a migration, the outcomes are the destination's.
-		return err
-	case isChartPart(e.Name, ChartStateSuffix) && e.Notes[stored.ChartProgressNote] != "":
-		return RetryChart(ctx, a.Entry())
-	case isJobComponent(e.Name) && e.Notes[stored.RunsNote] != "":
-		return eachJob(ctx, a, apiclient.Confirmed, func(ref object.Ref, live *object.Live) error { return retryHistory(ctx, a, ref, live) })
-	default:
-		return eachJob(ctx, a, apiclient.Confirmed, func(ref object.Ref, live *object.Live) error { return retryLatest(ctx, a, ref, live) })
-	}
-}
-
-func retryHistory(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live) error {
-	all, err := historyNote.Get(ctx, a.Entry())
-	if err != nil {
-		return err
-	}
-	var isLiveFailed bool
-	all = slices.DeleteFunc(all, func(r pastRun) bool {
-		isThisRun := live != nil && live.Annotation(stored.RunAnnotation) == r.Key
-		hasFailed := isFailure(live, isThisRun, r.Outcome)
-		isLiveFailed = isLiveFailed || hasFailed && isThisRun
-		return hasFailed
-	})
-	if isLiveFailed {
-		if err := discard(ctx, a, ref, live); err != nil {
-			return err
-		}
-	}
-	return historyNote.Set(ctx, a.Entry(), all)
-}
-
-func retryLatest(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live) error {
-	all, err := latestNote.Get(ctx, a.Entry())
-	if err != nil || live != nil && a.Identity.CoOwns(live) {
-		return err
-	}
-	latest := all[keyOf(a, ref)]
-	// A Job without an annotation, or without an entry, has no other run to be.
-	isThisRun := live != nil && (latest.Run == "" || cmp.Or(live.Annotation(stored.JobSpecAnnotation), latest.Run) == latest.Run)
-	if !isFailure(live, isThisRun, latest.outcome()) {
-		return nil
-	}
-	if isThisRun {
-		if err := discard(ctx, a, ref, live); err != nil {
-			return err
-		}
-	}
-	delete(all, keyOf(a, ref))
-	return latestNote.Set(ctx, a.Entry(), all)
-}
-
-// isFailure also knows a failure that is not in the log yet.
-func isFailure(live *object.Live, isThisRun bool, logged Outcome) bool {
-	return Decide(live, isThisRun, logged).Outcome.HasFailed() || isThisRun && !logged.IsFinal() && condition(live, batchv1.JobFailed) != nil
-}
-
-// discard comes before the log forgets a run, whose outcome would otherwise be logged again.
-func discard(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live) error {
-	_, err := a.Pruner().Delete(ctx, ref, live, nil)
-	return ref.Wrap(err)
 }
 
 // OutcomeOfGone returns what the record knows about an object that does not exist, or the zero value.

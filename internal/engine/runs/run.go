@@ -23,6 +23,9 @@ const earlierRunRetry = 30 * time.Second
 
 const ttlField = "ttlSecondsAfterFinished"
 
+// TTLPath is where a Job has its TTL.
+var TTLPath = []string{"spec", ttlField}
+
 // Log keeps outcomes, by the IDs of their runs.
 type Log interface {
 	// Get returns the zero value for a run that has not started.
@@ -109,6 +112,12 @@ func (r *Run) Sync(ctx context.Context, live *object.Live) (_ Standing, err erro
 	if live != nil && !r.Attempt.Identity.Owns(live) {
 		live = nil
 	}
+	switch givenUp, err := isGivenUp(ctx, r.Attempt, r.Ref, live); {
+	case err != nil:
+		return Standing{}, err
+	case givenUp:
+		return Standing{State: Superseded, Live: live}, nil
+	}
 	isThisRun := live != nil && r.IDOf(live) == r.ID
 	var outcome Outcome
 	if r.Log != nil && live != nil {
@@ -130,7 +139,7 @@ func (r *Run) follow(ctx context.Context, live *object.Live) (*object.Live, Outc
 	switch {
 	case errors.Is(err, errNotKept):
 		return live, Outcome{}, nil
-	case err != nil, live.Terminating() && !logged.HasStarted(): // A retry has forgotten the run, and its Job is going.
+	case err != nil, live.Terminating() && !logged.HasStarted(): // The run is being replaced.
 		return live, logged, err
 	case isHeld(live) && logged.Phase == Running:
 		live, err = r.edit(ctx, live, release)
@@ -210,6 +219,10 @@ func (r *Run) Start(ctx context.Context, s Standing, create func() error) error 
 		}
 		if remaining != nil {
 			return object.AwaitDeletion(r.Ref, remaining)
+		}
+		// Drops a retry's mark now, since the fake client would give the next Job the same UID.
+		if _, err := isGivenUp(ctx, r.Attempt, r.Ref, nil); err != nil {
+			return err
 		}
 	}
 	if err := create(); err != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/apply"
@@ -31,6 +33,8 @@ type Attempt struct {
 	Record  record.Store
 	// StateID identifies the state that is being restored. It is empty in other verbs.
 	StateID string
+	// Mutated has the kinds and names of the objects that a hook has run the mutators on by itself.
+	Mutated sets.Set[object.Ref]
 
 	handle  Handle
 	mode    runstate.Mode

@@ -78,7 +78,10 @@ func (c Call) newAttempt(ctx context.Context) *Attempt {
 	switch {
 	case mode.DryRun != nil:
 		a.plan = dryrun.New(s.cluster.DryRunner, &s.crds, dryrun.ResultsOf(ctx, s.cluster.Resolver), c.name)
-		a.Session.Writer, a.Session.Queue, a.Record, a.backoff = a.plan, nil, record.ReadOnly(a.Record), revert.None{}
+		a.Session.Writer, a.Session.Queue, a.backoff = a.plan, nil, revert.None{}
+		if !s.record.isAssuming.Load() {
+			a.Record = record.ReadOnly(a.Record)
+		}
 	case mode.ReadOnly:
 		a.Writer.Gates, a.Record = readOnlyGates, record.Refusing(a.Record, errReadOnly)
 	}

@@ -111,6 +111,9 @@ func checkGone(ctx context.Context, a *Attempt) error {
 	if err != nil || c.progress.phase.Load() != phaseDestroyed || a.IsDryRun() {
 		return err
 	}
+	if r, err := a.Record.Get(ctx); err != nil || len(r.Components) > 0 && r.Entry(c.Name()) == nil {
+		return err
+	}
 	return WriteOrPutOff(a, func() error {
 		// Destroy may have returned while finalizers were still at work.
 		if err := a.Entry().Drop(ctx); err != nil {

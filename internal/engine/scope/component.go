@@ -40,9 +40,7 @@ type progress struct {
 	pruneDeferred atomic.Bool
 	// isReady says that the listeners have been told so.
 	isReady atomic.Bool
-	// behind is the goal whose check had something to write when Observe ran it.
-	behind atomic.Pointer[component.Goal]
-	retry  delay.Earliest
+	retry   delay.Earliest
 }
 
 // deployment is what one Deploy has done.

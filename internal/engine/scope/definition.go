@@ -39,8 +39,8 @@ func (s *Scope) Declare(definition Definition) *Component {
 	if definition.Name == "" {
 		definition.Err = component.Invalid("Name", "must not be empty")
 	}
-	// The component's own mutators come last, so that a user's patch has the last word.
-	definition.Mutators = slices.Concat(s.settings.Mutators, definition.Mutators)
+	// The scope's mutators come last, since they are the author's and a patch may be a tenant's.
+	definition.Mutators = slices.Concat(definition.Mutators, s.settings.Mutators)
 	c := &Component{scope: s, definition: definition}
 	c.objects = declared.Set{
 		Source: definition.Source, Reader: &s.reader, Claimer: s.plugins.Runner, ByHook: definition.Deploy != nil, Version: &s.registry.Version,

@@ -15,7 +15,9 @@ import (
 )
 
 // Deploy creates or updates the component's objects, and then prunes those that it no longer has.
-func (c *Component) Deploy(ctx context.Context) error { return performDeploy(ctx, c, deploy) }
+func (c *Component) Deploy(ctx context.Context) error {
+	return runstate.DeployOrRestore(ctx, func(ctx context.Context) error { return performDeploy(ctx, c, deploy) }, c.Restore)
+}
 
 // performDeploy also does the pruning that was waiting for this component. A graph does that at its end.
 func performDeploy(ctx context.Context, c *Component, verb Hook) error {
@@ -44,6 +46,9 @@ func deployWith(ctx context.Context, a *Attempt, hook Hook) error {
 	default:
 		err = Apply(ctx, a, known.Objects)
 	}
+	if err == nil && c.definition.Progress != nil {
+		err = c.definition.Progress(ctx, a)
+	}
 	if err != nil {
 		return err
 	}
@@ -53,10 +58,7 @@ func deployWith(ctx context.Context, a *Attempt, hook Hook) error {
 	if !a.IsDryRun() {
 		c.progress.deployed.Store(&a.deployed)
 	}
-	if err := pruneStale(ctx, a, a.deployed.applied, gate.Stale); err != nil || c.definition.Progress == nil {
-		return err
-	}
-	return c.definition.Progress(ctx, a)
+	return pruneStale(ctx, a, a.deployed.applied, gate.Stale)
 }
 
 func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error) {

@@ -7,26 +7,18 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
-	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
-// errReadOnly answers a write under Observe. The check is run again where it may write: see [catchUp].
+// errReadOnly answers a write under Observe. The check is run again where it may write: see [runstate.Checks].
 var errReadOnly = component.Pending("NotWritten", "the check has something to write, which Observe leaves to a step or a wait")
 
 var readOnlyGates = []gate.Gate{gate.Func(func(context.Context, gate.Write) error { return errReadOnly })}
 
 // Observe checks once whether the component has reached goal, and if not, why. It changes nothing.
 func (c *Component) Observe(ctx context.Context, goal component.Goal) (component.Observation, error) {
-	ctx = runstate.WithMode(ctx, func(m *runstate.Mode) { m.ReadOnly = true })
-	seen, err := AsObservation(c.Call().Diagnosing().Try(ctx, func(ctx context.Context, a *Attempt) error {
-		err := checkFor(goal)(ctx, a)
-		if a.isBehind || errors.Is(err, errReadOnly) {
-			c.progress.behind.Store(new(goal))
-		}
-		return err
-	}))
+	seen, err := AsObservation(look(ctx, c, goal))
 	if seen.Done && goal == component.Ready {
 		seen.Reason, seen.Message = describeSkipped(skippedBy(c))
 		if remark := c.progress.remark.Load(); remark != nil && remark.Message != "" {
@@ -37,6 +29,31 @@ func (c *Component) Observe(ctx context.Context, goal component.Goal) (component
 	return seen, err
 }
 
+// look runs a check in an attempt that cannot write, unless the caller has run it for real since the last look.
+func look(ctx context.Context, c *Component, goal component.Goal) error {
+	checks, call := runstate.PositionOf(ctx).Checks, c.Call().Diagnosing()
+	if verdicts := checks.Verdicts(); len(verdicts) > 0 {
+		if verdict, found := verdicts[checkOf(c, goal)]; found {
+			return verdict
+		}
+	}
+	var isBehind bool
+	err := call.Try(runstate.WithMode(ctx, func(m *runstate.Mode) { m.ReadOnly = true }), func(ctx context.Context, a *Attempt) error {
+		err := checkFor(goal)(ctx, a)
+		isBehind = a.isBehind || errors.Is(err, errReadOnly)
+		return err
+	})
+	if isBehind {
+		checks.PutOff(checkOf(c, goal), func(ctx context.Context) error { return call.Try(ctx, checkFor(goal)) })
+	}
+	return err
+}
+
+// checkOf goes by the identity, since a user's Observe may build the component anew each time.
+func checkOf(c *Component, goal component.Goal) runstate.Check {
+	return runstate.Check{Component: c.Identity(), Goal: string(goal)}
+}
+
 // WriteOrPutOff calls write, unless the attempt may only look. It is for a write that the result of a check does not
 // depend on.
 func WriteOrPutOff(a *Attempt, write func() error) error {
@@ -45,19 +62,6 @@ func WriteOrPutOff(a *Attempt, write func() error) error {
 		return nil
 	}
 	return write()
-}
-
-// catchUp does the writes that Observe has left out, if the component is still after that goal. A step needs that,
-// since it may be the owner's last. The node has reported the check's verdict already.
-func catchUp(ctx context.Context, c *Component) error {
-	goal := c.progress.behind.Swap(nil)
-	if goal == nil || *goal == component.Ready && c.progress.deployed.Load() == nil {
-		return nil
-	}
-	if err := c.Call().Try(ctx, checkFor(*goal)); !apiclient.IsPending(err) && !component.IsTerminal(err) {
-		return err
-	}
-	return nil
 }
 
 // AsObservation turns the result of a check into that of Observe.

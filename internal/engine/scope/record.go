@@ -3,6 +3,7 @@ package scope
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -17,6 +18,8 @@ import (
 type Record struct {
 	scope    *Scope
 	takeover shard.Takeover
+	// isAssuming lets a dry run write the store, which is then a copy.
+	isAssuming atomic.Bool
 
 	mu    sync.Mutex
 	store *record.Deferring
@@ -56,6 +59,21 @@ func (r *Record) keepInMemory(current record.Store) {
 	if current == r.store {
 		r.store = record.Defer(record.Memory())
 	}
+}
+
+// Assume calls change within a dry run, and lets the scope's later dry runs read what it has done to the record. The
+// scope is then good for nothing else.
+func (r *Record) Assume(ctx context.Context, change func() error) error {
+	current, err := r.Get(ctx)
+	if err != nil {
+		return err
+	}
+	r.mu.Lock()
+	r.store = record.Defer(record.Copy(current))
+	r.mu.Unlock()
+	r.isAssuming.Store(true)
+	defer r.isAssuming.Store(false)
+	return change()
 }
 
 // open comes before each use of the record. It returns what is wrong with the scope.

@@ -27,14 +27,7 @@ func join(ctx context.Context, s *Scope) {
 // inRun is a scope as a graph sees it.
 type inRun struct{ *Scope }
 
-func (r inRun) FinishRun(ctx context.Context, hasActed, hasDeployed bool) (results []error) {
-	if hasActed && mayWrite(ctx) {
-		for _, c := range r.Components() {
-			if err := catchUp(ctx, c); err != nil {
-				results = append(results, err)
-			}
-		}
-	}
+func (r inRun) FinishRun(ctx context.Context, hasDeployed bool) (results []error) {
 	if hasDeployed {
 		results = append(results, PruneDeferred(ctx, r.Scope, gate.Stale))
 	}
