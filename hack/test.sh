@@ -12,7 +12,7 @@ racing_in_reconciler=(
 	TestAFleetRestartsFiveAtATimeAndHaltsOnABadImage
 	TestAnOwnerMovesBetweenShardsEvenIfOneIsKilled
 	TestAnOwnersWholeLifeUnderTheGeneratedRules
-	TestWhatBuildReadsWakesTheOwner
+	TestWhatBuildReadsEnqueuesTheOwner
 )
 # These spend long in waiting. They start first, so that no core is idle at the end.
 slow=(./deploytest ./reconciler ./sidecar/restic/resticexec ./examples/operators/backup/agent)
