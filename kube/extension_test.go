@@ -219,3 +219,26 @@ func TestAComponentRestoresUnderAWrappersOwnDeploy(t *testing.T) {
 	assert.Equal(t, 3, calls)
 	e.Deploy(build())
 }
+
+func TestAHeldPruningCostsNoWriteBesideANodeThatIsOff(t *testing.T) {
+	e := fixture.New(t, cp)
+	holding := kube.WithGate(func(_ context.Context, w kube.Write) error {
+		if w.Action == component.Deleted {
+			return component.Pending("Closed", "not now")
+		}
+		return nil
+	})
+	step := func(name string) {
+		s, g := e.Scope(holding), component.NewGraph()
+		on, off := named(s, "on", kube.Policy{}, fixture.ConfigMap(name)), named(s, "off", kube.Policy{}, fixture.ConfigMap("off"))
+		g.Add("both", component.OpWait(on, component.When(false, off)))
+		_, err := g.Step(t.Context())
+		require.NoError(t, err)
+	}
+	step("old")
+	step("new")
+	e.Tap.Reset()
+	step("new")
+	assert.Empty(t, e.Tap.Writes())
+	assert.True(t, e.Exists("old", &corev1.ConfigMap{}))
+}

@@ -51,6 +51,9 @@ func removeStale(ctx context.Context, a *Attempt, stale []record.Item, why gate.
 		return nil, err
 	}
 	registry, gone := &a.Scope.registry, record.Without(stale, slices.Concat(left.Terminating, left.Held))
+	if len(gone) == 0 {
+		return left.Held, nil // The update would list a component that is switched off anew, on every step.
+	}
 	return left.Held, a.Record.Update(ctx, func(r *record.Record) {
 		registry.AddDeclared(r) // An object that is moving must stay listed somewhere.
 		e := registry.Entry(r, a.Identity.Component)
