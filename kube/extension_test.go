@@ -222,12 +222,8 @@ func TestAComponentRestoresUnderAWrappersOwnDeploy(t *testing.T) {
 
 func TestAHeldPruningCostsNoWriteBesideANodeThatIsOff(t *testing.T) {
 	e := fixture.New(t, cp)
-	holding := kube.WithGate(func(_ context.Context, w kube.Write) error {
-		if w.Action == component.Deleted {
-			return component.Pending("Closed", "not now")
-		}
-		return nil
-	})
+	// Where restarts can be held, stale objects stay until Prune.
+	holding := kube.WithRestartGate(func(context.Context, kube.Restart) error { return nil })
 	step := func(name string) {
 		s, g := e.Scope(holding), component.NewGraph()
 		on, off := named(s, "on", kube.Policy{}, fixture.ConfigMap(name)), named(s, "off", kube.Policy{}, fixture.ConfigMap("off"))
