@@ -78,7 +78,7 @@ func pendingUnlessDone(seen Observation, err error) error {
 
 // check is observe for a step or a wait. It does the writes that Observe has put off, since a step may be an owner's last.
 func check(ctx context.Context, c Deployer, goal Goal) (Observation, error) {
-	if mode := runstate.ModeOf(ctx); mode.ReadOnly || mode.DryRun != nil {
+	if !runstate.MayWrite(ctx) {
 		return observe(ctx, c, goal)
 	}
 	checks := &runstate.Checks{}

@@ -40,6 +40,12 @@ func WithMode(ctx context.Context, change func(*Mode)) context.Context {
 	return context.WithValue(ctx, modeKey{}, &m)
 }
 
+// MayWrite is false in a dry run, and for a call that only looks.
+func MayWrite(ctx context.Context) bool {
+	mode := ModeOf(ctx)
+	return mode.DryRun == nil && !mode.ReadOnly
+}
+
 // DeployOrRestore calls deploy, unless the call stands for a Restore.
 func DeployOrRestore[State any](ctx context.Context, deploy func(context.Context) error, restore func(context.Context, State) error) error {
 	state, isRestoring := ModeOf(ctx).Restoring.(State)

@@ -38,14 +38,20 @@ func (n Note[T]) Decode(text string) (value T, err error) {
 
 // Set removes the note for an empty value.
 func (n Note[T]) Set(ctx context.Context, notes Notes, value T) error {
-	text, err := n.Encode(value)
+	text, err := n.Text(value)
 	if err != nil {
 		return err
 	}
-	if text == "null" || text == "[]" || text == "{}" {
-		text = ""
-	}
 	return notes.SetNote(ctx, string(n), text)
+}
+
+// Text returns what Set stores, which is "" for an empty value.
+func (n Note[T]) Text(value T) (string, error) {
+	text, err := n.Encode(value)
+	if text == "null" || text == "[]" || text == "{}" {
+		return "", err
+	}
+	return text, err
 }
 
 // Encode returns the note's text, also for an empty value.

@@ -122,10 +122,7 @@ func isGivenUp(ctx context.Context, a *scope.Attempt, ref object.Ref, live *obje
 		return a.Entry().Update(ctx, func(e *record.Entry) {
 			rest, _ := retriedNote.Decode(e.Notes[stored.RetriedNote]) // It has just been decoded.
 			delete(rest, keyOf(a, ref))
-			text := ""
-			if len(rest) > 0 {
-				text, _ = retriedNote.Encode(rest) // It has only strings.
-			}
+			text, _ := retriedNote.Text(rest) // It has only strings.
 			e.SetNote(stored.RetriedNote, text)
 		})
 	})

@@ -85,7 +85,7 @@ func (x Entry) Drop(ctx context.Context) error {
 // mayDropLater holds if the caller ends with [Record.Flush], and a crash before that would repeat no hook.
 func (x Entry) mayDropLater(ctx context.Context, e *record.Entry) bool {
 	c := x.a.Component
-	return mayWrite(ctx) && !e.External && (c == nil || runstate.From(ctx) != nil && c.definition.Destroy == nil)
+	return runstate.MayWrite(ctx) && !e.External && (c == nil || runstate.From(ctx) != nil && c.definition.Destroy == nil)
 }
 
 // View returns what the component knows about the others.

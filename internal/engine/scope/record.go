@@ -82,7 +82,7 @@ func (r *Record) open(ctx context.Context) error {
 	if s.invalid != nil || s.id.Shard == "" || s.settings.WithoutRecord {
 		return s.invalid
 	}
-	return r.takeover.Ensure(ctx, shard.Move{Cluster: s.cluster, Reader: &s.reader, Scope: s.id, Record: r.Config().Ref(), ReadOnly: !mayWrite(ctx)})
+	return r.takeover.Ensure(ctx, shard.Move{Cluster: s.cluster, Reader: &s.reader, Scope: s.id, Record: r.Config().Ref(), ReadOnly: !runstate.MayWrite(ctx)})
 }
 
 // Get returns the record, which must not be modified.
@@ -95,13 +95,8 @@ func (r *Record) Get(ctx context.Context) (*record.Record, error) {
 
 // Flush writes the removals that [Entry.Drop] has put off.
 func (r *Record) Flush(ctx context.Context) error {
-	if r.scope.invalid != nil || !mayWrite(ctx) {
+	if r.scope.invalid != nil || !runstate.MayWrite(ctx) {
 		return nil
 	}
 	return apiclient.RetryOnConflict(func() error { return r.Store().Flush(ctx) })
-}
-
-func mayWrite(ctx context.Context) bool {
-	mode := runstate.ModeOf(ctx)
-	return mode.DryRun == nil && !mode.ReadOnly
 }
