@@ -10,10 +10,13 @@ import (
 	"time"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -188,6 +191,22 @@ func (l *lab) awaitStatus(c deployer, goal component.Goal, text string) (seen co
 		return strings.Contains(seen.Message, text)
 	}, patience, 10*time.Millisecond)
 	return seen
+}
+
+// awaitAnswer waits until the stand-in has taken up the request of that time, and reports state for it.
+func (l *lab) awaitAnswer(requested time.Time, state v1beta1.LastOperationState) {
+	l.t.Helper()
+	require.EventuallyWithT(l.t, func(t *assert.CollectT) {
+		live, err := l.get()
+		require.NoError(t, err)
+		assert.Equal(t, requested.UTC().Format(time.RFC3339Nano), live.GetAnnotations()[constants.GardenerTimestamp])
+		assert.NotContains(t, live.GetAnnotations(), constants.GardenerOperation)
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(live)
+		require.NoError(t, err)
+		reported, _, err := unstructured.NestedString(fields, "status", "lastOperation", "state")
+		require.NoError(t, err)
+		assert.EqualValues(t, state, reported)
+	}, patience, 10*time.Millisecond)
 }
 
 func (l *lab) requireKept() {

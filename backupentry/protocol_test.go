@@ -289,10 +289,20 @@ func TestEarlierErrorDoesNotEndTheWaitForANewAttempt(t *testing.T) {
 		requireDenied(t, component.OpWait(l.with(options{Clock: clock})).Deploy(l.ctx))
 
 		// One Error after the request may be the old one again, and Processing keeps the old one.
-		for _, behavior := range []backupentrytest.Behavior{denied, {Hold: true}} {
-			l.script(behavior)
+		for _, attempt := range []struct {
+			behavior backupentrytest.Behavior
+			state    v1beta1.LastOperationState
+		}{
+			{denied, v1beta1.LastOperationStateError},
+			{backupentrytest.Behavior{Hold: true}, v1beta1.LastOperationStateProcessing},
+		} {
+			l.script(attempt.behavior)
 			clock.SetTime(clock.Now().Add(time.Minute))
 			require.NoError(t, l.with(options{Clock: clock}).Deploy(l.ctx))
+			l.awaitAnswer(clock.Now(), attempt.state)
+			l.restart(cp.Config()) // A new cache cannot be older than the answer.
+			l.awaitStatus(l.with(options{Clock: clock}), component.Ready, denied.Error)
+
 			err := l.with(options{Clock: clock, Timeout: 200 * time.Millisecond}).Wait(l.ctx)
 			assert.ErrorIs(t, err, context.DeadlineExceeded)
 			assert.ErrorContains(t, err, denied.Error)
