@@ -226,7 +226,8 @@ func TestAnInterruptedMigrationGoesOn(t *testing.T) {
 	source.Eventually("the owner has arrived", func() bool { return destination.Exists("shop", &fixture.Owner{}) })
 	interrupt()
 	require.Equal(t, exitFailed, <-ended)
-	require.True(t, source.Exists("shop", &fixture.Owner{}))
+	origin := fixture.Get(destination, "shop", &fixture.Owner{}).Annotations["deploykit.io/migrated-from"]
+	require.EqualValues(t, fixture.Get(source.Env, "shop", &fixture.Owner{}).UID, origin, "format version 1, so that a later plugin can go on")
 
 	startOperator(t, destination)
 	assert.Contains(t, source.run(migrate+destination.Namespace, 0), "2/4 copying the state: done before")

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -51,6 +52,9 @@ var storedKinds = []schema.GroupVersionKind{
 	{Group: "coordination.k8s.io", Version: "v1", Kind: "Lease"},
 	{Group: "snapshot.storage.k8s.io", Version: "v1", Kind: "VolumeSnapshot"},
 	{Group: "core.gardener.cloud", Version: "v1beta1", Kind: "BackupEntry"},
+	{Group: "core.gardener.cloud", Version: "v1beta1", Kind: "BackupBucket"},
+	{Group: "extensions.gardener.cloud", Version: "v1alpha1", Kind: "BackupEntry"},
+	{Group: "extensions.gardener.cloud", Version: "v1alpha1", Kind: "BackupBucket"},
 }
 
 // open loads the sample of that name, and returns a new process in its namespace. With -write, it runs produce in
@@ -98,6 +102,7 @@ func (e *env) stateFile(dir string) string {
 }
 
 // objects leaves out the default account and the pods of Deployments and Jobs, which each cluster makes for itself.
+// A cluster-scoped object counts if its name, up to the first dot, is that of the namespace.
 func (e *env) objects() (objects []unstructured.Unstructured) {
 	e.t.Helper()
 	for _, kind := range storedKinds {
@@ -107,6 +112,10 @@ func (e *env) objects() (objects []unstructured.Unstructured) {
 		objects = append(objects, list.Items...)
 	}
 	return slices.DeleteFunc(objects, func(u unstructured.Unstructured) bool {
+		if u.GetNamespace() == "" {
+			sample, _, _ := strings.Cut(u.GetName(), ".")
+			return sample != e.Namespace
+		}
 		controller := metav1.GetControllerOf(&u)
 		return u.GetKind() == "ServiceAccount" && u.GetName() == "default" || u.GetKind() == "Pod" && controller != nil && controller.Kind != "StatefulSet"
 	})
@@ -217,7 +226,7 @@ func (e *env) complete(live, stored *unstructured.Unstructured) {
 	case "Owner":
 		require.NoError(e.t, c.Patch(ctx, live, patch(fields{"metadata": fields{"annotations": stored.GetAnnotations()}})))
 		fallthrough
-	case "Pod", "VolumeSnapshot", "BackupEntry":
+	case "Pod", "VolumeSnapshot", "BackupEntry", "BackupBucket":
 		require.NoError(e.t, c.Status().Patch(ctx, live, patch(fields{"status": stored.Object["status"]})))
 	case "Deployment", "StatefulSet":
 		await(func() bool { return count(live, "observedGeneration") == live.GetGeneration() })
