@@ -43,7 +43,7 @@ func (h *Handle) Forget(ctx context.Context) error { return h.redact(hooks.Forge
 
 // Recreate changes an immutable field of one of the component's objects, and leaves the object's dependants
 // running. It deletes the object with orphan propagation, and creates it again as it was, with the fields of
-// other managers too. Change gets that content.
+// other managers too. Change gets that content. It is pending until a built-in workload has adopted its dependants.
 //
 // The record holds the content meanwhile, so it must not be secret. Any later verb finishes a recreation that
 // has been interrupted. Since a tenant can edit the record, another process trusts that content only for a

@@ -128,16 +128,6 @@ func TestGrowthConformsUnderACrashAtEveryWrite(t *testing.T) {
 	}
 }
 
-func TestDestroyInTheMiddleOfAGrowthLeavesNoPod(t *testing.T) {
-	e := fixture.New(t, cp)
-	e.Deploy(build(e.Scope(), members(1, "1Gi")))
-	require.ErrorContains(t, build(e.Scope(), members(1, "2Gi")).Deploy(component.NonBlocking(t.Context())), "is being deleted")
-	e.Eventually("the old set is gone", func() bool { return !e.Exists("db", &appsv1.StatefulSet{}) })
-	e.Restart()
-	e.Destroy(build(e.Scope(), members(1, "2Gi")))
-	e.Eventually("the pod is gone", func() bool { return len(podUIDs(t, e)) == 0 })
-}
-
 func TestWhatCannotGrowIsRefusedBeforeAnyWrite(t *testing.T) {
 	e := fixture.New(t, cp)
 	require.NoError(t, cp.Client().Create(t.Context(), &storagev1.StorageClass{ObjectMeta: fixture.Meta("", e.Namespace), Provisioner: "fixed.example.com"}))

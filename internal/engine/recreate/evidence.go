@@ -36,9 +36,14 @@ func Confirmed(saved *appsv1.StatefulSet, pods []corev1.Pod, owner *metav1.Owner
 }
 
 func orphanOf(set *appsv1.StatefulSet, pod *corev1.Pod) (ordinal int32, isOrphan bool) {
-	suffix, hasPrefix := strings.CutPrefix(pod.Name, set.Name+"-")
-	number, err := strconv.ParseInt(suffix, 10, 32)
-	return int32(number), hasPrefix && err == nil && pod.Labels[appsv1.StatefulSetPodNameLabel] == pod.Name && metav1.GetControllerOf(pod) == nil
+	ordinal, isMember := ordinalOf(set.Name, pod.Name)
+	return ordinal, isMember && pod.Labels[appsv1.StatefulSetPodNameLabel] == pod.Name && metav1.GetControllerOf(pod) == nil
+}
+
+func ordinalOf(set, pod string) (ordinal int32, isMember bool) {
+	suffix, hasPrefix := strings.CutPrefix(pod, set+"-")
+	number, err := strconv.ParseUint(suffix, 10, 31)
+	return int32(number), hasPrefix && err == nil
 }
 
 // runs reports whether a pod was made from the set's templates. Admission may have added to the pod, but a template

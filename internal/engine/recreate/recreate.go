@@ -157,6 +157,11 @@ func finish(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.
 			return err
 		}
 	}
+	if live != nil && !a.IsDryRun() {
+		if err := awaitAdoption(ctx, &a.Session, ref, live); err != nil {
+			return err
+		}
+	}
 	return end(ctx, a)
 }
 
