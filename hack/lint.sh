@@ -14,6 +14,9 @@ if [[ ! -x $tool/bin/golangci-lint ]]; then
 	fi
 fi
 
+# A cached finding names its file by an absolute path. From another checkout, no exclusion or nolint would match it.
+export GOLANGCI_LINT_CACHE=$cache/golangci-lint-results$root
+
 status=0
 
 # Usage: lint FLAG PACKAGE...
