@@ -150,6 +150,8 @@ linters:
             - "!${config-path}/{backupentry,gardener,internal/shootstate,test,examples/operators}/**"
             # It checks the rules against the real types, and no user links a test.
             - "!${config-path}/health/*_test.go"
+            # A provider's actuator is written against them.
+            - "!${config-path}/internal/tests/formats/*_test.go"
           deny:
             - { pkg: github.com/gardener/, desc: only backupentry and gardener may import it }
         semver:
