@@ -43,11 +43,13 @@ func (h *Handle) Forget(ctx context.Context) error { return h.redact(hooks.Forge
 
 // Recreate changes an immutable field of one of the component's objects, and leaves the object's dependants
 // running. It deletes the object with orphan propagation, and creates it again as it was, with the fields of
-// other managers too. Change gets that content. It is pending until a built-in workload has adopted its dependants.
+// other managers too. Change gets that content. It is pending until a built-in workload has adopted its dependants,
+// and refuses a selector that would miss them.
 //
 // The record holds the content meanwhile, so it must not be secret. Any later verb finishes a recreation that
-// has been interrupted. Since a tenant can edit the record, another process trusts that content only for a
-// StatefulSet whose orphaned pods run its template. Otherwise the next Deploy creates the object as it is declared.
+// has been interrupted. Since a tenant can edit the record, a StatefulSet, Deployment, DaemonSet or ReplicaSet is also
+// kept in a ControllerRevision: add get, create and delete on those to the definition's Permissions. After a crash,
+// the next Deploy creates an object of any other kind as it is declared.
 func (h *Handle) Recreate(ctx context.Context, obj client.Object, change func(*unstructured.Unstructured)) error {
 	return h.redact(recreate.Begin(ctx, h.attempt(), obj, change))
 }

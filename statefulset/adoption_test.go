@@ -98,22 +98,40 @@ func TestDestroyInTheMiddleOfAGrowthLeavesNoPod(t *testing.T) {
 	}
 }
 
-func TestDestroyRightAfterARecreationLeavesNoPod(t *testing.T) {
+// web is a Deployment that is created again with change, if there is one.
+func web(e *fixture.Env, change func(*unstructured.Unstructured)) *kube.Component {
+	objects := kube.Policy{}.For(fixture.Deployment("", "web"))
+	return e.Scope().Declare(kube.Definition{Name: "web", Objects: objects, Deploy: func(ctx context.Context, h *kube.Handle) error {
+		if change == nil {
+			return h.Apply(ctx, objects...)
+		}
+		return h.Recreate(ctx, &appsv1.Deployment{ObjectMeta: fixture.Meta("", "web")}, change)
+	}})
+}
+
+func TestDestroyAfterACrashInARecreationLeavesNoPod(t *testing.T) {
 	e := fixture.New(t, cp)
-	web := func(recreates bool) *kube.Component {
-		objects := kube.Policy{}.For(fixture.Deployment("", "web"))
-		return e.Scope().Declare(kube.Definition{Name: "web", Objects: objects, Deploy: func(ctx context.Context, h *kube.Handle) error {
-			if !recreates {
-				return h.Apply(ctx, objects...)
-			}
-			return h.Recreate(ctx, &appsv1.Deployment{ObjectMeta: fixture.Meta("", "web")}, func(*unstructured.Unstructured) {})
-		}})
-	}
-	e.Deploy(web(false))
+	e.Deploy(web(e, nil))
 	allow := delayAdoption(t, e)
-	requireAwaitsAdoption(t, e, web(true).Deploy, "ReplicaSet web-")
-	requireAwaitsAdoption(t, e, web(false).Destroy, "ReplicaSet web-")
+	require.ErrorContains(t, web(e, func(*unstructured.Unstructured) {}).Deploy(component.NonBlocking(t.Context())), "is being deleted")
+	e.Restart()
+	requireAwaitsAdoption(t, e, web(e, nil).Destroy, "ReplicaSet web-")
 	allow()
-	e.Destroy(web(false))
+	e.Destroy(web(e, nil))
 	awaitNoPod(t, e)
+	assert.Empty(t, copies(t, e))
+}
+
+func TestARecreationThatWouldNotAdoptThePodsIsRefused(t *testing.T) {
+	e := fixture.New(t, cp)
+	e.Deploy(web(e, nil))
+	e.Tap.Reset()
+	err := web(e, func(u *unstructured.Unstructured) {
+		other := map[string]string{"app": "other"}
+		assert.NoError(t, unstructured.SetNestedStringMap(u.Object, other, "spec", "selector", "matchLabels"))
+		assert.NoError(t, unstructured.SetNestedStringMap(u.Object, other, "spec", "template", "metadata", "labels"))
+	}).Deploy(t.Context())
+	assert.ErrorContains(t, err, "use Policy.Replace")
+	assert.True(t, component.IsTerminal(err))
+	assert.Empty(t, e.Tap.Writes())
 }

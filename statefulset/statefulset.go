@@ -57,6 +57,7 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 		Permissions: component.Permissions{
 			component.Allow(namespace, "", "pods", "get", "list", "watch", "delete"),
 			component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "patch"),
+			component.Allow(namespace, "apps", "controllerrevisions", "get", "create", "delete"),
 			component.Allow("", "storage.k8s.io", "storageclasses", "get"),
 		},
 		Deploy:   c.mutated((*StatefulSet).deploy),

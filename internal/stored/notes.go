@@ -9,6 +9,8 @@ const (
 	DependantsNote = "deploykit.io/dependants"
 	// RecreationNote holds an object that is being created again, with the managers of its predecessor.
 	RecreationNote = "deploykit.io/recreating"
+	// RecreationRevisionPrefix and a component's ID name the ControllerRevision that holds the same, for a workload.
+	RecreationRevisionPrefix = "deploykit-recreating-"
 	// ConfigNotePrefix and a workload name the note with the digests that an injection has started from.
 	ConfigNotePrefix = "deploykit.io/config "
 	// JobsNote has the latest outcome of each Job among a component's objects.

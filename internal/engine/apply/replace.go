@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -79,8 +78,7 @@ func Dependants(kind schema.GroupKind, live, replacement fields.Map) (orphan boo
 	if kind.Group != "apps" {
 		return false, nil
 	}
-	podLabels, _, _ := unstructured.NestedStringMap(live, "spec", "template", "metadata", "labels")
-	if selector, _ := object.Selector(replacement); selector != nil && selector.Matches(labels.Set(podLabels)) {
+	if object.SelectsPodsOf(replacement, live) {
 		return true, nil
 	}
 	templates, _ := object.MapAt(live, "spec")["volumeClaimTemplates"].([]any)

@@ -68,6 +68,13 @@ func Selector(workload fields.Map) (labels.Selector, error) {
 	return metav1.LabelSelectorAsSelector(&selector)
 }
 
+// SelectsPodsOf reports whether a workload's selector matches the pod template of another.
+func SelectsPodsOf(workload, other fields.Map) bool {
+	podLabels, _, _ := unstructured.NestedStringMap(other, "spec", "template", "metadata", "labels")
+	selector, _ := Selector(workload)
+	return selector != nil && selector.Matches(labels.Set(podLabels))
+}
+
 // Annotations yields the annotations of obj without copying them. A value that is no string is formatted.
 func Annotations(obj metav1.Object) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {

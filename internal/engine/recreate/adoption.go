@@ -24,6 +24,11 @@ var adoptedKinds = map[schema.GroupVersionKind]schema.GroupVersionKind{
 	appsv1.SchemeGroupVersion.WithKind("Deployment"): appsv1.SchemeGroupVersion.WithKind("ReplicaSet"),
 }
 
+func isWorkload(ref object.Ref) bool {
+	_, adopts := adoptedKinds[ref.GroupVersionKind]
+	return adopts
+}
+
 // awaitAdoption is pending while a new workload has yet to adopt what its predecessor has left. If the workload were
 // deleted before that, those dependants would run for ever. The adoption changes its status, which ends a wait.
 func awaitAdoption(ctx context.Context, reader apiclient.Reader, ref object.Ref, live *object.Live) error {

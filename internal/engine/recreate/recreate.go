@@ -45,6 +45,9 @@ func Begin(ctx context.Context, a *scope.Attempt, obj client.Object, change func
 	change(next)
 	next.SetManagedFields(live.Managers())
 	delete(next.Object, "status")
+	if isWorkload(ref) && !object.SelectsPodsOf(next.Object, live.Content()) {
+		return ref.Wrap(component.Terminal(errors.New("the new selector would leave the running pods without an owner: use Policy.Replace, which deletes them")))
+	}
 	if err := a.Scope.Cluster().DryRunner.DryRunCreate(ctx, asNew(next)); err != nil {
 		return ref.Wrap(fmt.Errorf("%w; the object is left as it is", err))
 	}
@@ -64,10 +67,18 @@ func Begin(ctx context.Context, a *scope.Attempt, obj client.Object, change func
 	return ref.Wrap(err)
 }
 
+// save sets the note first, since only the note leads to the revision.
 func save(ctx context.Context, a *scope.Attempt, next *unstructured.Unstructured) error {
+	kept, needsRevision := revisionIn(a, next.GetNamespace()), isWorkload(refOf(next)) && !a.IsDryRun()
 	text, err := savedNote.Encode(next)
+	if err == nil && needsRevision {
+		err = kept.check(ctx, next)
+	}
 	if err == nil {
 		err = hooks.SetNote(ctx, a, stored.RecreationNote, text)
+	}
+	if err == nil && needsRevision {
+		err = kept.save(ctx, next)
 	}
 	if err == nil && !a.IsDryRun() {
 		a.Scope.Cluster().Recreations.Store(a.Identity.ID(), next)
@@ -87,29 +98,43 @@ func Resume(ctx context.Context, a *scope.Attempt) error {
 	if err != nil || note == "" {
 		return err
 	}
-	own, _ := a.Scope.Cluster().Recreations.Load(a.Identity.ID())
-	saved, isOwnCopy := own.(*unstructured.Unstructured)
-	if !isOwnCopy {
-		if saved, err = savedNote.Decode(note); err != nil {
-			return err
-		}
-		if saved == nil || !mayHaveRecreated(a, saved) {
-			return end(ctx, a)
-		}
+	saved, isTrusted, err := bestCopy(ctx, a, note)
+	if err != nil {
+		return err
+	} else if saved == nil {
+		return dropNote(ctx, a)
 	}
 	ref := refOf(saved)
 	live, err := a.Session.Get(ctx, ref, apiclient.Confirmed)
-	if err == nil && live == nil && !isOwnCopy {
+	if err == nil && live == nil && !isTrusted {
 		saved, err = confirmByPods(ctx, a, saved)
 	}
 	switch {
 	case err != nil:
 		return ref.Wrap(err)
 	case saved == nil, live != nil && !a.Identity.Owns(live):
-		return end(ctx, a)
+		return end(ctx, a, ref)
 	default:
 		return ref.Wrap(finish(ctx, a, ref, live, saved))
 	}
+}
+
+// bestCopy prefers the copies that a tenant cannot have written to that in the note. It returns nil if the note is
+// about no object that the component may have recreated.
+func bestCopy(ctx context.Context, a *scope.Attempt, note string) (saved *unstructured.Unstructured, isTrusted bool, err error) {
+	own, _ := a.Scope.Cluster().Recreations.Load(a.Identity.ID())
+	if saved, isOwn := own.(*unstructured.Unstructured); isOwn {
+		return saved, true, nil
+	}
+	if saved, err = savedNote.Decode(note); err != nil || saved == nil || !mayHaveRecreated(a, saved) {
+		return nil, false, err
+	}
+	if ref := refOf(saved); isWorkload(ref) {
+		if kept, err := revisionIn(a, ref.Namespace).load(ctx); err != nil || kept != nil && mayHaveRecreated(a, kept) {
+			return kept, true, err
+		}
+	}
+	return saved, false, nil
 }
 
 func refOf(u *unstructured.Unstructured) object.Ref {
@@ -120,10 +145,10 @@ func refOf(u *unstructured.Unstructured) object.Ref {
 func mayHaveRecreated(a *scope.Attempt, saved *unstructured.Unstructured) bool {
 	ref, namespace := refOf(saved), a.Identity.Namespace
 	return a.Identity.Owns(object.NewLive(saved.DeepCopy())) && (a.Component != nil && a.Component.Objects().Has(ref.ID()) ||
-		ref.GroupVersionKind == statefulSet && ref.Namespace != "" && (namespace == "" || ref.Namespace == namespace))
+		isWorkload(ref) && ref.Namespace != "" && (namespace == "" || ref.Namespace == namespace))
 }
 
-// confirmByPods returns nil unless orphaned pods show that the stored copy is genuine.
+// confirmByPods returns nil unless orphaned pods show that the note's copy is genuine. Format version 1 has no other copy.
 func confirmByPods(ctx context.Context, a *scope.Attempt, saved *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	set := &appsv1.StatefulSet{}
 	if _, err := object.Selector(saved.Object); err != nil || saved.GroupVersionKind() != statefulSet || object.Decode(saved.Object, set) != nil {
@@ -141,18 +166,17 @@ func confirmByPods(ctx context.Context, a *scope.Attempt, saved *unstructured.Un
 
 // finish goes on from whatever live shows. If the predecessor has not been deleted, it drops the copy, which may be stale.
 func finish(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live, saved *unstructured.Unstructured) (err error) {
-	creator := ownership.Manager(a.Identity.Operator) + creatorSuffix
 	if live != nil && live.Terminating() {
 		return object.AwaitDeletion(ref, live)
 	}
 	if live == nil {
-		live, err = a.Writer.Apply(ctx, apiclient.ApplyRequest{Ref: ref, Body: asNew(saved).Object, Manager: creator, Create: true})
+		live, err = a.Writer.Apply(ctx, apiclient.ApplyRequest{Ref: ref, Body: asNew(saved).Object, Manager: creator(a), Create: true})
 		if err != nil && !apiclient.IsNamespaceGone(err) {
 			return err
 		}
 	}
 	// A create gives all fields to its manager.
-	if managers := saved.GetManagedFields(); live != nil && len(managers) > 0 && slices.ContainsFunc(live.Managers(), fields.Named(creator)) {
+	if managers := saved.GetManagedFields(); live != nil && len(managers) > 0 && slices.ContainsFunc(live.Managers(), fields.Named(creator(a))) {
 		if _, err := apiclient.SetManagers(ctx, &a.Writer, ref, live, managers); err != nil {
 			return err
 		}
@@ -162,10 +186,21 @@ func finish(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.
 			return err
 		}
 	}
-	return end(ctx, a)
+	return end(ctx, a, ref)
 }
 
-func end(ctx context.Context, a *scope.Attempt) error {
+func creator(a *scope.Attempt) string { return ownership.Manager(a.Identity.Operator) + creatorSuffix }
+
+func end(ctx context.Context, a *scope.Attempt, ref object.Ref) error {
+	if isWorkload(ref) && !a.IsDryRun() {
+		if err := revisionIn(a, ref.Namespace).delete(ctx); err != nil {
+			return err
+		}
+	}
+	return dropNote(ctx, a)
+}
+
+func dropNote(ctx context.Context, a *scope.Attempt) error {
 	err := a.Entry().SetNote(ctx, stored.RecreationNote, "")
 	if err == nil && !a.IsDryRun() {
 		a.Scope.Cluster().Recreations.Delete(a.Identity.ID())
