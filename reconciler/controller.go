@@ -171,7 +171,11 @@ func (c *ownerController[T]) retry(ctx context.Context, owner T, view *peers.Vie
 	if next == actionRefuse || next == actionOrphan {
 		return nil
 	}
-	return c.retryIfAsked(ctx, owner, view, func() []*kube.Scope { return c.scopesOf(ctx, owner) })
+	removable, err := retryIfAsked(ctx, owner, view, func() []*kube.Scope { return c.scopesOf(ctx, owner) })
+	if err != nil {
+		return err
+	}
+	return c.removeRequests(ctx, owner, view, removable)
 }
 
 // conclude reports a step, and then removes the annotations that are done.
@@ -181,7 +185,7 @@ func (c *ownerController[T]) conclude(ctx context.Context, owner T, view *peers.
 	} else if err := c.status.reportStep(ctx, owner, view, result); err != nil {
 		return result, err
 	}
-	err := c.removeDone(ctx, owner, view, &result)
+	err := c.removeRequests(ctx, owner, view, noteRequests(owner, view, &result))
 	return result, err
 }
 

@@ -3,27 +3,29 @@ package reconciler
 import (
 	"context"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/peers"
 )
 
-// retryIfAsked obeys RetryAnnotation in the scopes, and removes it. That comes before the step which starts the Jobs,
-// so that neither a crash nor a failure of the step can repeat the retry.
-func (r *runner[T]) retryIfAsked(ctx context.Context, owner T, view *peers.View, scopes func() []*kube.Scope) error {
+// retryIfAsked obeys RetryAnnotation in the scopes, and returns it if it can go. Remove it before the step which starts
+// the Jobs, so that neither a crash nor a failure of the step can repeat the retry.
+func retryIfAsked(ctx context.Context, owner client.Object, view *peers.View, scopes func() []*kube.Scope) (removable []peers.Request, err error) {
 	request, isAsked := requestOf(owner, RetryAnnotation)
 	if !isAsked {
-		return nil
+		return nil, nil
 	}
 	if !view.IsDone(request) {
 		for _, s := range scopes() {
 			if err := retry(ctx, s); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return r.removeRequests(ctx, owner, view, view.SetDone([]peers.Request{request}))
+	return view.SetDone([]peers.Request{request}), nil
 }
 
 // retry passes over a damaged record, which the step reports.

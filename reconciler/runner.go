@@ -146,7 +146,8 @@ func requestOf(owner client.Object, annotation string) (peers.Request, bool) {
 }
 
 // noteRequests tells the other controllers which annotations this one is done with, and returns those that can go.
-func noteRequests(owner client.Object, view *peers.View, result Result) (removable []peers.Request) {
+// If there are any, result asks for another step, since a predicate may hide their removal.
+func noteRequests(owner client.Object, view *peers.View, result *Result) (removable []peers.Request) {
 	var done []peers.Request
 	retry, _ := requestOf(owner, RetryAnnotation)
 	for annotation, isDone := range map[string]bool{
@@ -158,7 +159,10 @@ func noteRequests(owner client.Object, view *peers.View, result Result) (removab
 			done = append(done, request)
 		}
 	}
-	return view.SetDone(done)
+	if removable = view.SetDone(done); len(removable) > 0 {
+		result.RetryAfter = delay.Earlier(result.RetryAfter, conflictRetry)
+	}
+	return removable
 }
 
 // removeRequests removes annotations that every controller of the owner is done with.
@@ -177,15 +181,6 @@ func (r *runner[T]) removeRequests(ctx context.Context, owner T, view *peers.Vie
 		view.Removed(removable)
 	}
 	return err
-}
-
-// removeDone removes the annotations that a step was the last to need.
-func (r *runner[T]) removeDone(ctx context.Context, owner T, view *peers.View, result *Result) error {
-	removable := noteRequests(owner, view, *result)
-	if len(removable) > 0 {
-		result.RetryAfter = delay.Earlier(result.RetryAfter, conflictRetry) // A predicate may hide the removal.
-	}
-	return r.removeRequests(ctx, owner, view, removable)
 }
 
 func (r *runner[T]) endTurn(ctx context.Context, owner T) error {

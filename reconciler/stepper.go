@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
+	"github.com/deploykit/deploykit/reconciler/internal/peers"
 )
 
 // StepperOptions describes a [Stepper]. Only For is required.
@@ -82,9 +83,11 @@ func (s *Stepper[T]) Step(ctx context.Context, owner T, step func(context.Contex
 	if err := view.Conflict(); err != nil {
 		return component.Report{}, component.Terminal(err)
 	}
-	if err := s.patch(owner, func(patched T) error {
-		return s.runner.retryIfAsked(ctx, patched, view, func() []*kube.Scope { return []*kube.Scope{s.runner.scope(owner)} })
-	}); err != nil {
+	removable, err := retryIfAsked(ctx, owner, view, func() []*kube.Scope { return []*kube.Scope{s.runner.scope(owner)} })
+	if err == nil {
+		err = s.removeRequests(ctx, owner, view, removable)
+	}
+	if err != nil {
 		return component.Report{}, err
 	}
 	result, end := s.runner.run(ctx, owner, view, Deploy, func(ctx context.Context, scope *kube.Scope) Result {
@@ -97,16 +100,19 @@ func (s *Stepper[T]) Step(ctx context.Context, owner T, step func(context.Contex
 		return result
 	})
 	defer end()
-	if err := s.patch(owner, func(patched T) error { return s.runner.removeDone(ctx, patched, view, &result) }); err != nil {
+	if err := s.removeRequests(ctx, owner, view, noteRequests(owner, view, &result)); err != nil {
 		return result.Report, errors.Join(result.Err, err)
 	}
 	return result.Report, result.Err
 }
 
-// patch gives send a copy of the owner, since the answer to a patch would overwrite a status that the caller has not sent yet.
-func (s *Stepper[T]) patch(owner T, send func(T) error) error {
+// removeRequests patches a copy of the owner, since the answer would overwrite a status that the caller has not sent yet.
+func (s *Stepper[T]) removeRequests(ctx context.Context, owner T, view *peers.View, removable []peers.Request) error {
+	if len(removable) == 0 {
+		return nil
+	}
 	patched := owners.Copy(owner)
-	if err := send(patched); err != nil || patched.GetResourceVersion() == owner.GetResourceVersion() {
+	if err := s.runner.removeRequests(ctx, patched, view, removable); err != nil || patched.GetResourceVersion() == owner.GetResourceVersion() {
 		return err
 	}
 	s.runner.owners.Forget(client.ObjectKeyFromObject(owner))
