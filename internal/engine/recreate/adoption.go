@@ -55,7 +55,7 @@ func awaitAdoption(ctx context.Context, reader apiclient.Reader, ref object.Ref,
 }
 
 func awaitObservation(ref object.Ref, workload *unstructured.Unstructured) error {
-	if count(workload, "status", "observedGeneration") > 0 {
+	if isObserved(workload) {
 		return nil
 	}
 	return component.Pending("Adopting", ref.String()+" has been created again, and its controller has yet to see it")
@@ -64,8 +64,12 @@ func awaitObservation(ref object.Ref, workload *unstructured.Unstructured) error
 // hasAdopted goes by the status. A controller adopts before it reports, but that of a StatefulSet also reports when
 // its own cache still shows the pods with their former owner.
 func hasAdopted(workload *unstructured.Unstructured) bool {
-	return count(workload, "status", "observedGeneration") > 0 &&
+	return isObserved(workload) &&
 		(workload.GroupVersionKind() != statefulSet || count(workload, "status", "replicas") >= count(workload, "spec", "replicas"))
+}
+
+func isObserved(workload *unstructured.Unstructured) bool {
+	return count(workload, "status", "observedGeneration") > 0
 }
 
 func isAdoptable(workload object.Ref, dependant *unstructured.Unstructured) bool {
