@@ -1,12 +1,9 @@
 package imagevector
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -46,11 +43,11 @@ func Parse(data []byte) (Vector, error) {
 	if len(data) > maxBytes {
 		return Vector{}, errorf("larger than the limit of %d MiB", maxBytes>>20)
 	}
-	text, err := manifest.Text("image vector", data)
+	document, err := manifest.Document("image vector", data)
 	if err != nil {
 		return Vector{}, err
 	}
-	file, err := decode(text)
+	file, err := decode(document)
 	if err != nil {
 		return Vector{}, errorf("%w", err)
 	}
@@ -66,33 +63,21 @@ func Parse(data []byte) (Vector, error) {
 	return Vector{entries}, nil
 }
 
-func decode(text []byte) (vectorFile, error) {
-	if json.Valid(text) {
-		// Some encoders write a slash in this way, which the YAML decoder does not know.
-		text = []byte(strings.NewReplacer(`\\`, `\\`, `\/`, `/`).Replace(string(text)))
+func decode(document *yaml.Node) (file vectorFile, err error) {
+	if document == nil {
+		return file, nil
 	}
-	var found *vectorFile
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var file *vectorFile
-		switch err := decoder.Decode(&file); {
-		case errors.Is(err, io.EOF):
-			return ptr.Deref(found, vectorFile{}), nil
-		case err != nil && found == nil && (file == nil || file.Images == nil):
-			return vectorFile{}, fmt.Errorf("not YAML or JSON with a list called images (look for tabs, no-break spaces, ``` or // comments): %w", err)
-		case err != nil:
-			return vectorFile{}, err
-		case file == nil:
-			continue
-		case found != nil:
-			return vectorFile{}, errors.New("more than one document: put all entries in one images list")
-		}
-		// An overwrite file may have nothing but the registry's CA.
-		delete(file.Rest, "caBundle")
-		if file.Images == nil && len(file.Rest) > 0 {
-			return vectorFile{}, fmt.Errorf("no list called images, only the keys %q", slices.Sorted(maps.Keys(file.Rest)))
-		}
-		found = file
+	if err := document.Decode(&file); err != nil && file.Images == nil {
+		return file, fmt.Errorf("no list called images: %w", err)
+	} else if err != nil {
+		return file, err
 	}
+	// An overwrite file may have nothing but the registry's CA.
+	delete(file.Rest, "caBundle")
+	if file.Images == nil && len(file.Rest) > 0 {
+		return file, fmt.Errorf("no list called images, only the keys %q", slices.Sorted(maps.Keys(file.Rest)))
+	}
+	return file, nil
 }
 
 func (i *imageEntry) entry() (entry, error) {

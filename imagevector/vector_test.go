@@ -99,7 +99,7 @@ func TestFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 		"comments": "# head\n---\n" + strings.ReplaceAll(plain, "\n", " # note\n") + "---\n",
 		"anchors":  "base: &a {name: a, repository: r/a, tag: v2}\nimages:\n- {<<: *a, tag: 1.10, targetVersion: 1.30}\n- *a\n",
 		"JSON": "{\n\t\"images\": [\n\t\t" + `{"name":"a","repository":"r\/a","tag":"1.10","targetVersion":"1.30"},` +
-			"\n\t\t" + `{"name":"a","repository":"r/a","tag":"v2","ref":null}` + "\n\t]\n}",
+			"\n\t\t" + `{"name":"a","repository":"r/a","tag":"v2","ref":null,"note":"\ud83d\ude80"}` + "\n\t]\n}",
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := parse(t, text)

@@ -19,9 +19,8 @@ func Example() {
 	ctx, s := context.Background(), cluster.Scope("default", "shop")
 
 	settings := resources.New(s, resources.Values{
-		Name:        "settings",
-		RefuseEmpty: true,
-		YAML:        []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: full}}"),
+		Name: "settings",
+		YAML: []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: full}}"),
 	})
 	fmt.Println(settings.Deploy(ctx), settings.Wait(ctx))
 	// Output: <nil> <nil>

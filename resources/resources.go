@@ -32,9 +32,10 @@ type Values struct {
 	// FS is searched recursively for .yaml, .yml and .json files, through symbolic links too.
 	// An FS that has files, but none of those, is refused.
 	FS fs.FS
-	// RefuseEmpty makes it an error if YAML or FS is not nil and holds no object, or if there is no object at all.
-	// Without it, an empty source means that its former objects are to be removed.
-	RefuseEmpty bool
+	// AllowEmpty lets YAML, FS or a file in FS hold no object, which removes the objects that it had. Without it that
+	// is an error and nothing is removed, since a truncated file or an empty mount looks the same.
+	// Objects may always be empty, and YAML and FS may be nil.
+	AllowEmpty bool
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
 	// Policy holds for all objects. An object can change it for itself, with annotations that begin with
@@ -73,16 +74,17 @@ func New(s *kube.Scope, v Values) *Resources {
 	}
 	if v.FS != nil {
 		definition.LoadContext = v.readFS
-	} else {
-		definition.Err = cmp.Or(definition.Err, v.checkNotEmpty("Objects", len(definition.Objects)))
 	}
 	return &Resources{s.Declare(definition)}
 }
 
 func (v Values) readFS(context.Context) ([]kube.Desired, error) {
-	objects, err := manifest.ParseFS(v.FS)
-	desired, policyErr := withPolicies(v.Policy, objects)
-	return desired, cmp.Or(err, policyErr, v.checkNotEmpty("FS", len(objects)))
+	folder, err := manifest.ParseFS(v.FS)
+	if folder.EmptyFile != "" {
+		err = v.checkNotEmpty("FS: "+folder.EmptyFile, 0)
+	}
+	desired, policyErr := withPolicies(v.Policy, folder.Objects)
+	return desired, cmp.Or(err, policyErr, v.checkNotEmpty("FS", len(folder.Objects)))
 }
 
 // withPolicies gives each object the policy, as changed by the object's annotations.
@@ -99,8 +101,8 @@ func withPolicies[T client.Object](policy kube.Policy, objects []T) (desired []k
 }
 
 func (v Values) checkNotEmpty(source string, objects int) error {
-	if v.RefuseEmpty && objects == 0 {
-		return component.Invalid(source, "holds no object: add one, or unset RefuseEmpty to remove those that it had")
+	if !v.AllowEmpty && objects == 0 {
+		return component.Invalid(source, "holds no object, so nothing is applied or removed: add one, or set AllowEmpty to remove those that it had")
 	}
 	return nil
 }

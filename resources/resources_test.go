@@ -83,28 +83,31 @@ func TestBadInputIsNamedAndNothingIsWrittenOrPruned(t *testing.T) {
 	assert.Empty(t, e.Tap.Writes())
 }
 
-func TestAnEmptySourceMeansNothingUnlessItIsRefused(t *testing.T) {
+func TestAnEmptySourceRemovesNothingUnlessItIsAllowed(t *testing.T) {
 	e := fixture.New(t, cp)
 	other := []client.Object{fixture.ConfigMap("other")}
 	for _, c := range []struct {
 		source string
 		values resources.Values
 	}{
-		{"Objects", resources.Values{}},
 		{"YAML", resources.Values{YAML: []byte{}, Objects: other}},
 		{"YAML", resources.Values{YAML: []byte("# nothing\n---\n")}},
 		{"FS", resources.Values{FS: fstest.MapFS{}, Objects: other}},
-		{"FS", resources.Values{FS: fstest.MapFS{"c.yaml": {}}}},
+		{"FS: c.yaml", resources.Values{FS: fstest.MapFS{"c.yaml": {}}}},
+		{"FS: c.yaml", resources.Values{FS: fstest.MapFS{
+			"a.yaml": {Data: []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}")}, "c.yaml": {Data: []byte("\n# generated\n")},
+		}}},
 	} {
 		full := []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}")
-		e.Deploy(resources.New(e.Scope(), resources.Values{Name: "all", YAML: full, RefuseEmpty: true}))
-		c.values.Name, c.values.RefuseEmpty = "all", true
+		e.Deploy(resources.New(e.Scope(), resources.Values{Name: "all", YAML: full}))
+		c.values.Name = "all"
 		err := resources.New(e.Scope(), c.values).Deploy(t.Context())
 		assert.ErrorContains(t, err, c.source+": holds no object")
+		assert.ErrorContains(t, err, "AllowEmpty")
 		assert.True(t, component.IsTerminal(err))
 		assert.True(t, e.Exists("c", &corev1.ConfigMap{}))
 
-		c.values.RefuseEmpty = false
+		c.values.AllowEmpty = true
 		e.Deploy(resources.New(e.Scope(), c.values))
 		assert.False(t, e.Exists("c", &corev1.ConfigMap{}))
 	}

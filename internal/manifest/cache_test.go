@@ -31,12 +31,12 @@ func TestContentIsParsedOnceAndAChangeIsSeen(t *testing.T) {
 	fsys := fstest.MapFS{"a.yaml": {Data: data}}
 	again, err := ParseFS(fsys)
 	require.NoError(t, err)
-	assert.Same(t, first[0], again[0])
+	assert.Same(t, first[0], again.Objects[0])
 
 	copy(data, thing("b")) // The same buffer, name, size and time.
 	changed, err := ParseFS(fsys)
 	require.NoError(t, err)
-	assert.Equal(t, "b", changed[0].GetName())
+	assert.Equal(t, "b", changed.Objects[0].GetName())
 	assert.Equal(t, "a", first[0].GetName())
 }
 
@@ -95,7 +95,10 @@ func BenchmarkIdlePass(b *testing.B) {
 	}{
 		{"uncached", func() ([]*unstructured.Unstructured, error) { return Parse("YAML", data) }},
 		{"YAML", func() ([]*unstructured.Unstructured, error) { return ParseCached("YAML", data) }},
-		{"FS", func() ([]*unstructured.Unstructured, error) { return ParseFS(fsys) }},
+		{"FS", func() ([]*unstructured.Unstructured, error) {
+			found, err := ParseFS(fsys)
+			return found.Objects, err
+		}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			_, err := c.read()

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 
@@ -12,7 +13,9 @@ var errTooManyValues = fmt.Errorf("more than the limit of %d values", maxValues)
 // converter turns syntax trees into unstructured content. It counts across a file's documents, and counts what an
 // alias stands for each time it is used.
 type converter struct {
-	substitute    Substitute
+	substitute Substitute
+	// exactNumbers keeps a number as it is written, as a [json.Number], if JSON can have it so.
+	exactNumbers  bool
 	values, bytes int
 }
 
@@ -41,6 +44,9 @@ func (c *converter) value(n *yaml.Node, depth int) (any, error) {
 		v, replaced, err := c.text(n, n.Style == 0)
 		if replaced || err != nil {
 			return v, err
+		}
+		if tag := n.ShortTag(); c.exactNumbers && (tag == "!!int" || tag == "!!float") && json.Valid([]byte(n.Value)) {
+			return json.Number(n.Value), nil
 		}
 		return scalar(n)
 	}

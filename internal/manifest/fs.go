@@ -28,20 +28,26 @@ const (
 // kubeletFolder matches where the kubelet keeps a volume's content. Each item has a link beside these folders.
 var kubeletFolder = regexp.MustCompile(`^\.\.(data|data_tmp|\d{4}_[\d_.]+)$`)
 
+// Folder is what [ParseFS] has found.
+type Folder struct {
+	// Objects are shared as those of [ParseCached] are, and must not be modified.
+	Objects []*unstructured.Unstructured
+	// EmptyFile names the first file that holds no object, if there is one.
+	EmptyFile string
+}
+
 // ParseFS parses every .yaml, .yml and .json file in fsys, recursively, in name order. It follows symbolic links,
 // and takes files with the same content once. It refuses what it cannot read, and an fsys that has files but none
 // of those. The limit on objects holds for all files together.
-//
-// The objects are shared as those of [ParseCached] are, and must not be modified.
-func ParseFS(fsys fs.FS) ([]*unstructured.Unstructured, error) {
+func ParseFS(fsys fs.FS) (Folder, error) {
 	w := walker{fsys: fsys, parsed: map[digest]bool{}}
 	if err := w.visit(".", 0); err != nil {
-		return nil, err
+		return Folder{}, err
 	}
 	if len(w.parsed) == 0 && len(w.passedOver) > 0 {
-		return nil, passedOverError(w.passedOver)
+		return Folder{}, passedOverError(w.passedOver)
 	}
-	return w.objects, nil
+	return w.found, nil
 }
 
 type walker struct {
@@ -49,7 +55,7 @@ type walker struct {
 	folders    []fs.FileInfo
 	parsed     map[digest]bool
 	passedOver []string
-	objects    []*unstructured.Unstructured
+	found      Folder
 }
 
 // visit reads a file or a folder, whose path passes that many links.
@@ -124,7 +130,10 @@ func (w *walker) parseFile(name string) error {
 	}
 	w.parsed[key] = true
 	objects, err := files.parse(key, name, data)
-	if w.objects = append(w.objects, objects...); len(w.objects) > maxObjects {
+	if len(objects) == 0 && w.found.EmptyFile == "" {
+		w.found.EmptyFile = name
+	}
+	if w.found.Objects = append(w.found.Objects, objects...); len(w.found.Objects) > maxObjects {
 		return &parseError{file: name, cause: errTooManyObjects}
 	}
 	return err
@@ -159,5 +168,5 @@ func passedOverError(names []string) error {
 		list += fmt.Sprintf(" and %d more", len(names)-maxNamed)
 	}
 	return &parseError{file: "FS", cause: fmt.Errorf(
-		"no file ends in .yaml, .yml or .json, so all were passed over (%s): rename the manifests, or add an empty .yaml file to deploy nothing", list)}
+		"no file ends in .yaml, .yml or .json, so all were passed over (%s): rename the manifests, or add an empty .yaml file and set AllowEmpty to deploy nothing", list)}
 }

@@ -55,10 +55,10 @@ func TestSymbolicLinksAreFollowed(t *testing.T) {
 		{"an empty folder", nil, nil},
 	} {
 		t.Run(c.reason, func(t *testing.T) {
-			objects, err := manifest.ParseFS(os.DirFS(folder(t, c.entries...)))
+			found, err := manifest.ParseFS(os.DirFS(folder(t, c.entries...)))
 			require.NoError(t, err)
 			var names []string
-			for _, obj := range objects {
+			for _, obj := range found.Objects {
 				names = append(names, obj.GetName())
 			}
 			assert.Equal(t, c.want, names)
@@ -99,9 +99,9 @@ func TestAVolumeThatIsUpdatedWhileItIsReadIsReadAgain(t *testing.T) {
 	}}
 	_, err := manifest.ParseFS(volume)
 	require.ErrorContains(t, err, "updated while it was read")
-	objects, err := manifest.ParseFS(volume)
+	found, err := manifest.ParseFS(volume)
 	require.NoError(t, err)
-	assert.Len(t, objects, 1)
+	assert.Len(t, found.Objects, 1)
 }
 
 func TestAFolderWhoseFilesAreAllPassedOverIsRefused(t *testing.T) {
@@ -113,7 +113,7 @@ func TestAFolderWhoseFilesAreAllPassedOverIsRefused(t *testing.T) {
 	requireTerminal(t, err, "passed over (a/db.yaml.tmpl, notes0, notes1, notes2, notes3 and 2 more)")
 
 	fsys["none.yaml"] = &fstest.MapFile{}
-	objects, err := manifest.ParseFS(fsys)
+	found, err := manifest.ParseFS(fsys)
 	require.NoError(t, err)
-	assert.Empty(t, objects)
+	assert.Equal(t, manifest.Folder{EmptyFile: "none.yaml"}, found)
 }

@@ -1,4 +1,5 @@
-// Package manifest reads Kubernetes objects from YAML and JSON files as people save them.
+// Package manifest is the one decoder for YAML and JSON as people save them. It reads Kubernetes objects, and any
+// other document as a value, as JSON or as a syntax tree.
 //
 // Its errors are terminal, name the file and the document, and never quote a value, since a document may be a Secret.
 package manifest
@@ -63,34 +64,6 @@ func parse(name string, data []byte, substitute Substitute) (parsedFile, error) 
 		}
 	}
 	return parsedFile{objects: objects, bytes: c.bytes + c.values*bytesPerValue}, nil
-}
-
-// Value returns the one document of a YAML or JSON text, whatever its shape.
-func Value(name string, data []byte) (value any, err error) {
-	text, err := Text(name, data)
-	if err != nil {
-		return nil, err
-	}
-	if tooDense(text) {
-		return nil, &parseError{file: name, cause: errTooManyValues}
-	}
-	var c converter
-	for node, err := range documents(text) {
-		var content any
-		if err == nil {
-			content, err = c.value(node, 0)
-		}
-		if err == nil && content != nil && value != nil {
-			err = errors.New("there is more than one document")
-		}
-		if err != nil {
-			return nil, &parseError{file: name, cause: err}
-		}
-		if content != nil {
-			value = content
-		}
-	}
-	return value, nil
 }
 
 // Text returns data as UTF-8 without a byte order mark.

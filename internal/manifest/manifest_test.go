@@ -54,6 +54,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"anchors and merges": first + "---\napiVersion: v1\nkind: Thing\nmetadata: &m {name: b}\nspec: {size: 1, <<: [*m, {name: c, size: 2}]}",
 		"JSON stream":        "\ufeff" + firstJSON + "\n" + secondJSON,
 		"JSON among YAML":    first + "---\n" + secondJSON,
+		"JSON with a note":   "# note\n" + firstJSON + "\n---\n" + second,
 		"List":               `{"apiVersion":"v1","kind":"List","items":[` + firstJSON + "," + secondJSON + "]}",
 		"list of one kind":   first + "---\n{apiVersion: v1, kind: ThingList, items: [{metadata: {name: b}, spec: {name: b, size: 1}}]}",
 	} {
@@ -168,10 +169,10 @@ func TestParseFS(t *testing.T) {
 	for _, name := range []string{"c.json", "b/z z.YML", "a.yaml", "notes.md", "..2026_01_01/a.yaml"} {
 		fsys[name] = &fstest.MapFile{Data: fmt.Appendf(nil, `{"apiVersion":"v1","kind":"A","metadata":{"name":%q}}`, name)}
 	}
-	objects, err := manifest.ParseFS(fsys)
+	found, err := manifest.ParseFS(fsys)
 	require.NoError(t, err)
 	var names []string
-	for _, obj := range objects {
+	for _, obj := range found.Objects {
 		names = append(names, obj.GetName())
 	}
 	assert.Equal(t, []string{"a.yaml", "b/z z.YML", "c.json"}, names)

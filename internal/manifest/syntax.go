@@ -2,11 +2,13 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -26,7 +28,7 @@ func tooDense(text []byte) bool {
 // documents yields each document's syntax tree, and stops after an error.
 func documents(text []byte) iter.Seq2[*yaml.Node, error] {
 	return func(yield func(*yaml.Node, error) bool) {
-		// The YAML parser refuses some valid JSON, such as surrogate pairs and objects that simply follow each other.
+		// The YAML parser refuses some valid JSON, such as long keys and objects that simply follow each other.
 		if nodes, ok := jsonDocuments(text); ok {
 			for _, node := range nodes {
 				if !yield(node, nil) {
@@ -35,6 +37,19 @@ func documents(text []byte) iter.Seq2[*yaml.Node, error] {
 			}
 			return
 		}
+		for node, err := range yamlDocuments(RespellEscapes(text)) {
+			if err == nil {
+				err = checkNoJSONComment(node)
+			}
+			if !yield(node, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func yamlDocuments(text []byte) iter.Seq2[*yaml.Node, error] {
+	return func(yield func(*yaml.Node, error) bool) {
 		decoder := yaml.NewDecoder(bytes.NewReader(text))
 		for {
 			var document yaml.Node
@@ -51,6 +66,34 @@ func documents(text []byte) iter.Seq2[*yaml.Node, error] {
 	}
 }
 
+// eachScalar visits the keys and scalars under a node, without following aliases.
+func eachScalar(n *yaml.Node, visit func(*yaml.Node)) {
+	if n.Kind == yaml.ScalarNode {
+		visit(n)
+	}
+	for _, child := range n.Content {
+		eachScalar(child, visit)
+	}
+}
+
+var jsonComment = regexp.MustCompile(`(^|\s)/[/*]|^(true|false|null|[-+.\d]+)/[/*]`)
+
+// checkNoJSONComment refuses a comment in a document that is written as JSON. YAML would take the comment for a
+// part of the key or the value beside it.
+func checkNoJSONComment(document *yaml.Node) (err error) {
+	if document.Style&yaml.FlowStyle == 0 {
+		return nil
+	}
+	var first *yaml.Node
+	eachScalar(document, func(n *yaml.Node) {
+		first = cmp.Or(first, n)
+		if err == nil && n.Style == 0 && (n == first || first.Style == yaml.DoubleQuotedStyle) && jsonComment.MatchString(n.Value) {
+			err = fmt.Errorf("line %d: JSON has no // or /* comments: remove the comment, or quote the value", n.Line)
+		}
+	})
+	return err
+}
+
 // syntaxError rewords the one message of the parser that quotes its input, as it would for the password *abc,
 // and adds the usual causes to two that do not name theirs.
 func syntaxError(err error) error {
@@ -60,7 +103,7 @@ func syntaxError(err error) error {
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	switch {
 	case strings.Contains(message, "cannot start any token"):
-		message += " (look for a tab in the indentation, or an unquoted `, @ or %)"
+		message += " (look for a tab in the indentation, an unquoted `, @ or %, or a line that starts with ``` or //)"
 	case strings.Contains(message, "mapping values are not allowed"):
 		message += " (look for an unquoted colon or, just above, a wrong indent, a no-break space or a // comment)"
 	}
@@ -69,7 +112,7 @@ func syntaxError(err error) error {
 
 // jsonDocuments reports false unless all of text is JSON.
 func jsonDocuments(text []byte) ([]*yaml.Node, bool) {
-	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || !utf8.Valid(text) {
+	if start := bytes.TrimSpace(text); len(start) == 0 || start[0] != '{' && start[0] != '[' || !utf8.Valid(text) {
 		return nil, false
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -108,7 +151,7 @@ func jsonNode(token json.Token) *yaml.Node {
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
 	}
 	if s, ok := token.(string); ok {
-		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: s}
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: s}
 	}
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}
 }
