@@ -1,8 +1,10 @@
 // Package patch lets an operator's users override the objects that a component generates.
 //
 // Make a list of [Patch] a field of your custom resource, and pass it as Patches in a component's values.
-// Whoever writes a patch can change all of an object's content, such as a pod's image or service account.
+// A patch that would widen the rights of a pod or a role is refused, unless it has passed [AllowWiderRights].
 package patch
+
+import "slices"
 
 // Patch changes the objects that its target selects. Patches are applied in their order.
 //
@@ -16,6 +18,27 @@ type Patch struct {
 	// Patch is YAML or JSON. A list is a JSON patch. A map is a strategic merge patch, or a JSON merge
 	// patch for a custom resource.
 	Patch string `json:"patch"`
+	// Allow is not part of a custom resource: only Go code can set it.
+	Allow Permission `json:"-" yaml:"-"`
+}
+
+// Permission says what a patch may do beyond the default.
+type Permission struct {
+	// WiderRights lets the patch give a pod or a role anything that the operator may give.
+	WiderRights bool
+}
+
+// UnmarshalJSON ignores its input. Kubernetes' converter for unstructured objects would fill the field from a key "-".
+func (*Permission) UnmarshalJSON([]byte) error { return nil }
+
+// AllowWiderRights returns copies of the patches that may widen rights, such as by a privileged container, a volume
+// of the node, another service account or a further rule. Whoever writes them has the operator's rights.
+func AllowWiderRights(patches ...Patch) []Patch {
+	allowed := slices.Clone(patches)
+	for i := range allowed {
+		allowed[i].Allow.WiderRights = true
+	}
+	return allowed
 }
 
 // Target selects the objects that have all of its fields that are set.

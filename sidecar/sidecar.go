@@ -105,7 +105,8 @@ func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {
 			if err := v.Ensurer.Ensure(ctx, v.Target, pod); err != nil {
 				return err
 			}
-			return patching.PodTemplate(v.Patches, patching.Name{Kind: appsv1.SchemeGroupVersion.WithKind(v.Target.Kind), Name: v.Target.Name}, pod)
+			target := patching.Name{Kind: appsv1.SchemeGroupVersion.WithKind(v.Target.Kind), Name: v.Target.Name}
+			return patching.PodTemplate(v.Patches, c.scope.Namespace(), v.Target.Namespace, target, pod)
 		},
 		Check: func(before, after *corev1.PodTemplateSpec) error {
 			return checkPodSecurity(ctx, h, v.Target.Namespace, before, after)

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/rights"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -40,8 +41,45 @@ func checkSchema(kind schema.GroupVersionKind, before, after fields.Map) error {
 	if builtIn(kind) == nil {
 		return nil
 	}
-	if err := decode(after); err != nil && decode(before) == nil {
-		return err
+	err := decode(after)
+	if err == nil || decode(before) != nil {
+		return nil
+	}
+	if runtime.IsStrictDecodingError(err) {
+		return err // It names the unknown field.
+	}
+	path := mistypedField(after, func(part any) bool {
+		content, _ := part.(fields.Map)
+		return runtime.DefaultUnstructuredConverter.FromUnstructured(content, builtIn(kind)) != nil
+	})
+	return fmt.Errorf("%s has the wrong type or format: %w", strings.TrimPrefix(path, "."), err)
+}
+
+// mistypedField returns the path below value that fails to decode, which the converter does not say. It tries each
+// field and item alone.
+func mistypedField(value any, fails func(any) bool) string {
+	switch value := value.(type) {
+	case fields.Map:
+		if fails(fields.Map{}) {
+			return ""
+		}
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if alone := func(part any) bool { return fails(fields.Map{key: part}) }; alone(value[key]) {
+				return "." + key + mistypedField(value[key], alone)
+			}
+		}
+	case []any:
+		alone := func(part any) bool { return fails([]any{part}) }
+		if i := slices.IndexFunc(value, alone); i >= 0 && !fails([]any{}) {
+			return fmt.Sprintf("[%d]", i) + mistypedField(value[i], alone)
+		}
+	}
+	return ""
+}
+
+func checkRights(change rights.Change) error {
+	if found := rights.Find(change); found != nil {
+		return fmt.Errorf("%w: to allow that, the operator must pass the patch through patch.AllowWiderRights", found)
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/manifest"
+	"github.com/deploykit/deploykit/internal/rights"
 	"github.com/deploykit/deploykit/patch"
 )
 
@@ -40,6 +41,9 @@ type Set []parsed
 type parsed struct {
 	position int
 	target   patch.Target
+	mayWiden bool
+	// home is the namespace of the patch's author, or "".
+	home string
 	// Either merge or operations is set.
 	merge      fields.Map
 	operations jsonpatch.Patch
@@ -48,13 +52,22 @@ type parsed struct {
 // Parse refuses a malformed patch.
 func Parse(patches []patch.Patch) (set Set, err error) {
 	for i, given := range patches {
-		p := parsed{position: i, target: given.Target}
+		p := parsed{position: i, target: given.Target, mayWiden: given.Allow.WiderRights}
 		if err := p.read(given.Patch); err != nil {
 			return nil, p.refuse(err)
 		}
 		set = append(set, p)
 	}
 	return set, nil
+}
+
+// From returns the set for an author who may read the Secrets of that namespace, and of no other.
+func (s Set) From(namespace string) Set {
+	s = slices.Clone(s)
+	for i := range s {
+		s[i].home = namespace
+	}
+	return s
 }
 
 func (p *parsed) read(text string) error {
@@ -118,6 +131,8 @@ func (s Set) Apply(n Name, obj runtime.Object) (*unstructured.Unstructured, erro
 	}
 	u := &unstructured.Unstructured{Object: content}
 	u.SetGroupVersionKind(n.Kind)
+	// granted is the object as the code wants it, with the patches that may widen rights.
+	granted := u.Object
 	for _, p := range s {
 		if !p.selects(n) {
 			continue
@@ -125,6 +140,13 @@ func (s Set) Apply(n Name, obj runtime.Object) (*unstructured.Unstructured, erro
 		next, err := p.apply(n.Kind, u.Object)
 		if err == nil {
 			err = cmp.Or(checkProtected(u.Object, next), checkSchema(n.Kind, u.Object, next))
+		}
+		if p.mayWiden {
+			granted = next
+		} else if err == nil {
+			err = checkRights(rights.Change{
+				Kind: n.Kind.GroupKind(), Before: granted, After: next, Elsewhere: p.home != "" && cmp.Or(u.GetNamespace(), p.home) != p.home,
+			})
 		}
 		if err != nil {
 			return nil, p.refuse(fmt.Errorf("on %s %s: %w", n.Kind.Kind, n.Name, err))
@@ -140,6 +162,15 @@ func Typed[T any, P interface {
 	runtime.Object
 	GetName() string
 }](patches []patch.Patch, obj P) (P, error) {
+	return Workload(patches, "", obj)
+}
+
+// Workload is [Typed] for an object with pods. Home is the scope's namespace.
+func Workload[T any, P interface {
+	*T
+	runtime.Object
+	GetName() string
+}](patches []patch.Patch, home string, obj P) (P, error) {
 	if len(patches) == 0 {
 		return obj, nil
 	}
@@ -152,7 +183,7 @@ func Typed[T any, P interface {
 	if err = cmp.Or(err, set.CheckTargets(n)); err != nil {
 		return obj, err
 	}
-	u, err := set.Apply(n, obj)
+	u, err := set.From(home).Apply(n, obj)
 	if err != nil {
 		return obj, err
 	}
@@ -160,8 +191,8 @@ func Typed[T any, P interface {
 	return patched, component.Terminal(runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, patched))
 }
 
-// PodTemplate patches the pod template of a workload of which nothing else may change.
-func PodTemplate(patches []patch.Patch, workload Name, pod *corev1.PodTemplateSpec) error {
+// PodTemplate patches the pod template of a workload of which nothing else may change. Home is the scope's namespace.
+func PodTemplate(patches []patch.Patch, home, namespace string, workload Name, pod *corev1.PodTemplateSpec) error {
 	if len(patches) == 0 {
 		return nil
 	}
@@ -173,8 +204,8 @@ func PodTemplate(patches []patch.Patch, workload Name, pod *corev1.PodTemplateSp
 	if err != nil {
 		return err
 	}
-	metadata := fields.Map{"name": workload.Name}
-	u, err := set.Apply(workload, &unstructured.Unstructured{Object: fields.Map{"metadata": metadata, "spec": fields.Map{"template": template}}})
+	metadata := fields.Map{"namespace": namespace, "name": workload.Name}
+	u, err := set.From(home).Apply(workload, &unstructured.Unstructured{Object: fields.Map{"metadata": metadata, "spec": fields.Map{"template": template}}})
 	if err != nil {
 		return err
 	}

@@ -14,8 +14,14 @@ import (
 )
 
 // Patches returns the mutator for a user's patches.
-func Patches(all []patch.Patch) apply.Mutator {
-	return patches(sync.OnceValues(func() (patching.Set, error) { return patching.Parse(all) }))
+func Patches(all []patch.Patch) apply.Mutator { return PatchesFrom("", all) }
+
+// PatchesFrom returns the mutator for the patches of a user in that namespace.
+func PatchesFrom(namespace string, all []patch.Patch) apply.Mutator {
+	return patches(sync.OnceValues(func() (patching.Set, error) {
+		set, err := patching.Parse(all)
+		return set.From(namespace), err
+	}))
 }
 
 type patches func() (patching.Set, error)

@@ -1,0 +1,113 @@
+package rights
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// handlers are the places in a container that have an exec, httpGet or tcpSocket.
+var handlers = [][]string{{"livenessProbe"}, {"readinessProbe"}, {"startupProbe"}, {"lifecycle", "postStart"}, {"lifecycle", "preStop"}}
+
+// inPodsContainer also judges the settings that the container takes from the pod.
+func inPodsContainer(pod, c node) *Widening {
+	security := c.at("securityContext")
+	security.before, security.after = effectiveSecurity(pod.before, c.before), effectiveSecurity(pod.after, c.after)
+	found := cmp.Or(inSecurityContext(security), inContainer(pod, c))
+	if found != nil || c.before != nil {
+		return found
+	}
+	// A new container must be as restricted as one of those that the pod had.
+	for _, other := range containersOf(pod.before) {
+		security.before = effectiveSecurity(pod.before, other)
+		if found = inSecurityContext(security); found == nil {
+			break
+		}
+	}
+	return found
+}
+
+func inContainer(pod, c node) *Widening {
+	found := cmp.Or(
+		inSecurityContext(c.at("securityContext")),
+		first(c.at("ports").items("name"), func(port node) *Widening {
+			return port.at("hostPort").changedIf(port.at("hostPort").after != nil && !isZero(port.at("hostPort").after), reachesNode)
+		}),
+		first(handlers, func(path []string) *Widening {
+			const effect = "has the node send requests to another host"
+			return cmp.Or(c.at(path...).at("httpGet", "host").set(effect), c.at(path...).at("tcpSocket", "host").set(effect))
+		}),
+		inMounts(pod, c),
+		inSources(c),
+	)
+	if held := cmp.Or(sharedRights(pod.after), ownRights(pod.after, c.after)); found == nil && held != "" {
+		return inProgram(pod, c, "chooses what runs with "+held)
+	}
+	return found
+}
+
+// ownRights names what the container can use beyond an ordinary container's rights, or is "".
+func ownRights(pod, container any) string {
+	if exceedsBaseline(effectiveSecurity(pod, container)) {
+		return "privileges"
+	}
+	for _, mount := range asList(valueAt(container, "volumeMounts")) {
+		if isPrivileged(volumeOf(pod, mount)) {
+			return "a volume of the node or a token"
+		}
+	}
+	return ""
+}
+
+// inSources refuses to read a Secret or ConfigMap that the change's author could not read.
+func inSources(c node) *Widening {
+	if !c.elsewhere {
+		return nil
+	}
+	return cmp.Or(c.at("envFrom").added(reachesData), first(c.at("env").items("name"), func(variable node) *Widening {
+		return cmp.Or(variable.at("valueFrom", "secretKeyRef").set(reachesData), variable.at("valueFrom", "configMapKeyRef").set(reachesData))
+	}))
+}
+
+// inProgram is for a container with rights, which whoever chooses its code would have too.
+func inProgram(pod, c node, effect string) *Widening {
+	texts := textsOf(c.before)
+	return cmp.Or(
+		first([]string{"image", "command", "args", "workingDir", "envFrom"}, func(field string) *Widening { return c.at(field).changed(effect) }),
+		first(handlers, func(path []string) *Widening { return c.at(path...).at("exec").set(effect) }),
+		first(c.at("env").items("name"), func(variable node) *Widening {
+			return variable.changedIf(variable.before != nil || steersProgram(textAt(variable.after, "name"), texts), effect)
+		}),
+		first(c.at("volumeMounts").items("mountPath"), func(mount node) *Widening {
+			volume := node{before: volumeOf(pod.before, mount.before), after: volumeOf(pod.after, mount.after)}
+			bringsFiles := valueAt(volume.after, "emptyDir") == nil || isMountedByAnother(pod, c, mount.after)
+			isResized := mount.isSame() && valueAt(volume.before, "emptyDir") != nil && valueAt(volume.after, "emptyDir") != nil
+			return mount.widensIf(bringsFiles && !isResized && (!mount.isSame() || !volume.isSame()), effect)
+		}),
+	)
+}
+
+// loaderVariables begin the names of the variables with which a loader, a shell or a runtime takes further code, or
+// with which a client sends its token elsewhere.
+var loaderVariables = []string{
+	"LD_", "GCONV_PATH", "GLIBC_TUNABLES", "BASH", "SHELLOPTS", "PS4", "NODE_OPTIONS", "NODE_PATH", "PYTHON", "PERL", "RUBY", "PHP_INI", "PHPRC",
+	"JAVA_", "_JAVA_", "JDK_", "JVM_", "CLASSPATH", "DOTNET_", "CORECLR_", "GIT_", "OPENSSL_", "SSL_CERT_", "KUBE",
+}
+
+// steersProgram reports whether a new variable of that name can change what a container with these texts runs.
+func steersProgram(name, texts string) bool {
+	upper := strings.ToUpper(name)
+	return hasAnyPrefix(upper, loaderVariables...) || slices.Contains([]string{"PATH", "ENV", "HOME"}, upper) ||
+		strings.HasSuffix(upper, "_PROXY") || strings.HasSuffix(upper, "_OPTS") ||
+		strings.Contains(texts, "$("+name+")") || strings.Contains(texts, "${"+name) || strings.Contains(texts, "$"+name)
+}
+
+// textsOf returns all of a container that can refer to a variable.
+func textsOf(container any) string {
+	texts := fmt.Sprint(valueAt(container, "command"), valueAt(container, "args"), valueAt(container, "env"), valueAt(container, "volumeMounts"))
+	for _, path := range handlers {
+		texts += fmt.Sprint(valueAt(container, path...))
+	}
+	return texts
+}

@@ -1,0 +1,31 @@
+package rights
+
+import (
+	"cmp"
+	"strings"
+)
+
+// grantingMarks begin the labels and annotations from which Kubernetes, or a common add-on, takes rights.
+var grantingMarks = []string{
+	// Confinement.
+	"container.apparmor.security.beta.kubernetes.io/", "container.seccomp.security.alpha.kubernetes.io/", "seccomp.security.alpha.kubernetes.io/",
+	"pod-security.kubernetes.io/", "openshift.io/required-scc", "openshift.io/sa.scc.", "security.openshift.io/", "io.kubernetes.cri-o.",
+	"scheduler.alpha.kubernetes.io/",
+	// Identities.
+	"kubernetes.io/service-account.", "kubernetes.io/enforce-mountable-secrets", "eks.amazonaws.com/role-arn", "iam.amazonaws.com/", "iam.gke.io/",
+	"azure.workload.identity/", "aadpodidbinding", "vault.hashicorp.com/", "serviceaccount.resources.gardener.cloud/",
+	// Networks.
+	"k8s.v1.cni.cncf.io/networks", "v1.multus-cni.io/", "networking.gardener.cloud/", "networking.resources.gardener.cloud/",
+}
+
+func inMetadata(metadata node) *Widening {
+	return cmp.Or(inMarks(metadata.at("labels")), inMarks(metadata.at("annotations")))
+}
+
+func inMarks(marks node) *Widening {
+	return first(marks.keys(), func(name string) *Widening {
+		// A ClusterRole with such a label gives its rules to another, such as to "edit".
+		aggregates := strings.Contains(name, "aggregate-to")
+		return marks.at(name).changedIf(aggregates || hasAnyPrefix(name, grantingMarks...), "decides on rights")
+	})
+}
