@@ -45,6 +45,11 @@ type Policy struct {
 	Health health.Checks `json:"-"`
 	// SkipWait counts an object as ready as soon as it exists.
 	SkipWait bool
+
+	// TrustAnnotations lets an object of packages resources and helm loosen this policy for itself, by its
+	// policy.deploykit.io annotations. Without it they may only tighten it. Set it only if no tenant's text can
+	// become an annotation, as a chart's values can.
+	TrustAnnotations bool
 }
 
 // Adoption says which existing objects may be taken over.

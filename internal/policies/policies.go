@@ -28,10 +28,11 @@ type Honoured struct {
 func (h Honoured) Check(subject string, p kube.Policy) error {
 	policy, honoured := reflect.ValueOf(p), reflect.ValueOf(h)
 	for i := range policy.NumField() {
-		if !isSet(policy.Field(i)) {
+		name := policy.Type().Field(i).Name
+		// TrustAnnotations has nothing to act on in a component that reads no annotations.
+		if !isSet(policy.Field(i)) || name == "TrustAnnotations" {
 			continue
 		}
-		name := policy.Type().Field(i).Name
 		if flag := honoured.FieldByName(name); !flag.IsValid() || !flag.Bool() {
 			return component.Invalid("Policy."+name, "%s cannot honour this value: unset the field", subject)
 		}

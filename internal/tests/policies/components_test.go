@@ -54,7 +54,8 @@ func alwaysHealthy(*unstructured.Unstructured) health.Status {
 var settings = kube.Policy{
 	Adopt: kube.AdoptUnowned, AdoptFrom: []string{"earlier"}, Keep: kube.KeepAlways, Shared: true, Replace: true,
 	RestartOnConfigChange: true, IfServed: true, CreateOnly: true, CreateOnlyFields: []string{"metadata.labels"}, SkipWait: true,
-	Health: health.Checks{{Group: "core.gardener.cloud"}: alwaysHealthy, {Group: "extensions.gardener.cloud"}: alwaysHealthy},
+	TrustAnnotations: true,
+	Health:           health.Checks{{Group: "core.gardener.cloud"}: alwaysHealthy, {Group: "extensions.gardener.cloud"}: alwaysHealthy},
 }
 
 type subject struct {
@@ -65,10 +66,10 @@ type subject struct {
 }
 
 const (
-	usual = "Adopt AdoptFrom Keep Replace RestartOnConfigChange IfServed CreateOnlyFields "
+	usual = "Adopt AdoptFrom Keep Replace RestartOnConfigChange IfServed CreateOnlyFields TrustAnnotations "
 	all   = usual + "Shared CreateOnly Health SkipWait"
 
-	honouredByBackups = "Keep Replace RestartOnConfigChange"
+	honouredByBackups = "Keep Replace RestartOnConfigChange TrustAnnotations"
 	refusedByBackups  = "Adopt AdoptFrom Shared IfServed CreateOnly CreateOnlyFields Health SkipWait"
 )
 
@@ -124,7 +125,7 @@ var subjects = map[string]subject{
 		})
 	}},
 	"sidecar": {
-		"sidecar", "sidecar", "AdoptFrom Replace RestartOnConfigChange IfServed Health SkipWait", "Adopt Keep Shared CreateOnly CreateOnlyFields",
+		"sidecar", "sidecar", "AdoptFrom Replace RestartOnConfigChange IfServed Health SkipWait TrustAnnotations", "Adopt Keep Shared CreateOnly CreateOnlyFields",
 		func(s *kube.Scope, p kube.Policy) component.Deployer {
 			return sidecar.New(s, sidecar.Values{
 				Target: sidecar.Workload{Kind: "Deployment", Name: "target"}, Policy: p,
