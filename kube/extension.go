@@ -61,7 +61,7 @@ func withGate(g gate.Gate) ScopeOption {
 	return func(s *scope.Settings) { s.Gates = append(s.Gates, g) }
 }
 
-// Restart is a write that would replace pods.
+// Restart is a write or a deletion that would replace running pods.
 type Restart struct {
 	Object component.Reference
 	// ID is the same for as long as the same is wanted of the object.
@@ -76,7 +76,9 @@ type Restart struct {
 // [component.Pending], the pod template stays as it is, and the rest of the workload is applied. What those pods may
 // still need is then pruned only by [Scope.Prune].
 func WithRestartGate(admit func(context.Context, Restart) error) ScopeOption {
-	return withGate(restart.Gate(func(ctx context.Context, r restart.Restart) error { return admit(ctx, Restart(r)) }))
+	return withGate(restart.Gate(func(ctx context.Context, r restart.Restart) error {
+		return admit(ctx, Restart{Object: r.Object, ID: r.ID, Healthy: r.Healthy, Adopts: r.Adopts, CertificateExpiry: r.CertificateExpiry})
+	}))
 }
 
 // Event is something that has happened in a scope.

@@ -47,6 +47,10 @@ type Write struct {
 	Body fields.Map
 	// Removal is set if the component is giving the object up.
 	Removal Removal
+	// Successor is the object that is created in place of a deleted one, if that is known. Orphan says that the
+	// deletion leaves the dependants.
+	Successor fields.Map
+	Orphan    bool
 	// Adopts says that the write takes over from another operator.
 	Adopts bool
 	// Injection is set for a write to the pod template of someone else's workload.

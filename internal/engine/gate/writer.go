@@ -96,7 +96,7 @@ func (w *Writer) Patch(ctx context.Context, request apiclient.PatchRequest) (*ob
 
 // Delete implements [apiclient.Writer].
 func (w *Writer) Delete(ctx context.Context, request apiclient.DeleteRequest) (*object.Live, error) {
-	next, err := w.Admit(ctx, Write{Action: component.Deleted, Ref: request.Ref, Live: request.Live})
+	next, err := w.Admit(ctx, Write{Action: component.Deleted, Ref: request.Ref, Live: request.Live, Orphan: request.Orphan})
 	if err != nil {
 		return nil, err
 	}

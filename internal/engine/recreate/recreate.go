@@ -54,7 +54,7 @@ func Begin(ctx context.Context, a *scope.Attempt, obj client.Object, change func
 	if _, err := a.Writer.Admit(ctx, gate.Write{Action: component.Created, Ref: ref, Body: asNew(next).Object}); err != nil {
 		return ref.Wrap(err)
 	}
-	writer, err := a.Writer.Admit(ctx, gate.Write{Action: component.Deleted, Ref: ref, Live: live})
+	writer, err := a.Writer.Admit(ctx, gate.Write{Action: component.Deleted, Ref: ref, Live: live, Successor: next.Object, Orphan: true})
 	if err == nil {
 		err = save(ctx, a, next)
 	}
