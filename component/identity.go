@@ -14,6 +14,8 @@ type identities struct {
 	nodes map[string]*Node
 	// outer is the node that the graph is nested in, or nil.
 	outer *enclosingNode
+	// dependedOn says, by a node's index, whether it has dependants. It is filled when it is first needed.
+	dependedOn []bool
 }
 
 type enclosingNode struct {

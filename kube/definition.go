@@ -7,6 +7,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apply"
 	"github.com/deploykit/deploykit/internal/engine/declared"
+	"github.com/deploykit/deploykit/internal/engine/guard"
 	"github.com/deploykit/deploykit/internal/engine/mutators"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/patch"
@@ -32,6 +33,11 @@ type Definition struct {
 	LoadContext func(context.Context) ([]Desired, error)
 	// DestroyFromRecord keeps Destroy from calling LoadContext. It then removes Objects and what the record lists.
 	DestroyFromRecord bool
+	// Within, if not nil, has the only namespaces in which the component may create or change objects. Set it for
+	// objects that come from something other than Go code, such as a chart. Any other object, and any without a
+	// namespace, is refused with [ErrOutOfReach] before it is read. That error names WidenWith as the option to set.
+	Within    []string
+	WidenWith string
 	// Workloads belong to other owners. The component adds to them with [Handle.Inject]. Of their policies, only
 	// Health, SkipWait and RestartOnConfigChange apply.
 	Workloads []Desired
@@ -42,6 +48,9 @@ type Definition struct {
 	// External says that Deploy has effects outside Kubernetes, which only the Destroy hook can undo.
 	// That hook runs only after a Deploy and never after a Migrate, and Plan does not call Deploy.
 	External bool
+	// OptionalDestroy lets a teardown do without the Destroy hook if the component cannot be built. By default
+	// package reconciler waits until it can.
+	OptionalDestroy bool
 	// Permissions are the rules that the hooks need beyond those for Objects, Workloads and the record.
 	Permissions component.Permissions
 	// Timeout limits each wait; the default is the context's deadline, or else [Options.WaitTimeout].
@@ -82,7 +91,8 @@ func (s *Scope) Declare(definition Definition) *Component {
 
 func (d *Definition) engine() scope.Definition {
 	result := scope.Definition{
-		Name: d.Name, Source: declared.Source{Objects: declare(d.Objects), Workloads: declare(d.Workloads), Err: d.Err},
+		Name: d.Name, OptionalDestroy: d.OptionalDestroy,
+		Source:   declared.Source{Objects: declare(d.Objects), Workloads: declare(d.Workloads), Reach: guard.Reach{Namespaces: d.Within, Option: d.WidenWith}, Err: d.Err},
 		External: d.External, DestroyFromRecord: d.DestroyFromRecord, Permissions: d.Permissions, Timeout: d.Timeout, Interval: d.Interval,
 		Deploy: d.Deploy.engine(), Progress: d.Progress.engine(), Destroy: d.Destroy.engine(), Migrate: d.Migrate.engine(),
 		Ready: d.Ready.engine(), Gone: d.Gone.engine(), Migrated: d.Migrated.engine(),

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/guard"
 	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/internal/engine/revert"
 )
@@ -10,6 +11,8 @@ var (
 	// ErrExternal stops pruning or teardown at a component that has had effects outside Kubernetes, which
 	// the record cannot undo. Build the component and destroy it, or use [AbandonExternal].
 	ErrExternal = recordops.ErrExternal
+	// ErrOutOfReach refuses an object outside the namespaces in [Definition.Within].
+	ErrOutOfReach = guard.ErrOutOfReach
 	// ErrDisagreement says that the co-owners of a shared object want different content.
 	ErrDisagreement = apply.ErrDisagreement
 	// ErrContested says that someone keeps reverting a change, and that the next repair has to wait.

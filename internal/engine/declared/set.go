@@ -12,6 +12,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/guard"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/reads"
 	"github.com/deploykit/deploykit/internal/engine/record"
@@ -27,6 +28,7 @@ type Source struct {
 	Load func(context.Context) ([]Desired, error)
 	// Mutators all run before the digest is taken.
 	Mutators []apply.Mutator
+	Reach    guard.Reach
 	// Err is what is wrong with the definition.
 	Err error
 }
@@ -149,7 +151,7 @@ func (s *Set) Items() (items []record.Item, isFinal bool, err error) {
 		} else {
 			one = &d.Objects[i]
 		}
-		ref, err := one.Resolve(&s.Reader.Locator)
+		ref, err := s.Resolve(one)
 		switch {
 		case object.IsKindNotServed(err), component.IsTerminal(err):
 			continue
@@ -166,6 +168,15 @@ func (s *Set) Items() (items []record.Item, isFinal bool, err error) {
 		d.items.Store(&found)
 	}
 	return found, len(found) == total, nil
+}
+
+// Resolve returns where an object lives. It refuses a place that is out of reach, so that nothing there is even read.
+func (s *Set) Resolve(d *Desired) (object.Ref, error) {
+	ref, err := d.Resolve(&s.Reader.Locator)
+	if err != nil {
+		return ref, err
+	}
+	return ref, s.Reach.Check(ref)
 }
 
 // Has reports whether an object is among [Set.Items].

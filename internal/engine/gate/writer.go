@@ -16,8 +16,10 @@ import (
 // Writer is the [apiclient.Writer] of one attempt of one component.
 type Writer struct {
 	Origin
-	Next      apiclient.Writer
-	Gates     []Gate
+	Next  apiclient.Writer
+	Gates []Gate
+	// Guards are asked last, since they may spend requests. They may be nil.
+	Guards    Gate
 	Listeners []Listener
 }
 
@@ -40,6 +42,11 @@ func (w *Writer) Admit(ctx context.Context, change Write) (apiclient.Writer, err
 	}
 	if partial != nil {
 		return nil, partial
+	}
+	if w.Guards != nil {
+		if err := w.Guards.Admit(ctx, change); err != nil {
+			return nil, err
+		}
 	}
 	return admitted{w, change.Action == component.Deleted}, nil
 }
@@ -79,7 +86,7 @@ func (w *Writer) Create(ctx context.Context, ref object.Ref, body *unstructured.
 
 // Patch implements [apiclient.Writer].
 func (w *Writer) Patch(ctx context.Context, request apiclient.PatchRequest) (*object.Live, error) {
-	if len(w.Gates) == 0 {
+	if len(w.Gates) == 0 && w.Guards == nil {
 		return admitted{Writer: w}.Patch(ctx, request)
 	}
 	if patch, err := request.Diff(); err != nil || patch == nil {

@@ -56,7 +56,7 @@ func resolveAll(a *Attempt, desired []declared.Desired) (objects []apply.Object,
 	for i := range desired {
 		d := &desired[i]
 		s.reader.Secrets.AddIfSecret(d.Content)
-		ref, err := d.Resolve(&s.reader.Locator)
+		ref, err := a.Component.objects.Resolve(d)
 		resolved := d.At(ref)
 		if object.IsKindNotServed(err) {
 			if isComing := declared.DefinesKind(desired, ref) || hasJustDefined(s, ref); isComing || d.IfServed {

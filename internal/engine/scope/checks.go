@@ -75,7 +75,7 @@ func Ready(ctx context.Context, a *Attempt) error {
 
 func checkResolvable(a *Attempt, objects []declared.Desired) error {
 	for i := range objects {
-		switch ref, err := objects[i].Resolve(&a.Scope.reader.Locator); {
+		switch ref, err := a.Component.objects.Resolve(&objects[i]); {
 		case object.IsKindNotServed(err) && !objects[i].IfServed:
 			return object.AwaitKind(ref)
 		case err != nil && !object.IsKindNotServed(err):

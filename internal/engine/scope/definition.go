@@ -21,9 +21,9 @@ type Data = map[string][]byte
 type Definition struct {
 	Name string
 	declared.Source
-	External, DestroyFromRecord bool
-	Permissions                 component.Permissions
-	Timeout, Interval           time.Duration
+	External, DestroyFromRecord, OptionalDestroy bool
+	Permissions                                  component.Permissions
+	Timeout, Interval                            time.Duration
 
 	Deploy, Progress, Destroy, Migrate Hook
 	Ready, Gone, Migrated              Hook

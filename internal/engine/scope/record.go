@@ -5,9 +5,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/shard"
@@ -31,9 +28,7 @@ func (r *Record) Config() record.Config {
 	config := record.Config{Scope: s.id, Namespace: s.settings.RecordNamespace, Finalizer: s.settings.RecordFinalizer}
 	// An owner in another namespace is not deleted with the record's, so no teardown would release that.
 	if config.Namespace != s.id.Namespace {
-		config.MustLetGo = func(ctx context.Context) bool {
-			return apierrors.HasStatusCause(s.cluster.DryRunner.DryRunCreate(ctx, config.Ref().Empty()), corev1.NamespaceTerminatingCause)
-		}
+		config.MustLetGo = func(ctx context.Context) bool { return isDeleted(ctx, s, s.settings.RecordNamespace) }
 	}
 	return config
 }
