@@ -14,8 +14,10 @@ const ChartProgressNote stored.Note[ChartProgress] = stored.ChartProgressNote
 
 // The names of a chart's components are its own and one of these suffixes.
 const (
-	ChartStateSuffix = "/state"
-	ChartHooksSuffix = "/hooks"
+	ChartStateSuffix     = "/state"
+	ChartCRDsSuffix      = "/crds"
+	ChartHooksSuffix     = "/hooks"
+	ChartPostHooksSuffix = "/post-hooks"
 )
 
 // Finished stands in [ChartProgress.Done] for an event whose hooks have all succeeded and been cleaned up.
@@ -30,6 +32,8 @@ type ChartProgress struct {
 	Installed  bool `json:"installed,omitempty"`
 	IsAdopting bool `json:"isAdopting,omitempty"`
 	HasSecrets bool `json:"hasSecrets,omitempty"`
+	// DeleteEvents are the events of the chart's removal that have hooks. It is nil if only the chart's Secret can tell.
+	DeleteEvents []string `json:"deleteEvents,omitzero"`
 	// Done has, by event, how many hooks have succeeded.
 	Done map[string]int `json:"done,omitempty"`
 	// Failure is that of the next hook of FailedEvent. Attempt counts the retries.
