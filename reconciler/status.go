@@ -63,9 +63,25 @@ func (r reporter[T]) reportStep(ctx context.Context, owner T, view *peers.View, 
 	}
 	var hookErr error
 	if opts.UpdateStatus != nil {
-		hookErr = errs.Catch(ctx, func() error { return opts.UpdateStatus(component.NonBlocking(ctx), owner, result) })
+		hookErr = r.updateStatus(ctx, before, owner, result)
 	}
 	return cmp.Or(r.send(ctx, before, owner, result.Err != nil || result.Warning), hookErr)
+}
+
+// updateStatus calls the user's hook, and hides the values of Secrets in its error, its log and its conditions.
+func (r reporter[T]) updateStatus(ctx context.Context, before, owner T, result Result) error {
+	scope := engineOf(result.Scope)
+	ctx = scope.WithRedactedLog(ctx)
+	err := scope.CleanError(ctx, errs.Catch(ctx, func() error { return r.runner.UpdateStatus(component.NonBlocking(ctx), owner, result) }))
+	if r.conditions.List != nil {
+		conditions := *r.conditions.List(owner)
+		for i := range conditions {
+			if c := &conditions[i]; c.Message != r.conditions.Get(before, c.Type).Message {
+				c.Message = scope.Redact(c.Message)
+			}
+		}
+	}
+	return err
 }
 
 func (r reporter[T]) reportPause(ctx context.Context, owner T) error {

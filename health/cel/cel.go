@@ -1,7 +1,8 @@
 // Package cel makes health rules from CEL expressions, so that an operator's users can supply them as data.
 //
 // The contract is that of Flux's healthCheckExprs: an expression's variables are the object's top-level fields, as in
-// status.readyToUse. Unlike in Flux, the cost of an expression is limited.
+// status.readyToUse. Unlike in Flux, the cost of an expression is limited, and an expression learns of a Secret's
+// values only whether they are empty. To judge a Secret by its values, write a [health.Func].
 package cel
 
 import (
@@ -95,12 +96,13 @@ func judge(obj *unstructured.Unstructured, tests []test) health.Status {
 	if observed, found, _ := unstructured.NestedInt64(obj.Object, "status", "observedGeneration"); found && observed != obj.GetGeneration() {
 		return health.Status{State: health.Progressing, Reason: "NotObserved", Message: "the controller has not seen the current spec"}
 	}
+	variables := variablesOf(obj)
 	for _, t := range tests {
-		result, _, err := t.program.Eval(obj.Object)
+		result, _, err := t.program.Eval(variables)
 		if isMissingField(err) {
-			return t.status(health.Progressing, "FieldMissing", "reads what is not there yet: "+err.Error())
+			return t.status(health.Progressing, "FieldMissing", "reads what is not there yet: "+t.describe(err))
 		} else if err != nil {
-			return t.status(health.Degraded, "RuleError", "cannot be evaluated: "+err.Error())
+			return t.status(health.Degraded, "RuleError", "cannot be evaluated: "+t.describe(err))
 		}
 		switch holds, isBool := result.Value().(bool); {
 		case !isBool:

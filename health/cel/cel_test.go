@@ -64,6 +64,24 @@ func TestExpressions(t *testing.T) {
 	}
 }
 
+func TestAnErrorQuotesNothingOfTheObject(t *testing.T) {
+	for _, source := range []string{`spec[spec.word.substring(1)]`, `timestamp(spec.word) == 1`, `''.matches('(' + spec.word)`, `timestamp(0).getHours(spec.word) == 1`} {
+		got := verdict(t, cel.Expressions{Current: source}, `spec: {word: letmein}`)
+		assert.Regexp(t, "FieldMissing|RuleError", got)
+		assert.NotContains(t, got, "etmein")
+	}
+}
+
+func TestARuleSeesOnlyWhichValuesASecretHas(t *testing.T) {
+	secret := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Secret", "data": map[string]any{"key": "bGV0bWVpbg==", "empty": ""}}}
+	checks, err := cel.Checks(cel.Rule{APIVersion: "v1", Kind: "Secret", Expressions: cel.Expressions{
+		Failed: `data.key.startsWith('bG')`, Current: `data.key != '' && data.empty == ''`,
+	}})
+	require.NoError(t, err)
+	assert.EqualValues(t, "Healthy", checks[secret.GroupVersionKind().GroupKind()](secret).State)
+	assert.Equal(t, map[string]any{"key": "bGV0bWVpbg==", "empty": ""}, secret.Object["data"])
+}
+
 func TestCostIsLimited(t *testing.T) {
 	fields := `status: {text: ` + strings.Repeat("x", 500_000) + `, items: [` + strings.Repeat("a,", 2000) + `]}`
 	for name, source := range map[string]string{

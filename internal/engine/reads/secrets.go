@@ -24,6 +24,8 @@ type Secrets struct {
 	reader *Reader
 	// areLearnt says that the redactor has been shown the Secrets of earlier reconciles.
 	areLearnt atomic.Bool
+	// versions has the latest *object.Live that the redactor has been shown of each Secret.
+	versions sync.Map
 
 	mu sync.Mutex
 	// workloads has the latest read version of the objects that name images.
@@ -72,7 +74,9 @@ func (s *Secrets) Learn(ctx context.Context, store record.Store) {
 func (s *Secrets) see(ctx context.Context, ref object.Ref, live *object.Live) {
 	kind := ref.GroupKind()
 	if kind == object.Secret {
-		s.Add(live.Unstructured())
+		if last, _ := s.versions.Swap(ref, live); last != live {
+			s.AddLater(func() []string { return redact.ValuesOf(live.Unstructured()) })
+		}
 	}
 	if kind != object.Pod && !object.RunsPods(kind) {
 		return

@@ -2,10 +2,8 @@
 package redact
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,24 +15,23 @@ import (
 	"github.com/deploykit/deploykit/internal/fields"
 )
 
-const (
-	hidden = "(hidden)"
-	// A shorter value, such as a port or "true", is hidden only where it stands in quotes.
-	// Hiding it inside other words would garble the message, and give the value away.
-	minBareLength = 6
-	// minLineLength is the same for one line of a longer value, as a line diff shows it.
-	minLineLength = 8
-)
+// Hidden stands in place of a value.
+const Hidden = "(hidden)"
 
-// Redactor is safe for concurrent use. The zero value hides nothing.
+// Redactor is safe for concurrent use. The zero value hides nothing. It does its work only once there is text to clean.
 type Redactor struct {
 	// Public returns the names that stay readable although a Secret holds them.
 	Public func() []string
 
-	mu     sync.Mutex
-	values map[value]struct{}
-	// spellings is derived from values once there is text to clean.
-	spellings []string
+	mu sync.Mutex
+	// added and later are the values that have not been split into parts yet.
+	added []value
+	later []func() []string
+	known map[value]bool
+	parts []*part
+	// lead is the redactor that this one has joined, and members are those that have joined this one.
+	lead    *Redactor
+	members []*Redactor
 }
 
 type value struct {
@@ -42,26 +39,70 @@ type value struct {
 	base64 bool
 }
 
+func (v value) plain() string {
+	if !v.base64 {
+		return v.text
+	}
+	if decoded, err := base64.StdEncoding.DecodeString(v.text); err == nil {
+		return string(decoded)
+	}
+	return v.text
+}
+
 // Add remembers the values of a Secret.
 func (r *Redactor) Add(secret runtime.Object) {
+	values := valuesOf(secret)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch secret := secret.(type) {
-	case *corev1.Secret:
-		for _, data := range secret.Data {
-			r.add(value{text: string(data)})
-		}
-		for _, text := range secret.StringData {
-			r.add(value{text: text})
-		}
-	case runtime.Unstructured:
-		r.addField(secret.UnstructuredContent()["data"], true)
-		r.addField(secret.UnstructuredContent()["stringData"], false)
+	for _, v := range values {
+		r.add(v)
 	}
 }
 
-// addField takes the Go types that people put into unstructured objects.
-func (r *Redactor) addField(field any, encoded bool) {
+func (r *Redactor) add(v value) {
+	if r.known[v] || v.text == "" {
+		return
+	}
+	if r.known == nil {
+		r.known = map[value]bool{}
+	}
+	r.known[v], r.added = true, append(r.added, v)
+}
+
+// AddLater remembers the values that a function returns. It is called once there is text to clean, and must not use
+// the redactor.
+func (r *Redactor) AddLater(values func() []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.later = append(r.later, values)
+}
+
+// ValuesOf returns the values of a Secret, decoded.
+func ValuesOf(secret runtime.Object) (texts []string) {
+	for _, v := range valuesOf(secret) {
+		texts = append(texts, v.plain())
+	}
+	return texts
+}
+
+func valuesOf(secret runtime.Object) (values []value) {
+	switch secret := secret.(type) {
+	case *corev1.Secret:
+		for _, data := range secret.Data {
+			values = append(values, value{text: string(data)})
+		}
+		for _, text := range secret.StringData {
+			values = append(values, value{text: text})
+		}
+	case runtime.Unstructured:
+		values = appendField(values, secret.UnstructuredContent()["data"], true)
+		values = appendField(values, secret.UnstructuredContent()["stringData"], false)
+	}
+	return values
+}
+
+// appendField takes the Go types that people put into unstructured objects.
+func appendField(values []value, field any, encoded bool) []value {
 	entries, isMap := field.(fields.Map)
 	if !isMap && field != nil {
 		data, _ := json.Marshal(field)
@@ -70,21 +111,44 @@ func (r *Redactor) addField(field any, encoded bool) {
 	for _, entry := range entries {
 		switch entry := entry.(type) {
 		case string:
-			r.add(value{entry, encoded})
+			values = append(values, value{entry, encoded})
 		case []byte:
-			r.add(value{text: string(entry)})
+			values = append(values, value{text: string(entry)})
+		case int64: // A PIN that lacks its quotes in YAML.
+			values = append(values, value{text: strconv.FormatInt(entry, 10)})
 		}
+	}
+	return values
+}
+
+// Join makes the redactor, lead and all others that have joined lead hide each other's values.
+func (r *Redactor) Join(lead *Redactor) {
+	r.mu.Lock()
+	hasJoined := r.lead == lead
+	r.lead = lead
+	r.mu.Unlock()
+	if !hasJoined {
+		lead.mu.Lock()
+		defer lead.mu.Unlock()
+		lead.members = append(lead.members, r)
 	}
 }
 
-func (r *Redactor) add(v value) {
-	if _, known := r.values[v]; known || v.text == "" {
-		return
+// leader returns the redactor that this one has joined, or else this one.
+func (r *Redactor) leader() *Redactor {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.lead != nil {
+		return r.lead
 	}
-	if r.values == nil {
-		r.values = map[value]struct{}{}
-	}
-	r.values[v], r.spellings = struct{}{}, nil
+	return r
+}
+
+func (r *Redactor) group() []*Redactor {
+	lead := r.leader()
+	lead.mu.Lock()
+	defer lead.mu.Unlock()
+	return append(slices.Clone(lead.members), lead)
 }
 
 // Text returns text with every known value hidden.
@@ -92,69 +156,72 @@ func (r *Redactor) Text(text string) string {
 	if text == "" {
 		return ""
 	}
-	var found []string
-	for _, spelling := range r.allSpellings() {
-		if strings.Contains(text, spelling) {
-			found = append(found, spelling)
+	var found []span
+	group := r.group()
+	for _, member := range group {
+		for _, p := range member.allParts() {
+			found = append(found, p.find(text)...)
 		}
 	}
 	if len(found) == 0 {
 		return text
 	}
 
-	pairs := [][2]string{{hidden, hidden}} // Text is often redacted more than once.
-	if r.Public != nil {
-		for _, name := range r.Public() {
-			// A gap in a name that anyone can read would tell as much as the name.
-			for _, form := range []string{name, strconv.Quote(name)} {
-				if slices.ContainsFunc(found, func(spelling string) bool { return strings.Contains(form, spelling) }) {
-					pairs = append(pairs, [2]string{form, form})
-				}
-			}
+	readable := occurrences(text, Hidden) // Text is often redacted more than once.
+	for _, member := range group {
+		if member.Public == nil {
+			continue
+		}
+		// A gap in a name that anyone can read would tell as much as the name.
+		for _, name := range member.Public() {
+			readable = slices.Concat(readable, occurrences(text, name), occurrences(text, strconv.Quote(name)))
 		}
 	}
-	for _, spelling := range found {
-		pairs = append(pairs, [2]string{spelling, hidden})
-	}
-	// Longest first, so that a value within another does not leave the rest of that one showing.
-	slices.SortStableFunc(pairs, func(a, b [2]string) int { return cmp.Compare(len(b[0]), len(a[0])) })
-	flat := make([]string, 0, 2*len(pairs))
-	for _, pair := range pairs {
-		flat = append(flat, pair[:]...)
-	}
-	return strings.NewReplacer(flat...).Replace(text)
+	return hide(text, slices.DeleteFunc(found, func(s span) bool { return slices.ContainsFunc(readable, s.isWithin) }))
 }
 
-func (r *Redactor) allSpellings() []string {
+func (r *Redactor) allParts() []*part {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.spellings == nil {
-		for v := range r.values {
-			if plain, err := base64.StdEncoding.DecodeString(v.text); v.base64 && err == nil {
-				v.text = string(plain)
-			}
-			r.spellings = append(r.spellings, spellings(v.text)...)
+	for _, values := range r.later {
+		for _, text := range values() {
+			r.add(value{text: text})
 		}
 	}
-	return r.spellings
+	for _, v := range r.added {
+		r.parts = append(r.parts, partsOf(v.plain())...)
+	}
+	r.added, r.later = nil, nil
+	return r.parts
 }
 
-// spellings returns the ways in which a message may quote a value.
-func spellings(text string) []string {
-	asJSON, _ := json.Marshal(text) // A string always encodes.
-	quoted := []string{strconv.Quote(text), string(asJSON), `"` + base64.StdEncoding.EncodeToString([]byte(text)) + `"`}
-	trimmed := strings.TrimSpace(text)
-	if len(trimmed) < minBareLength {
-		return quoted
-	}
-	bare := []string{trimmed, url.QueryEscape(trimmed)}
-	for _, form := range quoted {
-		bare = append(bare, form[1:len(form)-1])
-	}
-	for line := range strings.Lines(trimmed) {
-		if line = strings.TrimSpace(line); len(line) >= minLineLength && line != trimmed {
-			bare = append(bare, line)
+// span is a range of bytes in a text.
+type span struct{ start, end int }
+
+func (s span) isWithin(other span) bool { return other.start <= s.start && s.end <= other.end }
+
+func occurrences(text, wanted string) (spans []span) {
+	for from := 0; wanted != ""; {
+		i := strings.Index(text[from:], wanted)
+		if i < 0 {
+			break
 		}
+		spans = append(spans, span{from + i, from + i + len(wanted)})
+		from += i + 1
 	}
-	return bare
+	return spans
+}
+
+// hide puts one mark in place of spans that overlap, so that no part of either value is left showing.
+func hide(text string, spans []span) string {
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	var clean strings.Builder
+	done := 0
+	for _, s := range spans {
+		if s.start >= done {
+			clean.WriteString(text[done:s.start] + Hidden)
+		}
+		done = max(done, s.end)
+	}
+	return clean.String() + text[done:]
 }

@@ -43,16 +43,15 @@ func (c Call) TryUnnamed(ctx context.Context, do Hook) error {
 		return err
 	}
 	join(ctx, c.scope)
+	shareSecrets(ctx, c.scope)
+	ctx = c.scope.WithRedactedLog(ctx)
 	var a *Attempt
 	err := apiclient.RetryOnConflict(func() error {
 		a = c.newAttempt(ctx)
 		return errs.Catch(ctx, func() error { return do(nest(ctx, a), a) })
 	})
 	reportChanges(ctx, a)
-	if err != nil {
-		c.scope.LearnSecrets(ctx)
-	}
-	return errs.Brief(c.scope.RedactError(err))
+	return errs.Brief(c.scope.CleanError(ctx, err))
 }
 
 // Named puts the component's name before err.

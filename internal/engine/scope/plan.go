@@ -25,14 +25,7 @@ func (c Call) Plan(ctx context.Context, verb Hook) (component.Plan, error) {
 	if err == nil && !seen.Done {
 		all.Add(component.Change{Action: component.Unknown, Diff: "the rest cannot be planned yet: " + seen.String()})
 	}
-	plan := all.Changes()
-	if len(plan) > 0 {
-		c.scope.LearnSecrets(ctx)
-	}
-	for i := range plan {
-		plan[i].Diff = c.scope.Redact(plan[i].Diff)
-	}
-	return plan, err
+	return c.scope.CleanPlan(ctx, all.Changes()), err
 }
 
 func withPlan(ctx context.Context, changes *dryrun.Writer) context.Context {
