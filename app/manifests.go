@@ -42,7 +42,8 @@ func (m *manifestReader) read(r *release, image *Image) error {
 		if size += len(image.Files[file]); size > maxManifestBytes {
 			return fmt.Errorf("%s is larger than the limit of %d MiB", manifestFolder, maxManifestBytes>>20)
 		}
-		objects, err := template.Manifests(file, image.Files[file], map[string]any{"Namespace": m.layout.namespace})
+		// A layer is checked against its digest, so an empty file is not a truncated one.
+		objects, err := template.Manifests(file, image.Files[file], map[string]any{"Namespace": m.layout.namespace}, template.AllowEmpty())
 		if err != nil {
 			return err
 		}

@@ -29,6 +29,7 @@ type site struct {
 	// steps is the size of the loop body or template that is about to run.
 	steps int
 	last  lastCall
+	own   ownText
 }
 
 // lastCall is the function that an action ends with.

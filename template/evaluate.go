@@ -17,6 +17,7 @@ type renderer struct {
 	budget
 	data                    map[string]any
 	lenient, keepUnrendered bool
+	allowEmpty              bool
 	funcs                   map[string]any
 	// holes is nil except for manifests.
 	holes *holes
@@ -32,6 +33,8 @@ type renderer struct {
 	program *program
 	calls   int
 	out     strings.Builder
+	// values are the parts of out that actions have printed.
+	values []span
 }
 
 var identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
@@ -64,7 +67,7 @@ func validateFunc(name string, function any) error {
 	return nil
 }
 
-func (r *renderer) evaluate(source string) (string, error) {
+func (r *renderer) evaluate(source string, at place) (string, error) {
 	p, err := programs.get(source)
 	if err != nil {
 		return "", err
@@ -72,24 +75,27 @@ func (r *renderer) evaluate(source string) (string, error) {
 	if err := r.spendSteps(p.steps); err != nil {
 		return "", err
 	}
-	if text, ok := r.interpolate(p); ok {
+	if text, ok := r.interpolate(p); ok && (at != expanded || !strings.Contains(text, "$")) {
 		return text, r.spendOutput(len(text))
 	}
 	t, err := r.prepare(p)
 	if err != nil {
 		return "", err
 	}
-	r.source, r.program = source, p
+	r.source, r.program, r.values = source, p, r.values[:0]
 	r.out.Reset()
 	if err := t.Execute(r, r.data); err != nil {
 		return "", reword(err)
+	}
+	if at == expanded {
+		return output{r.out.String(), r.values}.forKubelet(), nil
 	}
 	return r.out.String(), nil
 }
 
 // evaluateOrKeep is evaluate for one of an object's strings.
-func (r *renderer) evaluateOrKeep(source string) (string, error) {
-	text, err := r.evaluate(source)
+func (r *renderer) evaluateOrKeep(source string, at place) (string, error) {
+	text, err := r.evaluate(source, at)
 	if _, overLimit := errors.AsType[limitError](err); err == nil || overLimit || !r.keepUnrendered {
 		return text, err
 	}

@@ -97,8 +97,13 @@ func (r *renderer) print(s *site, v any) (any, error) {
 		return nil, err
 	}
 	text, err := textOf(v)
-	if err != nil || r.holes == nil {
-		return text, err
+	if err != nil {
+		return nil, err
+	}
+	if r.holes == nil {
+		o := s.own.printed(text)
+		r.values = append(r.values, o.shiftedBy(r.out.Len())...)
+		return o.text, nil
 	}
 	if err := r.spendOutput(len(text)); err != nil {
 		return nil, err
@@ -107,7 +112,7 @@ func (r *renderer) print(s *site, v any) (any, error) {
 	if _, replaced := r.funcs[last.name]; replaced {
 		last = lastCall{}
 	}
-	return r.holes.add(indirect(v), text, last)
+	return r.holes.add(indirect(v), text, last, s.own)
 }
 
 // loop charges for all rounds before the first, so that a hopeless loop is refused at once.

@@ -82,7 +82,7 @@ func (in *instrumenter) action(pipe *parse.PipeNode) {
 		return
 	}
 	s := siteOf(pipe)
-	s.last = lastCallOf(pipe)
+	s.last, s.own = lastCallOf(pipe), markOwnText(pipe)
 	in.pipe(pipe, true)
 	pipe.Cmds = append(pipe.Cmds, in.hook(hookPrint, s))
 }

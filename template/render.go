@@ -29,7 +29,7 @@ func Render[T any](obj *T, data map[string]any, opts ...Option) (*T, error) {
 		return nil, err
 	}
 	out := *obj
-	if err := r.walk(reflect.ValueOf(&out).Elem(), 0); err != nil {
+	if err := r.walk(reflect.ValueOf(&out).Elem(), elsewhere, 0); err != nil {
 		err.where = strings.TrimPrefix(err.where, ".")
 		return nil, err
 	}
@@ -45,14 +45,14 @@ var (
 
 // walk turns v from a shallow copy of the input into a deep, rendered one.
 // An error's path is built on the way back, so that success pays nothing for it.
-func (r *renderer) walk(v reflect.Value, depth int) *renderError {
+func (r *renderer) walk(v reflect.Value, at place, depth int) *renderError {
 	if depth > maxDepth {
 		return &renderError{cause: errTooDeep}
 	}
 	switch v.Kind() {
 	case reflect.String:
 		if source := v.String(); strings.Contains(source, "{{") {
-			text, err := r.evaluateOrKeep(source)
+			text, err := r.evaluateOrKeep(source, at)
 			if err != nil {
 				return &renderError{cause: err}
 			}
@@ -63,27 +63,27 @@ func (r *renderer) walk(v reflect.Value, depth int) *renderError {
 			elem := copyOf(v.Elem())
 			v.Set(elem.Addr())
 			// A pointer is no level of a path, but may close a cycle.
-			return r.walk(elem, depth+1)
+			return r.walk(elem, at, depth+1)
 		}
 	case reflect.Interface:
 		if !v.IsNil() {
 			elem := copyOf(v.Elem())
-			err := r.walk(elem, depth)
+			err := r.walk(elem, at, depth)
 			v.Set(elem)
 			return err
 		}
 	case reflect.Struct:
-		return r.walkStruct(v, depth)
+		return r.walkStruct(v, at, depth)
 	case reflect.Map:
-		return r.walkMap(v, depth)
+		return r.walkMap(v, at, depth)
 	case reflect.Slice, reflect.Array:
-		return r.walkList(v, depth)
+		return r.walkList(v, at, depth)
 	default:
 	}
 	return nil
 }
 
-func (r *renderer) walkStruct(v reflect.Value, depth int) *renderError {
+func (r *renderer) walkStruct(v reflect.Value, at place, depth int) *renderError {
 	t := v.Type()
 	if t == quantityType {
 		// It may hold a pointer in an unexported field, through which arithmetic would reach the input.
@@ -91,17 +91,18 @@ func (r *renderer) walkStruct(v reflect.Value, depth int) *renderError {
 		*q = q.DeepCopy()
 		return nil
 	}
+	at = cmp.Or(placesByType[t], at)
 	for i := range v.NumField() {
 		var err *renderError
 		switch field := v.Field(i); {
 		case !field.CanSet() && (field.Kind() != reflect.Struct || !t.Field(i).Anonymous):
 			// Unexported, and not an embedded struct that may have exported fields.
 		case field.Type() == bytesType && t.Field(i).Name == "Raw":
-			if err = r.walkJSON(field, depth); err != nil {
+			if err = r.walkJSON(field, at, depth); err != nil {
 				return err
 			}
 		default:
-			err = r.walk(field, depth+1)
+			err = r.walk(field, at.ofField(t, i), depth+1)
 		}
 		if err != nil {
 			return err.under(fieldStep(t, t.Field(i)))
@@ -110,9 +111,9 @@ func (r *renderer) walkStruct(v reflect.Value, depth int) *renderError {
 	return nil
 }
 
-func (r *renderer) walkList(v reflect.Value, depth int) *renderError {
+func (r *renderer) walkList(v reflect.Value, at place, depth int) *renderError {
 	if v.Type() == rawMessageType {
-		return r.walkJSON(v, depth)
+		return r.walkJSON(v, at, depth)
 	}
 	if v.Kind() == reflect.Slice && !v.IsNil() {
 		list := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
@@ -123,14 +124,14 @@ func (r *renderer) walkList(v reflect.Value, depth int) *renderError {
 		return nil
 	}
 	for i := range v.Len() {
-		if err := r.walk(v.Index(i), depth+1); err != nil {
+		if err := r.walk(v.Index(i), at, depth+1); err != nil {
 			return err.under(fmt.Sprintf("[%d]", i))
 		}
 	}
 	return nil
 }
 
-func (r *renderer) walkMap(v reflect.Value, depth int) *renderError {
+func (r *renderer) walkMap(v reflect.Value, at place, depth int) *renderError {
 	if v.IsNil() {
 		return nil
 	}
@@ -140,12 +141,13 @@ func (r *renderer) walkMap(v reflect.Value, depth int) *renderError {
 	// In order, so that the same input gives the same error and a status that reports it stays still.
 	keys := v.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
+	at = at.ofMap(slices.ContainsFunc(keys, func(key reflect.Value) bool { return key.String() == "image" }))
 	for i, source := range keys {
 		key.Set(source)
 		value.Set(v.MapIndex(source))
-		err := r.walk(key, depth+1)
+		err := r.walk(key, elsewhere, depth+1)
 		if err == nil {
-			err = r.walk(value, depth+1)
+			err = r.walk(value, at.under(key.String()), depth+1)
 		}
 		if err != nil {
 			return err.under(keyStep(source))
@@ -159,14 +161,14 @@ func (r *renderer) walkMap(v reflect.Value, depth int) *renderError {
 }
 
 // walkJSON renders the strings inside encoded JSON, so that a value cannot break out of them.
-func (r *renderer) walkJSON(v reflect.Value, depth int) *renderError {
+func (r *renderer) walkJSON(v reflect.Value, at place, depth int) *renderError {
 	raw := v.Bytes()
 	var content any
 	if !bytes.Contains(raw, []byte("{{")) || utiljson.Unmarshal(raw, &content) != nil {
 		v.SetBytes(bytes.Clone(raw))
 		return nil
 	}
-	if err := r.walk(reflect.ValueOf(&content).Elem(), depth+1); err != nil {
+	if err := r.walk(reflect.ValueOf(&content).Elem(), at, depth+1); err != nil {
 		return err
 	}
 	raw, err := json.Marshal(content)

@@ -1,7 +1,9 @@
 // Package template fills in Go templates, in the strings of an object or in YAML manifests.
 //
 // Testing for a missing value is allowed; printing one is an error. What a value holds is never evaluated as a
-// template or parsed as YAML. Templates need not be trusted: they cannot reach the environment, the network, the clock
+// template or parsed as YAML, nor expanded by the kubelet as $(NAME).
+//
+// Templates need not be trusted: they cannot reach the environment, the network, the clock
 // or randomness, and one call's output and work are limited. They can read all of the data and call its methods.
 //
 // Every error has a method Terminal() bool that returns true, since the same input would fail again.
@@ -22,6 +24,12 @@ func Lenient() Option {
 // ignores the option.
 func KeepUnrendered() Option {
 	return func(r *renderer) { r.keepUnrendered = true }
+}
+
+// AllowEmpty lets [Manifests] take a file that has nothing but white space. Without it that is an error, since
+// a component that gets no objects removes those that it had.
+func AllowEmpty() Option {
+	return func(r *renderer) { r.allowEmpty = true }
 }
 
 // Funcs adds functions, which replace built-in ones of the same name. Each returns a value, or a value and an error.

@@ -23,7 +23,7 @@ func (e *Ensurer) container(pod layout, image, storePrefix string) corev1.Contai
 			"--data-dir=" + dataDir + "/new.etcd",
 			"--snapstore-temp-directory=" + dataDir + "/temp",
 			"--endpoints=https://" + pod.host + ":2379",
-			"--cacert=" + caDir + "/" + pod.caFile,
+			"--cacert=" + caDir + "/" + pods.Literal(pod.caFile),
 			"--cert=" + clientDir + "/tls.crt",
 			"--key=" + clientDir + "/tls.key",
 			"--insecure-transport=false",
