@@ -30,13 +30,14 @@ func OpDestroyAndWait(components ...Deployer) DeployMigrateWaiter {
 // NoOp returns a component that does nothing.
 func NoOp() DeployMigrateWaiter { return &sequence{} }
 
-// When switches c on or off. Switched off, it is destroyed by every verb, and is ready once it is gone.
-// Switched on, it gets the verbs that it lacks: waits and Migrate do nothing, and Restore deploys.
+// When switches c on or off. Switched off, it is destroyed by every verb, and is ready once it is gone. What its
+// policy keeps, such as backups, stays. Switched on, it gets the verbs that it lacks: waits and Migrate do nothing,
+// and Restore deploys.
 func When(on bool, c Deployer) DeployMigrateWaiter {
 	if on {
 		return &sequence{all: withoutNil([]Deployer{c})}
 	}
-	return OpDestroyAndWait(c)
+	return &sequence{all: withoutNil([]Deployer{c}), off: true, keepsData: true}
 }
 
 func withoutNil(components []Deployer) []Deployer {
@@ -47,6 +48,15 @@ func withoutNil(components []Deployer) []Deployer {
 type sequence struct {
 	all                         []Deployer
 	off, waitForEach, neverWait bool
+	// keepsData is set by [When], which does not ask for data to go.
+	keepsData bool
+}
+
+func (s *sequence) mode(ctx context.Context) context.Context {
+	if !s.keepsData {
+		return ctx
+	}
+	return runstate.WithMode(ctx, func(m *runstate.Mode) { m.SwitchedOff = true })
 }
 
 func isOff(c Deployer) bool {
@@ -82,6 +92,10 @@ func (s *sequence) act(ctx context.Context, op operation) error {
 		op = destroying
 	}
 	return s.each(func(c Deployer) error {
+		ctx, err := op.passHold(s.mode(ctx), c, nil)
+		if err != nil {
+			return err
+		}
 		if err := errs.Catch(ctx, func() error { return op.act(ctx, c) }); err != nil || !s.waitForEach {
 			return err
 		}
@@ -93,13 +107,13 @@ func (s *sequence) wait(ctx context.Context, goal Goal) error {
 	if s.neverWait {
 		return nil
 	}
-	return s.each(func(c Deployer) error { return await(ctx, c, s.meaning(goal)) })
+	return s.each(func(c Deployer) error { return await(s.mode(ctx), c, s.meaning(goal)) })
 }
 
 func (s *sequence) Observe(ctx context.Context, goal Goal) (Observation, error) {
 	all := Observation{Done: true}
 	for i := 0; !s.neverWait && i < len(s.all); i++ {
-		seen, err := observe(ctx, s.all[i], s.meaning(goal))
+		seen, err := observe(s.mode(ctx), s.all[i], s.meaning(goal))
 		if seen.RetryAfter = delay.Earlier(all.RetryAfter, seen.RetryAfter); err != nil || !seen.Done {
 			return seen, err
 		}
@@ -140,7 +154,7 @@ func (s *sequence) Plan(ctx context.Context) (Plan, error) {
 }
 
 func (s *sequence) PlanDestroy(ctx context.Context) (Plan, error) {
-	return gather(ctx, s.all, planDestroy)
+	return gather(s.mode(ctx), s.all, planDestroy)
 }
 
 func (s *sequence) Permissions(ctx context.Context) (Permissions, error) {

@@ -152,6 +152,10 @@ func (g *Graph) act(ctx context.Context, op operation) error {
 	if err != nil || report.Done || op.act != nil && report.acted {
 		return err
 	}
+	// With no node of its own to wait for, the graph is blocked from outside.
+	if hold := runstate.PositionOf(ctx).Hold; report.isBehindHold && hold.ChecksParts && report.Message == "" {
+		return &behindHoldError{hold.Dependency}
+	}
 	return &PendingError{report.Observation}
 }
 

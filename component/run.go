@@ -42,6 +42,8 @@ type task struct {
 	// nodes that have been deployed before. heldBy is such a dependency.
 	held   bool
 	heldBy *Node
+	// isBehindHold says that the node waits for a held restart, since it has not been deployed before.
+	isBehindHold bool
 }
 
 // gate lets a node's dependants know, once, whether they may start.
@@ -146,14 +148,14 @@ func (r *run) perform(ctx context.Context, t *task) {
 	defer t.acted.decide(false)
 
 	if blocker := r.blocker(t); blocker != nil {
-		r.update(ctx, t, blockedBy(blocker))
+		r.update(ctx, t, blockedBy(blocker.name))
 		return
 	}
 	if !t.absent {
 		if err := errs.Catch(ctx, func() error { return r.advance(ctx, t) }); err != nil {
 			status := r.statusOf(ctx, err)
-			if errors.Is(err, errBehindHold) {
-				status = blockedBy(t.heldBy)
+			if behind, isBehind := errors.AsType[*behindHoldError](err); isBehind {
+				status, t.isBehindHold = blockedBy(behind.dependency), true
 			}
 			t.held = status.Phase == Waiting && status.Held && !r.reverse()
 			r.update(ctx, t, status)
@@ -171,10 +173,8 @@ func (r *run) perform(ctx context.Context, t *task) {
 	}
 }
 
-var errBehindHold = errors.New("a first deployment waits for the held restart of its dependency")
-
-func blockedBy(dependency *Node) NodeStatus {
-	return NodeStatus{Phase: Blocked, Reason: "Dependency", Message: "waiting for " + dependency.name}
+func blockedBy(dependency string) NodeStatus {
+	return NodeStatus{Phase: Blocked, Reason: "Dependency", Message: "waiting for " + dependency}
 }
 
 // statusOf calls the methods of the user's error, which can panic too.
@@ -191,7 +191,11 @@ func (r *run) blocker(t *task) *Node {
 		if e.weak || e.passed {
 			g = &r.tasks[e.node.index].acted
 		}
-		if <-g.decided; g.open || e.passed {
+		switch <-g.decided; {
+		case e.passed:
+			continue
+		case g.open: // A node that has only to be applied passes on the hold that it is behind.
+			t.heldBy = cmp.Or(t.heldBy, r.tasks[e.node.index].heldBy)
 			continue
 		}
 		if !r.tasks[e.node.index].held {
@@ -247,8 +251,9 @@ func (r *run) act(ctx context.Context, t *task) error {
 	if r.op.act == nil {
 		return nil
 	}
-	if t.heldBy != nil && !isOff(c) && !wasDeployed(ctx, c) {
-		return errBehindHold
+	ctx, err := r.op.passHold(ctx, c, t.heldBy)
+	if err != nil {
+		return err
 	}
 	r.update(ctx, t, NodeStatus{Phase: Running})
 	return r.op.act(r.identities.enclose(ctx, t.node), c)
@@ -279,7 +284,7 @@ func (r *run) report(pruneErrs []error) (Report, error) {
 	for i := range r.tasks {
 		t := &r.tasks[i]
 		report.add(t.status)
-		report.acted = report.acted && t.acted.open
+		report.acted, report.isBehindHold = report.acted && t.acted.open, report.isBehindHold || t.isBehindHold
 		if t.status.Err != nil {
 			failures = append(failures, t.node.named(t.status.Err))
 		}

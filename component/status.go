@@ -79,7 +79,7 @@ type Report struct {
 	// Nodes are in the order in which they were added. There are none if the graph refused to start.
 	Nodes []NodeStatus
 
-	acted bool
+	acted, isBehindHold bool
 }
 
 func (r *Report) add(status NodeStatus) {

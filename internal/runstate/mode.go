@@ -19,6 +19,8 @@ type Mode struct {
 	// SkipsUnbuilt makes a graph's Destroy pass over the nodes that cannot be built. It is for a caller that has
 	// removed their objects by the scope's record.
 	SkipsUnbuilt bool
+	// SwitchedOff says that a Destroy comes from component.When, so that nobody has asked for data to go.
+	SwitchedOff bool
 	// Restoring is the state of a Restore that a wrapper's Deploy stands for. Its type is in a package that imports this one.
 	Restoring any
 }

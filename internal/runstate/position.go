@@ -11,8 +11,18 @@ type Position struct {
 	Checks *Checks
 	// HasInitialDependency says that the node will be asked whether it has been deployed.
 	HasInitialDependency bool
+	// Hold is set if the node, or one that it is nested in, goes on although a dependency's restart is held.
+	Hold Hold
 
 	slot *slot
+}
+
+// Hold is a held restart, as the nodes behind it see it.
+type Hold struct {
+	// Dependency names the node that is held.
+	Dependency string
+	// ChecksParts says that each part of the component must have been deployed before, or else wait.
+	ChecksParts bool
 }
 
 type positionKey struct{}
