@@ -11,25 +11,27 @@ import (
 
 // Export adds every node's part to state, once all nodes are passive. On an error state is unchanged.
 func (g *Graph) Export(ctx context.Context, state *State) error {
+	ctx, shared, _ := runstate.Enter(ctx, buildState{g})
 	if err := g.inspect(ctx, func(c Deployer) error { return checkPassive(ctx, c) }); err != nil {
-		return err
+		return shared.RedactError(err)
 	}
 	var exported State
 	if err := g.inspect(ctx, func(c Deployer) error { return export(ctx, c, &exported) }); err != nil {
-		return err
+		return shared.RedactError(err)
 	}
 	return state.Merge(&exported)
 }
 
 // CheckRestore asks every node that is built whether it would refuse state.
 func (g *Graph) CheckRestore(ctx context.Context, state *State) error {
+	ctx, shared, _ := runstate.Enter(ctx, buildState{g})
 	refusals := []error{g.validationError()}
 	for _, n := range g.nodes {
 		if c := n.built(); c != nil {
 			refusals = append(refusals, n.named(errs.Catch(ctx, func() error { return checkRestore(ctx, c, state) })))
 		}
 	}
-	return errors.Join(refusals...)
+	return shared.RedactError(errors.Join(refusals...))
 }
 
 // Plan returns what Deploy would change. Nothing that it calls can write through package kube: neither a
@@ -76,7 +78,7 @@ func (g *Graph) plan(ctx context.Context, planOne func(context.Context, Deployer
 // Permissions lists the rules that the nodes need. It writes nothing. A lazy node that needs the result of
 // an earlier one is built from what that node would have written.
 func (g *Graph) Permissions(ctx context.Context) (Permissions, error) {
-	ctx = dryRun(ctx)
+	ctx, shared, _ := runstate.Enter(dryRun(ctx), buildState{g})
 	var all Permissions
 	failures, planned := []error{g.validationError()}, 0
 	for i, n := range g.nodes {
@@ -91,7 +93,7 @@ func (g *Graph) Permissions(ctx context.Context) (Permissions, error) {
 		}
 		all, failures = append(all, some...), append(failures, n.named(err))
 	}
-	return all, errors.Join(failures...)
+	return all, shared.RedactError(errors.Join(failures...))
 }
 
 // permissions, on its last try, makes do with a component that the build function has returned beside an

@@ -95,7 +95,7 @@ func (r *run) prepare(ctx context.Context) error {
 		if r.reverse() {
 			_, t.buildErr = n.ensureBuilt(ctx)
 			if t.buildErr != nil && r.op.goal == Gone {
-				t.absent = runstate.ModeOf(ctx).SkipsUnbuilt || r.hasLostDependency(ctx, n)
+				t.absent = runstate.ModeOf(ctx).SkipsUnbuilt || r.hasLostDependency(ctx, n) && !r.isDestroyExpected(ctx, n)
 				t.buildErr = notBuilt(t.buildErr)
 			}
 		}
@@ -152,7 +152,7 @@ func (r *run) perform(ctx context.Context, t *task) {
 		return
 	}
 	if !t.absent {
-		if err := errs.Catch(ctx, func() error { return r.advance(ctx, t) }); err != nil {
+		if err := errs.Catch(ctx, func() error { return r.advanceAndNote(ctx, t) }); err != nil {
 			status := r.statusOf(ctx, err)
 			if behind, isBehind := errors.AsType[*behindHoldError](err); isBehind {
 				status, t.isBehindHold = blockedBy(behind.dependency), true
@@ -255,12 +255,15 @@ func (r *run) act(ctx context.Context, t *task) error {
 	if err != nil {
 		return err
 	}
+	if err := r.expectDestroy(ctx, t.node, c); err != nil {
+		return err
+	}
 	r.update(ctx, t, NodeStatus{Phase: Running})
 	return r.op.act(r.identities.enclose(ctx, t.node), c)
 }
 
 func (r *run) update(ctx context.Context, t *task, status NodeStatus) {
-	status.Name = t.node.name
+	status.Name, status.Message = t.node.name, r.shared.Redact(status.Message)
 	t.status = status
 
 	g := r.graph
