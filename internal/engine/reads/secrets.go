@@ -12,6 +12,7 @@ import (
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/redact"
 	"github.com/deploykit/deploykit/internal/runstate"
@@ -56,18 +57,28 @@ func (s *Secrets) Learn(ctx context.Context, store record.Store) {
 	}
 	r, err := store.Get(ctx)
 	complete := err == nil
+	scope, foreign := ownership.NewScope(s.reader.cached.Key, nil), map[types.NamespacedName]bool{}
 	for i := 0; err == nil && i < len(r.Components); i++ {
 		for _, it := range r.Components[i].Objects {
 			if ref := it.Ref(); ref.GroupKind() == object.Secret {
-				_, err := s.reader.Get(ctx, ref, apiclient.Labelled)
+				live, err := s.reader.cached.Get(ctx, ref, apiclient.Labelled)
 				complete = complete && err == nil
+				// A tenant can list any Secret in the record, and could test guesses by what is hidden.
+				if live != nil && (ownership.Identity{Scope: scope, Component: r.Components[i].Name}).Owns(live) {
+					s.reader.Note(ref, ByEngine)
+					s.see(ctx, ref, live)
+				} else {
+					foreign[ref.NamespacedName] = true
+				}
 			}
 		}
 	}
 	for _, secret := range s.reader.cached.Cache.ReadBy(s.reader.cached.Key, object.Secret) {
-		s.Add(secret.Unstructured())
+		if !foreign[secret.Key()] {
+			s.Add(secret.Unstructured())
+		}
 	}
-	s.areLearnt.Store(complete && !runstate.IsDryRun(ctx)) // A dry run may have read the values that are to come.
+	s.areLearnt.Store(complete && !runstate.IsDryRun(ctx)) // A dry run may have read the record that is to come.
 }
 
 // see notes what an object holds that must be hidden, or must stay readable.

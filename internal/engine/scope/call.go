@@ -84,7 +84,7 @@ func (c Call) newAttempt(ctx context.Context) *Attempt {
 	case mode.ReadOnly:
 		a.Writer.Gates, a.Record = readOnlyGates, record.Refusing(a.Record, errReadOnly)
 	}
-	a.Writer.Next = &a.Session
+	a.Writer.Next, a.Writer.Guards = &a.Session, guards{a}
 	a.Writer.Origin = gate.Origin{Identity: a.Identity, Reader: &a.Session, Resolver: s.cluster.Resolver, Record: a.Record, DryRun: a.IsDryRun()}
 	if c.diagnose && runstate.From(ctx) != nil && mode.NonBlocking {
 		a.diagnoser = recentDiagnoses{s}
