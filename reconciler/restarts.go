@@ -35,7 +35,7 @@ type Restarts[T client.Object] struct {
 	NeedsApproval func(T) bool
 
 	// MaxConcurrent, if above zero, is how many owners may restart at once. An owner's turn lasts until it is ready
-	// again. While a turn has lasted for longer than TurnTimeout, by default ten minutes, no other begins.
+	// again, or is migrated or deleted. While a turn has lasted for longer than TurnTimeout, by default ten minutes, no other begins.
 	MaxConcurrent int
 	TurnTimeout   time.Duration
 	// Namespace holds the ConfigMap with the turns. MaxConcurrent needs it.

@@ -9,10 +9,13 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/podtemplate"
 	"github.com/deploykit/deploykit/internal/fields"
 )
 
@@ -33,9 +36,22 @@ func (a *Applier) admit(ctx context.Context, w *Write) (apiclient.Writer, error)
 	rest.CreateOnlyFields, rest.Replace, rest.heldFields = slices.Concat(rest.CreateOnlyFields, hold.Fields), false, hold.Fields
 	part, err := a.prepare(ctx, &rest)
 	if err == nil && part != nil {
-		err = a.write(ctx, part)
+		err = a.writeAroundHold(ctx, part)
 	}
 	return nil, cmp.Or(err, hold.Status)
+}
+
+// writeAroundHold sends nothing if a held field would change all the same, as when a webhook rewrites the object.
+func (a *Applier) writeAroundHold(ctx context.Context, w *Write) error {
+	for _, field := range w.heldFields {
+		if w.Live == nil || strings.HasPrefix(field, "metadata.") {
+			continue
+		}
+		if effect, err := a.effect(ctx, w, strings.Split(field, ".")); err != nil || effect != gate.Unchanged {
+			return err
+		}
+	}
+	return a.write(ctx, w)
 }
 
 // effects has the effect of each write on one version of an object, so that a held write costs one dry run.
@@ -48,7 +64,7 @@ type effectKey struct {
 
 func (a *Applier) effect(ctx context.Context, w *Write, path []string) (gate.Effect, error) {
 	key := effectKey{w.fingerprint, strings.Join(path, ".")}
-	if w.OnlyMarks && path[0] != "metadata" || slices.Contains(w.heldFields, key.path) {
+	if w.OnlyMarks && path[0] != "metadata" {
 		return gate.Unchanged, nil
 	}
 	known := object.Derive(w.Live, func() *effects { return &effects{} })
@@ -64,8 +80,8 @@ func (a *Applier) effect(ctx context.Context, w *Write, path []string) (gate.Eff
 
 // askForEffect asks the server, since only the server knows its defaults.
 func (a *Applier) askForEffect(ctx context.Context, w *Write, path []string) (gate.Effect, error) {
-	mayReplace, current := w.Replace && !w.Policy.Keep, object.MapAt(w.Live.Content(), path...)
-	if current == nil && object.MapAt(w.Body.Object, path...) == nil && !mayReplace {
+	mayReplace, current := w.Replace && !w.Policy.Keep, valueAt(w.Live.Content(), path)
+	if current == nil && valueAt(w.Body.Object, path) == nil && !mayReplace {
 		return gate.Unchanged, nil
 	}
 	result, err := a.DryRunner.DryRunApply(ctx, w.request())
@@ -75,14 +91,27 @@ func (a *Applier) askForEffect(ctx context.Context, w *Write, path []string) (ga
 	case err != nil && !component.IsTerminal(err):
 		return gate.Unchanged, err
 	}
-	changes := result != nil && !reflect.DeepEqual(current, object.MapAt(result.Content(), path...))
+	changes := result != nil && !reflect.DeepEqual(current, valueAt(result.Content(), path))
 	// The dry run knows nothing of the fields that the write takes over first.
 	if result == nil || w.TakeOver != nil {
-		predicted := object.MapAt(fields.Predict(w.Live.DeepCopy().Object, w.Body.DeepCopy().Object, w.managers(), w.Manager), path...)
-		changes = changes || !fields.Contains(current, predicted) || !fields.Contains(predicted, current)
+		predicted := valueAt(fields.Predict(w.Live.DeepCopy().Object, w.Body.DeepCopy().Object, w.managers(), w.Manager), path)
+		changes = changes || !isSame(path, current, predicted)
 	}
 	if changes {
 		return gate.Changed, nil
 	}
 	return gate.Unchanged, nil
+}
+
+func valueAt(content fields.Map, path []string) any {
+	value, _, _ := unstructured.NestedFieldNoCopy(content, path...)
+	return value
+}
+
+func isSame(path []string, current, predicted any) bool {
+	before, wasMap := current.(fields.Map)
+	if after, isMap := predicted.(fields.Map); wasMap && isMap && slices.Equal(path, []string{"spec", "template"}) {
+		return podtemplate.Same(before, after)
+	}
+	return fields.Contains(current, predicted) && fields.Contains(predicted, current)
 }

@@ -24,6 +24,7 @@ import (
 // replace deletes and re-creates an object whose update was refused. What makes the field immutable, and
 // not mistyped, is that the server would create the same object.
 func (a *Applier) replace(ctx context.Context, w *Write, refusal error) (*object.Live, error) {
+	asked := w.Body.Object // The gates have seen this one.
 	w.Body = cmp.Or(w.creationBody, w.Body)
 	if err := a.DryRunner.DryRunCreate(ctx, w.replacementProbe()); err != nil {
 		return nil, fmt.Errorf("%w; the object is left as it is, since its replacement would be refused", err)
@@ -41,7 +42,11 @@ func (a *Applier) replace(ctx context.Context, w *Write, refusal error) (*object
 	if w.writer, err = a.Writer.Admit(ctx, gate.Write{Action: component.Created, Ref: w.Ref, Body: w.Body.Object}); err != nil {
 		return nil, err
 	}
-	remaining, err := w.writer.Delete(ctx, apiclient.DeleteRequest{Ref: w.Ref, Live: w.Live, Orphan: orphan})
+	deleter, err := a.Writer.Admit(ctx, gate.Write{Action: component.Deleted, Ref: w.Ref, Live: w.Live, Successor: asked, Orphan: orphan})
+	if err != nil {
+		return nil, err
+	}
+	remaining, err := deleter.Delete(ctx, apiclient.DeleteRequest{Ref: w.Ref, Live: w.Live, Orphan: orphan})
 	if err != nil {
 		return nil, err
 	}

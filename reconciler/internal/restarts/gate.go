@@ -16,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/engine/restart"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/status"
@@ -44,6 +45,9 @@ type Gate struct {
 	holdsUnhealthy bool
 	awaitsTurn     bool
 }
+
+// Install is the scope option that puts the gate before the scope's writes.
+func (g *Gate) Install(s *scope.Settings) { kube.WithRestartGate(g.Admit)(s) }
 
 // Begin starts the first deployment of a new owner. That lasts until the owner is ready, or turns out to adopt pods.
 func (g *Gate) Begin(ctx context.Context, scope *kube.Scope, isNew bool) error {

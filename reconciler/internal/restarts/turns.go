@@ -16,10 +16,11 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
+	"github.com/deploykit/deploykit/reconciler/internal/sharding"
 )
 
 const (
@@ -42,11 +43,15 @@ type Turns struct {
 	Limit     int
 	Timeout   time.Duration
 
+	locks *sharding.Locks
+
 	mu sync.Mutex
 	// taken is nil until the ConfigMap has been read. The resource version is empty while that does not exist.
 	taken           map[string]turn
 	resourceVersion string
 	readAt          time.Time
+	// known has the turns that this process has taken, or has asked their owners about.
+	known map[string]turn
 	// waiting has the owner first that has waited longest.
 	waiting []client.ObjectKey
 	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
@@ -85,22 +90,35 @@ func (t *Turns) take(ctx context.Context, owner client.Object, now time.Time) (c
 		return "", nil
 	}
 	next := maps.Clone(t.taken)
-	maps.DeleteFunc(next, func(name string, held turn) bool {
-		key, _ := cache.ParseObjectName(name) // A name that is none belongs to no owner.
-		return !t.Owners.MayExist(ctx, key.AsNamespacedName(), held.UID)
-	})
-	if cause = t.refusal(next, now); cause != "" {
+	maps.DeleteFunc(next, func(name string, taken turn) bool { return t.isOver(ctx, name, taken, owner.GetNamespace(), now) })
+	t.known = next
+	if cause = t.refusal(next, owner.GetNamespace(), now); cause != "" {
 		return cause, nil
 	}
 	next[name] = turn{UID: owner.GetUID(), Since: metav1.NewTime(now)}
 	return "", t.write(ctx, next)
 }
 
-func (t *Turns) refusal(taken map[string]turn, now time.Time) string {
+// has reports whether the owner is known to have a turn.
+func (t *Turns) has(ctx context.Context, owner client.ObjectKey) bool {
+	if t == nil {
+		return false
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.read(ctx) == nil && t.taken[nameOf(owner)] != turn{}
+}
+
+// refusal is for the status of an owner in namespace, so it names no owner in another.
+func (t *Turns) refusal(taken map[string]turn, namespace string, now time.Time) string {
 	for _, name := range slices.Sorted(maps.Keys(taken)) {
-		if now.Sub(taken[name].Since.Time) > t.Timeout {
-			return fmt.Sprintf("until %s is ready again: the rollout has halted there, so fix or delete that owner", name)
+		if now.Sub(taken[name].Since.Time) <= t.Timeout {
+			continue
 		}
+		if other, err := cache.ParseObjectName(name); err != nil || other.Namespace != namespace {
+			name = "the owner with the oldest turn in the ConfigMap " + t.ConfigMap.String()
+		}
+		return fmt.Sprintf("until %s is ready again: the rollout has halted there, so fix or delete that owner", name)
 	}
 	if len(taken) >= t.Limit {
 		return fmt.Sprintf("until it is this owner's turn: %d restart at once", t.Limit)
@@ -131,11 +149,17 @@ func (t *Turns) afterStep(ctx context.Context, owner client.ObjectKey, settled, 
 			return err
 		}
 	}
-	if t.queue != nil && len(t.waiting) > 0 && t.refusal(t.taken, now) == "" {
+	if t.refusal(t.taken, "", now) == "" {
+		t.enqueueNext()
+	}
+	return nil
+}
+
+func (t *Turns) enqueueNext() {
+	if t.queue != nil && len(t.waiting) > 0 {
 		t.queue.Add(reconcile.Request{NamespacedName: t.waiting[0]})
 		t.waiting = t.waiting[1:]
 	}
-	return nil
 }
 
 // End ends the turn of an owner that gets no more steps.
@@ -143,7 +167,8 @@ func (t *Turns) End(ctx context.Context, owner client.ObjectKey, now time.Time) 
 	return t.afterStep(ctx, owner, true, false, now)
 }
 
-// StopWaiting is for an owner that has moved to another shard, and keeps its turn there.
+// StopWaiting is for an owner that has moved to another shard. It keeps its turn if that shard is running, which the
+// next owner finds out.
 func (t *Turns) StopWaiting(owner client.ObjectKey) {
 	if t == nil {
 		return
@@ -151,6 +176,9 @@ func (t *Turns) StopWaiting(owner client.ObjectKey) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.waiting = slices.DeleteFunc(t.waiting, func(other client.ObjectKey) bool { return other == owner })
+	if _, has := t.taken[nameOf(owner)]; has {
+		t.enqueueNext()
+	}
 }
 
 // Invalidate makes the next use read the ConfigMap.
@@ -173,7 +201,9 @@ func (t *Turns) read(ctx context.Context) error {
 	}
 	taken := map[string]turn{}
 	if text := stored.Data[turnsKey]; text != "" && (json.Unmarshal([]byte(text), &taken) != nil || taken == nil) {
-		return component.Terminal(fmt.Errorf("the ConfigMap %s is damaged: delete it to end all turns", t.ConfigMap))
+		// An error would stop every owner, and whoever can damage the ConfigMap can delete it too.
+		log.FromContext(ctx).Info("The turns are damaged, so all have ended", "configMap", t.ConfigMap)
+		taken = map[string]turn{}
 	}
 	t.taken, t.resourceVersion, t.readAt = taken, stored.ResourceVersion, time.Now()
 	return nil
