@@ -15,6 +15,8 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/helm/internal/render"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -56,34 +58,58 @@ func (c *Chart) findRelease(ctx context.Context, h *kube.Handle) (*render.Releas
 		}}
 	}
 	release, err := render.ParseRelease(latest.Data["release"])
-	if err != nil {
-		return nil, component.Terminal(fmt.Errorf("the Secret %s of Helm's release is damaged: %w", latest.Name, err))
+	if err != nil { // The message could quote one of the release's Secrets.
+		return nil, component.Terminal(fmt.Errorf("the Secret %s of Helm's release is damaged: put it back, or delete it", latest.Name))
 	}
 	release.HasFailed = latest.Labels["status"] != "deployed"
 	return release, nil
 }
 
-// adopt makes r an upgrade of Helm's release. For the same chart and values it has Helm's very objects, so that no
-// pod restarts, and the render serves only to learn the generated values.
-func (c *Chart) adopt(ctx context.Context, h *kube.Handle, r *revision, source render.Source, release *render.Release) error {
+// adopt makes r an upgrade of Helm's release. For the same chart and values it keeps the objects as Helm has made
+// them, so that no pod restarts.
+func (c *Chart) adopt(ctx context.Context, a *scope.Attempt, r *revision, source render.Source, release *render.Release) error {
 	r.Adoption = &adoption{Unchanged: !release.HasFailed && release.IsOf(source, c.values.Values)}
-	if r.Number, r.IsUpgrade = release.Revision+1, true; r.Adoption.Unchanged {
+	if r.Adoption.Unchanged {
 		r.Number, r.IsUpgrade = release.Revision, release.Revision > 1
+		return c.replay(ctx, a, r, source, &revision{Manifest: *release.Manifest})
 	}
-	if err := c.render(ctx, h, r, source, release.Manifest); err != nil {
+	r.Number, r.IsUpgrade = release.Revision+1, true
+	if err := c.render(ctx, a, r, render.Input{Source: source, Previous: release.Manifest}, &lookups{}); err != nil {
 		return err
 	}
-	if r.Adoption.Unchanged {
-		r.Objects, r.Hooks = release.Manifest.Objects, slices.DeleteFunc(slices.Clone(release.Manifest.Hooks), func(h render.Hook) bool { return h.Object.GetName() == "" })
-	}
-	for _, old := range release.Manifest.Objects {
-		stays := isKept(old) || slices.Contains(dataKinds, old.GetKind()) || slices.ContainsFunc(r.Objects, func(obj *unstructured.Unstructured) bool {
-			return obj.GroupVersionKind().GroupKind() == old.GroupVersionKind().GroupKind() && obj.GetName() == old.GetName()
-		})
-		if !stays {
-			resource, _ := resourceOf(discovery{}, old.GroupVersionKind())
-			r.Needs = append(r.Needs, component.Allow("", old.GroupVersionKind().Group, resource, "get", "list", "watch", "delete"))
-			r.Adoption.Obsolete = append(r.Adoption.Obsolete, old)
+	return c.findObsolete(ctx, a, r, release.Manifest.Objects)
+}
+
+// isFromHelm reports whether a live object has Helm's marks for this release.
+func (c *Chart) isFromHelm(live *unstructured.Unstructured) bool {
+	marks := live.GetAnnotations()
+	return marks["meta.helm.sh/release-name"] == c.values.Name && marks["meta.helm.sh/release-namespace"] == c.values.Namespace
+}
+
+// findObsolete notes in r which of Helm's objects are to go. Anyone may have written the list of candidates, so it is
+// the live object that tells.
+func (c *Chart) findObsolete(ctx context.Context, a *scope.Attempt, r *revision, candidates []*unstructured.Unstructured) error {
+	for _, old := range candidates {
+		if !c.adopts() || isKept(old) || slices.Contains(dataKinds, old.GetKind()) || c.counterpart(old, r.Objects) != nil {
+			continue
+		}
+		ref, canExist, err := c.locate(a, old)
+		if err != nil {
+			return err
+		}
+		isUsed := ref.Namespace == "" || ref.Namespace == r.Namespace ||
+			slices.ContainsFunc(r.Objects, func(obj *unstructured.Unstructured) bool { return obj.GetNamespace() == ref.Namespace })
+		if !canExist || !isUsed || !c.reaches(ref.Namespace) {
+			continue
+		}
+		live, err := a.Session.Get(ctx, ref, apiclient.Server)
+		if err != nil {
+			return ref.Wrap(err)
+		}
+		if live != nil && c.isFromHelm(live.Unstructured()) && !isKept(live.Unstructured()) {
+			resource := a.Scope.Cluster().Resolver.Resource(ref.GroupVersionKind)
+			r.needs = append(r.needs, component.Allow(ref.Namespace, resource.Group, resource.Resource, "get", "list", "watch", "delete"))
+			r.Adoption.Obsolete = append(r.Adoption.Obsolete, ref.Empty())
 		}
 	}
 	return nil
@@ -91,7 +117,7 @@ func (c *Chart) adopt(ctx context.Context, h *kube.Handle, r *revision, source r
 
 // endAdoption deletes Helm's record of the release, with which helm uninstall would delete the adopted objects.
 func (r *runner) endAdoption(ctx context.Context) error {
-	if !r.progress.IsAdopting {
+	if !r.progress.IsAdopting || !r.adopts() {
 		return nil
 	}
 	secrets, err := r.releaseSecrets(ctx, r.handle)
@@ -105,7 +131,7 @@ func (r *runner) endAdoption(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if presence == kube.Foreign && live.GetAnnotations()["meta.helm.sh/release-name"] == r.values.Name {
+		if presence == kube.Foreign && r.isFromHelm(live) {
 			obsolete = append(obsolete, kube.Desired{Object: live})
 		}
 	}

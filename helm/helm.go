@@ -1,8 +1,8 @@
 // Package helm installs a Helm chart as a component. It renders with Helm's own engine, and deploys as every
 // component does: drift is repaired, idle is free, a crash converges, and it can migrate.
 //
-// A chart is code, and must be trusted: it can make any object that the operator may, read what the operator may,
-// and use any amount of time and memory. It reaches no network, no environment and no file outside itself.
+// A chart is code, and must be trusted: in its namespace it can make and read what the operator may, and it can use any
+// amount of time and memory. It reaches no network, no environment and no file outside itself.
 package helm
 
 import (
@@ -15,7 +15,6 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/engine/runs"
-	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
@@ -34,8 +33,11 @@ type Values struct {
 	Archive []byte
 	// Values override the chart's, and are not modified.
 	Values map[string]any
-	// AllowEmpty accepts a chart that renders no object, and so removes all that it had.
+	// AllowEmpty lets a chart remove its objects although it renders nothing but hooks and CRDs, or has a template of no bytes.
 	AllowEmpty bool
+	// ClusterWide lets the chart of a namespaced owner read and write beyond the owner's namespace and Namespace.
+	// Without it, only the objects in the crds folders may be elsewhere.
+	ClusterWide bool
 	// Patches override the chart's objects, but not its hooks or the CRDs in its crds folder.
 	Patches []patch.Patch
 	// Policy holds for all objects. If it adopts, a release of this name that Helm has installed is taken over.
@@ -43,7 +45,7 @@ type Values struct {
 }
 
 // Chart keeps a release. It is ready when its hooks have run and all its objects are healthy. Destroy runs the delete
-// hooks of the revision that is installed. A migration waits for a hook that is running, leaves the release running at
+// hooks, and a chart that has some is not pruned without them. A migration waits for a hook that is running, leaves the release running at
 // the source, and carries its generated values.
 type Chart struct {
 	component.Wrapper
@@ -51,6 +53,8 @@ type Chart struct {
 	values Values
 	// encodedValues is values.Values as JSON.
 	encodedValues []byte
+	// invalid is what is wrong with values.
+	invalid error
 
 	// state has the Secret with the revision, and the note with the progress of its hooks.
 	state, hooks, objects *kube.Component
@@ -64,11 +68,15 @@ type Chart struct {
 func New(s *kube.Scope, v Values) *Chart {
 	v.Namespace = cmp.Or(v.Namespace, s.Namespace())
 	c := &Chart{scope: s, values: v}
-	invalid := c.check()
+	c.invalid = c.check()
 	name := names.Component("helm", s.Namespace(), v.Namespace, v.Name)
 	declare := func(part string, d kube.Definition) *kube.Component {
-		// A removal needs only the record, and so renders nothing.
-		d.Name, d.Err, d.DestroyFromRecord = name+part, invalid, true
+		// The removal of objects needs only the record, and so renders nothing.
+		d.Name, d.Err, d.DestroyFromRecord = name+part, c.invalid, true
+		d.OptionalDestroy = true          // What is stored tells whether there are delete hooks.
+		if part != runs.ChartCRDsSuffix { // No value can change the crds folders.
+			d.Within, d.WidenWith = c.namespaces(), wideningOption
+		}
 		return s.Declare(d)
 	}
 	c.state = declare(runs.ChartStateSuffix, kube.Definition{
@@ -76,12 +84,12 @@ func New(s *kube.Scope, v Values) *Chart {
 		Deploy:  c.save, Export: c.export, CheckRestore: c.checkRestore, Restore: c.restore,
 	})
 	events := lifecycle{c}
-	definitions := declare("/crds", kube.Definition{LoadContext: c.load(c.definitions)})
+	definitions := declare(runs.ChartCRDsSuffix, kube.Definition{LoadContext: c.load(c.definitions)})
 	c.hooks = declare(runs.ChartHooksSuffix, kube.Definition{
 		LoadContext: c.load(c.hookObjects), Deploy: events.runPre, Ready: events.awaitPre, Destroy: events.runPostDelete, Migrated: events.passive,
 	})
 	c.objects = declare("", kube.Definition{LoadContext: c.load(c.regularObjects), Patches: v.Patches})
-	last := declare("/post-hooks", kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete})
+	last := declare(runs.ChartPostHooksSuffix, kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete})
 
 	g := component.NewGraph()
 	prepared := g.Add("hooks", c.hooks, g.Add("crds", definitions, g.Add("state", c.state)))
@@ -138,7 +146,7 @@ func (c *Chart) Permissions(ctx context.Context) (component.Permissions, error) 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.current != nil {
-		needs = append(needs, c.current.Needs...)
+		needs = append(needs, c.current.needs...)
 	}
 	return needs, err
 }
@@ -153,6 +161,6 @@ func (c *Chart) Deployed(ctx context.Context) (bool, error) { return c.objects.D
 // [kube.Scope.Retry] does the same for all of a scope's charts and Jobs.
 func (c *Chart) Retry(ctx context.Context) error {
 	return c.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
-		return runs.RetryChart(ctx, (*scope.Handle)(h).Attempt())
+		return runs.RetryChart(ctx, attemptOf(h))
 	})
 }

@@ -14,16 +14,13 @@ import (
 	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/runs"
-	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
 const (
-	preDelete  = "pre-delete"
-	postDelete = "post-delete"
-
 	onSuccess = "hook-succeeded"
 	onFailure = "hook-failed"
 )
@@ -50,10 +47,6 @@ func (r *runner) saveProgress(ctx context.Context) error {
 	return r.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error { return runs.ChartProgressNote.Set(ctx, h, r.progress) })
 }
 
-func (r *runner) hooksOf(event string) []render.Hook {
-	return slices.DeleteFunc(slices.Clone(r.revision.Hooks), func(h render.Hook) bool { return !slices.Contains(h.Events, event) })
-}
-
 func isAwaited(obj *unstructured.Unstructured) bool {
 	return obj.GetKind() == "Job" && obj.GetAPIVersion() == "batch/v1" || obj.GetKind() == "Pod" && obj.GetAPIVersion() == "v1"
 }
@@ -61,7 +54,7 @@ func isAwaited(obj *unstructured.Unstructured) bool {
 // runAndKeep also creates the objects of earlier hooks that are missing, as they are after a migration.
 func (r *runner) runAndKeep(ctx context.Context, when string) error {
 	event := r.progress.Event(when)
-	if all, done := r.hooksOf(event), r.progress.Done[event]; done > 0 && done < len(all) && r.progress.FailedEvent != event {
+	if all, done := r.revision.hooksOf(event), r.progress.Done[event]; done > 0 && done < len(all) && r.progress.FailedEvent != event {
 		if err := r.createMissing(ctx, all[:done]); err != nil {
 			return err
 		}
@@ -99,7 +92,7 @@ func (r *runner) createMissing(ctx context.Context, all []render.Hook) error {
 }
 
 func (r *runner) runEvent(ctx context.Context, event string) error {
-	p, all := &r.progress, r.hooksOf(event)
+	p, all := &r.progress, r.revision.hooksOf(event)
 	if p.Done[event] == runs.Finished || len(all) == 0 && strings.HasSuffix(event, "-delete") {
 		return nil
 	}
@@ -109,6 +102,9 @@ func (r *runner) runEvent(ctx context.Context, event string) error {
 		}
 	}
 	if p.FailedEvent == event {
+		if p.Done[event] >= len(all) { // The record has been edited.
+			return r.failure(event)
+		}
 		return cmp.Or(r.cleanUp(ctx, all[:p.Done[event]], all[p.Done[event]]), r.failure(event))
 	}
 	if err := r.cleanUp(ctx, all); err != nil {
@@ -123,7 +119,7 @@ func (r *runner) isSkipped(d kube.Desired) (object.Ref, bool) {
 	if !d.Policy.IfServed {
 		return object.Ref{}, false
 	}
-	ref, err := (*scope.Handle)(r.handle).Attempt().Scope.Reader().ResolveOptional(d.Object, client.ObjectKeyFromObject(d.Object))
+	ref, err := attemptOf(r.handle).Scope.Reader().ResolveOptional(d.Object, client.ObjectKeyFromObject(d.Object))
 	return ref, object.IsKindNotServed(err)
 }
 
@@ -141,7 +137,7 @@ func (r *runner) get(ctx context.Context, d kube.Desired) (*unstructured.Unstruc
 
 // runOf returns the run of an event's next hook, and whatever has its name.
 func (r *runner) runOf(ctx context.Context, event string, hook render.Hook) (_ *runs.Run, live *object.Live, err error) {
-	a := (*scope.Handle)(r.handle).Attempt()
+	a := attemptOf(r.handle)
 	d, _ := r.desireHook(hook.Object) // The revision has been checked.
 	ref, isSkipped := r.isSkipped(d)
 	if !isSkipped {
@@ -186,7 +182,7 @@ func (r *runner) runHook(ctx context.Context, event string, hook render.Hook) er
 func (r *runner) mutated(ctx context.Context, hook render.Hook) (d kube.Desired, obj *unstructured.Unstructured, err error) {
 	d, _ = r.desireHook(hook.Object.DeepCopy()) // The revision has been checked.
 	obj, _ = d.Object.(*unstructured.Unstructured)
-	obj, err = hooks.Mutate(ctx, (*scope.Handle)(r.handle).Attempt(), obj)
+	obj, err = hooks.Mutate(ctx, attemptOf(r.handle), obj)
 	d.Object = obj
 	return d, obj, err
 }
@@ -215,12 +211,21 @@ func (r *runner) start(ctx context.Context, run *runs.Run, s runs.Standing, hook
 
 // awaitRunning notes the outcome of the hook that is under way, and is pending until there is one.
 func (r *runner) awaitRunning(ctx context.Context, event string) error {
-	all, next := r.hooksOf(event), r.progress.Done[event]
+	all, next := r.revision.hooksOf(event), r.progress.Done[event]
 	if next < 0 || next >= len(all) || r.progress.FailedEvent == event || !isAwaited(all[next].Object) {
 		return nil
 	}
+	// The hook is a stored one, so it is read only if the record lists it too.
+	a := attemptOf(r.handle)
+	ref, canExist, err := r.locate(a, all[next].Object)
+	if !canExist || !r.reaches(ref.Namespace) {
+		return err
+	}
+	if e, err := a.Entry().Get(ctx); err != nil || !record.Contains(e.Objects, ref.ID()) {
+		return err
+	}
 	run, live, err := r.runOf(ctx, event, all[next])
-	if err != nil {
+	if err != nil || live != nil && !a.Identity.Owns(live) {
 		return err
 	}
 	s, err := run.Sync(ctx, live)

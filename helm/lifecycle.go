@@ -6,6 +6,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -42,33 +43,30 @@ func (l lifecycle) await(ctx context.Context, h *kube.Handle, when string) error
 	})
 }
 
-func (l lifecycle) runPreDelete(ctx context.Context, _ *kube.Handle) error {
-	return l.hooks.Do(ctx, func(ctx context.Context, h *kube.Handle) error { return l.runDelete(ctx, h, preDelete) })
-}
-
-func (l lifecycle) runPostDelete(ctx context.Context, h *kube.Handle) error {
-	return l.runDelete(ctx, h, postDelete)
-}
-
-// runDelete does nothing for a release that lives on elsewhere.
-func (l lifecycle) runDelete(ctx context.Context, h *kube.Handle, event string) error {
-	if migrated, err := l.state.Observe(ctx, component.Migrated); err != nil || migrated.Done {
-		return err
-	}
-	return l.withInstalled(ctx, h, func(r *runner) error { return r.runEvent(ctx, event) })
-}
-
-// passive keeps a hook from running at the source and at the destination of a migration.
+// passive keeps a hook from running at the source and at the destination of a migration. It renders nothing.
 func (l lifecycle) passive(ctx context.Context, h *kube.Handle) error {
-	return l.withInstalled(ctx, h, func(r *runner) error {
+	return l.with(ctx, h, func(r *runner) error {
 		return cmp.Or(r.awaitRunning(ctx, r.progress.Event("pre")), r.awaitRunning(ctx, r.progress.Event("post")))
+	}, func(ctx context.Context, state *scope.Attempt, p runs.ChartProgress) (*revision, error) {
+		if p.Change == "" {
+			return nil, nil
+		}
+		secret, err := l.storedSecret(ctx, state)
+		if m := recallMemo(state, secret); m != nil {
+			return m.revision, nil
+		}
+		earlier, _ := l.decode(dataOf(secret)) // The restore refuses a damaged Secret.
+		return earlier, err
 	})
 }
 
 // withCurrent calls do for the revision of this reconcile.
 func (l lifecycle) withCurrent(ctx context.Context, h *kube.Handle, do func(*runner) error) error {
-	return l.with(ctx, h, do, func(ctx context.Context, state *kube.Handle, _ runs.ChartProgress) (*revision, error) {
-		now, err := l.resolve(ctx, state, nil)
+	return l.with(ctx, h, func(r *runner) error {
+		r.progress = progressOf(r.revision, r.progress)
+		return do(r)
+	}, func(ctx context.Context, state *scope.Attempt, _ runs.ChartProgress) (*revision, error) {
+		now, err := l.resolve(ctx, (*kube.Handle)(state.Handle()), nil)
 		if err != nil {
 			return nil, err
 		}
@@ -76,20 +74,9 @@ func (l lifecycle) withCurrent(ctx context.Context, h *kube.Handle, do func(*run
 	})
 }
 
-// withInstalled calls do for the stored revision, if there is one. It renders nothing.
-func (l lifecycle) withInstalled(ctx context.Context, h *kube.Handle, do func(*runner) error) error {
-	return l.with(ctx, h, do, func(ctx context.Context, state *kube.Handle, p runs.ChartProgress) (*revision, error) {
-		if p.Change == "" {
-			return nil, nil
-		}
-		data, err := l.storedData(ctx, state)
-		installed, _ := l.decode(data) // A damaged Secret must not keep the chart from going.
-		return installed, err
-	})
-}
-
+// with calls do for the revision that find returns, unless that is nil.
 func (l lifecycle) with(
-	ctx context.Context, h *kube.Handle, do func(*runner) error, find func(context.Context, *kube.Handle, runs.ChartProgress) (*revision, error),
+	ctx context.Context, h *kube.Handle, do func(*runner) error, find func(context.Context, *scope.Attempt, runs.ChartProgress) (*revision, error),
 ) error {
 	var r *runner
 	err := l.state.Do(ctx, func(ctx context.Context, state *kube.Handle) error {
@@ -97,9 +84,9 @@ func (l lifecycle) with(
 		if err != nil {
 			return err
 		}
-		found, err := find(ctx, state, p)
+		found, err := find(ctx, attemptOf(state), p)
 		if found != nil {
-			r = &runner{Chart: l.Chart, handle: h, revision: found, progress: progressOf(found, p)}
+			r = &runner{Chart: l.Chart, handle: h, revision: found, progress: p}
 		}
 		return err
 	})

@@ -5,101 +5,128 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/redact"
 	"github.com/deploykit/deploykit/internal/engine/scope"
-	"github.com/deploykit/deploykit/kube"
 )
 
-// defaultKubeVersion is client-go's, for a cluster that cannot be asked.
-const defaultKubeVersion = "v1.37.0"
-
-// discovery is what an API server says about itself.
-type discovery struct {
-	// version is such as v1.34.3.
-	version   string
-	resources []*metav1.APIResourceList
-}
-
-// discover costs a few requests each time. It returns the zero value for a cluster without a way to ask.
-func discover(ctx context.Context, s *kube.Scope) (server discovery, err error) {
-	if err = ctx.Err(); err == nil {
-		server.version, server.resources, err = (*scope.Scope)(s).Cluster().Connection.Describe()
-	}
-	return server, err
-}
-
-func apiVersions(server discovery) (versions []string) {
-	for _, group := range server.resources {
-		versions = append(versions, group.GroupVersion)
-		for _, resource := range group.APIResources {
-			versions = append(versions, group.GroupVersion+"/"+resource.Kind)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(versions)))
-}
-
-// resourceOf guesses for a kind that the server has not named.
-func resourceOf(server discovery, kind schema.GroupVersionKind) (name string, isNamespaced bool) {
-	for _, group := range server.resources {
-		for _, resource := range group.APIResources {
-			if group.GroupVersion == kind.GroupVersion().String() && resource.Kind == kind.Kind && !strings.Contains(resource.Name, "/") {
-				return resource.Name, resource.Namespaced
-			}
-		}
-	}
-	guess, _ := meta.UnsafeGuessKindToResource(kind)
-	return guess.Resource, true
-}
-
-// lookups answers a chart's calls of lookup, and notes the rights that they take.
+// lookups answers the calls of lookup in one render.
 type lookups struct {
-	handle *kube.Handle
-	server discovery
-	needs  component.Permissions
-	// failure is that of a request, which is no fault of the chart's.
+	chart   *Chart
+	attempt *scope.Attempt
+	// earlier is what an earlier render of the same chart and values has found.
+	earlier findings
+	// hidesOwn makes the release's own objects absent, as they were at its install.
+	hidesOwn bool
+
+	// found is to be stored. Needs are the rights that the calls take, and secrets the values of the Secrets found.
+	found   findings
+	needs   component.Permissions
+	secrets []string
+	// hasFoundOwn says that a call has found one of the release's own objects.
+	hasFoundOwn bool
+	// failure is no fault of the chart's templates.
 	failure error
 }
 
-func (l *lookups) lookup(ctx context.Context, apiVersion, kindName, namespace, name string) (map[string]any, error) {
-	kind := schema.FromAPIVersionAndKind(apiVersion, kindName)
-	resource, isNamespaced := resourceOf(l.server, kind)
-	if !isNamespaced {
-		namespace = ""
-	}
-	var found runtime.Unstructured
-	var err error
-	verb := "get"
-	if name == "" {
-		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kindName + "List"))
-		found, verb, err = list, "list", l.handle.List(ctx, list, client.InNamespace(namespace))
-	} else {
-		obj := &unstructured.Unstructured{}
-		obj.SetGroupVersionKind(kind)
-		obj.SetNamespace(namespace)
-		obj.SetName(name)
-		found, err = obj, l.handle.Fetch(ctx, obj)
-	}
-	if rule := component.Allow(namespace, kind.Group, resource, verb); !slices.ContainsFunc(l.needs, func(p component.Permission) bool { return reflect.DeepEqual(p, rule) }) {
-		l.needs = append(l.needs, rule)
-	}
+func (l *lookups) lookup(ctx context.Context, apiVersion, kind, namespace, name string) (map[string]any, error) {
+	ref := object.Ref{GroupVersionKind: schema.FromAPIVersionAndKind(apiVersion, kind), NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}
+	found, err := l.find(ctx, ref)
 	switch {
-	case apierrors.IsNotFound(err), meta.IsNoMatchError(err):
+	case apierrors.IsNotFound(err), meta.IsNoMatchError(err), err == nil && found == nil:
 		return map[string]any{}, nil
 	case err != nil:
-		l.failure = fmt.Errorf("the chart's lookup of %s: %w", resource, err)
+		l.failure = fmt.Errorf("the chart's lookup of %s: %w", kind, err)
 		return nil, l.failure
 	default:
-		return found.UnstructuredContent(), nil
+		return found, nil
+	}
+}
+
+// find returns nil for an absent object, and a list for a reference without a name.
+func (l *lookups) find(ctx context.Context, asked object.Ref) (map[string]any, error) {
+	resolver := l.attempt.Scope.Cluster().Resolver
+	ref, err := resolver.Place(asked, l.chart.values.Namespace)
+	if asked.Name == "" && asked.Namespace == "" {
+		ref.Namespace = "" // The list is of all namespaces.
+	}
+	if err == nil {
+		err = l.chart.checkReach(ref)
+	}
+	if l.chart.reaches(ref.Namespace) { // The kind may be served later.
+		l.need(ref.Namespace, resolver.Resource(ref.GroupVersionKind), ref.Name == "")
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case ref.Name == "":
+		return l.list(ctx, ref)
+	}
+	obj, err := l.get(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	l.found.add(ref, obj, l.chart.values.Namespace)
+	if obj == nil {
+		return nil, nil
+	}
+	l.noteSecret(obj)
+	return obj.DeepCopy().Object, nil // Templates can change what they get.
+}
+
+func (l *lookups) need(namespace string, resource schema.GroupResource, isList bool) {
+	verb := "get"
+	if isList {
+		verb = "list"
+	}
+	rule := component.Allow(namespace, resource.Group, resource.Resource, verb)
+	if !slices.ContainsFunc(l.needs, func(p component.Permission) bool { return reflect.DeepEqual(p, rule) }) {
+		l.needs = append(l.needs, rule)
+	}
+}
+
+func (l *lookups) get(ctx context.Context, ref object.Ref) (*unstructured.Unstructured, error) {
+	if obj, isAnswered := l.earlier.recall(ref, l.chart.values.Namespace); isAnswered {
+		return obj, nil
+	}
+	live, err := l.attempt.Session.Get(ctx, ref, apiclient.Server)
+	if err != nil || live == nil || l.hides(live, slices.Contains(l.earlier.Absent, ref.String())) {
+		return nil, err
+	}
+	return live.Unstructured(), nil
+}
+
+func (l *lookups) list(ctx context.Context, ref object.Ref) (map[string]any, error) {
+	list, err := l.attempt.Session.List(ctx, ref.GroupVersionKind, client.InNamespace(ref.Namespace))
+	if err != nil {
+		return nil, err
+	}
+	list.Items = slices.DeleteFunc(list.Items, func(item unstructured.Unstructured) bool { return l.hides(object.NewLive(item.DeepCopy()), false) })
+	for i := range list.Items {
+		l.noteSecret(&list.Items[i])
+	}
+	return list.UnstructuredContent(), nil
+}
+
+// hides reports whether a live object is to count as absent.
+func (l *lookups) hides(live *object.Live, wasAbsent bool) bool {
+	isOwn := l.attempt.Identity.Owns(live) || l.chart.isFromHelm(live.Unstructured())
+	l.hasFoundOwn = l.hasFoundOwn || isOwn
+	return isOwn && (wasAbsent || l.hidesOwn)
+}
+
+func (l *lookups) noteSecret(obj *unstructured.Unstructured) {
+	if obj.GroupVersionKind().GroupKind() == object.Secret {
+		l.attempt.Scope.Reader().Secrets.Add(obj)
+		l.secrets = append(l.secrets, redact.ValuesOf(obj)...)
 	}
 }

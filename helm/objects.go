@@ -34,9 +34,9 @@ func (c *Chart) load(objects func(*current) ([]kube.Desired, error)) func(contex
 	}
 }
 
-func (c *Chart) adopts() bool {
-	return c.values.Policy.Adopt != kube.AdoptNever || len(c.values.Policy.AdoptFrom) > 0
-}
+func (c *Chart) adopts() bool { return isAdopting(c.values.Policy) }
+
+func isAdopting(p kube.Policy) bool { return p.Adopt != kube.AdoptNever || len(p.AdoptFrom) > 0 }
 
 func isKept(obj *unstructured.Unstructured) bool {
 	policy, _, _ := unstructured.NestedString(obj.Object, "metadata", "annotations", "helm.sh/resource-policy")
@@ -49,7 +49,7 @@ func (c *Chart) desire(obj *unstructured.Unstructured) (kube.Desired, error) {
 	if isKept(obj) {
 		policy.Keep = kube.KeepAlways
 	}
-	if c.adopts() {
+	if c.adopts() && isAdopting(policy) {
 		policy.AdoptFrom = slices.Concat(policy.AdoptFrom, helmManagers)
 	}
 	if obj.GetNamespace() == "" && c.values.Namespace != c.scope.Namespace() {

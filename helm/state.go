@@ -4,35 +4,36 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/lru"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/helm/internal/render"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
 const (
-	revisionKey = "revision.json.gz"
 	// generatedPrefix begins a key for each generated value, by which the engine knows to hide that.
 	generatedPrefix = "generated."
+	// hiddenPrefix does the same for the other texts to hide, which a process that renders nothing could not know.
+	hiddenPrefix = "hidden."
 	// maxStateBytes leaves room in a Secret, and after base64 in the state of a migration.
 	maxStateBytes = 640 << 10
 )
-
-// revisionsByDigest saves decoding in each reconcile.
-var revisionsByDigest = lru.New(1024)
 
 func (c *Chart) stateName() string { return "deploykit-chart-" + c.values.Name }
 
@@ -42,10 +43,23 @@ func (c *Chart) stateSecret(data map[string][]byte) kube.Desired {
 	return kube.Desired{Object: secret, Policy: kube.Policy{Adopt: c.values.Policy.Adopt, Keep: c.values.Policy.Keep}, HoldsData: true}
 }
 
+// storedSecret returns nil if the chart's Secret is absent.
+func (c *Chart) storedSecret(ctx context.Context, a *scope.Attempt) (*object.Live, error) {
+	_, live, err := hooks.Get(ctx, a, c.stateSecret(nil).Object)
+	return live, err
+}
+
+func dataOf(live *object.Live) map[string][]byte {
+	var secret corev1.Secret
+	if live != nil {
+		_ = object.Decode(live.Content(), &secret) // The server has checked it.
+	}
+	return secret.Data
+}
+
 func (c *Chart) storedData(ctx context.Context, h *kube.Handle) (map[string][]byte, error) {
-	live, _ := c.stateSecret(nil).Object.(*corev1.Secret)
-	_, err := h.Get(ctx, live)
-	return live.Data, err
+	secret, err := c.storedSecret(ctx, attemptOf(h))
+	return dataOf(secret), err
 }
 
 func encode(r *revision) (map[string][]byte, error) {
@@ -54,7 +68,7 @@ func encode(r *revision) (map[string][]byte, error) {
 	if err := errors.Join(json.NewEncoder(w).Encode(r), w.Close()); err != nil {
 		return nil, err
 	}
-	data, size := map[string][]byte{revisionKey: packed.Bytes()}, packed.Len()
+	data, size := map[string][]byte{runs.ChartRevisionKey: packed.Bytes()}, packed.Len()
 	for _, generated := range r.Generated {
 		for field, text := range generated.Secrets() {
 			data[generatedPrefix+names.Digest(generated.File, generated.Function, generated.Input, field, strconv.Itoa(generated.Nth))[:12]] = []byte(text)
@@ -64,23 +78,24 @@ func encode(r *revision) (map[string][]byte, error) {
 	if size > maxStateBytes {
 		return nil, component.Invalid("Chart", "the chart's objects have %d KiB when compressed, and the limit is %d: move CRDs to the crds folder, or split the chart", size>>10, maxStateBytes>>10)
 	}
+	for _, text := range r.embedded {
+		if size += len(text); size <= maxStateBytes {
+			// The key is no digest of the text, since a plan shows keys.
+			data[hiddenPrefix+strconv.Itoa(len(data))] = []byte(text)
+		}
+	}
 	return data, nil
 }
 
-// decode returns nil for no data.
+// decode returns nil for no data. Anyone may have written the result.
 func (c *Chart) decode(data map[string][]byte) (*revision, error) {
 	if len(data) == 0 {
 		return nil, nil
 	}
-	digest := sha256.Sum256(data[revisionKey])
-	cached, _ := revisionsByDigest.Get(digest)
-	r, isCached := cached.(*revision)
-	if !isCached {
-		r = &revision{}
-		if err := render.Unzip(bytes.NewReader(data[revisionKey]), r); err != nil {
-			return nil, component.Terminal(fmt.Errorf("the Secret %s is damaged: %w; put it back, or delete it and destroy the chart to start over", c.stateName(), err))
-		}
-		revisionsByDigest.Add(digest, r)
+	r := &revision{}
+	// The decoder's own message could quote the Secret.
+	if render.Unzip(bytes.NewReader(data[runs.ChartRevisionKey]), r) != nil || slices.Contains(r.AllObjects(), nil) || r.Adoption != nil && slices.Contains(r.Adoption.Obsolete, nil) {
+		return nil, component.Terminal(fmt.Errorf("the Secret %s is damaged: put it back, or delete it and destroy the chart to start over", c.stateName()))
 	}
 	return r, nil
 }
@@ -99,12 +114,22 @@ func (c *Chart) restore(ctx context.Context, h *kube.Handle, restored kube.Data)
 	if err := h.Apply(ctx, c.stateSecret(now.data)); err != nil {
 		return err
 	}
+	secret, err := c.storedSecret(ctx, attemptOf(h))
+	if err != nil {
+		return err
+	}
+	if !h.Planning() {
+		c.keepMemo(attemptOf(h), secret, now)
+	}
 	p, err := readProgress(ctx, h)
 	if err != nil {
 		return err
 	}
 	p = progressOf(now.revision, p)
-	p.HasSecrets = len(now.data) > 1
+	if forgetRemoval(&p); p.DeleteEvents != nil {
+		p.DeleteEvents = now.deleteEvents()
+	}
+	p.HasSecrets = slices.ContainsFunc(slices.Collect(maps.Keys(now.data)), func(key string) bool { return strings.HasPrefix(key, generatedPrefix) })
 	return runs.ChartProgressNote.Set(ctx, h, p)
 }
 
@@ -134,6 +159,7 @@ func readProgress(ctx context.Context, h *kube.Handle) (runs.ChartProgress, erro
 	if p.Done == nil {
 		p.Done = map[string]int{}
 	}
+	maps.DeleteFunc(p.Done, func(_ string, count int) bool { return count < runs.Finished }) // Anyone may have written the note.
 	return p, err
 }
 
@@ -142,7 +168,10 @@ func progressOf(r *revision, p runs.ChartProgress) runs.ChartProgress {
 	if p.Change == r.Change {
 		return p
 	}
-	next := runs.ChartProgress{Change: r.Change, Number: r.Number, IsUpgrade: r.IsUpgrade, Installed: p.Installed, HasSecrets: p.HasSecrets, Done: map[string]int{}}
+	next := runs.ChartProgress{
+		Change: r.Change, Number: r.Number, IsUpgrade: r.IsUpgrade, Installed: p.Installed, HasSecrets: p.HasSecrets,
+		DeleteEvents: r.deleteEvents(), Done: map[string]int{},
+	}
 	if r.Adoption != nil {
 		next.Installed, next.IsAdopting = true, true
 		if r.Adoption.Unchanged {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/ignore"
+
+	"github.com/deploykit/deploykit/internal/manifest"
 )
 
 // The limits of a chart's folder or archive. Helm limits what an archive unpacks to.
@@ -75,8 +78,11 @@ func FromFS(fsys fs.FS) (s Source, err error) {
 		}
 		data, err := fs.ReadFile(fsys, name)
 		data = bytes.TrimPrefix(data, []byte("\ufeff"))
-		s.files = append(s.files, &archive.BufferedFile{Name: name, Data: data})
 		_, _ = fmt.Fprintf(hash, "%q %d\n%s", name, len(data), data) // A hash takes all.
+		if path.Base(name) == chartutil.ValuesfileName {
+			data = manifest.RespellEscapes(data)
+		}
+		s.files = append(s.files, &archive.BufferedFile{Name: name, Data: data})
 		return err
 	})
 	s.Digest = hex.EncodeToString(hash.Sum(nil))
@@ -112,15 +118,31 @@ func eachChart(c *chart.Chart, do func(*chart.Chart) error) error {
 	return errors.Join(errs...)
 }
 
+// emptyTemplate returns the name of a file of no bytes that could have had objects, or "".
+func emptyTemplate(c *chart.Chart) (name string) {
+	_ = eachChart(c, func(c *chart.Chart) error { // Nothing fails.
+		for _, file := range c.Templates {
+			if base := path.Base(file.Name); len(file.Data) == 0 && base != "NOTES.txt" && !strings.HasPrefix(base, ".") {
+				name = path.Join(c.ChartFullPath(), file.Name)
+			}
+		}
+		return nil
+	})
+	return name
+}
+
 // confineSchema drops the references of a values schema to other documents, which Helm would read or fetch.
 func confineSchema(c *chart.Chart) error {
 	if len(bytes.TrimSpace(c.Schema)) == 0 {
 		return nil
 	}
 	var schema any
-	decoder := json.NewDecoder(bytes.NewReader(c.Schema))
-	decoder.UseNumber()
-	err := decoder.Decode(&schema)
+	text, err := manifest.JSON("values.schema.json", c.Schema)
+	if err == nil {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		err = decoder.Decode(&schema)
+	}
 	if err == nil {
 		dropReferences(schema)
 		c.Schema, err = json.Marshal(schema)

@@ -76,6 +76,11 @@ type generator struct {
 	// placed come before known. One with an empty Input fits any arguments.
 	placed map[site]Generated
 	used   []Generated
+	// hasGenerated says that a call had no value to recall. Doubt is the greatest about one that was recalled.
+	hasGenerated bool
+	doubt        doubt
+	// replacesDoubtful gives a call a harmless value in place of a doubtful one.
+	replacesDoubtful bool
 	// files are the templates that are being executed. A file that is included for a checksum counts its calls
 	// anew, and so gives what it gives as an object.
 	files []*frame
@@ -145,8 +150,19 @@ func (g *generator) call(function string, original reflect.Value, args []reflect
 	call.Nth = file.count(function + call.Input)
 
 	results := []reflect.Value{reflect.New(original.Type().Out(0)), reflect.Zero(reflect.TypeFor[error]())}[:original.Type().NumOut()]
-	if call.Value = g.recall(call); call.Value == nil || json.Unmarshal(call.Value, results[0].Interface()) != nil {
+	call.Value = g.recall(call)
+	isRecalled := call.Value != nil && json.Unmarshal(call.Value, results[0].Interface()) == nil
+	// A second call that is the same has the value of the first, which has been judged.
+	if isRecalled && !slices.ContainsFunc(g.used, call.isSameCall) {
+		level := doubtAbout(call, args)
+		g.doubt, isRecalled = max(g.doubt, level), level == noDoubt || !g.replacesDoubtful
+	}
+	if !isRecalled {
+		g.hasGenerated = true
 		fresh := original.Call(args)
+		if function == "randAscii" && g.replacesDoubtful {
+			fresh[0] = reflect.ValueOf(strings.Repeat("x", fresh[0].Len()))
+		}
 		if len(fresh) > 1 && !fresh[1].IsNil() {
 			return fresh
 		}

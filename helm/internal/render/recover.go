@@ -100,11 +100,8 @@ func counterpart(value, now, before string) string {
 
 // textsOf returns all strings of the objects and hooks by their paths, and those of a Secret decoded.
 func textsOf(m *Manifest) map[string]string {
-	texts, objects := map[string]string{}, slices.Clone(m.Objects)
-	for _, hook := range m.Hooks {
-		objects = append(objects, hook.Object)
-	}
-	for _, obj := range objects {
+	texts := map[string]string{}
+	for _, obj := range m.AllObjects() {
 		id := obj.GetKind() + "/" + obj.GetName()
 		collect(texts, id, obj.Object)
 		if obj.GetKind() != "Secret" {

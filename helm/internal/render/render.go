@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -42,6 +43,8 @@ type Input struct {
 
 	// Previous is the render before, whose generated values stay. It may be that of Helm itself.
 	Previous *Manifest
+	// IsReplay says that Previous is of the same chart and values.
+	IsReplay bool
 }
 
 // Manifest is the result of a render. It is stored, so its JSON must stay readable.
@@ -51,8 +54,36 @@ type Manifest struct {
 	Hooks     []Hook      `json:"hooks,omitempty"`
 	Generated []Generated `json:"generated,omitempty"`
 
+	// HasNewValues says that a call has got a value which the previous render's Generated lacks.
+	HasNewValues bool `json:"-"`
+	// EmptyFile names a template of no bytes, if the chart has one.
+	EmptyFile string `json:"-"`
+
 	// fromHelm says that the objects may hold generated values which Generated lacks.
 	fromHelm bool
+}
+
+// AllObjects returns the objects, and those of the hooks.
+func (m *Manifest) AllObjects() []*unstructured.Unstructured {
+	all := slices.Clone(m.Objects)
+	for _, hook := range m.Hooks {
+		all = append(all, hook.Object)
+	}
+	return all
+}
+
+// HasSameObjects reports whether two renders have the same objects and hooks.
+func (m *Manifest) HasSameObjects(other *Manifest) bool {
+	return slices.EqualFunc(m.Objects, other.Objects, IsEqual) && slices.EqualFunc(m.Hooks, other.Hooks, func(a, b Hook) bool {
+		return IsEqual(a.Object, b.Object) && slices.Equal(a.Events, b.Events) && slices.Equal(a.DeletePolicies, b.DeletePolicies)
+	})
+}
+
+// IsEqual compares two objects as JSON, in which a number has no type.
+func IsEqual(a, b *unstructured.Unstructured) bool {
+	first, _ := json.Marshal(a.Object) // They were JSON.
+	second, _ := json.Marshal(b.Object)
+	return bytes.Equal(first, second)
 }
 
 // Hook is an object that is created on some events.
@@ -62,17 +93,38 @@ type Hook struct {
 	DeletePolicies []string                   `json:"deletePolicies,omitempty"`
 }
 
-// Render renders the chart. It takes two passes if generated values have to be found again.
+// Render renders the chart. It takes more than one pass if generated values have to be found again, or to be checked.
+// An error quotes no value.
 func Render(ctx context.Context, in Input) (*Manifest, error) {
-	previous := cmp.Or(in.Previous, &Manifest{})
-	probe := newGenerator(slices.DeleteFunc(slices.Clone(previous.Generated), Generated.isToken), nil)
-	m, err := renderWith(ctx, in, probe)
-	if err == nil && in.Previous != nil && len(probe.used) > 0 {
-		m, err = renderWith(ctx, in, newGenerator(previous.Generated, recoverValues(probe, m, previous)))
+	previous := *cmp.Or(in.Previous, &Manifest{})
+	g := newGenerator(previous.Generated, nil)
+	var m *Manifest
+	var err error
+	if in.IsReplay {
+		m, err = renderWith(ctx, in, g)
+		// A call that is new in a replay stands in for a lookup that finds nothing any more.
+		previous.fromHelm = true
+	}
+	if !in.IsReplay || g.hasGenerated {
+		g = newGenerator(slices.DeleteFunc(slices.Clone(previous.Generated), Generated.isToken), nil)
+		if m, err = renderWith(ctx, in, g); err == nil && in.Previous != nil && len(g.used) > 0 {
+			g = newGenerator(previous.Generated, recoverValues(g, m, &previous))
+			m, err = renderWith(ctx, in, g)
+		}
 	}
 	if err != nil {
-		return nil, err
+		return nil, withoutInputs(err, in.Values, g.used)
 	}
+	if g.doubt != noDoubt {
+		harmless := newGenerator(g.used, nil)
+		harmless.replacesDoubtful = true
+		if other, err := renderWith(ctx, in, harmless); err != nil || !differsOnlyInTexts(m, other, g.doubt) {
+			return nil, cmp.Or(ctx.Err(), ErrAltered)
+		}
+	}
+	m.HasNewValues = slices.ContainsFunc(m.Generated, func(now Generated) bool {
+		return !slices.ContainsFunc(previous.Generated, func(old Generated) bool { return old.isSameCall(now) && bytes.Equal(old.Value, now.Value) })
+	})
 	m.Generated = retain(m.Generated, previous.Generated)
 	return m, nil
 }
@@ -83,6 +135,7 @@ func renderWith(ctx context.Context, in Input, g *generator) (*Manifest, error) 
 	if err != nil {
 		return nil, err
 	}
+	m := &Manifest{EmptyFile: emptyTemplate(c)}
 	capabilities, err := capabilitiesOf(c, in)
 	if err = cmp.Or(err, eachChart(c, confineSchema), eachChart(c, markTemplates)); err != nil {
 		return nil, err
@@ -99,11 +152,14 @@ func renderWith(ctx context.Context, in Input, g *generator) (*Manifest, error) 
 		return nil, err
 	}
 	maps.DeleteFunc(files, func(name, _ string) bool { return path.Base(name) == "NOTES.txt" })
+	for name, text := range files {
+		files[name] = string(manifest.RespellEscapes([]byte(text)))
+	}
 	hooks, regular, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
 	if err != nil {
 		return nil, err
 	}
-	m := &Manifest{Generated: g.used}
+	m.Generated = g.used
 	for _, document := range regular {
 		objects, err := parse(document.Name, document.Content)
 		if err != nil {
@@ -121,7 +177,7 @@ func capabilitiesOf(c *chart.Chart, in Input) (*common.Capabilities, error) {
 	if err != nil {
 		return nil, err
 	}
-	if wanted := c.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, version.String()) {
+	if wanted := c.Metadata.KubeVersion; wanted != "" && !in.IsReplay && !chartutil.IsCompatibleRange(wanted, version.String()) {
 		return nil, fmt.Errorf("kubeVersion is %q in Chart.yaml, and the cluster has %s", wanted, in.KubeVersion)
 	}
 	capabilities := common.DefaultCapabilities.Copy()
