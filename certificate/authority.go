@@ -1,8 +1,10 @@
 package certificate
 
 import (
+	"crypto/x509"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -56,14 +58,16 @@ func readSigner(data map[string][]byte) (*authority, error) {
 	if err := checkCanSign(signer.certificate(), time.Time{}); err != nil {
 		return nil, err
 	}
-	// The end of the chain must be trusted, or be signed by what is.
-	bundle, top := parseBundle(data[bundleKey]), signer.chain[len(signer.chain)-1]
-	for _, trusted := range bundle {
-		if trusted.Equal(top) || top.CheckSignatureFrom(trusted) == nil {
-			return &authority{signer: signer, bundle: encode(bundle...)}, nil
-		}
+	return &authority{signer: signer, bundle: trusting(signer, data[bundleKey])}, nil
+}
+
+// trusting returns the CAs in text. Unless one of them vouches for the end of the signer's chain, it adds that end.
+func trusting(signer *keyPair, text []byte) []byte {
+	bundle := parseBundle(text)
+	if !slices.ContainsFunc(bundle, signer.isAnchoredBy) {
+		bundle = append(bundle, signer.top())
 	}
-	return &authority{signer: signer, bundle: encode(append(bundle, top)...)}, nil
+	return encode(bundle...)
 }
 
 func readAuthority(data map[string][]byte, annotations map[string]string) (*authority, error) {
@@ -71,10 +75,16 @@ func readAuthority(data map[string][]byte, annotations map[string]string) (*auth
 	if err != nil {
 		return nil, err
 	}
-	if a.nextBundle = data[nextBundleKey]; len(data[nextPrivateKey]) > 0 {
-		if a.next, err = parseKeyPair(data[nextCertificateKey], data[nextPrivateKey]); err != nil {
+	if len(data[nextPrivateKey]) > 0 {
+		if a.next, err = parseKeyPair(data[nextCertificateKey], data[nextPrivateKey]); err == nil {
+			err = checkCanSign(a.next.certificate(), time.Time{})
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", nextCertificateKey, err)
 		}
+		a.bundle, a.nextBundle = trusting(a.next, a.bundle), trusting(a.next, data[nextBundleKey])
+	} else if len(data[nextBundleKey]) > 0 {
+		a.nextBundle = trusting(a.signer, data[nextBundleKey])
 	}
 	a.rotationKey = annotations[stored.RotationKeyAnnotation]
 	a.handedOut, _ = time.Parse(time.RFC3339, annotations[stored.HandedOutAnnotation]) // Without it, the phase's time starts anew.
@@ -102,7 +112,7 @@ func writePair(object *corev1.Secret, pair *keyPair, bundle []byte) {
 	metav1.SetMetaDataAnnotation(&object.ObjectMeta, stored.ExpiryAnnotation, pair.certificate().NotAfter.UTC().Format(time.RFC3339))
 }
 
-// hasIssued reports whether the present signer has issued a certificate.
+// hasIssued reports whether the present signer has issued a certificate, and the certificate comes with the signer's chain.
 func (a *authority) hasIssued(pair *keyPair) bool {
-	return pair.certificate().CheckSignatureFrom(a.signer.certificate()) == nil
+	return isIssuedBy(pair.certificate(), a.signer.certificate()) && slices.EqualFunc(pair.chain[1:], a.signer.intermediates(), (*x509.Certificate).Equal)
 }

@@ -6,13 +6,13 @@
 package certificate
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -21,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/certificate/internal/consumers"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/names"
@@ -35,6 +36,8 @@ import (
 const (
 	defaultCADuration = 10 * 365 * 24 * time.Hour
 	bundleKey         = "ca.crt"
+	// notedKeyPrefix keeps the note from being empty. It is stored, and so must never change.
+	notedKeyPrefix = "key="
 	// maxCommonName is the limit of RFC 5280.
 	maxCommonName = 64
 )
@@ -59,8 +62,8 @@ type CAValues struct {
 	// From names someone else's Secret with an existing CA, in tls.crt and tls.key, or in ca.crt and ca.key. That CA
 	// is used in place of a generated one, and a rotation starts when it changes.
 	From string
-	// Webhooks are mutating or validating webhook configurations, of which only the type and the name count.
-	// The caBundle of each of their webhooks is kept filled. One that does not exist is filled when it comes.
+	// Webhooks are mutating or validating webhook configurations, and CRDs with a conversion webhook. Only their kinds and
+	// names count. The caBundle of each of their webhooks is kept filled. One that does not exist is filled when it comes.
 	Webhooks []client.Object
 
 	Labels, Annotations map[string]string
@@ -86,16 +89,14 @@ func NewCA(s *kube.Scope, v CAValues) *CA {
 	var err error
 	c.lifetime, err = newLifetime(v.Duration, defaultCADuration, v.RenewBefore, v.Algorithm)
 	needs, webhookErr := webhookPermissions(v.Webhooks)
-	for _, resource := range [...]string{"daemonsets", "deployments", "statefulsets"} {
-		needs = append(needs, component.Allow(v.Namespace, "apps", resource, "list"))
-	}
 	c.Component = s.Declare(kube.Definition{
 		Name:         names.Component("ca", s.Namespace(), v.Namespace, v.Name),
 		Objects:      []kube.Desired{{Object: c.secretNamed(v.Name), Policy: v.Policy, HoldsData: true}},
 		Patches:      v.Patches,
 		Err:          cmp.Or(v.check(), err, webhookErr),
-		Permissions:  needs,
+		Permissions:  append(needs, consumers.Permissions(v.Namespace)...),
 		Deploy:       func(ctx context.Context, h *kube.Handle) error { return c.deploy(ctx, h, nil) },
+		Ready:        c.ready,
 		Export:       c.export,
 		CheckRestore: c.checkRestore,
 		Restore:      c.deploy,
@@ -166,10 +167,12 @@ func (c *CA) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) err
 	if len(restored) > 0 {
 		live.Data, live.Annotations = restored, map[string]string{stored.RotationKeyAnnotation: string(restored[stored.RotationKeyAnnotation])}
 	}
-	a, err := c.load(ctx, h, live)
+	a, err := c.load(ctx, h, live, presence)
 	// A CA that is new here is first handed out as it is.
 	if err == nil && presence == kube.Ours && len(restored) == 0 {
-		err = c.rotate(ctx, h, a)
+		if err = c.mendDates(ctx, h, a); err == nil {
+			err = c.rotate(ctx, h, a)
+		}
 	}
 	if err != nil {
 		return err
@@ -187,8 +190,11 @@ func (c *CA) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) err
 	if v.From == "" && len(a.nextBundle) == 0 {
 		h.RetryAfter(max(c.lifetime.renewal(a.signer.certificate()).Sub(c.scope.Now()), handOutRefresh))
 	}
+	if end := a.signer.validPeriod(a.bundle).notAfter; end.After(c.scope.Now()) {
+		h.RetryAfter(end.Sub(c.scope.Now()) + time.Second)
+	}
 	if h.Recording() {
-		if err := h.SetNote(ctx, stored.CACreatedNote, "key="+a.rotationKey); err != nil {
+		if err := h.SetNote(ctx, stored.CACreatedNote, notedKeyPrefix+a.rotationKey); err != nil {
 			return err
 		}
 	}
@@ -196,16 +202,22 @@ func (c *CA) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) err
 }
 
 // load never replaces a lost CA unasked, since all its consumers would refuse the new one's certificates.
-func (c *CA) load(ctx context.Context, h *kube.Handle, live *corev1.Secret) (*authority, error) {
-	a, cause := readAuthority(live.Data, live.Annotations)
-	if cause == nil {
-		return a, nil
-	}
+func (c *CA) load(ctx context.Context, h *kube.Handle, live *corev1.Secret, presence kube.Presence) (*authority, error) {
 	note, err := h.Note(ctx, stored.CACreatedNote)
 	if err != nil {
 		return nil, err
 	}
-	isNew, startsOver := note == "" && len(live.Data) == 0, note != "" && c.values.RotationKey != "" && note != "key="+c.values.RotationKey
+	a, cause := readAuthority(live.Data, live.Annotations)
+	if cause == nil {
+		// A Secret that is adopted, or put back without its annotations, is no change of RotationKey.
+		if a.rotationKey == "" && note != "" {
+			a.rotationKey = strings.TrimPrefix(note, notedKeyPrefix)
+		} else if a.rotationKey == "" && presence == kube.Foreign {
+			a.rotationKey = c.values.RotationKey
+		}
+		return a, nil
+	}
+	isNew, startsOver := note == "" && len(live.Data) == 0, note != "" && c.values.RotationKey != "" && note != notedKeyPrefix+c.values.RotationKey
 	if !isNew && !startsOver && c.values.From == "" {
 		return nil, c.damaged(cause)
 	}
@@ -239,25 +251,11 @@ func (c *CA) source(ctx context.Context) (*authority, error) {
 		err = checkCanSign(a.signer.certificate(), c.scope.Now())
 	}
 	if err != nil {
-		return nil, component.Invalid("From", "the Secret %s: %w", v.From, err)
+		return nil, c.invalidFrom(err)
 	}
 	return a, nil
 }
 
-func (c *CA) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
-	live := c.secretNamed(c.values.Name)
-	if presence, err := h.Get(ctx, live); presence != kube.Ours || len(live.Data) == 0 {
-		return nil, err
-	}
-	live.Data[stored.RotationKeyAnnotation] = []byte(live.Annotations[stored.RotationKeyAnnotation])
-	return live.Data, nil
-}
-
-func (c *CA) checkRestore(ctx context.Context, h *kube.Handle, restored kube.Data) error {
-	live := c.secretNamed(c.values.Name)
-	_, err := h.Get(ctx, live)
-	if current := live.Data[corev1.TLSCertKey]; len(current) > 0 && len(restored) > 0 && !bytes.Equal(current, restored[corev1.TLSCertKey]) {
-		return component.Terminal(fmt.Errorf("the Secret %s has another CA than the state: delete it if nothing depends on it", live.Name))
-	}
-	return err
+func (c *CA) invalidFrom(cause error) error {
+	return component.Invalid("From", "the Secret %s: %w", c.values.From, cause)
 }

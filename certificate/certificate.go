@@ -91,6 +91,7 @@ func New(s *kube.Scope, v Values) *Certificate {
 		Patches: v.Patches,
 		Err:     cmp.Or(v.check(), err),
 		Deploy:  c.deploy,
+		Ready:   c.ready,
 	})
 	return c
 }
@@ -147,12 +148,14 @@ func (c *Certificate) deploy(ctx context.Context, h *kube.Handle) error {
 	if err != nil {
 		return err
 	}
-	if err := checkCanSign(ca.signer.certificate(), now); err != nil {
-		return fmt.Errorf("the CA %s cannot sign: %w", v.CA.values.Name, err)
+	if live.Annotations[stored.ExpiryAnnotation] != "" && live.Labels[stored.IssuerLabel] == "" {
+		if _, err := readSigner(live.Data); err == nil {
+			return component.Invalid("Name", "the Secret %s holds a CA, whose key would be lost: choose another name, or delete the Secret", v.Name)
+		}
 	}
 	pair, err := parseKeyPair(live.Data[corev1.TLSCertKey], live.Data[corev1.TLSPrivateKeyKey])
-	if err != nil || !ca.hasIssued(pair) || !c.isAsDesired(pair.certificate(), ca) || !now.Before(c.renewal(pair.certificate(), ca)) {
-		if pair, err = issue(c.template(), c.lifetime, now, ca.signer); err != nil {
+	if err != nil || !c.isGood(pair, ca, now) {
+		if pair, err = c.issue(ca, now); err != nil {
 			return err
 		}
 	}
@@ -166,6 +169,51 @@ func (c *Certificate) deploy(ctx context.Context, h *kube.Handle) error {
 	}
 	h.RetryAfter(c.renewal(pair.certificate(), ca).Sub(now))
 	return h.Apply(ctx, v.Policy.For(object)...)
+}
+
+// isGood reports whether a certificate can stay.
+func (c *Certificate) isGood(pair *keyPair, ca *authority, now time.Time) bool {
+	return ca.hasIssued(pair) && c.isAsDesired(pair.certificate(), ca) && now.Before(c.renewal(pair.certificate(), ca)) && pair.verify(ca.bundle, now) == nil
+}
+
+// issue returns only a certificate that verifies, so that a bad one replaces none, and none is issued over and over.
+func (c *Certificate) issue(ca *authority, now time.Time) (*keyPair, error) {
+	if err := c.values.CA.checkValid(ca, now); err != nil {
+		return nil, err
+	}
+	pair, err := issue(c.template(), c.lifetime, now, ca.signer)
+	if err != nil {
+		return nil, err
+	}
+	if err := pair.verify(ca.bundle, now); err != nil {
+		return nil, component.Terminal(fmt.Errorf("the CA %s cannot vouch for this certificate: %w", c.values.CA.values.Name, err))
+	}
+	return pair, nil
+}
+
+// ready judges what the Secret holds, since time may have passed and anyone may have written since the last Deploy.
+func (c *Certificate) ready(ctx context.Context, h *kube.Handle) error {
+	live, now := c.blank(), c.scope.Now()
+	if err := h.Ready(ctx); err != nil {
+		return err
+	}
+	if presence, err := h.Get(ctx, live); presence == kube.Absent {
+		return err
+	}
+	pair, err := parseKeyPair(live.Data[corev1.TLSCertKey], live.Data[corev1.TLSPrivateKeyKey])
+	if err == nil {
+		err = pair.verify(live.Data[bundleKey], now)
+	}
+	if err == nil && c.values.CA != nil {
+		// A CA that cannot be read says so itself, and the certificate still works.
+		if ca, unreadable := c.values.CA.deployed(ctx, h); unreadable == nil {
+			err = pair.verify(ca.bundle, now)
+		}
+	}
+	if err != nil {
+		return notValid(fmt.Sprintf("the certificate in the Secret %s is not valid: %v", live.Name, err), 0)
+	}
+	return nil
 }
 
 // renewal is never due early for a certificate that ends with its CA, since a new one would end then too.

@@ -28,7 +28,7 @@ const day = 24 * time.Hour
 
 var cp *deploytest.ControlPlane
 
-func TestMain(m *testing.M) { os.Exit(deploytest.Main(m, &cp, deploytest.Options{})) }
+func TestMain(m *testing.M) { os.Exit(deploytest.Main(m, &cp, fixture.WithOwners())) }
 
 // site has a CA "ca" and a certificate "tls", and a clock.
 type site struct {

@@ -4,28 +4,21 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/health"
-	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/certificate/internal/consumers"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
-	"github.com/deploykit/deploykit/internal/podconfig"
-	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
 const (
 	// defaultOverlap leaves the kubelet time to refresh a mounted Secret, and a program to reload it.
 	defaultOverlap = 5 * time.Minute
-	// consumerRefresh is how soon to look again at consumers, not all of which are watched.
-	consumerRefresh = 10 * time.Second
 	// handOutRefresh is how soon the certificates of the same graph will have followed a new phase.
 	handOutRefresh = time.Second
 )
@@ -35,11 +28,16 @@ func (c *CA) issuerID() string { return names.Digest(c.values.Name)[:16] }
 // rotate takes a at most one phase further.
 func (c *CA) rotate(ctx context.Context, h *kube.Handle, a *authority) error {
 	h.Remark("", "")
-	if len(a.nextBundle) == 0 {
+	now, valid := c.scope.Now(), a.signer.validPeriod(a.bundle)
+	// By a clock for which the CA has not begun, no phase can be timed.
+	if len(a.nextBundle) == 0 || now.Before(valid.notBefore) {
 		return c.startIfDue(ctx, h, a)
 	}
+	if a.next != nil && a.next.verify(a.nextBundle, now) != nil {
+		return c.awaitNext(ctx, h, a)
+	}
 	// An expired CA protects no handshake, so there is nobody to wait for.
-	if !c.scope.Now().After(a.signer.certificate().NotAfter) {
+	if valid.has(now) {
 		if awaited, err := c.awaitConsumers(ctx, h, a); err != nil || awaited != "" {
 			h.Remark("Rotating", a.phase()+": waiting for "+awaited)
 			return err
@@ -62,137 +60,137 @@ func (a *authority) phase() string {
 	return "the CA is rotating, and its consumers get certificates from the new one"
 }
 
+func (c *CA) isAsked(a *authority) bool {
+	return c.values.RotationKey != "" && c.values.RotationKey != a.rotationKey
+}
+
 func (c *CA) startIfDue(ctx context.Context, h *kube.Handle, a *authority) error {
-	v, now, current := &c.values, c.scope.Now(), a.signer.certificate()
-	isAsked := v.RotationKey != "" && v.RotationKey != a.rotationKey
-	if v.From == "" && !isAsked && now.Before(c.lifetime.renewal(current)) {
+	now := c.scope.Now()
+	isDue := !now.Before(c.lifetime.renewal(a.signer.certificate())) || now.After(a.signer.validPeriod(a.bundle).notAfter)
+	if c.values.From == "" && !isDue && !c.isAsked(a) {
 		return nil
 	}
-	next, err := c.source(ctx)
-	if err != nil || next.signer.certificate().Equal(current) {
-		return err
+	return c.start(ctx, h, a)
+}
+
+// awaitNext keeps a new CA that is not valid from signing. If waiting cannot help, the rotation begins again with another.
+func (c *CA) awaitNext(ctx context.Context, h *kube.Handle, a *authority) error {
+	now, begins := c.scope.Now(), a.next.validPeriod(a.nextBundle).notBefore
+	if !now.Before(begins) || c.values.From != "" || c.isAsked(a) {
+		awaited := a.next
+		if err := c.start(ctx, h, a); err != nil || a.next != awaited {
+			return err
+		}
 	}
-	a.rotationKey = cmp.Or(v.RotationKey, a.rotationKey)
-	if now.After(current.NotAfter) {
-		a.signer, a.bundle = next.signer, next.bundle
-		return nil
-	}
-	a.next, a.nextBundle, a.bundle = next.signer, next.bundle, encode(parseBundle(a.bundle, next.bundle)...)
-	h.Remark("Rotating", a.phase())
-	h.RetryAfter(handOutRefresh)
+	h.Remark("Rotating", a.phase()+": waiting for the new CA to be valid, from "+formatTime(begins))
+	h.RetryAfter(begins.Sub(now))
 	return nil
 }
 
-// awaitConsumers returns what the present phase is waiting for, or "".
-func (c *CA) awaitConsumers(ctx context.Context, h *kube.Handle, a *authority) (awaited string, err error) {
-	h.RetryAfter(consumerRefresh)
-	digests, awaited, err := c.readSecrets(ctx, h, a)
-	if err != nil || awaited != "" {
-		return awaited, err
+// start begins the first phase, unless the CA in From is the one that a has already.
+func (c *CA) start(ctx context.Context, h *kube.Handle, a *authority) error {
+	next, err := c.source(ctx)
+	if err != nil {
+		return err
 	}
+	now := c.scope.Now()
+	if next.isNoBetterThan(a.signer, a.bundle, now) {
+		if a.next != nil { // From has gone back, so the rotation only has to take the other CA out of the bundles.
+			a.next, a.nextBundle, a.handedOut = nil, next.bundle, time.Time{}
+			h.RetryAfter(handOutRefresh)
+		}
+		return nil
+	}
+	if a.next != nil && next.isNoBetterThan(a.next, a.nextBundle, now) {
+		return nil
+	}
+	next.rotationKey = cmp.Or(c.values.RotationKey, a.rotationKey)
+	switch err := next.signer.verify(next.bundle, now); {
+	case err != nil && !now.Before(next.signer.validPeriod(next.bundle).notBefore):
+		return c.invalidFrom(err)
+	case err == nil && a.signer.verify(a.bundle, now) != nil: // No handshake succeeds at present.
+		*a = *next
+	default:
+		*a = authority{signer: a.signer, bundle: encode(parseBundle(a.bundle, next.bundle)...), next: next.signer, nextBundle: next.bundle, rotationKey: next.rotationKey}
+		h.Remark("Rotating", a.phase())
+		h.RetryAfter(handOutRefresh)
+	}
+	return nil
+}
+
+// isNoBetterThan reports whether a has that signer, and neither a chain nor a root that mends or prolongs it.
+func (a *authority) isNoBetterThan(signer *keyPair, bundle []byte, now time.Time) bool {
+	return a.signer.certificate().Equal(signer.certificate()) && !a.signer.validPeriod(a.bundle).notAfter.After(signer.validPeriod(bundle).notAfter) &&
+		(signer.verify(bundle, now) == nil || a.signer.verify(a.bundle, now) != nil)
+}
+
+// awaitConsumers returns what the present phase is waiting for, or "". While it waits for what it knows, it sends no request.
+func (c *CA) awaitConsumers(ctx context.Context, h *kube.Handle, a *authority) (awaited string, err error) {
 	// A crash may have come between the CA's Secret and the webhooks.
 	if err := fillWebhooks(ctx, h, c.values.Webhooks, a.bundle); err != nil {
 		return "", err
 	}
-	awaited, anyReloads, err := c.readWorkloads(ctx, h, digests)
-	overlap := c.values.Overlap
-	if overlap == 0 && (anyReloads || len(c.values.Webhooks) > 0) {
+	now := c.scope.Now()
+	if a.handedOut.After(now.Add(backdate)) { // A clock was ahead.
+		a.handedOut = time.Time{}
+	}
+	finder := consumers.Finder{Attempt: (*scope.Handle)(h).Attempt(), CA: client.ObjectKey{Namespace: c.values.Namespace, Name: c.values.Name}, Issuer: c.issuerID()}
+	view, err := finder.Known(ctx)
+	if err != nil {
+		return "", err
+	}
+	p := c.progress(a, view, now)
+	// To end the phase, or to start its timer, takes knowledge of all consumers.
+	if p.awaited == "" || p.startsOverlap {
+		if view, err = finder.Search(ctx); err != nil {
+			return "", err
+		}
+		p = c.progress(a, view, now)
+	}
+	if p.startsOverlap {
+		a.handedOut = now.Truncate(time.Second)
+	}
+	if p.overlapEnd.After(now) {
+		h.RetryAfter(p.overlapEnd.Sub(now))
+	}
+	return p.awaited, nil
+}
+
+// progress says how far a phase has come.
+type progress struct {
+	awaited string
+	// startsOverlap says that the phase's minimum duration starts now.
+	startsOverlap bool
+	overlapEnd    time.Time
+}
+
+func (c *CA) progress(a *authority, view *consumers.View, now time.Time) progress {
+	for _, s := range view.Secrets {
+		if s.Name != c.values.Name && !a.hasHandedOut(s.Live) {
+			return progress{awaited: "the Secret " + s.Name + "; delete that if no component has it any more"}
+		}
+	}
+	verdict, overlap := view.Decide(), c.values.Overlap
+	// A timer that runs was started for a consumer, which need not be known any more.
+	if overlap == 0 && (verdict.AnyReloads || len(c.values.Webhooks) > 0 || !a.handedOut.IsZero()) {
 		overlap = defaultOverlap
 	}
-	if err != nil || overlap == 0 {
-		return awaited, err
+	if overlap == 0 {
+		return progress{awaited: verdict.Awaited}
 	}
-	if a.handedOut.IsZero() {
-		a.handedOut = c.scope.Now().Truncate(time.Second)
+	p := progress{awaited: verdict.Awaited, startsOverlap: a.handedOut.IsZero(), overlapEnd: cmp.Or(a.handedOut, now.Truncate(time.Second)).Add(overlap)}
+	if now.Before(p.overlapEnd) {
+		p.awaited = cmp.Or(p.awaited, "consumers that reload by themselves, until "+formatTime(p.overlapEnd))
 	}
-	if end := a.handedOut.Add(overlap); c.scope.Now().Before(end) {
-		h.RetryAfter(end.Sub(c.scope.Now()))
-		awaited = cmp.Or(awaited, "consumers that reload by themselves, until "+end.UTC().Format(time.RFC3339))
-	}
-	return awaited, nil
+	return p
 }
 
-// readSecrets returns the digests of the CA's Secret and of its certificates, once all are in the present phase.
-func (c *CA) readSecrets(ctx context.Context, h *kube.Handle, a *authority) (digests podconfig.Digests, awaited string, err error) {
-	var issued corev1.SecretList
-	own := c.secretNamed(c.values.Name)
-	if _, err = h.Get(ctx, own); err == nil {
-		err = h.List(ctx, &issued, client.InNamespace(c.values.Namespace), client.MatchingLabels{stored.IssuerLabel: c.issuerID()})
+// hasHandedOut reports whether a certificate's Secret is in the present phase.
+func (a *authority) hasHandedOut(live *object.Live) bool {
+	var s corev1.Secret
+	if object.Decode(live.Content(), &s) != nil {
+		return false
 	}
-	if err != nil {
-		return nil, "", err
-	}
-	digests = podconfig.Digests{}
-	for _, s := range append(issued.Items, *own) {
-		pair, err := parseKeyPair(s.Data[corev1.TLSCertKey], s.Data[corev1.TLSPrivateKeyKey])
-		if s.Name != own.Name && (err != nil || !a.hasIssued(pair) || !bytes.Equal(s.Data[bundleKey], a.bundle)) {
-			return nil, "the Secret " + s.Name + "; delete that if no component has it any more", nil
-		}
-		content, err := fields.Encode(&s)
-		if err != nil {
-			return nil, "", err
-		}
-		digests[podconfig.Source{Kind: "Secret", Name: s.Name}.String()] = podconfig.Digest(content)
-	}
-	return digests, "", nil
-}
-
-// readWorkloads returns a workload whose pods may still have older data, and whether any is never restarted for it.
-func (c *CA) readWorkloads(ctx context.Context, h *kube.Handle, digests podconfig.Digests) (awaited string, anyReloads bool, err error) {
-	for _, kind := range [...]string{"DaemonSet", "Deployment", "StatefulSet"} {
-		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind(kind + "List"))
-		if err := h.List(ctx, list, client.InNamespace(c.values.Namespace)); err != nil {
-			return "", false, err
-		}
-		for i := range list.Items {
-			w := &list.Items[i]
-			lag, reloads := lagOf(w, digests)
-			if anyReloads = anyReloads || reloads; lag != "" {
-				awaited = cmp.Or(awaited, fmt.Sprintf("%s %s: %s", kind, w.GetName(), lag))
-			}
-		}
-	}
-	return awaited, anyReloads, nil
-}
-
-// lagOf says why a workload's pods may not have the data yet, as far as its annotations tell.
-func lagOf(workload *unstructured.Unstructured, digests podconfig.Digests) (lag string, reloads bool) {
-	pod, _, _ := unstructured.NestedMap(workload.Object, "spec", "template", "spec")
-	annotations, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "template", "metadata", "annotations")
-	recorded := []podconfig.Digests{podconfig.Parse(workload.GetAnnotations()[stored.ConfigAnnotation])}
-	for name, value := range annotations {
-		if strings.HasPrefix(name, stored.ConfigAnnotation+"-") { // A sidecar's.
-			recorded = append(recorded, podconfig.Parse(value))
-		}
-	}
-	for source := range podconfig.SourcesOf(pod) {
-		current, isOurs := digests[source.String()]
-		isRecorded := false
-		for _, noted := range recorded {
-			if seen, found := noted[source.String()]; isOurs && found {
-				if isRecorded = true; seen != current {
-					return "the workload has not been restarted for " + source.String(), reloads
-				}
-				lag = rolloutLag(workload)
-			}
-		}
-		reloads = reloads || isOurs && !isRecorded
-	}
-	return lag, reloads
-}
-
-// rolloutLag is stricter than health, for which a partition or the strategy OnDelete lets old pods count.
-func rolloutLag(workload *unstructured.Unstructured) string {
-	if status := health.Check(workload); status.State != health.Healthy {
-		return status.Message
-	}
-	count := func(field string) int64 {
-		n, _, _ := unstructured.NestedInt64(workload.Object, "status", field)
-		return n
-	}
-	if count("updatedReplicas") < count("replicas") || count("updatedNumberScheduled") < count("desiredNumberScheduled") {
-		return "not all of its pods have been replaced"
-	}
-	return ""
+	pair, err := parseKeyPair(s.Data[corev1.TLSCertKey], s.Data[corev1.TLSPrivateKeyKey])
+	return err == nil && a.hasIssued(pair) && bytes.Equal(s.Data[bundleKey], a.bundle)
 }

@@ -37,6 +37,19 @@ type keyPair struct {
 
 func (p *keyPair) certificate() *x509.Certificate { return p.chain[0] }
 
+// top returns the end of the chain.
+func (p *keyPair) top() *x509.Certificate { return p.chain[len(p.chain)-1] }
+
+// intermediates returns what a CA's certificates send along.
+func (p *keyPair) intermediates() []*x509.Certificate {
+	return slices.DeleteFunc(slices.Clone(p.chain), isSelfSigned)
+}
+
+// isAnchoredBy reports whether trusting a CA means trusting the end of the chain.
+func (p *keyPair) isAnchoredBy(trusted *x509.Certificate) bool {
+	return trusted.Equal(p.top()) || isIssuedBy(p.top(), trusted)
+}
+
 func parseKeyPair(certificatePEM, keyPEM []byte) (*keyPair, error) {
 	certificatePEM, keyPEM = withoutBOM(certificatePEM), withoutBOM(keyPEM)
 	parsed, err := tls.X509KeyPair(certificatePEM, keyPEM)
@@ -68,9 +81,13 @@ func parseBundle(texts ...[]byte) (bundle []*x509.Certificate) {
 	return bundle
 }
 
-func isSelfSigned(c *x509.Certificate) bool {
-	return bytes.Equal(c.RawIssuer, c.RawSubject) && c.CheckSignatureFrom(c) == nil
+// isIssuedBy needs more than the signature, since a CA may keep its key under another name or key ID.
+func isIssuedBy(c, issuer *x509.Certificate) bool {
+	isOtherKeyID := len(c.AuthorityKeyId) > 0 && len(issuer.SubjectKeyId) > 0 && !bytes.Equal(c.AuthorityKeyId, issuer.SubjectKeyId)
+	return bytes.Equal(c.RawIssuer, issuer.RawSubject) && !isOtherKeyID && c.CheckSignatureFrom(issuer) == nil
 }
+
+func isSelfSigned(c *x509.Certificate) bool { return isIssuedBy(c, c) }
 
 func newKey(algorithm secret.Algorithm) (key crypto.Signer, keyPEM []byte, err error) {
 	pair := secret.KeyPair{PrivateKey: "key", Algorithm: algorithm}
@@ -96,8 +113,7 @@ func issue(template *x509.Certificate, l lifetime, now time.Time, issuer *keyPai
 		// Some verifiers try only the first CA of a subject, so two generations must differ in it.
 		template.Subject = pkix.Name{CommonName: template.Subject.CommonName, SerialNumber: names.Digest(rand.Text())[:16]}
 	} else {
-		parent, signer = issuer.certificate(), issuer.key
-		intermediates = slices.DeleteFunc(slices.Clone(issuer.chain), isSelfSigned)
+		parent, signer, intermediates = issuer.certificate(), issuer.key, issuer.intermediates()
 		if template.NotAfter.After(parent.NotAfter) {
 			template.NotAfter = parent.NotAfter
 		}

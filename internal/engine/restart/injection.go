@@ -33,9 +33,28 @@ type Injection struct {
 	current           podconfig.Digests
 }
 
-func (c *Injection) annotation() string { return stored.ConfigAnnotation + "-" + c.Identity.ID() }
-func (c *Injection) note() string {
-	return stored.ConfigNotePrefix + c.Workload.Kind + "/" + c.Workload.Name
+func (c *Injection) annotation() string { return InjectionAnnotation(c.Identity.ID()) }
+func (c *Injection) note() string       { return InjectionNote(c.Workload) }
+
+// InjectionAnnotation names the annotation on a pod template that has the digests of a component's latest restart.
+// It stays when the policy is turned off, since its removal would restart the pods.
+func InjectionAnnotation(componentID string) string {
+	return stored.ConfigAnnotation + "-" + componentID
+}
+
+// InjectionNote names the note that has the digests from before the first restart. It is set only while the policy is on.
+func InjectionNote(workload object.Ref) string {
+	return stored.ConfigNotePrefix + workload.Kind + "/" + workload.Name
+}
+
+// InjectedDigests returns the data that the pods are known to run with, from the values of that note and annotation.
+// It has only the sources whose change restarts the pods.
+func InjectedDigests(noted, onTemplate string) podconfig.Digests {
+	digests, restarted := podconfig.Parse(noted), podconfig.Parse(onTemplate)
+	for source, first := range digests {
+		digests[source] = cmp.Or(restarted[source], first)
+	}
+	return digests
 }
 
 // Wrap returns ensure with the annotation among its additions.

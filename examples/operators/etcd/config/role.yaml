@@ -75,13 +75,17 @@ rules:
   resources:
   - daemonsets
   verbs:
+  - get
   - list
+  - watch
 - apiGroups:
   - apps
   resources:
   - deployments
   verbs:
+  - get
   - list
+  - watch
 - apiGroups:
   - apps
   resources:
@@ -93,6 +97,12 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - list
 - apiGroups:
   - batch
   resources:

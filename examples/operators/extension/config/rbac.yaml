@@ -39,7 +39,9 @@ rules:
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 # For the webhook's CA and certificate, their record, and the consumers that a rotation waits for.
 - {apiGroups: [""], resources: [configmaps, secrets], verbs: [get, list, watch, create, patch, delete]}
-- {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [list]}
+- {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [get, list, watch]}
+- {apiGroups: [batch], resources: [cronjobs], verbs: [list]}
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -1,0 +1,201 @@
+package consumers
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/permissions"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+// pollInterval is how soon to look again at a consumer whose changes no watch reports.
+const pollInterval = 10 * time.Second
+
+// Permissions returns the rules that a [Finder] needs. The scope of a consumer of another kind has the rule for that.
+func Permissions(namespace string) component.Permissions {
+	needs := component.Permissions{component.Allow(namespace, "", "pods", permissions.Read...), component.Allow(namespace, "batch", "cronjobs", "list")}
+	for _, resource := range [...]string{"daemonsets", "deployments", "statefulsets"} {
+		needs = append(needs, component.Allow(namespace, appsv1.GroupName, resource, permissions.Read...))
+	}
+	return needs
+}
+
+// Finder looks for the consumers of one CA, in one attempt.
+//
+// It stores nothing in the cluster. The owner's watches are its memory: what one reconcile has found and watched, the
+// next one reads from the cache.
+type Finder struct {
+	Attempt *scope.Attempt
+	// CA names the CA's Secret. Issuer is the value of [stored.IssuerLabel] on the Secrets of its certificates.
+	CA     client.ObjectKey
+	Issuer string
+
+	// found has nil for an object that is absent.
+	found map[object.Ref]*object.Live
+}
+
+// Known returns the consumers that the scope declares or its owner watches, and lists nothing. That is enough to go on waiting.
+func (f *Finder) Known(ctx context.Context) (*View, error) {
+	a, s := f.Attempt, f.Attempt.Scope
+	if !s.Cluster().Capabilities.Watch {
+		scope.RetryAfter(a, pollInterval)
+	}
+	sources := map[object.Ref]apiclient.Source{}
+	for _, w := range s.Cluster().Cache.WatchedBy(s.ID().ScopeKey, f.CA.Namespace) {
+		if w.IsStored || w.Ref.GroupKind() == object.Secret {
+			sources[w.Ref] = max(sources[w.Ref], w.From) // Named covers more than Labelled.
+		}
+	}
+	for _, c := range s.Components() {
+		items, _, _ := c.Objects().Items() // The component's own verbs report the error.
+		for _, it := range items {
+			if it.Removal == record.Withdraw {
+				sources[it.Ref()] = apiclient.Named
+			} else {
+				sources[it.Ref()] = max(sources[it.Ref()], apiclient.Labelled)
+			}
+		}
+	}
+	f.found = map[object.Ref]*object.Live{}
+	for ref, from := range sources {
+		if ref.Namespace != f.CA.Namespace || ref.GroupKind() != object.Secret && !mayConsume(ref.GroupKind()) {
+			continue
+		}
+		if live, err := s.Reader().Get(ctx, ref, from); err == nil {
+			f.found[ref] = live
+		} else if !isOutOfSight(err) {
+			return nil, ref.Wrap(err)
+		}
+	}
+	return f.view(ctx)
+}
+
+// Search adds to [Finder.Known] what only a list can show, and watches that. It is for the moment at which a rotation would move on.
+func (f *Finder) Search(ctx context.Context) (*View, error) {
+	if err := f.list(ctx, object.Secret.WithVersion("v1"), client.MatchingLabels{stored.IssuerLabel: f.Issuer}); err != nil {
+		return nil, err
+	}
+	for _, kind := range [...]string{"DaemonSet", "Deployment", "StatefulSet"} {
+		if err := f.list(ctx, appsv1.SchemeGroupVersion.WithKind(kind)); err != nil {
+			return nil, err
+		}
+	}
+	for _, kind := range [...]schema.GroupKind{object.CronJob, object.Pod} {
+		if err := f.list(ctx, kind.WithVersion("v1")); err != nil && !isOutOfSight(err) {
+			return nil, err
+		}
+	}
+	kinds, err := f.recordedKinds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range kinds {
+		// Anyone may have written a record, so it leads only to the operator's own objects.
+		if err := f.list(ctx, kind, client.MatchingLabels{stored.OperatorLabel: f.Attempt.Identity.Operator}); err != nil && !isOutOfSight(err) {
+			return nil, err
+		}
+	}
+	view, err := f.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return view, f.watch(ctx, view)
+}
+
+func (f *Finder) list(ctx context.Context, kind schema.GroupVersionKind, opts ...client.ListOption) error {
+	list, err := f.Attempt.Session.List(ctx, kind, append(opts, client.InNamespace(f.CA.Namespace))...)
+	if err != nil {
+		return err
+	}
+	for i := range list.Items {
+		// The server ignores the namespace for a kind that has none.
+		if live := object.NewLive(&list.Items[i]); live.Key().Namespace == f.CA.Namespace {
+			f.found[object.Ref{GroupVersionKind: kind, NamespacedName: live.Key()}] = live
+		}
+	}
+	return nil
+}
+
+// recordedKinds returns the custom kinds that any scope of the operator has in the CA's namespace.
+func (f *Finder) recordedKinds(ctx context.Context) (kinds []schema.GroupVersionKind, err error) {
+	c := f.Attempt.Scope.Cluster()
+	configMaps, err := c.AllConfigMaps(ctx)
+	if apierrors.IsForbidden(err) {
+		configMaps, err = c.Cache.List(ctx, object.ConfigMap.WithVersion("v1"), f.CA.Namespace, c.Selector())
+	}
+	if err != nil && !isOutOfSight(err) {
+		return nil, err
+	}
+	for _, live := range configMaps {
+		if !record.Is(live) {
+			continue
+		}
+		r, err := record.Decode(live)
+		for i := 0; err == nil && i < len(r.Components); i++ { // A damaged record is its own scope's to report.
+			for _, it := range r.Components[i].Objects {
+				kind := it.Ref().GroupVersionKind
+				if it.Namespace == f.CA.Namespace && !object.IsBuiltIn(it.Group) && !slices.Contains(kinds, kind) && c.Resolver.CheckServed(kind) == nil {
+					kinds = append(kinds, kind)
+				}
+			}
+		}
+	}
+	return kinds, nil
+}
+
+// watch has the owner enqueued when a consumer moves on. Pods are many, so it watches only the first that is awaited.
+func (f *Finder) watch(ctx context.Context, view *View) error {
+	var refs []object.Ref
+	for _, s := range view.Secrets {
+		refs = append(refs, f.secretRef(s.Name))
+	}
+	for _, w := range view.Workloads {
+		if lag, _ := view.judgeWorkload(w); lag != "" {
+			refs = append(refs, w.Ref)
+		}
+	}
+	if i := slices.IndexFunc(view.Pods, func(p Pod) bool { lag, _ := view.judgePod(p); return lag != "" }); i >= 0 {
+		refs = append(refs, view.Pods[i].Ref)
+		for _, w := range view.workloadsOf(view.Pods[i]) { // The verdict on the pod depends on them.
+			refs = append(refs, w.Ref)
+		}
+	}
+	for _, ref := range refs {
+		live, err := f.Attempt.Scope.Reader().Get(ctx, ref, apiclient.Named)
+		if err != nil && !isOutOfSight(err) {
+			return ref.Wrap(err)
+		}
+		// A new watch does not report a change that came between the list and its start.
+		if listed := f.found[ref]; live == nil || listed == nil || live.ResourceVersion() != listed.ResourceVersion() {
+			scope.RetryAfter(f.Attempt, pollInterval)
+		}
+	}
+	return nil
+}
+
+func (f *Finder) secretRef(name string) object.Ref {
+	return object.Ref{GroupVersionKind: object.Secret.WithVersion("v1"), NamespacedName: client.ObjectKey{Namespace: f.CA.Namespace, Name: name}}
+}
+
+func mayConsume(kind schema.GroupKind) bool {
+	return object.RunsPods(kind) || kind == object.CronJob || kind == object.Pod || !object.IsBuiltIn(kind.Group)
+}
+
+// isOutOfSight holds for a kind that the operator cannot read, and so cannot have deployed.
+func isOutOfSight(err error) bool { return apierrors.IsForbidden(err) || object.IsKindNotServed(err) }
+
+func compareRefs(a, b object.Ref) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Group, b.Group), cmp.Compare(a.Version, b.Version))
+}

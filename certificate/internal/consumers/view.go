@@ -1,0 +1,175 @@
+package consumers
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+// view describes the objects that have been found.
+func (f *Finder) view(ctx context.Context) (_ *View, err error) {
+	// The attempt's own read, since the rotation's state comes from that version.
+	own := f.secretRef(f.CA.Name)
+	if f.found[own], err = f.Attempt.Session.Get(ctx, own, apiclient.Any); err != nil {
+		return nil, own.Wrap(err)
+	}
+	v, refs := &View{}, slices.SortedFunc(maps.Keys(f.found), compareRefs)
+	for _, ref := range refs {
+		switch live, source := f.found[ref], (podconfig.Source{Kind: ref.Kind, Name: ref.Name}); {
+		case ref.GroupKind() != object.Secret:
+		case live == nil:
+			v.Absent = append(v.Absent, source)
+		case ref == own || live.Label(stored.IssuerLabel) == f.Issuer:
+			v.Secrets = append(v.Secrets, Secret{Source: source, Live: live, Digest: podconfig.Digest(live.Content()), Written: LastWrite(live)})
+		}
+	}
+	for _, ref := range refs {
+		live := f.found[ref]
+		if live == nil || ref.GroupKind() == object.Secret {
+			continue
+		}
+		sources := object.Derive(live, func() podconfig.Sources { return podconfig.SourcesIn(object.MapAt(live.Content(), "spec")) })
+		usesAbsent := slices.ContainsFunc(v.Absent, func(source podconfig.Source) bool { _, isUsed := sources[source]; return isUsed })
+		switch {
+		case len(v.usedBy(sources)) == 0 && !usesAbsent, runsNothing(ref, live):
+		case ref.GroupKind() == object.Pod:
+			v.Pods = append(v.Pods, describePod(ref, live, sources))
+		default:
+			w, err := f.describeWorkload(ctx, ref, live, sources)
+			if err != nil {
+				return nil, err
+			}
+			v.Workloads = append(v.Workloads, w)
+		}
+	}
+	v.Recreated, err = f.recreated(ctx)
+	return v, err
+}
+
+// recreated returns the scope's own workloads that are between their deletion and their creation.
+func (f *Finder) recreated(ctx context.Context) (refs []object.Ref, err error) {
+	r, err := f.Attempt.Record.Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range r.Components {
+		c := f.Attempt.Scope.Component(e.Name)
+		if c == nil || e.Notes[stored.RecreationNote] == "" {
+			continue
+		}
+		items, _, _ := c.Objects().Items() // The component's own verbs report the error.
+		for _, it := range items {
+			if live, isRead := f.found[it.Ref()]; isRead && live == nil && mayConsume(it.Ref().GroupKind()) {
+				refs = append(refs, it.Ref())
+			}
+		}
+	}
+	return refs, nil
+}
+
+// LastWrite returns when an operator has last changed an object, by the server's clock, or zero.
+func LastWrite(live *object.Live) (last time.Time) {
+	for _, manager := range live.Managers() {
+		if ownership.IsEngine(manager) && manager.Time != nil && manager.Time.After(last) {
+			last = manager.Time.Time
+		}
+	}
+	return last
+}
+
+func describePod(ref object.Ref, live *object.Live, sources podconfig.Sources) Pod {
+	u := live.Unstructured()
+	controller := metav1.GetControllerOfNoCopy(u)
+	return Pod{
+		Ref: ref, Sources: sources, Labels: u.GetLabels(), Annotations: withDigests(u.GetAnnotations()),
+		Created: u.GetCreationTimestamp().Time, IsOfJob: controller != nil && controller.Kind == object.Job.Kind,
+	}
+}
+
+func (f *Finder) describeWorkload(ctx context.Context, ref object.Ref, live *object.Live, sources podconfig.Sources) (Workload, error) {
+	annotations, _, _ := unstructured.NestedStringMap(live.Content(), "spec", "template", "metadata", "annotations")
+	w := Workload{Ref: ref, Sources: sources, Annotations: withDigests(annotations)}
+	status := f.health(ref, live)
+	if w.HasUnknownStatus = isUnknown(status) && !f.Attempt.Identity.Owns(live); !w.HasUnknownStatus {
+		w.Rollout = rollout(ref, live, status)
+	}
+	// A custom kind may have no selector, or one of another form.
+	if podLabels, _, _ := unstructured.NestedStringMap(live.Content(), "spec", "template", "metadata", "labels"); len(podLabels) > 0 {
+		w.Selector = labels.SelectorFromValidatedSet(podLabels)
+	}
+	if selector, _ := object.Selector(live.Content()); selector != nil && !selector.Empty() {
+		w.Selector = selector
+	}
+	sidecars, err := f.sidecarDigests(ctx, ref, live, w.Annotations)
+	w.RestartsFor = append(sidecars, podconfig.Parse(live.Annotation(stored.ConfigAnnotation)))
+	return w, err
+}
+
+func withDigests(annotations map[string]string) map[string]string {
+	maps.DeleteFunc(annotations, func(name, _ string) bool { return !strings.HasPrefix(name, stored.ConfigAnnotation) })
+	return annotations
+}
+
+// runsNothing holds for a pod that has ended, and for a workload without pods. Its next pods will read the present data.
+func runsNothing(ref object.Ref, live *object.Live) bool {
+	switch status := object.MapAt(live.Content(), "status"); ref.GroupKind() {
+	case object.Pod:
+		return status["phase"] == string(corev1.PodSucceeded) || status["phase"] == string(corev1.PodFailed)
+	case object.Job:
+		return count(live, "active") == 0
+	default:
+		return object.MapAt(live.Content(), "spec")["replicas"] == int64(0) && count(live, "replicas") == 0
+	}
+}
+
+// rollout is stricter than health, for which a partition or the strategy OnDelete lets old pods count.
+func rollout(ref object.Ref, live *object.Live, status health.Status) string {
+	if status.State != health.Healthy {
+		return cmp.Or(status.Message, "the workload is not healthy")
+	}
+	// The built-in kinds leave out a count of zero. A custom kind may have no such count.
+	_, hasCount := object.MapAt(live.Content(), "status")["updatedReplicas"]
+	if (hasCount || object.IsBuiltIn(ref.Group)) && count(live, "updatedReplicas") < count(live, "replicas") ||
+		count(live, "updatedNumberScheduled") < count(live, "desiredNumberScheduled") {
+		return "not all of its pods have been replaced"
+	}
+	return ""
+}
+
+// health asks the author's rules about a custom kind, whose status the built-in ones may not understand.
+func (f *Finder) health(ref object.Ref, live *object.Live) health.Status {
+	if object.IsBuiltIn(ref.Group) {
+		return health.Check(live.Unstructured())
+	}
+	for _, c := range f.Attempt.Scope.Components() {
+		if rule := c.Objects().HealthRule(ref); rule != nil {
+			return rule(live.DeepCopy())
+		}
+	}
+	return f.Attempt.Scope.Cluster().Health.Check(live.DeepCopy())
+}
+
+// isUnknown holds if the built-in rules cannot read a status.
+func isUnknown(status health.Status) bool {
+	return status.Reason == health.ReasonNoStatus || status.Reason == "UnknownPhase"
+}
+
+func count(live *object.Live, field string) int64 {
+	n, _ := object.MapAt(live.Content(), "status")[field].(int64)
+	return n
+}
