@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/restarts"
@@ -50,6 +54,8 @@ type Description struct {
 	PausedAnnotation string
 	// HeldRestarts has the first ten.
 	HeldRestarts []HeldRestart
+	// SwitchedOff names the components that the graph has, but keeps destroyed.
+	SwitchedOff []string
 	// StateSecret is set during a migration or a restore. OtherStateSecrets are those of the other controllers in the
 	// same manager that serve the owner, each of which has a description of its own.
 	StateSecret       client.ObjectKey
@@ -66,17 +72,26 @@ type HeldRestart struct {
 // Get the scope from [kube.Record.Scope]; for an owner without a record, any scope of the owner will do.
 // If the record cannot be read, the description beside the error has what the owner alone shows.
 //
-// Whoever may edit the record can change the description. Check that a Secret which it names is the owner's.
+// Whoever may edit the record can change the description, but cannot make it name another namespace or an annotation
+// that has a meaning of its own. Check that a Secret which it names is the owner's.
 func Describe(ctx context.Context, scope *kube.Scope, owner *unstructured.Unstructured) (Description, error) {
 	noted, notedErr := descriptionNote.Get(ctx, scope)
 	paused, pausedErr := scope.Note(ctx, stored.PausedAnnotationNote)
 	held, heldErr := scope.Note(ctx, stored.HeldRestartsNote)
-	d := Description{
-		Condition:        conditionOf(owner, cmp.Or(noted.ConditionType, ConditionReady)),
-		PausedAnnotation: cmp.Or(paused, PausedAnnotation), StateSecret: client.ObjectKey(noted.StateSecret),
+	off, offErr := stored.SwitchedOffNote.Get(ctx, scope)
+	// A Secret's namespace is not the note's to choose.
+	beside := func(secret secretKey) client.ObjectKey {
+		return client.ObjectKey{Namespace: cmp.Or(scope.Namespace(), scope.RecordNamespace()), Name: secret.Name}
+	}
+	d := Description{Condition: conditionOf(owner, cmp.Or(noted.ConditionType, ConditionReady)), PausedAnnotation: PausedAnnotation, SwitchedOff: off}
+	if mayPause(paused) {
+		d.PausedAnnotation = paused
+	}
+	if noted.StateSecret.Name != "" {
+		d.StateSecret = beside(noted.StateSecret)
 	}
 	for _, secret := range noted.OtherStateSecrets {
-		d.OtherStateSecrets = append(d.OtherStateSecrets, client.ObjectKey(secret))
+		d.OtherStateSecrets = append(d.OtherStateSecrets, beside(secret))
 	}
 	for _, restart := range restarts.ParseHeld(held) {
 		d.HeldRestarts = append(d.HeldRestarts, HeldRestart(restart))
@@ -90,13 +105,28 @@ func Describe(ctx context.Context, scope *kube.Scope, owner *unstructured.Unstru
 		}
 	}
 	d.State = stateOf(owner, d, noted.State)
-	return d, cmp.Or(notedErr, pausedErr, heldErr)
+	return d, cmp.Or(notedErr, pausedErr, heldErr, offErr)
 }
 
-func isMigratedTo(ctx context.Context, scope *kube.Scope, secret client.ObjectKey) bool {
-	components, err := scope.Status(ctx)
-	return err == nil && !slices.ContainsFunc(components, func(c kube.ComponentStatus) bool { return !c.Migrated }) &&
-		(secret.Namespace == "" || scope.Get(ctx, secret, &corev1.Secret{}) == nil)
+// mayPause is false for an annotation that does something else when a tool sets it to "true".
+func mayPause(annotation string) bool {
+	domain, _, _ := strings.Cut(annotation, "/")
+	isReserved := slices.Contains([]string{ObserveOnlyAnnotation, AbandonAnnotation, RestartNowAnnotation, ApproveAnnotation, RetryAnnotation, OperationAnnotation, StateAnnotation}, annotation)
+	return len(validation.IsQualifiedName(annotation)) == 0 && !isReserved && !strings.HasSuffix("."+domain, ".kubernetes.io")
+}
+
+func isMigratedTo(ctx context.Context, scope *kube.Scope, key client.ObjectKey) bool {
+	r, err := engineOf(scope).Record().Get(ctx)
+	if err != nil || slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return !e.Migrated && e.Name != stored.ScopeNotesEntry }) {
+		return false
+	}
+	var secret corev1.Secret
+	if key.Namespace == "" || scope.Get(ctx, key, &secret) != nil {
+		return key.Namespace == ""
+	}
+	mark, _ := ownership.ParseScopeKey(secret.Annotations[stored.OwnerAnnotation])
+	own := engineOf(scope).ID()
+	return mark.OwnerKind == own.OwnerKind && mark.NamespacedName == own.NamespacedName
 }
 
 func conditionOf(owner *unstructured.Unstructured, conditionType string) *metav1.Condition {

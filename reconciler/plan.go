@@ -50,13 +50,20 @@ func unknown(part, why string) planned {
 }
 
 // stopped is the outcome if err ends the planning of a part, be it as a failure or as a wait.
-func stopped(scope *kube.Scope, part string, err error) planned {
+func stopped(part string, err error) planned {
 	pending, isPending := component.AsPending(err)
 	if !isPending {
-		return planned{err: engineOf(scope).RedactError(err)}
+		return planned{err: err}
 	}
-	p := unknown(part, scope.Redact(pending.String()))
+	p := unknown(part, pending.String())
 	p.retryAfter = pending.RetryAfter
+	return p
+}
+
+// within returns what plan does with a scope, without the values of the Secrets that the scope knows.
+func within(ctx context.Context, scope *kube.Scope, plan func(context.Context, *kube.Scope) planned) planned {
+	p := plan(engineOf(scope).WithRedactedLog(ctx), scope)
+	p.changes, p.err = engineOf(scope).CleanPlan(ctx, p.changes), engineOf(scope).CleanError(ctx, p.err)
 	return p
 }
 
@@ -105,15 +112,15 @@ func (p planner[T]) plan(ctx context.Context, next action, refusal error) planne
 func (p planner[T]) planAction(ctx context.Context, next action, refusal error) planned {
 	switch next {
 	case actionDeploy:
-		return p.deployment(ctx)
+		return within(ctx, p.scopeToPlan(ctx, p.owner), p.deployment)
 	case actionMigrate:
-		return p.migration(ctx)
+		return within(ctx, p.scope(p.owner), p.migration)
 	case actionRestore:
-		return p.restoration(ctx)
+		return within(ctx, p.scope(p.owner), p.restoration)
 	case actionTearDown:
-		return p.teardown(ctx)
+		return within(ctx, p.scopeToPlan(ctx, p.owner, kube.ForTeardown()), p.teardown)
 	case actionRefuse:
-		return stopped(p.scope(p.owner), "record", refusal)
+		return within(ctx, p.scope(p.owner), func(context.Context, *kube.Scope) planned { return stopped("record", refusal) })
 	default:
 		return planned{isPaused: next == actionPause}
 	}
@@ -129,21 +136,25 @@ type nothingToBuild struct{}
 
 func (nothingToBuild) AllBuilt() bool { return true }
 
-func (p planner[T]) deployment(ctx context.Context) planned {
-	scope := p.scopeToPlan(ctx, p.owner)
+func (p planner[T]) deployment(ctx context.Context, scope *kube.Scope) planned {
+	if reached, err := stageOf(ctx, scope); err == nil && reached.isUnfinished() && !p.WithoutMigration {
+		return unknown("restore", "a restore cannot be planned")
+	}
 	graph, err := build(ctx, &p.Options, scope, p.owner)
 	if err != nil {
-		return stopped(scope, "build", err)
+		return stopped("build", err)
 	}
 	ctx = asOneRun(ctx)
 	return planned{}.then(ctx, graph.Plan).then(ctx, scope.PlanPrune)
 }
 
-func (p planner[T]) migration(ctx context.Context) planned {
-	scope := p.scope(p.owner)
+func (p planner[T]) migration(ctx context.Context, scope *kube.Scope) planned {
+	if err := p.state(p.owner).reserve(ctx, scope); err != nil {
+		return stopped("migration", err)
+	}
 	graph, err := build(ctx, &p.Options, scope, p.owner)
 	if err != nil {
-		return stopped(scope, "build", err)
+		return stopped("build", err)
 	}
 	ctx = asOneRun(ctx)
 	seen, err := graph.Observe(ctx, component.Migrated)
@@ -151,32 +162,33 @@ func (p planner[T]) migration(ctx context.Context) planned {
 		err = &component.PendingError{Observation: seen}
 	}
 	if err != nil {
-		return stopped(scope, "migration", err)
+		return stopped("migration", err)
 	}
 	rest := planned{}.then(ctx, scope.PlanPrune).then(ctx, p.state(p.owner).saver(scope, graph).Plan)
 	if len(rest.changes) > 0 {
 		// A node without a record looks passive also before its Migrate has been called.
 		rest.changes = append(unknown("migration", "the migration is not complete").changes, rest.changes...)
 	}
-	rest.err = engineOf(scope).RedactError(rest.err)
 	return rest
 }
 
-func (p planner[T]) restoration(ctx context.Context) planned {
-	scope, store := p.scope(p.owner), p.state(p.owner)
+func (p planner[T]) restoration(ctx context.Context, scope *kube.Scope) planned {
+	store := p.state(p.owner)
+	if reached, err := stageOf(ctx, scope); err == nil && reached.savesNoState() {
+		return unknown("restore", "a restore cannot be planned")
+	}
 	switch state, err := store.load(ctx, scope); {
 	case err != nil:
-		return stopped(scope, "restore", err)
+		return stopped("restore", err)
 	case state == nil:
-		return stopped(scope, "restore", store.awaited())
+		return stopped("restore", store.awaited())
 	default:
 		return unknown("restore", "a restore cannot be planned")
 	}
 }
 
 // teardown follows the real one, which leaves to the record what cannot be built.
-func (p planner[T]) teardown(ctx context.Context) planned {
-	scope := p.scopeToPlan(ctx, p.owner, kube.ForTeardown())
+func (p planner[T]) teardown(ctx context.Context, scope *kube.Scope) planned {
 	graph, err := build(ctx, &p.Options, scope, p.owner)
 	if err == nil {
 		run := asOneRun(ctx)
@@ -187,7 +199,7 @@ func (p planner[T]) teardown(ctx context.Context) planned {
 		err = whole.err
 	}
 	if willPass(err) && !abandons(p.owner) {
-		return stopped(scope, "build", err)
+		return stopped("build", err)
 	}
 	byRecord, options := planned{}, []kube.ScopeOption{kube.ForTeardown()}
 	if graph != nil {
@@ -197,7 +209,7 @@ func (p planner[T]) teardown(ctx context.Context) planned {
 	// A new scope declares nothing, so pruning it is all of the record. A new dry run knows of no earlier deletion.
 	ctx = runstate.WithMode(ctx, func(m *runstate.Mode) { m.DryRun = &runstate.DryRun{} })
 	if byRecord = byRecord.then(ctx, p.scope(p.owner, options...).PlanPrune); byRecord.err != nil {
-		byRecord.err = errors.Join(byRecord.err, engineOf(scope).RedactError(asCause(err)))
+		byRecord.err = errors.Join(byRecord.err, asCause(err))
 	}
 	return byRecord
 }

@@ -112,3 +112,17 @@ func TestTheHalvesOfAKeyPairMatch(t *testing.T) {
 	_, err := secret.KeyPair{Algorithm: "DSA"}.Generate()
 	assert.ErrorContains(t, err, "Algorithm")
 }
+
+func TestALossAfterTheExportErasesNothing(t *testing.T) {
+	e, there := fixture.New(t, cp), fixture.NewSerial(t, cp)
+	e.Deploy(password(e, kube.Policy{}))
+	want, state := stored(e), e.Move(password(e, kube.Policy{}))
+	e.Delete("repo", &corev1.Secret{})
+	e.Restart()
+	later := e.Move(password(e, kube.Policy{}))
+	assert.ErrorContains(t, password(fixture.NewSerial(t, cp), kube.Policy{}).Restore(t.Context(), later), "has lost the key")
+
+	require.NoError(t, state.Merge(later))
+	require.NoError(t, password(there, kube.Policy{}).Restore(t.Context(), state))
+	assert.Equal(t, want, stored(there))
+}

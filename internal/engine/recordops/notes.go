@@ -2,6 +2,8 @@ package recordops
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -38,27 +40,80 @@ func SetNote(ctx context.Context, s *scope.Scope, key, value string) error {
 	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error { return hooks.SetNote(ctx, a, key, value) })
 }
 
-// ExportNotes adds the scope's notes to the state of a migration.
-func ExportNotes(ctx context.Context, s *scope.Scope, state *component.State) error {
-	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
-		e, err := a.Entry().Get(ctx)
-		if err != nil || len(e.Notes) == 0 {
-			return err
+// NoteSwitchedOff lets tools know which components have been declared and destroyed in this reconcile.
+func NoteSwitchedOff(ctx context.Context, s *scope.Scope) error {
+	var names []string
+	for _, c := range s.Components() {
+		if c.IsLeaving() {
+			names = append(names, c.Name())
 		}
-		return state.Set(stored.ScopeNotesEntry, scope.StatePart{Notes: e.Notes})
+	}
+	slices.Sort(names)
+	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
+		return stored.SwitchedOffNote.Set(ctx, a.Entry(), names)
 	})
 }
 
-// RestoreNotes takes in the notes of a state, once.
+// localNotes are about one end of a migration, and do not travel.
+var localNotes = []string{stored.DescriptionNote, stored.MigrationNote, string(stored.SwitchedOffNote)}
+
+func travelling(notes map[string]string) map[string]string {
+	notes = maps.Clone(notes)
+	maps.DeleteFunc(notes, func(key, _ string) bool { return slices.Contains(localNotes, key) })
+	return notes
+}
+
+// ExportNotes adds the scope's notes to the state of a migration.
+func ExportNotes(ctx context.Context, s *scope.Scope, state *component.State) error {
+	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
+		r, err := a.Record.Get(ctx)
+		if err != nil {
+			return err
+		}
+		e, err := a.Entry().Get(ctx)
+		if err != nil {
+			return err
+		}
+		notes := travelling(e.Notes)
+		if !slices.Contains(state.Names(), stored.ScopeNotesEntry) {
+			if len(notes) == 0 {
+				return nil
+			}
+		} else if !hasBeenActive(r, notes) {
+			return nil // A source that is gone erases no earlier export.
+		}
+		return state.Set(stored.ScopeNotesEntry, scope.StatePart{Notes: notes})
+	})
+}
+
+// hasBeenActive tells a scope that has removed its notes from one that has lost its record.
+func hasBeenActive(r *record.Record, notes map[string]string) bool {
+	for key := range notes {
+		if key != stored.PausedAnnotationNote { // Every step sets this one.
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return len(e.Objects) > 0 || e.StateID != "" })
+}
+
+// RestoreNotes takes in the notes of a state once, unless the state is outdated.
 func RestoreNotes(ctx context.Context, s *scope.Scope, state *component.State) error {
-	var part scope.StatePart
-	if found, err := state.Get(stored.ScopeNotesEntry, &part); err != nil || !found {
+	id := scope.StateID(state)
+	part, err := scope.PartOf(state, stored.ScopeNotesEntry)
+	if err != nil {
 		return err
 	}
 	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
-		if e, err := a.Entry().Get(ctx); err != nil || e.StateID == scope.StateID(state) {
+		if e, err := a.Entry().Get(ctx); err != nil || e.StateID == id {
 			return err
 		}
-		return a.Entry().Update(ctx, func(e *record.Entry) { e.StateID, e.Notes = scope.StateID(state), part.Notes })
+		return a.Entry().Update(ctx, func(e *record.Entry) {
+			before := maps.Clone(e.Notes)
+			e.Migrated = true // The state's notes replace those here, as at the source of a migration.
+			scope.TakeIn(e, id, part)
+			for _, key := range localNotes {
+				e.SetNote(key, before[key])
+			}
+		})
 	})
 }

@@ -1,7 +1,6 @@
 package scope
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,19 +8,8 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/stored"
 )
-
-// emptyStateID stands in the record for a state that has no id, as it has no content.
-const emptyStateID = "empty"
-
-// StatePart is a component's part of a [component.State].
-type StatePart struct {
-	Notes map[string]string `json:"notes,omitempty"`
-	Data  Data              `json:"data,omitempty"`
-}
-
-// StateID returns what the record holds for a state.
-func StateID(state *component.State) string { return cmp.Or(state.ID(), emptyStateID) }
 
 // Migrate makes the component passive.
 func (c *Component) Migrate(ctx context.Context) error { return c.perform(ctx, migrate) }
@@ -30,7 +18,7 @@ func migrate(ctx context.Context, a *Attempt) error {
 	if err := a.Resume(ctx); err != nil {
 		return err
 	}
-	err := a.Entry().Update(ctx, func(e *record.Entry) { e.Migrated, e.StateID, e.Restored = true, "", false })
+	err := a.Entry().Update(ctx, func(e *record.Entry) { becomePassive(e, a.Component.definition.Restore != nil) })
 	if apiclient.IsNamespaceGone(err) && !errors.Is(err, apiclient.ErrConflict) {
 		// Nothing can be deployed where the record cannot be, so this reconcile's memory is enough.
 		a.Scope.record.keepInMemory(a.Record)
@@ -75,15 +63,23 @@ func (c *Component) Export(ctx context.Context, state *component.State) error {
 		if err != nil {
 			return err
 		}
-		part := StatePart{Notes: e.Notes}
+		name, part := c.Name(), StatePart{}
+		if a.HasRecord() {
+			part.Notes = e.Notes
+		}
 		if c.definition.Export != nil {
-			if part.Data, err = c.definition.Export(ctx, a); err != nil || len(part.Data) == 0 {
+			if part.Data, err = c.definition.Export(ctx, a); err != nil {
 				return err
+			}
+			// The notes tell the destination that a value is lost, and not yet to be made. They get a part of their
+			// own, so that they erase no earlier export of the value.
+			if len(part.Data) == 0 {
+				name += stored.NotesOnlySuffix
 			}
 		}
 		if len(part.Notes) == 0 && len(part.Data) == 0 {
 			return nil
 		}
-		return state.Set(c.Name(), part)
+		return state.Set(name, part)
 	})
 }

@@ -2,10 +2,12 @@ package scope
 
 import (
 	"context"
+	"errors"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // CheckRestore returns the error for which Restore would refuse state.
@@ -33,15 +35,18 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	if err != nil {
 		return err
 	}
+	isCalledOff, isOutdated := id == stored.CalledOffStateID, part.isOutdated(e, id)
+	if isCalledOff && !e.Migrated && e.StateID != id {
+		// The migration has not reached this component, unless only its object says so.
+		a.StateID = ""
+		if err := deploy(ctx, a); !errors.Is(err, component.ErrMigrated) {
+			return err
+		}
+		a.StateID = id
+	}
 	// Notes are taken in once: after that, they may have moved on here.
-	if e.StateID != id && (e.Migrated || len(part.Notes) > 0) {
-		err := a.Entry().Update(ctx, func(e *record.Entry) {
-			e.Migrated, e.StateID, e.Restored = false, id, false
-			for key, value := range part.Notes {
-				e.SetNote(key, value)
-			}
-		})
-		if err != nil {
+	if e.StateID != id && (e.Migrated || isOutdated || part != nil && len(part.Notes) > 0) {
+		if err := a.Entry().Update(ctx, func(e *record.Entry) { TakeIn(e, id, part) }); err != nil {
 			return err
 		}
 	}
@@ -49,21 +54,28 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 		a.StateID = ""
 		return deploy(ctx, a)
 	}
-	if err := deployWith(ctx, a, func(ctx context.Context, a *Attempt) error { return hook(ctx, a, part.Data) }); err != nil {
+	data := part.data()
+	if export := a.Component.definition.Export; export != nil && (isCalledOff || isOutdated) {
+		// The latest data is what the component has here.
+		if data, err = export(ctx, a); err != nil {
+			return err
+		}
+	}
+	if err := deployWith(ctx, a, func(ctx context.Context, a *Attempt) error { return hook(ctx, a, data) }); err != nil {
 		return err
 	}
 	return a.Entry().Update(ctx, func(e *record.Entry) { e.StateID, e.Restored = id, true })
 }
 
-func admitState(ctx context.Context, a *Attempt, state *component.State) (StatePart, *record.Entry, error) {
-	var part StatePart
-	if _, err := state.Get(a.Identity.Component, &part); err != nil {
-		return part, nil, err
+func admitState(ctx context.Context, a *Attempt, state *component.State) (*StatePart, *record.Entry, error) {
+	part, err := PartOf(state, a.Identity.Component)
+	if err != nil {
+		return nil, nil, err
 	}
 	a.StateID = StateID(state)
 	e, err := a.Entry().Get(ctx)
-	if hook := a.Component.definition.CheckRestore; err == nil && hook != nil && !e.IsRestored(a.StateID) {
-		err = hook(ctx, a, part.Data)
+	if hook := a.Component.definition.CheckRestore; err == nil && hook != nil && !e.IsRestored(a.StateID) && a.StateID != stored.CalledOffStateID {
+		err = hook(ctx, a, part.data())
 	}
 	return part, e, err
 }
