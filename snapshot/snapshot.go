@@ -7,12 +7,15 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
@@ -35,17 +38,20 @@ type Values struct {
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
 	// Policy keeps all snapshots by default. Under KeepNever, an earlier key's snapshot is deleted once the new one is ready to use.
-	// SkipWait is refused.
+	// A return to an earlier key deletes nothing. SkipWait is refused.
 	Policy kube.Policy
 }
 
 // Snapshot takes a snapshot, and is ready when that is ready to use. From then on it never takes that one again,
-// even after the snapshot's deletion or a migration.
+// even after the snapshot's deletion, a migration, or a return to its key.
 type Snapshot struct {
 	*kube.Component
 	values Values
 	name   string
 }
+
+// maxRemembered is how many snapshots the record remembers as taken.
+const maxRemembered = 50
 
 // honoured lacks SkipWait, since a snapshot counts as taken, and replaces an earlier one, only once it is ready to use.
 var honoured = policies.Honoured{
@@ -81,9 +87,9 @@ func (c *Snapshot) SnapshotName() string { return c.name }
 // Deployed reports whether the snapshot of the component's key has been asked for. To a graph, each key is a first deployment.
 func (c *Snapshot) Deployed(ctx context.Context) (asked bool, err error) {
 	err = c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
-		taken, noteErr := h.Note(ctx, stored.SnapshotTakenNote)
+		taken, noteErr := takenBy(ctx, h)
 		live, err := c.get(ctx, h, c.name)
-		asked = taken == c.name || live != nil
+		asked = slices.Contains(taken, c.name) || live != nil
 		return cmp.Or(noteErr, err)
 	})
 	return asked, err
@@ -114,42 +120,76 @@ func (c *Snapshot) deploy(ctx context.Context, h *kube.Handle) error {
 	if !h.Recording() {
 		return component.Invalid("scope", "a snapshot needs the record, to remember that it has been taken: do not use kube.WithoutRecord")
 	}
-	taken, err := h.Note(ctx, stored.SnapshotTakenNote)
+	taken, err := takenBy(ctx, h)
 	if err != nil {
 		return err
 	}
-	live, err := c.get(ctx, h, c.name)
-	if err != nil || taken == c.name && (live == nil || live.GetDeletionTimestamp() != nil) {
-		return err
+	if slices.Contains(taken, c.name) {
+		return c.retain(ctx, h, slices.Compact([]string{c.name, taken[len(taken)-1]}))
 	}
 	if err := h.Apply(ctx, c.desired(c.name)); err != nil {
 		return err
 	}
-	if taken, err = c.noteIfReady(ctx, h); err != nil || taken == "" || taken == c.name || c.values.Policy.Keep != kube.KeepNever {
+	if isTaken, err := c.noteIfReady(ctx, h); err != nil || isTaken || len(taken) == 0 || c.values.Policy.Keep != kube.KeepNever {
 		return err
 	}
 	// Deploy would now prune the earlier snapshot, which is still the only one.
-	if earlier, err := c.get(ctx, h, taken); earlier == nil {
+	if earlier, err := c.get(ctx, h, taken[len(taken)-1]); earlier == nil {
 		return err
 	}
 	return c.ready(ctx, h)
 }
 
-// noteIfReady returns the note.
-func (c *Snapshot) noteIfReady(ctx context.Context, h *kube.Handle) (string, error) {
+// retain applies those of the named snapshots that exist, which keeps Deploy from pruning them. It takes none.
+func (c *Snapshot) retain(ctx context.Context, h *kube.Handle, wanted []string) error {
+	for _, name := range wanted {
+		live := snapshots.Blank(c.values.Namespace, name)
+		presence, err := h.Get(ctx, live)
+		if err != nil {
+			return err
+		}
+		// Any name but the current one is from the record, which must not add someone else's snapshot.
+		isOwn := name == c.name || presence == kube.Ours && cmp.Or(live.GetAnnotations()[stored.ComponentAnnotation], c.Name()) == c.Name()
+		if presence == kube.Absent || !isOwn || live.GetDeletionTimestamp() != nil {
+			continue
+		}
+		if err := h.Apply(ctx, c.desired(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func attemptOf(h *kube.Handle) *scope.Attempt { return (*scope.Handle)(h).Attempt() }
+
+// takenBy returns the component's snapshots that have been ready to use, oldest first.
+func takenBy(ctx context.Context, h *kube.Handle) ([]string, error) {
+	e, err := attemptOf(h).Entry().Get(ctx)
+	return snapshots.Taken(e.Notes), err
+}
+
+// noteIfReady reports whether the snapshot of the component's key has been taken.
+func (c *Snapshot) noteIfReady(ctx context.Context, h *kube.Handle) (bool, error) {
+	taken, err := takenBy(ctx, h)
+	if err != nil || slices.Contains(taken, c.name) {
+		return err == nil, err
+	}
 	live := snapshots.Blank(c.values.Namespace, c.name)
-	presence, err := h.Get(ctx, live)
-	if err != nil {
-		return "", err
+	if presence, err := h.Get(ctx, live); err != nil || presence != kube.Ours || h.Healthy(ctx, live) != nil {
+		return false, err
 	}
-	if presence == kube.Ours && h.Healthy(ctx, live) == nil {
-		return c.name, scope.WriteOrPutOff((*scope.Handle)(h).Attempt(), func() error { return h.SetNote(ctx, stored.SnapshotTakenNote, c.name) })
-	}
-	return h.Note(ctx, stored.SnapshotTakenNote)
+	a := attemptOf(h)
+	return true, scope.WriteOrPutOff(a, func() error {
+		return a.Entry().Update(ctx, func(e *record.Entry) {
+			earlier := slices.DeleteFunc(snapshots.Taken(e.Notes), func(name string) bool { return name == c.name })
+			e.SetNote(stored.EarlierSnapshotsNote, strings.Join(earlier[max(len(earlier)+1-maxRemembered, 0):], " "))
+			e.SetNote(stored.SnapshotTakenNote, c.name)
+		})
+	})
 }
 
 func (c *Snapshot) ready(ctx context.Context, h *kube.Handle) error {
-	if taken, err := c.noteIfReady(ctx, h); err != nil || taken == c.name {
+	if isTaken, err := c.noteIfReady(ctx, h); err != nil || isTaken {
 		return err
 	}
 	return h.Ready(ctx)

@@ -155,3 +155,19 @@ func TestAHealthRuleSaysWhenASnapshotIsTaken(t *testing.T) {
 	fixture.Edit(e, "before", snapshots.Blank("", ""), func(u *unstructured.Unstructured) { u.SetLabels(map[string]string{"copied": "true"}) })
 	require.NoError(t, c.Wait(t.Context()))
 }
+
+func TestAReturnToAnEarlierKeyTakesAndDeletesNothing(t *testing.T) {
+	e := fixture.New(t, cp)
+	complete(t, e, take(e, "v1", kube.KeepNever))
+	next := take(e, "v2", kube.KeepNever)
+	require.Error(t, next.Deploy(component.NonBlocking(t.Context())))
+	require.NoError(t, setStatus(t.Context(), e.Namespace, next.SnapshotName(), usable))
+	e.Deploy(next)
+
+	e.Tap.Reset()
+	e.Deploy(take(e, "v1", kube.KeepNever))
+	assert.Empty(t, e.Tap.Writes())
+	assert.Equal(t, []bool{false, true}, []bool{exists(e, "v1"), exists(e, "v2")})
+	e.Destroy(take(e, "v1", kube.KeepNever))
+	assert.False(t, exists(e, "v2"))
+}

@@ -3,10 +3,13 @@ package snapshots
 
 import (
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Kind is that of a VolumeSnapshot.
@@ -26,4 +29,9 @@ func RestoreSize(snapshot *unstructured.Unstructured) resource.Quantity {
 	value, _, _ := unstructured.NestedFieldNoCopy(snapshot.Object, "status", "restoreSize")
 	size, _ := resource.ParseQuantity(fmt.Sprint(value))
 	return size
+}
+
+// Taken returns the snapshots that a component's notes remember as taken, oldest first.
+func Taken(notes map[string]string) []string {
+	return strings.Fields(notes[stored.EarlierSnapshotsNote] + " " + notes[stored.SnapshotTakenNote])
 }
