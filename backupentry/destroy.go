@@ -7,6 +7,7 @@ import (
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -27,8 +28,8 @@ func (p *protocol[T]) toDelete(ctx context.Context, h *kube.Handle) (T, bool, er
 			return live, false, err
 		}
 	}
-	keep := p.keep
-	return live, keep == kube.KeepNever || keep == kube.KeepData && !attemptOf(h).Scope.Settings().ForTeardown, nil
+	isDirect := !attemptOf(h).Scope.Settings().ForTeardown && !runstate.ModeOf(ctx).SwitchedOff
+	return live, p.keep == kube.KeepNever || p.keep == kube.KeepData && isDirect, nil
 }
 
 func (p *protocol[T]) destroy(ctx context.Context, h *kube.Handle) error {
@@ -42,7 +43,9 @@ func (p *protocol[T]) destroy(ctx context.Context, h *kube.Handle) error {
 			p.report(live).underWay("Migrating", "deleting the entry before its migration has succeeded could delete the backups"),
 		)
 	default:
-		return h.Delete(ctx, p.desired(live))
+		entry := p.desired(live)
+		entry.Policy.Keep = kube.KeepNever // The author has asked, or the backups stay.
+		return h.Delete(ctx, entry)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
@@ -39,6 +40,9 @@ type ExtensionValues struct {
 	// SecretRef names the provider's credentials.
 	SecretRef                                  corev1.SecretReference
 	ProviderConfig, BackupBucketProviderStatus *runtime.RawExtension
+	// ResourceKinds are the kinds beside Secret and ConfigMap that the provider's status.resources may refer to. A
+	// restore creates such objects from the state, so list only kinds that whoever can edit the state may create.
+	ResourceKinds []schema.GroupKind
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
 	// Policy.Keep says whether pruning and teardown may delete backups. A field that would change how the
@@ -151,7 +155,7 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 			return component.Terminal(errors.New("the entry's status in the state is damaged"))
 		}
 	}
-	if err := e.restoreObjects(ctx, h, status); err != nil {
+	if err := e.restoreObjects(ctx, h, status, live.Status.Resources); err != nil {
 		return err
 	}
 	bucketInUse := cmp.Or(live.Spec.BucketName, string(saved[bucketKey]))

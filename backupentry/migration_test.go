@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	testingclock "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -269,4 +270,41 @@ func TestRestoredEntryGetsTheObjectsThatItsStateRefersTo(t *testing.T) {
 			l.restart(cp.Config())
 		}
 	})
+}
+
+func TestASwitchedOffNodeDeletesBackupsOnlyUnderKeepNever(t *testing.T) {
+	each(t, allKinds, func(t *testing.T, l *lab) {
+		l.deploy(l.build())
+		changes, err := component.When(false, l.build()).(component.Planner).Plan(l.ctx)
+		require.NoError(t, err)
+		assert.Empty(t, changes)
+		l.deploy(component.When(false, l.build()))
+		l.requireKept()
+
+		l.deploy(component.When(false, l.with(options{Policy: kube.Policy{Keep: kube.KeepNever}})))
+		_, err = l.get()
+		assert.True(t, apierrors.IsNotFound(err))
+	})
+}
+
+func TestAStateAddsNoObjectThatTheAuthorHasNotAllowed(t *testing.T) {
+	l := newLab(t, extension)
+	stateWith := func(kind, name, content string) *component.State {
+		reference, state := autoscalingv1.CrossVersionObjectReference{APIVersion: "v1", Kind: kind, Name: name}, new(component.State)
+		require.NoError(t, state.Set(shootstate.EntryKey(l.name), shootstate.EntryStatus{
+			Resources: []v1beta1.NamedResourceReference{{Name: name, ResourceRef: reference}},
+			Objects:   []v1beta1.ResourceData{{CrossVersionObjectReference: reference, Data: runtime.RawExtension{Raw: []byte(content)}}},
+		}))
+		return state
+	}
+	assert.ErrorContains(t, l.build().Restore(l.ctx, stateWith("ServiceAccount", "robot", `{}`)), "ResourceKinds")
+	assert.ErrorIs(t, l.build().Restore(l.ctx, stateWith("ConfigMap", l.owner.Name, `{"data": {"a": "b"}}`)), component.ErrNotOurs)
+
+	l.restore(l.build(), stateWith("Secret", "key", `{"metadata": {"namespace": "`+cp.Namespace(t)+`"}}`))
+	assert.NoError(t, cp.Client().Get(l.ctx, client.ObjectKey{Namespace: l.name, Name: "key"}, &corev1.Secret{}))
+
+	values := extensionValues(l.name)
+	values.ResourceKinds = []schema.GroupKind{{Kind: "ServiceAccount"}}
+	l.restore(backupentry.NewExtension(l.scope(), values), stateWith("ServiceAccount", "robot", `{}`))
+	assert.NoError(t, cp.Client().Get(l.ctx, client.ObjectKey{Namespace: l.name, Name: "robot"}, &corev1.ServiceAccount{}))
 }

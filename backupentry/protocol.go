@@ -2,8 +2,9 @@
 // [CoreBucket] and [ExtensionBucket] do the same for BackupBuckets. Package provider is the other end, which
 // carries the requests out.
 //
-// Deleting an entry deletes its backups. A direct Destroy does that, as in Gardener. Pruning, teardown and
-// the garbage collector do it only under [kube.KeepNever], and nothing does it at the source of a migration.
+// Deleting an entry deletes its backups. A direct Destroy does that, as in Gardener. Pruning, teardown, switching
+// the node off with [component.When] and the garbage collector do it only under [kube.KeepNever], and nothing does it
+// at the source of a migration.
 //
 // An entry that exists already is taken over. On a scope made [kube.WithoutRecord], rights on BackupEntries
 // are all that is needed: what must be remembered is on the entry itself.
