@@ -2,15 +2,20 @@ package kube
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/inject"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
@@ -49,6 +54,8 @@ type Record struct {
 	ScopeKey
 	// ConfigMap is where the record is kept.
 	ConfigMap types.NamespacedName
+	// Created tells the original from a later copy in another namespace, which anyone there can make.
+	Created time.Time
 
 	// content is nil if the record cannot be read.
 	content *record.Record
@@ -60,9 +67,10 @@ func Records(ctx context.Context, c client.Reader, namespace string) (records []
 	err = c.List(ctx, list, client.InNamespace(namespace), client.HasLabels{OperatorLabel})
 	for i := range list.Items {
 		live := object.NewLive(&list.Items[i])
-		if key, ok := parseScopeKey(live.Annotation(stored.OwnerAnnotation)); ok && record.Is(live) {
+		key, ok := parseScopeKey(live.Annotation(stored.OwnerAnnotation))
+		if ok && record.Is(live) && (record.Config{Scope: ownership.NewScope(key.internal(), nil)}).Ref().Name == live.Key().Name {
 			content, _ := record.Decode(live) // The scope's methods report the error.
-			records = append(records, Record{ScopeKey: key, ConfigMap: live.Key(), content: content})
+			records = append(records, Record{ScopeKey: key, ConfigMap: live.Key(), Created: list.Items[i].GetCreationTimestamp().Time, content: content})
 		}
 	}
 	slices.SortFunc(records, func(a, b Record) int { return strings.Compare(a.internal().String(), b.internal().String()) })
@@ -79,6 +87,9 @@ func (r Record) Scope(c client.Client) (*Scope, error) {
 	return (*Scope)(direct.engine().Named(r.internal(), scope.Settings{Name: r.Name, RecordNamespace: r.ConfigMap.Namespace})), nil
 }
 
+// IsDamaged reports whether the record cannot be read.
+func (r Record) IsDamaged() bool { return r.content == nil }
+
 // MayList reports whether the record lists an object, or cannot be read.
 func (r Record) MayList(kind schema.GroupKind, key types.NamespacedName) bool {
 	id := object.ID{Group: kind.Group, Kind: kind.Kind, Namespace: key.Namespace, Name: key.Name}
@@ -93,6 +104,8 @@ const (
 	Owns    Relation = "Owns"
 	Shares  Relation = "Shares"
 	Injects Relation = "Injects"
+	// LeftBehind is for a claim of a StatefulSet that the component has deleted.
+	LeftBehind Relation = "LeftBehind"
 )
 
 // Holder is a component that has marked an object.
@@ -105,7 +118,8 @@ type Holder struct {
 	ID string
 }
 
-// Holders returns the components that own, share or have injected into an object. Records name those that share it.
+// Holders returns the components that own, share, have injected into or have left behind an object. Records name those
+// that share it.
 func Holders(obj metav1.Object, records []Record) (holders []Holder) {
 	annotations := obj.GetAnnotations()
 	add := func(relation Relation, owner, name string) {
@@ -114,6 +128,7 @@ func Holders(obj metav1.Object, records []Record) (holders []Holder) {
 		}
 	}
 	add(Owns, annotations[stored.OwnerAnnotation], annotations[stored.ComponentAnnotation])
+	add(LeftBehind, annotations[stored.SetOwnerAnnotation], annotations[stored.SetComponentAnnotation])
 	for _, name := range slices.Sorted(maps.Keys(annotations)) {
 		if strings.HasPrefix(name, stored.InjectionAnnotationPrefix) {
 			owner, injector := inject.MarkedBy(annotations[name])
@@ -124,6 +139,32 @@ func Holders(obj metav1.Object, records []Record) (holders []Holder) {
 		}
 	}
 	return holders
+}
+
+// DeleteKept deletes an object that a scope has kept or left behind, for a tool whose user has asked for this very
+// object. It refuses an object that is in use, or with which the garbage collector would delete data. It does nothing
+// unless the object still has the UID and the first of the [Holders] of obj.
+func DeleteKept(ctx context.Context, c client.Client, obj client.Object) error {
+	holders := Holders(obj, nil)
+	if len(holders) == 0 || holders[0].Relation != Owns && holders[0].Relation != LeftBehind {
+		return fmt.Errorf("%w: no scope has kept %s", component.ErrNotOurs, obj.GetName())
+	}
+	holder := holders[0]
+	direct, err := FromClient(c, Options{Name: holder.Operator})
+	if err != nil {
+		return err
+	}
+	s := direct.engine().Named(holder.internal(), scope.Settings{Name: holder.Name, WithoutRecord: true})
+	return s.Call(holder.Component).TryUnnamed(component.NonBlocking(ctx), func(ctx context.Context, a *scope.Attempt) error {
+		ref, live, err := hooks.Get(ctx, a, obj)
+		if err != nil || live == nil || live.UID() != obj.GetUID() || !slices.Contains(Holders(live.Unstructured(), nil), holder) {
+			return err
+		}
+		pruner := a.Pruner()
+		pruner.Removal = gate.Destroyed
+		_, err = pruner.Delete(ctx, ref, live, nil)
+		return err
+	})
 }
 
 func coOwner(id string, records []Record) Holder {

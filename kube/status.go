@@ -30,6 +30,7 @@ type ObjectStatus struct {
 
 // Status returns the health of all that the record lists, without the values of Secrets. It needs no component to be
 // declared, and so knows none of the components' own health rules. It lists the pods of a workload that is not healthy.
+// An object without the scope's mark is NotOurs in the record's namespace, and NotFound anywhere else.
 func (s *Scope) Status(ctx context.Context) (all []ComponentStatus, err error) {
 	recorded, err := recordops.Status(ctx, s.engine())
 	for _, c := range recorded {

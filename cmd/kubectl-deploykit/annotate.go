@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/reconciler"
@@ -25,50 +27,62 @@ type steering struct {
 	// Value is nil to remove the annotation.
 	Value   *string `json:"value"`
 	Follows string  `json:"follows"`
+
+	// addsToValue makes the change fail if someone has changed the owner meanwhile.
+	addsToValue bool
 }
 
 // steered is what a command knows of the owner. If a record cannot be read, only approve fails: an owner with a
 // damaged record is one that people pause.
 type steered struct {
+	annotations  map[string]string
 	descriptions descriptions
 	unreadable   error
 }
 
 func (s *session) steerCommand(cmd *cobra.Command, decide func(steered, []string) (steering, error)) *cobra.Command {
 	return s.command(cmd, func(ctx context.Context, args []string) error {
-		owner, err := s.fetch(ctx, args[0])
-		if err != nil {
-			return err
-		}
-		scopes, isRecorded, err := s.scopesOf(ctx, owner)
-		if err != nil {
-			return err
-		}
-		all, unreadable := describe(ctx, scopes, owner)
-		if !isServed(owner, isRecorded, all) {
-			return fmt.Errorf("%s is no owner; kubectl deploykit owner says whose it is", referenceTo(owner))
-		}
-		change, err := decide(steered{all, unreadable}, args[1:])
-		if err == nil {
-			err = s.annotate(ctx, owner, change.Value, append([]string{change.Annotation}, change.OtherAnnotations...)...)
-		}
-		if err != nil {
-			return err
-		}
-		if s.output == "json" {
-			return s.out.json(change)
-		}
-		s.out.line("%s: %s", referenceTo(owner), change.Follows)
-		return nil
+		return retry.RetryOnConflict(retry.DefaultRetry, func() error { return s.steer(ctx, args, decide) })
 	})
 }
 
-func (c *connection) annotate(ctx context.Context, obj *unstructured.Unstructured, value *string, names ...string) error {
-	annotations := map[string]*string{}
-	for _, name := range names {
-		annotations[name] = value
+func (s *session) steer(ctx context.Context, args []string, decide func(steered, []string) (steering, error)) error {
+	owner, err := s.fetch(ctx, args[0])
+	if err != nil {
+		return err
 	}
-	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"annotations": annotations}})
+	scopes, isRecorded, err := s.scopesOf(ctx, owner)
+	if err != nil {
+		return err
+	}
+	all, unreadable := describe(ctx, scopes, owner)
+	if !isServed(owner, isRecorded, all) {
+		return fmt.Errorf("%s is no owner; kubectl deploykit owner says whose it is", referenceTo(owner))
+	}
+	change, err := decide(steered{owner.GetAnnotations(), all, unreadable}, args[1:])
+	if err == nil {
+		err = s.annotate(ctx, owner, change)
+	}
+	if err != nil {
+		return err
+	}
+	if s.output == "json" {
+		return s.out.json(change)
+	}
+	s.out.line("%s: %s", referenceTo(owner), change.Follows)
+	return nil
+}
+
+func (c *connection) annotate(ctx context.Context, obj *unstructured.Unstructured, change steering) error {
+	annotations := map[string]*string{change.Annotation: change.Value}
+	for _, name := range change.OtherAnnotations {
+		annotations[name] = change.Value
+	}
+	metadata := map[string]any{"annotations": annotations}
+	if change.addsToValue {
+		metadata["resourceVersion"] = obj.GetResourceVersion()
+	}
+	patch, err := json.Marshal(map[string]any{"metadata": metadata})
 	if err != nil {
 		return err
 	}
@@ -124,17 +138,22 @@ func approveCommand(s *session) *cobra.Command {
 				}
 			}
 		}
+		approved := slices.Concat(ids, strings.Fields(strings.ReplaceAll(owner.annotations[reconciler.ApproveAnnotation], ",", " ")))
+		slices.Sort(approved)
 		switch {
 		case owner.unreadable != nil:
 			return steering{}, owner.unreadable
-		case len(ids) == 0 || len(ids) < len(named):
+		case len(ids)+len(named) == 0 || slices.ContainsFunc(named, func(id string) bool { return !slices.Contains(approved, id) }):
 			return steering{}, errors.New("no such restart is held; kubectl deploykit status shows those that are")
 		case now && len(named) > 0:
 			return steering{}, errors.New("--now lets all changes go, so name none")
 		case now:
 			return steering{Annotation: reconciler.RestartNowAnnotation, Value: new("true"), Follows: "restarting " + strings.Join(objects, ", ") + " now, whatever the window and the turns"}, nil
 		default:
-			return steering{Annotation: reconciler.ApproveAnnotation, Value: new(strings.Join(ids, ",")), Follows: "approved the restart of " + strings.Join(objects, ", ") + "; it still waits for its window and its turn"}, nil
+			return steering{
+				Annotation: reconciler.ApproveAnnotation, Value: new(strings.Join(slices.Compact(approved), ",")), addsToValue: true,
+				Follows: "approved the restart of " + cmp.Or(strings.Join(objects, ", "), strings.Join(named, ", ")) + "; it still waits for its window and its turn",
+			}, nil
 		}
 	})
 	cmd.Flags().BoolVar(&now, "now", false, "restart at once, whatever holds it")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -26,6 +27,13 @@ const (
 	// migratedFromAnnotation has the source's UID. It tells a repeated migration from one onto another owner.
 	migratedFromAnnotation = "deploykit.io/migrated-from"
 	migrateInterval        = 500 * time.Millisecond
+)
+
+// The Secret with a state has this type and key. Its scope and its component are both called stateName.
+const (
+	stateType = "deploykit.io/state"
+	stateKey  = "state.json"
+	stateName = "state"
 )
 
 // migration keeps nothing itself: each step finds out from the two clusters whether it is done.
@@ -79,6 +87,8 @@ func (m *migration) run(ctx context.Context) error {
 		return nil
 	case sourceErr != nil:
 		return sourceErr
+	case m.destination.GetDeletionTimestamp() != nil:
+		return fmt.Errorf("the destination's %s is being deleted", referenceTo(m.destination))
 	case isCreated && origin != string(m.source.GetUID()):
 		return fmt.Errorf("the destination has a %s that did not come from this source", referenceTo(m.destination))
 	}
@@ -134,7 +144,7 @@ func (m *migration) makePassive(ctx context.Context) error {
 	if err := m.to.Create(ctx, m.newDestination(), client.DryRunAll); err != nil {
 		return fmt.Errorf("the source is untouched, since the destination would refuse the owner: %w", err)
 	}
-	if err := m.from.annotate(ctx, m.source, new(string(reconciler.Migrate)), reconciler.OperationAnnotation); err != nil {
+	if err := m.from.annotate(ctx, m.source, steering{Annotation: reconciler.OperationAnnotation, Value: new(string(reconciler.Migrate))}); err != nil {
 		return err
 	}
 	return m.await(ctx, m.from, m.source, func(all descriptions) bool { return len(all.savedStates()) > 0 })
@@ -178,26 +188,35 @@ func (m *migration) copyState(ctx context.Context) error {
 	return err
 }
 
-// copySecret copies only a Secret that is marked as the source's, since anyone may have edited the record that names it.
+// isState reports whether an object is marked as the Secret in which an owner saves its state.
+func isState(secret metav1.Object, owner reference) bool {
+	marks := kube.Holders(secret, nil)
+	return len(marks) > 0 && marks[0].Name == stateName && marks[0].Component == stateName && ownerOf(marks[0].ScopeKey) == owner
+}
+
+// copySecret copies only the source's state, since anyone may have edited the record that names the Secret. At the
+// destination it replaces only an earlier copy, or an earlier state of the same owner.
 func (m *migration) copySecret(ctx context.Context, key client.ObjectKey) error {
 	var secrets corev1.SecretList
-	if err := m.from.List(ctx, &secrets, client.InNamespace(cmp.Or(m.source.GetNamespace(), key.Namespace)), client.MatchingFields{"metadata.name": key.Name}); err != nil {
+	if err := m.from.List(ctx, &secrets, client.InNamespace(key.Namespace), client.MatchingFields{"metadata.name": key.Name}); err != nil {
 		return err
 	}
-	at := slices.IndexFunc(secrets.Items, func(s corev1.Secret) bool {
-		marks := kube.Holders(&s, nil)
-		return len(marks) > 0 && ownerOf(marks[0].ScopeKey) == referenceTo(m.source)
-	})
+	at := slices.IndexFunc(secrets.Items, func(s corev1.Secret) bool { return isState(&s, referenceTo(m.source)) })
 	if at < 0 {
 		return fmt.Errorf("the source's state should be in Secret %s, but it has no such Secret", key.Name)
 	}
-	state := &secrets.Items[at]
-	copied := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(m.destination.GetNamespace(), state.Namespace), Name: state.Name}}
+	state, origin := &secrets.Items[at], string(m.source.GetUID())
+	copied := &corev1.Secret{Type: stateType, ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(m.destination.GetNamespace(), state.Namespace), Name: state.Name}}
 	_, err := controllerutil.CreateOrUpdate(ctx, m.to, copied, func() error {
-		if copied.UID != "" && copied.Type != state.Type {
-			return fmt.Errorf("the destination has a Secret %s that holds no state", copied.Name)
+		if copied.UID != "" && bytes.Equal(copied.Data[stateKey], state.Data[stateKey]) && len(state.Data[stateKey]) > 0 {
+			return nil
 		}
-		copied.Type, copied.Data = state.Type, state.Data
+		isEarlierCopy := copied.Annotations[migratedFromAnnotation] == origin && len(kube.Holders(copied, nil)) == 0
+		if copied.UID != "" && !isEarlierCopy && !isState(copied, referenceTo(m.destination)) {
+			return fmt.Errorf("the destination has a Secret %s that holds no state of this owner", copied.Name)
+		}
+		metav1.SetMetaDataAnnotation(&copied.ObjectMeta, migratedFromAnnotation, origin)
+		copied.Data = map[string][]byte{stateKey: state.Data[stateKey]}
 		return nil
 	})
 	return err

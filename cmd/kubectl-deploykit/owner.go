@@ -17,7 +17,7 @@ type relation struct {
 	ID        string        `json:"id"`
 }
 
-var relationWords = map[kube.Relation]string{kube.Owns: "owned by", kube.Shares: "shared by", kube.Injects: "injected into by"}
+var relationWords = map[kube.Relation]string{kube.Owns: "owned by", kube.Shares: "shared by", kube.Injects: "injected into by", kube.LeftBehind: "left behind by"}
 
 func ownerCommand(s *session) *cobra.Command {
 	return s.command(&cobra.Command{

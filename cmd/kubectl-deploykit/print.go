@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/kube"
 )
@@ -41,8 +43,16 @@ type reference struct {
 	Name      string `json:"name"`
 }
 
-func referenceTo(obj *unstructured.Unstructured) reference {
-	return reference{obj.GroupVersionKind().Group, obj.GetKind(), obj.GetNamespace(), obj.GetName()}
+func referenceTo(obj client.Object) reference {
+	kind := obj.GetObjectKind().GroupVersionKind()
+	return reference{kind.Group, kind.Kind, obj.GetNamespace(), obj.GetName()}
+}
+
+func (r reference) groupKind() schema.GroupKind {
+	return schema.GroupKind{Group: r.Group, Kind: r.Kind}
+}
+func (r reference) key() client.ObjectKey {
+	return client.ObjectKey{Namespace: r.Namespace, Name: r.Name}
 }
 
 func ownerOf(scope kube.ScopeKey) reference {
@@ -53,13 +63,29 @@ func (r reference) String() string {
 	return cmp.Or(r.Kind, "scope") + " " + strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")
 }
 
-// asArgument returns the words by which a command names the object.
+// asArgument returns the words by which a command names the object. They are from a record that anyone may have edited.
 func (r reference) asArgument() string {
-	argument := strings.TrimSuffix(strings.ToLower(r.Kind)+"."+r.Group, ".") + "/" + r.Name
+	// A leading dash would make a flag of the word, however it is quoted.
+	argument := quote(strings.TrimLeft(strings.TrimSuffix(strings.ToLower(r.Kind)+"."+r.Group, "."), "-") + "/" + r.Name)
 	if r.Namespace != "" {
-		argument += " -n " + r.Namespace
+		argument += " -n " + quote(r.Namespace)
 	}
 	return argument
+}
+
+var (
+	plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+	// unquotable are the characters that end single quotes in some shell.
+	unquotable = regexp.MustCompile(`['"\\]|[^ -~]`)
+)
+
+// quote returns text as one word that a shell takes literally. A character that cannot be quoted for every shell
+// becomes a question mark.
+func quote(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + unquotable.ReplaceAllString(text, "?") + "'"
 }
 
 // tree is a line with the lines below it.

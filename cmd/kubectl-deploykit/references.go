@@ -46,6 +46,10 @@ func referencesOf(obj client.Object) references {
 				}
 			}
 		}
+	case *corev1.PersistentVolumeClaim:
+		if obj.Status.Phase != corev1.ClaimBound {
+			r.addClaim(&obj.Spec, obj.Status.Phase)
+		}
 	case *corev1.ReplicationController:
 		if obj.Spec.Template != nil {
 			r.addPod(&obj.Spec.Template.Spec)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -158,7 +159,30 @@ func (c *connection) allRecords(ctx context.Context) ([]kube.Record, error) {
 	if apierrors.IsForbidden(err) {
 		return kube.Records(ctx, c, c.namespace)
 	}
-	return records, err
+	return withoutCopies(records), err
+}
+
+// withoutCopies keeps one record of each scope: that beside the owner, or else the oldest. Whoever may create a
+// ConfigMap in any namespace can make another, and must not speak for that scope.
+func withoutCopies(records []kube.Record) []kube.Record {
+	isBeside := func(r kube.Record) bool { return r.ConfigMap.Namespace == r.Owner.Namespace }
+	originals := map[kube.ScopeKey]kube.Record{}
+	for _, r := range records {
+		if other, found := originals[r.ScopeKey]; !found || isBeside(r) || !isBeside(other) && r.Created.Before(other.Created) {
+			originals[r.ScopeKey] = r
+		}
+	}
+	return slices.DeleteFunc(records, func(r kube.Record) bool { return originals[r.ScopeKey].ConfigMap != r.ConfigMap })
+}
+
+// recordsIn takes "" for the whole cluster.
+func (c *connection) recordsIn(ctx context.Context, namespace string) ([]kube.Record, error) {
+	if namespace == "" {
+		records, err := kube.Records(ctx, c, "")
+		return withoutCopies(records), err
+	}
+	records, err := c.allRecords(ctx)
+	return slices.DeleteFunc(records, func(r kube.Record) bool { return r.ConfigMap.Namespace != namespace }), err
 }
 
 func (c *connection) recordsOf(ctx context.Context, owner *unstructured.Unstructured) (own []kube.Record, err error) {

@@ -111,9 +111,9 @@ func (s *session) readStatus(ctx context.Context, args []string) ([]scopeStatus,
 	var records []kube.Record
 	var err error
 	if len(args) == 0 {
-		records, err = kube.Records(ctx, s, s.searched())
+		records, err = s.recordsIn(ctx, s.searched())
 	} else if name, isScope := strings.CutPrefix(args[0], "scope/"); isScope {
-		records, err = kube.Records(ctx, s, s.namespace)
+		records, err = s.recordsIn(ctx, s.namespace)
 		if records = slices.DeleteFunc(records, func(r kube.Record) bool { return r.OwnerKind.Kind != "" || r.Owner.Name != name }); len(records) == 0 {
 			err = cmp.Or(err, fmt.Errorf("there is no record of the scope %s", name))
 		}

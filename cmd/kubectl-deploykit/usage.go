@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,10 +20,12 @@ import (
 
 var errInUse = errors.New("in use")
 
-// consumer is a pod that has not ended, or a workload that can still start one.
+// consumer is a pod that has not ended, a workload that can still start one, or another object that needs something.
 type consumer struct {
 	reference
 	uses references
+	// isGuessed says that uses were read from an object whose meaning the plugin does not know.
+	isGuessed bool
 }
 
 // usage tells which objects are in use. It reads each namespace once, so a new check needs a new usage.
@@ -30,18 +33,22 @@ type usage struct {
 	cluster *connection
 	// consumers is by namespace, with "" for the whole cluster.
 	consumers map[string][]consumer
-	owners    map[reference][]reference
+	// unreadable says why the consumers of a namespace are incomplete.
+	unreadable map[string]error
+	owners     map[reference][]reference
 }
 
 func newUsage(c *connection) *usage {
-	return &usage{cluster: c, consumers: map[string][]consumer{}, owners: map[reference][]reference{}}
+	return &usage{cluster: c, consumers: map[string][]consumer{}, unreadable: map[string]error{}, owners: map[reference][]reference{}}
 }
 
 // checkUnused returns errInUse if a consumer refers to the object, and another error if it cannot tell.
 func (u *usage) checkUnused(ctx context.Context, target reference) error {
 	consumers, err := u.possibleConsumers(ctx, target)
 	for _, c := range consumers {
-		if c.uses.has(target) {
+		if c.uses.has(target) && c.isGuessed {
+			err = fmt.Errorf("%s refers to it", c.reference)
+		} else if c.uses.has(target) {
 			return fmt.Errorf("%s is %w by %s", target, errInUse, c.reference)
 		}
 	}
@@ -106,7 +113,7 @@ func (u *usage) ownersOf(ctx context.Context, ref reference) ([]reference, error
 	if owners, known := u.owners[ref]; known {
 		return owners, nil
 	}
-	obj, err := u.cluster.blank(schema.GroupKind{Group: ref.Group, Kind: ref.Kind}, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name})
+	obj, err := u.cluster.blank(ref.groupKind(), ref.key())
 	if err == nil {
 		err = u.cluster.refresh(ctx, obj)
 	}
@@ -139,20 +146,20 @@ func (u *usage) possibleConsumers(ctx context.Context, target reference) ([]cons
 		}
 	}
 	if _, known := u.consumers[namespace]; !known {
-		consumers, err := u.cluster.listConsumers(ctx, namespace)
-		if err != nil {
-			return nil, fmt.Errorf("it is not known whether a pod uses %s: %w", target, err)
-		}
-		u.consumers[namespace] = consumers
+		u.consumers[namespace], u.unreadable[namespace] = u.cluster.listConsumers(ctx, namespace)
+	}
+	if err := u.unreadable[namespace]; err != nil {
+		return u.consumers[namespace], fmt.Errorf("it is not known whether anything uses %s: %w", target, err)
 	}
 	return u.consumers[namespace], nil
 }
 
-func (c *connection) listConsumers(ctx context.Context, namespace string) (consumers []consumer, err error) {
+func (c *connection) listConsumers(ctx context.Context, namespace string) ([]consumer, error) {
+	consumers, otherErr := c.listOtherConsumers(ctx, namespace)
 	// A workload is listed before what it creates, so that a pod that starts meanwhile is seen through one of them.
 	for _, list := range []client.ObjectList{
 		&batchv1.CronJobList{}, &batchv1.JobList{}, &appsv1.DeploymentList{}, &appsv1.ReplicaSetList{}, &appsv1.StatefulSetList{},
-		&appsv1.DaemonSetList{}, &corev1.ReplicationControllerList{}, &corev1.PodList{},
+		&appsv1.DaemonSetList{}, &corev1.ReplicationControllerList{}, &corev1.PodList{}, &corev1.PersistentVolumeClaimList{},
 	} {
 		if err := c.List(ctx, list, client.InNamespace(namespace)); err != nil {
 			return nil, err
@@ -167,12 +174,12 @@ func (c *connection) listConsumers(ctx context.Context, namespace string) (consu
 			return nil, err
 		}
 	}
-	return consumers, c.addIndirectUses(ctx, namespace, consumers)
+	return consumers, cmp.Or(c.addIndirectUses(ctx, namespace, consumers), otherErr)
 }
 
 func (c *connection) asConsumer(ctx context.Context, obj client.Object) (consumer, error) {
 	kind, err := c.GroupVersionKindFor(obj)
-	found := consumer{reference{kind.Group, kind.Kind, obj.GetNamespace(), obj.GetName()}, referencesOf(obj)}
+	found := consumer{reference: reference{kind.Group, kind.Kind, obj.GetNamespace(), obj.GetName()}, uses: referencesOf(obj)}
 	set, isSet := obj.(*appsv1.StatefulSet)
 	if err != nil || !isSet || set.Status.CurrentRevision == "" || set.Status.CurrentRevision == set.Status.UpdateRevision {
 		return found, err

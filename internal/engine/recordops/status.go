@@ -9,6 +9,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/inject"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/runs"
@@ -54,12 +55,20 @@ func Status(ctx context.Context, s *scope.Scope) (all []ComponentStatus, err err
 
 func statusOf(ctx context.Context, a *scope.Attempt, it record.Item) health.Status {
 	ref, live, err := a.Read(ctx, it, apiclient.Labelled)
+	// Anyone may have added to the record. So of an object without the scope's mark, only its existence is told, and
+	// even that only in the record's namespace.
+	if live != nil && !isMarked(a, it, live) && ref.Namespace != a.Scope.Settings().RecordNamespace {
+		live = nil
+	}
 	switch {
 	case err != nil:
 		return health.Status{State: health.Degraded, Reason: "Unreadable", Message: err.Error()}
 	case live == nil:
 		return statusOfAbsent(ctx, a, ref)
-	case it.Removal != record.Withdraw && !a.Identity.Owns(live):
+	case isMarked(a, it, live):
+	case it.Removal == record.Withdraw:
+		return health.Status{State: health.Suspended, Message: "the workload has no additions of this component"}
+	default:
 		return health.Status{State: health.Degraded, Reason: "NotOurs", Message: "the object is someone else's"}
 	}
 	status := health.Check(live.Unstructured())
@@ -79,6 +88,10 @@ func statusOf(ctx context.Context, a *scope.Attempt, it record.Item) health.Stat
 	return status
 }
 
+func isMarked(a *scope.Attempt, it record.Item, live *object.Live) bool {
+	return a.Identity.Owns(live) || it.Removal == record.Withdraw && inject.IsMarked(a.Identity, live)
+}
+
 func statusOfAbsent(ctx context.Context, a *scope.Attempt, ref object.Ref) health.Status {
 	switch outcome, err := runs.OutcomeOfGone(ctx, a, ref); {
 	case err != nil:
@@ -88,6 +101,6 @@ func statusOfAbsent(ctx context.Context, a *scope.Attempt, ref object.Ref) healt
 	case outcome.HasFailed():
 		return health.Status{State: health.Failed, Reason: cmp.Or(outcome.Reason, string(outcome.Phase)), Message: "the object is gone, and its run " + outcome.Failure()}
 	default:
-		return health.Status{State: health.Progressing, Reason: "NotFound", Message: "the object does not exist"}
+		return health.Status{State: health.Progressing, Reason: "NotFound", Message: "the scope has no such object"}
 	}
 }
