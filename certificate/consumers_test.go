@@ -1,6 +1,7 @@
 package certificate_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -174,6 +176,31 @@ func TestARotationWaitsForThePodOfAnAbsentWorkload(t *testing.T) {
 	s.startRotation()
 	s.requireIdleWait("Pod app-0")
 	s.requireMovesOn(func() { s.Delete("app-0", &corev1.Pod{}) })
+}
+
+func TestARotationWaitsWhileAnotherScopeCreatesAWorkloadAgain(t *testing.T) {
+	s := newSite(t)
+	s.step()
+	app := fixture.Deployment("", "app")
+	app.Spec.Template.Spec.Volumes = append(app.Spec.Template.Spec.Volumes, tlsVolume())
+	declare := func() *kube.Component {
+		return s.otherScope().Declare(kube.Definition{Name: "app", Objects: restarting.For(app)})
+	}
+	s.Deploy(declare())
+	s.startRotation()
+
+	fixture.Edit(s.Env, "app", &appsv1.Deployment{}, func(d *appsv1.Deployment) { d.Finalizers = []string{"example.com/hold"} })
+	s.Restart()
+	_, isPending := component.AsPending(declare().Do(t.Context(), func(ctx context.Context, h *kube.Handle) error {
+		return h.Recreate(ctx, app, func(*unstructured.Unstructured) {})
+	}))
+	require.True(t, isPending)
+	s.Eventually("the workload is absent", func() bool {
+		_ = cp.Client().Patch(t.Context(), &appsv1.Deployment{ObjectMeta: fixture.Meta(s.Namespace, "app")}, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)))
+		return !s.Exists("app", &appsv1.Deployment{})
+	})
+	s.requireIdleWait("is being created again")
+	s.requireMovesOn(func() { s.Deploy(declare()) })
 }
 
 func TestARotationWaitsWhileAConsumersCertificateIsAbsent(t *testing.T) {

@@ -21,8 +21,8 @@ type View struct {
 	Absent    []podconfig.Source
 	Workloads []Workload
 	Pods      []Pod
-	// Recreated are the workloads that are absent for a moment, while their pods run on.
-	Recreated []object.Ref
+	// Recreating are the records of the scopes that are creating a workload again. It is absent for a moment, while its pods run on.
+	Recreating []object.Ref
 }
 
 // Secret is the present version of a Secret.
@@ -75,8 +75,8 @@ func (v *View) Decide() (verdict Verdict) {
 			verdict.Awaited = cmp.Or(verdict.Awaited, ref.Kind+" "+ref.Name+": "+lag)
 		}
 	}
-	for _, ref := range v.Recreated {
-		add(ref, "the workload is being created again", false)
+	for _, ref := range v.Recreating {
+		add(ref, "a workload in this record is being created again", false)
 	}
 	for _, w := range v.Workloads {
 		lag, reloads := v.judgeWorkload(w)

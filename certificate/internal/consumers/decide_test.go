@@ -46,7 +46,7 @@ func TestDecide(t *testing.T) {
 		"rolling out":                 {View{Workloads: set("1 of 3", present)}, Verdict{Awaited: "Set db: 1 of 3"}},
 		"reloads, whatever its state": {View{Workloads: set("1 of 3"), Pods: pod(older, time.Hour, false)}, Verdict{AnyReloads: true}},
 		"restarted, with a status that cannot be read": {View{Workloads: unknown}, Verdict{AnyReloads: true}},
-		"being created again":                          {View{Recreated: []object.Ref{ref("Set")}}, Verdict{Awaited: "Set db: the workload is being created again"}},
+		"being created again":                          {View{Recreating: []object.Ref{ref("ConfigMap")}}, Verdict{Awaited: "ConfigMap db: a workload in this record is being created again"}},
 		"its certificate is absent": {
 			View{Workloads: set("", present+",Secret/lost=old@1"), Absent: []podconfig.Source{lost}},
 			Verdict{Awaited: "Set db: its certificate's Secret lost is absent"},

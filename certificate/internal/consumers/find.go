@@ -70,7 +70,7 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 	}
 	f.found = map[object.Ref]*object.Live{}
 	for ref, from := range sources {
-		if ref.Namespace != f.CA.Namespace || ref.GroupKind() != object.Secret && !mayConsume(ref.GroupKind()) {
+		if kind := ref.GroupKind(); ref.Namespace != f.CA.Namespace || kind != object.Secret && kind != object.ConfigMap && !mayConsume(kind) {
 			continue
 		}
 		if live, err := s.Reader().Get(ctx, ref, from); err == nil {
@@ -84,6 +84,11 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 
 // Search adds to [Finder.Known] what only a list can show, and watches that. It is for the moment at which a rotation would move on.
 func (f *Finder) Search(ctx context.Context) (*View, error) {
+	// The records come first: a workload whose recreation they do not show is in the lists.
+	kinds, err := f.searchRecords(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if err := f.list(ctx, object.Secret.WithVersion("v1"), client.MatchingLabels{stored.IssuerLabel: f.Issuer}); err != nil {
 		return nil, err
 	}
@@ -96,10 +101,6 @@ func (f *Finder) Search(ctx context.Context) (*View, error) {
 		if err := f.list(ctx, kind.WithVersion("v1")); err != nil && !isOutOfSight(err) {
 			return nil, err
 		}
-	}
-	kinds, err := f.recordedKinds(ctx)
-	if err != nil {
-		return nil, err
 	}
 	for _, kind := range kinds {
 		// Anyone may have written a record, so it leads only to the operator's own objects.
@@ -128,36 +129,9 @@ func (f *Finder) list(ctx context.Context, kind schema.GroupVersionKind, opts ..
 	return nil
 }
 
-// recordedKinds returns the custom kinds that any scope of the operator has in the CA's namespace.
-func (f *Finder) recordedKinds(ctx context.Context) (kinds []schema.GroupVersionKind, err error) {
-	c := f.Attempt.Scope.Cluster()
-	configMaps, err := c.AllConfigMaps(ctx)
-	if apierrors.IsForbidden(err) {
-		configMaps, err = c.Cache.List(ctx, object.ConfigMap.WithVersion("v1"), f.CA.Namespace, c.Selector())
-	}
-	if err != nil && !isOutOfSight(err) {
-		return nil, err
-	}
-	for _, live := range configMaps {
-		if !record.Is(live) {
-			continue
-		}
-		r, err := record.Decode(live)
-		for i := 0; err == nil && i < len(r.Components); i++ { // A damaged record is its own scope's to report.
-			for _, it := range r.Components[i].Objects {
-				kind := it.Ref().GroupVersionKind
-				if it.Namespace == f.CA.Namespace && !object.IsBuiltIn(it.Group) && !slices.Contains(kinds, kind) && c.Resolver.CheckServed(kind) == nil {
-					kinds = append(kinds, kind)
-				}
-			}
-		}
-	}
-	return kinds, nil
-}
-
 // watch has the owner enqueued when a consumer moves on. Pods are many, so it watches only the first that is awaited.
 func (f *Finder) watch(ctx context.Context, view *View) error {
-	var refs []object.Ref
+	refs := slices.Clone(view.Recreating)
 	for _, s := range view.Secrets {
 		refs = append(refs, f.secretRef(s.Name))
 	}

@@ -40,7 +40,7 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 	}
 	for _, ref := range refs {
 		live := f.found[ref]
-		if live == nil || ref.GroupKind() == object.Secret {
+		if live == nil || !mayConsume(ref.GroupKind()) {
 			continue
 		}
 		sources := object.Derive(live, func() podconfig.Sources { return podconfig.SourcesIn(object.MapAt(live.Content(), "spec")) })
@@ -57,29 +57,8 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 			v.Workloads = append(v.Workloads, w)
 		}
 	}
-	v.Recreated, err = f.recreated(ctx)
-	return v, err
-}
-
-// recreated returns the scope's own workloads that are between their deletion and their creation.
-func (f *Finder) recreated(ctx context.Context) (refs []object.Ref, err error) {
-	r, err := f.Attempt.Record.Get(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range r.Components {
-		c := f.Attempt.Scope.Component(e.Name)
-		if c == nil || e.Notes[stored.RecreationNote] == "" {
-			continue
-		}
-		items, _, _ := c.Objects().Items() // The component's own verbs report the error.
-		for _, it := range items {
-			if live, isRead := f.found[it.Ref()]; isRead && live == nil && mayConsume(it.Ref().GroupKind()) {
-				refs = append(refs, it.Ref())
-			}
-		}
-	}
-	return refs, nil
+	v.Recreating = slices.DeleteFunc(refs, func(ref object.Ref) bool { return !f.isRecreating(ref) })
+	return v, nil
 }
 
 // LastWrite returns when an operator has last changed an object, by the server's clock, or zero.
