@@ -5,7 +5,6 @@ import (
 	"path"
 	"reflect"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/deploykit/deploykit/internal/runstate"
@@ -52,11 +51,10 @@ func destroyerOf(c Deployer) reflect.Type {
 
 // Path implements [runstate.Node].
 func (e *enclosingNode) Path() string {
-	name := strconv.Quote(e.node.name)
 	if outer := e.identities.outer; outer != nil {
-		return outer.Path() + "/" + name
+		return runstate.PathOf(outer.Path(), e.node.name)
 	}
-	return name
+	return runstate.PathOf("", e.node.name)
 }
 
 // IsOrdered implements [runstate.Node].

@@ -86,10 +86,10 @@ type Definition struct {
 // Declare returns the component with that definition. It does no I/O. A component that is not declared in a
 // reconcile is removed by [Scope.Prune].
 func (s *Scope) Declare(definition Definition) *Component {
-	return (*Component)(s.engine().Declare(definition.engine()))
+	return (*Component)(s.engine().Declare(definition.engine(s.Namespace())))
 }
 
-func (d *Definition) engine() scope.Definition {
+func (d *Definition) engine(namespace string) scope.Definition {
 	result := scope.Definition{
 		Name: d.Name, OptionalDestroy: d.OptionalDestroy,
 		Source:   declared.Source{Objects: declare(d.Objects), Workloads: declare(d.Workloads), Reach: guard.Reach{Namespaces: d.Within, Option: d.WidenWith}, Err: d.Err},
@@ -108,7 +108,7 @@ func (d *Definition) engine() scope.Definition {
 		result.Export = func(ctx context.Context, a *scope.Attempt) (scope.Data, error) { return export(ctx, handleOf(a)) }
 	}
 	if len(d.Patches) > 0 {
-		result.Mutators = []apply.Mutator{mutators.Patches(d.Patches)}
+		result.Mutators = []apply.Mutator{mutators.PatchesFrom(namespace, d.Patches)}
 	}
 	return result
 }

@@ -105,6 +105,8 @@ const (
 	Pruned = EventType(gate.EventPruned)
 	// Replaced says that an object was deleted in order to be created again.
 	Replaced = EventType(gate.EventReplaced)
+	// Kept says that an object is no longer wanted, but stays since data would go with it.
+	Kept = EventType(gate.EventKept)
 	// Held says that a gate has held a write.
 	Held = EventType(gate.EventHeld)
 	// Ready says that a component was found ready, for the first time in this scope.

@@ -33,6 +33,9 @@ func (h *Handle) PatchStatus(ctx context.Context, obj client.Object, change func
 
 // Delete deletes an object now, whatever its keep policy, and does not wait for finalizers. An object
 // that is someone else's is an error, unless the policy would adopt it. An absent one is none.
+//
+// Delete is pending while pods need the object, unless that is a claim or the component still declares it. Only
+// [KeepNever] lets it delete an object with which the garbage collector would delete data.
 func (h *Handle) Delete(ctx context.Context, d Desired) error {
 	return h.redact(hooks.Delete(ctx, h.attempt(), new(d.engine())))
 }
@@ -46,9 +49,8 @@ func (h *Handle) Forget(ctx context.Context) error { return h.redact(hooks.Forge
 // other managers too. Change gets that content. It is pending until a built-in workload has adopted its dependants,
 // and refuses a selector that would miss them.
 //
-// The record holds the content meanwhile, so it must not be secret. Any later verb finishes a recreation that
-// has been interrupted. Since a tenant can edit the record, a StatefulSet, Deployment, DaemonSet or ReplicaSet is also
-// kept in a ControllerRevision: add get, create and delete on those to the definition's Permissions. After a crash,
+// Any later verb finishes a recreation that has been interrupted. A StatefulSet, Deployment, DaemonSet or ReplicaSet
+// is kept in a ControllerRevision meanwhile: add get, create and delete on those to the definition's Permissions. After a crash,
 // the next Deploy creates an object of any other kind as it is declared.
 func (h *Handle) Recreate(ctx context.Context, obj client.Object, change func(*unstructured.Unstructured)) error {
 	return h.redact(recreate.Begin(ctx, h.attempt(), obj, change))

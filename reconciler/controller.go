@@ -118,6 +118,9 @@ func (c *ownerController[T]) advance(ctx context.Context, owner T, view *peers.V
 	if stale, err := c.isBeingOrphaned(ctx, owner); err != nil || stale {
 		return retryAfter(conflictRetry), err
 	}
+	if err := ensureWitness(ctx, c.scope(owner)); err != nil {
+		return Result{}, err
+	}
 
 	if err := c.retry(ctx, owner, view, next); err != nil {
 		return Result{}, err
@@ -141,6 +144,9 @@ func (c *ownerController[T]) advance(ctx context.Context, owner T, view *peers.V
 // finalize is for an owner that is being deleted.
 func (c *ownerController[T]) finalize(ctx context.Context, owner T, view *peers.View, next action, refusal error) (result Result, err error) {
 	if next != actionRemoveFinalizer {
+		if isStale, err := c.isStaleDeletion(ctx, owner); err != nil || isStale {
+			return retryAfter(conflictRetry), err
+		}
 		if err := c.retry(ctx, owner, view, next); err != nil {
 			return Result{}, client.IgnoreNotFound(err)
 		}

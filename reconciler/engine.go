@@ -21,3 +21,15 @@ func withRecordFinalizer(s *scope.Settings) { s.RecordFinalizer = true }
 func lead(ctx context.Context, s *kube.Scope) (context.Context, *scope.Step) {
 	return scope.Lead(ctx, engineOf(s))
 }
+
+func isNamespaceDeleted(ctx context.Context, s *kube.Scope) bool {
+	return scope.IsNamespaceDeleted(ctx, engineOf(s))
+}
+
+func expectedDestroys(ctx context.Context, s *kube.Scope) ([]string, error) {
+	return scope.ExpectedDestroys(ctx, engineOf(s))
+}
+
+func ensureWitness(ctx context.Context, s *kube.Scope) error {
+	return scope.EnsureWitness(ctx, engineOf(s))
+}

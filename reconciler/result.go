@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -69,12 +70,8 @@ func (r Result) withError(err error) Result {
 }
 
 // redact gives the result its scope, which covers what did not come from a [kube.Component]: Build's error, and the user's own components.
-func redact(scope *kube.Scope, result Result) Result {
+func redact(ctx context.Context, scope *kube.Scope, result Result) Result {
 	result.Scope = scope
-	result.Message, result.Err = scope.Redact(result.Message), engineOf(scope).RedactError(result.Err)
-	for i := range result.Nodes {
-		node := &result.Nodes[i]
-		node.Message, node.Err = scope.Redact(node.Message), engineOf(scope).RedactError(node.Err)
-	}
+	result.Report, result.Err = engineOf(scope).CleanReport(ctx, result.Report), engineOf(scope).CleanError(ctx, result.Err)
 	return result
 }

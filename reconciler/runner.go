@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/deploykit/deploykit/internal/delay"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
@@ -81,14 +82,18 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 	}
 	scope, start := r.scope(owner, options...), time.Now()
 	ctx, step := lead(ctx, scope)
-	result = r.gated(ctx, owner, scope, gate, do)
+	ctx = engineOf(scope).WithRedactedLog(ctx)
+	// Caught here, so that the panic's value is redacted too.
+	if err := errs.Catch(ctx, func() error { result = r.gated(ctx, owner, scope, gate, do); return nil }); err != nil {
+		result = unbuilt(err)
+	}
 	result.Operation = operation
 	if operation != Destroy && !engineOf(scope).Settings().WithoutRecord {
 		if err := r.describe(ctx, owner, scope, view, result); err != nil && result.Err == nil {
 			result = result.withError(err)
 		}
 	}
-	result = redact(scope, result)
+	result = redact(ctx, scope, result)
 	r.events(owner).RecordChanges(&changes)
 	r.metrics.ObserveStep(string(operation), result.Nodes, time.Since(start))
 	return result, step.End

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
@@ -47,20 +49,45 @@ type teardown[T client.Object] struct {
 	failures *buildFailures
 }
 
-// run lets the graph destroy itself as far as it can be built, and leaves the rest to the record.
-func (t teardown[T]) run(ctx context.Context, scope *kube.Scope) (result Result) {
+// run removes all that it can without skipping a Destroy. In a namespace that is being deleted, what a Destroy needs
+// will not come back, and so there it does without.
+func (t teardown[T]) run(ctx context.Context, scope *kube.Scope) Result {
 	abandon := abandons(t.owner)
+	result := t.try(ctx, scope, abandon)
+	if abandon || !isStuck(result) || !isNamespaceDeleted(ctx, scope) {
+		return result
+	}
+	log.FromContext(ctx).Error(result.Err, "The namespace is being deleted, so the teardown goes on without the Destroy of some nodes")
+	return t.try(ctx, t.scope(t.owner, kube.ForTeardown(), kube.AbandonExternal()), true)
+}
+
+// isStuck reports whether a teardown has failed in a way that only someone's change can mend.
+func isStuck(result Result) bool {
+	err := result.Err
+	return err != nil && !result.awaitsBuild && !slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return n.Phase == component.Waiting }) &&
+		(errors.Is(err, errDestroyExpected) || errors.Is(err, kube.ErrExternal) || apierrors.IsNotFound(err) || component.IsTerminal(err))
+}
+
+// try lets the graph destroy itself as far as it can be built, and leaves the rest to the record.
+func (t teardown[T]) try(ctx context.Context, scope *kube.Scope, abandon bool) (result Result) {
 	var buildErr error
 	if result.Graph, buildErr = build(ctx, &t.Options, scope, t.owner); buildErr != nil {
-		if abandon || !t.mayBuildLater(buildErr) {
-			return result.withObservation(scope.Destroy(ctx)).withCause(buildErr)
+		if !abandon && t.mayBuildLater(buildErr) {
+			return result.withError(buildErr).retryBuild()
 		}
-		return result.withError(buildErr).retryBuild()
+		if err := checkNoDestroyExpected(ctx, scope, abandon, func(string) bool { return true }); err != nil {
+			return result.withError(err).withCause(buildErr)
+		}
+		return result.withObservation(scope.Destroy(ctx)).withCause(buildErr)
 	}
 	result.Report, result.Err = result.Graph.StepDestroy(ctx)
 	if errors.Is(result.Err, component.ErrNotBuilt) {
 		if buildErr = result.Err; !abandon && t.mayBuildLater(buildErr) {
 			return result.retryBuild()
+		}
+		if err := checkNoDestroyExpected(ctx, scope, abandon, result.isUnbuiltNode); err != nil {
+			result.Err, result.Message = errors.Join(err, result.Err), err.Error()+"; "+result.Message
+			return result
 		}
 		result = destroyAroundUnbuilt(ctx, scope, result, abandon)
 	}
@@ -74,7 +101,31 @@ func (t teardown[T]) run(ctx context.Context, scope *kube.Scope) (result Result)
 	return result.withCause(buildErr)
 }
 
-// mayBuildLater reports whether to try again, since giving up skips the Destroy of a node for good.
+var errDestroyExpected = errors.New("make the graph build again, or do without by the owner's annotation " + AbandonAnnotation + "=true")
+
+// checkNoDestroyExpected returns an error if a teardown from the record would skip the Destroy of one of some nodes.
+func checkNoDestroyExpected(ctx context.Context, scope *kube.Scope, abandon bool, isSkipped func(path string) bool) error {
+	if abandon {
+		return nil
+	}
+	if engineOf(scope).Settings().WithoutRecord {
+		return fmt.Errorf("without a record, the teardown needs the graph: %w", errDestroyExpected)
+	}
+	paths, err := expectedDestroys(ctx, scope)
+	if paths = slices.DeleteFunc(paths, func(path string) bool { return !isSkipped(path) }); len(paths) > 0 {
+		return fmt.Errorf("the teardown waits for the Destroy of %s: %w", strings.Join(paths, ", "), errDestroyExpected)
+	}
+	return err
+}
+
+// isUnbuiltNode reports whether a path is in a node that the step could not build.
+func (r Result) isUnbuiltNode(path string) bool {
+	return slices.ContainsFunc(r.Nodes, func(n component.NodeStatus) bool {
+		return runstate.IsWithin(path, runstate.PathOf("", n.Name)) && (r.Graph.Component(n.Name) == nil || errors.Is(n.Err, component.ErrNotBuilt))
+	})
+}
+
+// mayBuildLater reports whether to try again, since the graph removes in a better order than the record.
 func (t teardown[T]) mayBuildLater(err error) bool {
 	return willPass(err) || !component.IsTerminal(err) && t.failures.add(client.ObjectKeyFromObject(t.owner)) < buildTries
 }

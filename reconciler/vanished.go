@@ -5,12 +5,16 @@ import (
 	"context"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
 	"github.com/deploykit/deploykit/reconciler/internal/sharding"
@@ -66,7 +70,27 @@ func (c *ownerController[T]) isBeingOrphaned(ctx context.Context, owner T) (bool
 	if orphaned, _ := recordops.IsOrphaned(ctx, engineOf(c.scope(owner))); !orphaned { // The step reports a record that cannot be read.
 		return false, nil
 	}
-	current := owners.Copy(c.For)
-	err := c.owners.Server.Get(ctx, client.ObjectKeyFromObject(owner), current)
-	return err != nil || current.GetDeletionTimestamp() != nil, client.IgnoreNotFound(err)
+	state, err := c.askAbout(ctx, owner)
+	return state != ownership.OwnerLives, err
+}
+
+// isStaleDeletion reports whether the server has more to say about a deletion than the manager's cache. An owner that
+// has been created again has the same objects, and a second deletion can ask to orphan them.
+func (c *ownerController[T]) isStaleDeletion(ctx context.Context, owner T) (bool, error) {
+	state, err := c.askAbout(ctx, owner)
+	if state == ownership.OwnerOrphans {
+		return !controllerutil.ContainsFinalizer(owner, metav1.FinalizerOrphanDependents), err
+	}
+	return state == ownership.OwnerGone || state == ownership.OwnerReplaced, err
+}
+
+// askAbout asks the manager's server, since the scope's may be another.
+func (c *ownerController[T]) askAbout(ctx context.Context, owner T) (ownership.OwnerState, error) {
+	id := *engineOf(c.scope(owner)).ID()
+	kind, err := c.owners.Cached.GroupVersionKindFor(owner)
+	if err != nil {
+		return "", err
+	}
+	id.Owner = metav1.NewControllerRef(owner, kind)
+	return apiclient.AskAboutOwner(ctx, apiclient.Uncached{Reader: c.owners.Server}, &id)
 }

@@ -1,6 +1,10 @@
 package runstate
 
-import "context"
+import (
+	"context"
+	"strconv"
+	"strings"
+)
 
 // Node is the node of a graph that a call is made for.
 type Node interface {
@@ -32,3 +36,14 @@ func OwnDestroysOf(ctx context.Context) OwnDestroys {
 	}
 	return nil
 }
+
+// PathOf returns the path of a node within the node that has the outer path, which may be empty.
+func PathOf(outer, name string) string {
+	if outer == "" {
+		return strconv.Quote(name)
+	}
+	return outer + "/" + strconv.Quote(name)
+}
+
+// IsWithin reports whether path is that of node, or of one that is nested in it.
+func IsWithin(path, node string) bool { return path == node || strings.HasPrefix(path, node+"/") }

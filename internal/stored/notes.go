@@ -7,9 +7,9 @@ const (
 	// DependantsNote holds a label's name. The component stays while a ConfigMap in the scope's namespace has that
 	// label, whose value names the dependant.
 	DependantsNote = "deploykit.io/dependants"
-	// RecreationNote holds an object that is being created again, with the managers of its predecessor.
+	// RecreationNote names an object that is being created again. In format version 1 it holds the whole object.
 	RecreationNote = "deploykit.io/recreating"
-	// RecreationRevisionPrefix and a component's ID name the ControllerRevision that holds the same, for a workload.
+	// RecreationRevisionPrefix and a component's ID name the ControllerRevision that holds such a workload.
 	RecreationRevisionPrefix = "deploykit-recreating-"
 	// ConfigNotePrefix and a workload name the note with the digests that an injection has started from.
 	ConfigNotePrefix = "deploykit.io/config "

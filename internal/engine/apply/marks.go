@@ -11,27 +11,46 @@ import (
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// This file has the two marks that a patch can add to an object whose content is in place: a co-owner's annotation,
-// and the shard. An apply by each co-owner would repeat all fields in managedFields.
+// This file has the marks that a patch can add to an object whose content is in place: a co-owner's annotation, the
+// shard, and how to remove the object. An apply by each co-owner would repeat all fields in managedFields.
 
 // withoutMarks returns the body without those marks. It must not be modified.
 func (w *Write) withoutMarks() fields.Map {
-	if !w.Policy.Shared && w.id.Shard == "" {
+	if !w.Policy.Shared && w.id.Shard == "" && len(w.removalMarks()) == 0 {
 		return w.Body.Object
 	}
 	// An idle pass comes here, so only the metadata is copied.
 	body := &unstructured.Unstructured{Object: maps.Clone(w.Body.Object)}
 	body.Object["metadata"] = runtime.DeepCopyJSONValue(body.Object["metadata"])
 	object.RemoveAnnotation(body, stored.CoOwnerAnnotationPrefix+w.id.ID())
+	for _, name := range ownership.RemovalMarks {
+		object.RemoveAnnotation(body, name)
+	}
 	unstructured.RemoveNestedField(body.Object, "metadata", "labels", stored.OwnerShardLabel)
 	return body.Object
 }
 
+func (w *Write) removalMarks() map[string]string {
+	marks, annotations := map[string]string{}, object.MapAt(w.Body.Object, "metadata", "annotations")
+	for _, name := range ownership.RemovalMarks {
+		if value, isSet := annotations[name].(string); isSet {
+			marks[name] = value
+		}
+	}
+	return marks
+}
+
 func (w *Write) hasMarks() bool {
+	for name, value := range w.removalMarks() {
+		if w.Live.Annotation(name) != value {
+			return false
+		}
+	}
 	return (!w.Policy.Shared || w.Live.Annotation(stored.CoOwnerAnnotationPrefix+w.id.ID()) == w.Digest) &&
 		(w.id.Shard == "" || w.Live.Label(stored.OwnerShardLabel) == w.id.ShardOf(w.Policy.Shared))
 }
@@ -49,6 +68,9 @@ func (a *Applier) patchMarks(ctx context.Context, w *Write) (*object.Live, error
 	after := before.DeepCopy()
 	if w.id.Label(after, w.Policy.Shared); w.Policy.Shared {
 		object.SetAnnotation(after, stored.CoOwnerAnnotationPrefix+w.id.ID(), w.Digest)
+	}
+	for name, value := range w.removalMarks() {
+		object.SetAnnotation(after, name, value)
 	}
 	return w.writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: before, After: after})
 }

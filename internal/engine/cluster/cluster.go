@@ -51,6 +51,8 @@ type Cluster struct {
 	SharedWrites *apiclient.Queue
 	// Recreations has, by component ID, the copy of each object that this process is creating again.
 	Recreations sync.Map
+	// RefusedCompanions has, by namespace, the time at which the server has refused an anchor or a witness.
+	RefusedCompanions sync.Map
 }
 
 // Watching returns a cluster whose watches run until ctx ends.

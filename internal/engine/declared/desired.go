@@ -2,6 +2,7 @@
 package declared
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -43,9 +44,16 @@ func (d *Desired) Resolve(l *reads.Locator) (object.Ref, error) {
 // At returns the object to apply at ref.
 func (d *Desired) At(ref object.Ref) apply.Object {
 	o := d.Object
-	o.Ref, o.Policy.Keep = ref, d.isKept(ref)
+	o.Ref, o.Policy.Keep, o.Policy.WithData = ref, d.isKept(ref), d.DeletesData()
+	if len(d.BeforeDelete) > 0 && !o.Policy.Keep {
+		encoded, _ := json.Marshal(d.BeforeDelete) // The values are strings.
+		o.Policy.BeforeDelete = string(encoded)
+	}
 	return o
 }
+
+// DeletesData reports whether the policy keeps nothing.
+func (d *Desired) DeletesData() bool { return !d.Policy.Keep && !d.KeepsData }
 
 func (d *Desired) isKept(ref object.Ref) bool {
 	return d.Policy.Keep || d.KeepsData && object.HoldsData(ref.GroupKind())

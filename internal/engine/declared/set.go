@@ -209,3 +209,16 @@ func (s *Set) HealthRule(ref object.Ref) health.Func {
 	rule, _ := found.(health.Func)
 	return rule
 }
+
+// DeletingData returns the objects whose policy keeps nothing.
+func (s *Set) DeletingData() sets.Set[object.ID] {
+	ids, objects := sets.New[object.ID](), s.Known().Objects
+	for i := range objects {
+		if d := &objects[i]; d.DeletesData() {
+			if ref, err := s.Resolve(d); err == nil {
+				ids.Insert(ref.ID())
+			}
+		}
+	}
+	return ids
+}

@@ -25,6 +25,7 @@ const (
 	EventRepaired EventType = "Repaired"
 	EventPruned   EventType = "Pruned"
 	EventReplaced EventType = "Replaced"
+	EventKept     EventType = "Kept"
 	EventHeld     EventType = "Held"
 	EventReady    EventType = "Ready"
 )

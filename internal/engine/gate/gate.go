@@ -47,6 +47,9 @@ type Write struct {
 	Body fields.Map
 	// Removal is set if the component is giving the object up.
 	Removal Removal
+	// Recorded says that only the record asks for a deletion, and no Go code. WithData says that Go code has agreed
+	// to lose data with the object.
+	Recorded, WithData bool
 	// Successor is the object that is created in place of a deleted one, if that is known. Orphan says that the
 	// deletion leaves the dependants.
 	Successor fields.Map

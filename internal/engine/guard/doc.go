@@ -4,5 +4,5 @@
 //   - [Reach] keeps what a chart or an image yields in its namespaces.
 //   - [Data] keeps what holds data, also from the garbage collector.
 //   - [InUse] keeps what pods refer to.
-//   - [Owner] keeps a stale view of the owner from handing objects to the garbage collector.
+//   - [AdmitOwner] keeps a stale view of the owner from handing objects to the garbage collector.
 package guard

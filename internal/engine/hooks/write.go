@@ -14,6 +14,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/prune"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/fields"
@@ -82,7 +83,7 @@ func Delete(ctx context.Context, a *scope.Attempt, d *declared.Desired) error {
 		return err
 	}
 	if _, err = ownership.CanApply(a.Identity, live, d.At(ref).Policy); err == nil {
-		_, err = a.Pruner().Delete(ctx, ref, live, d.BeforeDelete)
+		_, err = a.Pruner().DeleteTarget(ctx, ref, live, prune.Target{Item: record.Item{BeforeDelete: d.BeforeDelete}, Declared: true, WithData: d.DeletesData()})
 	}
 	return ref.Wrap(err)
 }
@@ -108,5 +109,5 @@ func SetNote(ctx context.Context, a *scope.Attempt, key, value string) error {
 	if !a.HasRecord() {
 		return component.Terminal(errors.New("the component keeps notes, so its scope needs a record: do not use kube.WithoutRecord"))
 	}
-	return a.Entry().SetNote(ctx, key, value)
+	return a.Entry().SetNote(ctx, key, scope.CleanNote(ctx, a, key, value))
 }

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -18,6 +19,10 @@ var (
 	Pod                   = schema.GroupKind{Kind: "Pod"}
 	Secret                = schema.GroupKind{Kind: "Secret"}
 	Service               = schema.GroupKind{Kind: "Service"}
+	ServiceAccount        = schema.GroupKind{Kind: "ServiceAccount"}
+	ReplicaSet            = schema.GroupKind{Group: "apps", Kind: "ReplicaSet"}
+	StatefulSet           = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
+	VolumeSnapshot        = schema.GroupKind{Group: "snapshot.storage.k8s.io", Kind: "VolumeSnapshot"}
 	CronJob               = schema.GroupKind{Group: "batch", Kind: "CronJob"}
 	CRD                   = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 	Job                   = schema.GroupKind{Group: "batch", Kind: "Job"}
@@ -39,7 +44,21 @@ var builtInGroups = sync.OnceValue(func() map[string]bool {
 
 // HoldsData reports whether deleting an object of a kind deletes data.
 func HoldsData(kind schema.GroupKind) bool {
-	return kind == PersistentVolumeClaim || kind == PersistentVolume || kind == Namespace || kind == CRD
+	switch kind.Group {
+	case "":
+		return kind == PersistentVolumeClaim || kind == PersistentVolume || kind == Namespace
+	case VolumeSnapshot.Group, "groupsnapshot.storage.k8s.io":
+		return !strings.HasSuffix(kind.Kind, "Class")
+	case "core.gardener.cloud", "extensions.gardener.cloud":
+		return kind.Kind == "BackupEntry" || kind.Kind == "BackupBucket"
+	default:
+		return kind == CRD
+	}
+}
+
+// MayHavePods reports whether objects of a kind may have a pod's spec in them.
+func MayHavePods(kind schema.GroupKind) bool {
+	return kind == Pod || kind == CronJob || RunsPods(kind) || !IsBuiltIn(kind.Group)
 }
 
 // RunsPods reports whether objects of a kind have a pod template and a selector.

@@ -2,6 +2,7 @@
 package ownership
 
 import (
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,7 +18,8 @@ import (
 // IsMark reports whether an annotation is one of those that [Mark] sets.
 func IsMark(annotation string) bool {
 	return annotation == stored.OwnerAnnotation || annotation == stored.ComponentAnnotation || annotation == stored.DigestAnnotation ||
-		annotation == stored.AdoptedAnnotation || annotation == stored.PreviousManagersAnnotation || strings.HasPrefix(annotation, stored.CoOwnerAnnotationPrefix)
+		annotation == stored.AdoptedAnnotation || annotation == stored.PreviousManagersAnnotation || slices.Contains(RemovalMarks[:], annotation) ||
+		strings.HasPrefix(annotation, stored.CoOwnerAnnotationPrefix)
 }
 
 // ScopeKey identifies a scope across reconciles, processes and re-creations of its owner.

@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/deploykit/deploykit/component"
@@ -24,6 +25,14 @@ type Policy struct {
 	Shared                    bool
 	// Keep says that the object outlives its owner, and so gets no owner reference.
 	Keep bool
+	// WithData says that deleting the object may delete data.
+	WithData bool
+	// BeforeDelete is the value of [stored.BeforeDeleteAnnotation], or empty.
+	BeforeDelete string
+	// Ordered says that only a teardown may delete the object while the owner exists. Anchor is the UID of the
+	// scope's anchor, if that exists.
+	Ordered bool
+	Anchor  types.UID
 }
 
 // Owns reports whether live belongs to the component's scope, or has the component among its co-owners.
@@ -111,6 +120,7 @@ type Marks struct {
 func Mark(id Identity, body *unstructured.Unstructured, m Marks) (manager string) {
 	id.Label(body, m.Policy.Shared)
 	object.SetAnnotation(body, stored.DigestAnnotation, m.Digest)
+	markRemoval(id, body, m)
 	if m.Policy.Shared {
 		object.SetAnnotation(body, stored.CoOwnerAnnotationPrefix+id.ID(), m.Digest)
 		if m.Adopt || m.Live != nil && m.Live.Annotation(stored.AdoptedAnnotation) != "" {
@@ -125,7 +135,7 @@ func Mark(id Identity, body *unstructured.Unstructured, m Marks) (manager string
 	}
 	// An object can have only one controller.
 	if id.Collected(body.GetNamespace(), m.Policy) && metav1.GetControllerOf(body) == nil && (m.Live == nil || id.OtherController(m.Live.Unstructured()) == nil) {
-		body.SetOwnerReferences(append(body.GetOwnerReferences(), *id.Owner))
+		referToOwner(id, body, m)
 	}
 	return Manager(id.Operator)
 }

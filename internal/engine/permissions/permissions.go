@@ -3,10 +3,13 @@ package permissions
 
 import (
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/guard"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/fields"
 )
@@ -56,14 +59,28 @@ func ToReadConfig(ref object.Ref) component.Permissions {
 	return component.Permissions{component.Allow(ref.Namespace, "", "configmaps", Read...), component.Allow(ref.Namespace, "", "secrets", Read...)}
 }
 
-// ToReplace returns what it takes to find out whether replacing an object would delete a claim.
-func ToReplace(ref object.Ref) component.Permissions {
+// ToFindData returns what it takes to find out whether deleting an object would delete data.
+func ToFindData(ref object.Ref) component.Permissions {
 	if object.IsBuiltIn(ref.Group) {
 		return nil
 	}
-	return component.Permissions{
-		component.Allow(ref.Namespace, "", "persistentvolumeclaims", "list"), component.Allow(ref.Namespace, "apps", "statefulsets", "get"),
+	return append(toList(ref.Namespace, guard.DependentData(ref.GroupKind())), component.Allow(ref.Namespace, "apps", "statefulsets", "get"))
+}
+
+// ToFindUsers returns what it takes to find the pods that need an object, and to learn when they have gone.
+func ToFindUsers(ref object.Ref) component.Permissions {
+	if !guard.MayBeUsed(ref.GroupKind()) {
+		return nil
 	}
+	return append(toList(ref.Namespace, guard.UserKinds), component.Allow(ref.Namespace, "", "pods", Read...))
+}
+
+func toList(namespace string, kinds []schema.GroupVersionKind) (needs component.Permissions) {
+	for _, kind := range kinds {
+		resource, _ := meta.UnsafeGuessKindToResource(kind) // Right for these kinds.
+		needs = append(needs, component.Allow(namespace, kind.Group, resource.Resource, "list"))
+	}
+	return needs
 }
 
 // granted returns the rules of a role, or the right to bind a role that the scope does not make.

@@ -2,7 +2,9 @@
 package prune
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
@@ -17,7 +19,7 @@ type Action string
 const (
 	Skip   Action = "skip"
 	Delete Action = "delete"
-	// Orphan removes the owner reference from an object that is to be kept only since its last Deploy.
+	// Orphan marks an object that is to be kept only since its last Deploy, and removes its owner reference.
 	Orphan Action = "orphan"
 	// Release takes the component off the co-owners of a shared object that stays.
 	Release Action = "release"
@@ -30,6 +32,8 @@ type Target struct {
 	record.Item
 	// Recorded is the removal that the record has for the object, or empty. Item.Removal is newer.
 	Recorded record.Removal
+	// Declared says that Go code has given the item, and WithData that its policy keeps nothing.
+	Declared, WithData bool
 }
 
 // Decide returns what to do to live, which is nil if the object is absent. WantedElsewhere says that
@@ -49,9 +53,28 @@ func Decide(id ownership.Identity, target Target, live *object.Live, wantedElsew
 		return Skip
 	case target.Removal == record.Delete:
 		return Delete
-	case target.Recorded == record.Delete && metav1.GetControllerOf(live.Unstructured()) != nil && id.OtherController(live.Unstructured()) == nil:
+	case target.Recorded == record.Delete && !live.Terminating() && (live.Annotation(stored.KeepAnnotation) != stored.KeepAlways || IsCollected(id, live)):
 		return Orphan
 	default:
 		return Skip
 	}
+}
+
+// IsCollected reports whether the garbage collector would delete live with the scope's owner.
+func IsCollected(id ownership.Identity, live *object.Live) bool {
+	return slices.ContainsFunc(live.Unstructured().GetOwnerReferences(), id.Collects)
+}
+
+// beforeDelete returns the annotations to set before a deletion. Those in the record do not count, since a tenant can
+// edit it. Format version 1 has only the record's, and of those Gardener's confirmation can do no harm.
+func (t Target) beforeDelete(live *object.Live) (annotations map[string]string) {
+	if t.Declared {
+		return t.BeforeDelete
+	}
+	if json.Unmarshal([]byte(live.Annotation(stored.BeforeDeleteAnnotation)), &annotations) == nil {
+		return annotations
+	}
+	annotations = maps.Clone(t.BeforeDelete)
+	maps.DeleteFunc(annotations, func(name, _ string) bool { return name != "confirmation.gardener.cloud/deletion" })
+	return annotations
 }

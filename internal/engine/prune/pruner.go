@@ -15,7 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/revert"
-	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Elsewhere reports whether another component of the scope has taken an object over, or is about to.
@@ -41,6 +41,9 @@ type Remaining struct {
 	Status      error
 	// Held are the stale objects that a gate keeps for now.
 	Held []record.Item
+	// InUse are the objects that pods still need. InUseStatus is the pending status of the first of them.
+	InUse       []record.Item
+	InUseStatus error
 }
 
 // Run removes the targets by stage, in reverse. If a terminating object keeps it from starting on the
@@ -58,6 +61,11 @@ func (p *Pruner) Run(ctx context.Context, targets []Target, elsewhere Elsewhere)
 			defer mu.Unlock()
 			if p.Removal == gate.Stale && t.Removal != record.Withdraw && gate.IsHeld(err) {
 				left.Held, err = append(left.Held, t.Item), nil
+			} else if gate.IsInUse(err) {
+				if left.InUse = append(left.InUse, t.Item); left.InUseStatus == nil || err.Error() < left.InUseStatus.Error() {
+					left.InUseStatus = err
+				}
+				err = nil
 			} else if remaining != nil {
 				left.Terminating, left.Status = append(left.Terminating, t.Item), object.AwaitDeletion(t.Ref(), remaining)
 			}
@@ -73,6 +81,9 @@ func (p *Pruner) Run(ctx context.Context, targets []Target, elsewhere Elsewhere)
 // Read returns the object of an item, or nil if the object or its kind is gone.
 func Read(ctx context.Context, reader apiclient.Reader, resolver *object.Resolver, it record.Item, from apiclient.Source) (object.Ref, *object.Live, error) {
 	if it.Removal == record.Withdraw {
+		if !object.MayHavePods(it.Ref().GroupKind()) {
+			return it.Ref(), nil, nil // Nothing adds to such a kind, so a tenant has written the item.
+		}
 		from = apiclient.Named
 	}
 	return apiclient.GetInAnyVersion(ctx, reader, resolver, it.Ref(), from)
@@ -92,7 +103,10 @@ func (p *Pruner) remove(ctx context.Context, t Target, elsewhere Elsewhere) (*ob
 	}
 	switch Decide(p.Identity, t, live, elsewhere(t.ID(), live)) {
 	case Delete:
-		remaining, err := p.Delete(ctx, ref, live, t.BeforeDelete)
+		remaining, err := p.DeleteTarget(ctx, ref, live, t)
+		if gate.IsKept(err) {
+			return nil, p.keep(ctx, ref, live)
+		}
 		if err == nil && !live.Terminating() {
 			p.Writer.Tell(gate.Event{Type: gate.EventPruned, Object: ref})
 		}
@@ -102,7 +116,7 @@ func (p *Pruner) remove(ctx context.Context, t Target, elsewhere Elsewhere) (*ob
 	case Release:
 		err = p.release(ctx, ref, live)
 	case Orphan:
-		err = p.Orphan(ctx, ref, live)
+		err = p.orphan(ctx, ref, live, stored.KeepAlways)
 	case Skip:
 	}
 	return nil, err
@@ -110,7 +124,8 @@ func (p *Pruner) remove(ctx context.Context, t Target, elsewhere Elsewhere) (*ob
 
 func (p *Pruner) read(ctx context.Context, t Target) (object.Ref, *object.Live, error) {
 	from := apiclient.Labelled
-	if t.Removal == record.Delete && t.Recorded != "" {
+	// Outside the scope's namespace, the record alone does not make the operator ask for an object.
+	if namespace := p.Identity.Namespace; t.Removal == record.Delete && t.Recorded != "" && (t.Declared || namespace == "" || namespace == t.Namespace) {
 		from = apiclient.Confirmed
 	}
 	return Read(ctx, p.Reader, p.Resolver, t.Item, from)
@@ -122,61 +137,41 @@ func (p *Pruner) release(ctx context.Context, ref object.Ref, live *object.Live)
 	if err := ownership.Release(p.Identity, released, live); err != nil {
 		return err
 	}
-	writer, err := p.admit(ctx, ref, live, released.Object)
+	writer, err := p.Writer.Admit(ctx, gate.Write{
+		Action: component.Configured, Ref: ref, Live: live, Body: released.Object, Effect: gate.Known(live.Content(), released.Object), Removal: p.Removal,
+	})
 	if err == nil {
 		_, err = writer.Patch(ctx, apiclient.PatchRequest{Ref: ref, Live: live, Before: live.Unstructured(), After: released})
 	}
 	return err
 }
 
-// admit asks the gates about a deletion or, if there is a body, about the release of a shared object.
-func (p *Pruner) admit(ctx context.Context, ref object.Ref, live *object.Live, body fields.Map) (apiclient.Writer, error) {
-	change := gate.Write{Action: component.Deleted, Ref: ref, Live: live, Body: body, Removal: p.Removal}
-	if body != nil {
-		change.Action, change.Effect = component.Configured, gate.Known(live.Content(), body)
+// keep gives up an object whose deletion a guard has refused.
+func (p *Pruner) keep(ctx context.Context, ref object.Ref, live *object.Live) error {
+	mark := live.Annotation(stored.KeepAnnotation)
+	if mark != stored.KeepAlways && mark != stored.KeepNeeded {
+		p.Writer.Tell(gate.Event{Type: gate.EventKept, Object: ref})
+		mark = stored.KeepNeeded
 	}
-	return p.Writer.Admit(ctx, change)
+	if p.Identity.CoOwns(live) {
+		return p.release(ctx, ref, live)
+	}
+	return p.orphan(ctx, ref, live, mark)
 }
 
-// AdmitAll asks the gates about all deletions, so that a component goes either whole or not at all.
-func (p *Pruner) AdmitAll(ctx context.Context, targets []Target, elsewhere Elsewhere) error {
-	for i := 0; i < len(targets) && len(p.Writer.Gates) > 0; i++ {
-		ref, live, err := p.read(ctx, targets[i])
-		if live != nil && !live.Terminating() && Decide(p.Identity, targets[i], live, elsewhere(targets[i].ID(), live)) == Delete {
-			_, err = p.admit(ctx, ref, live, nil)
-		}
-		if err != nil {
-			return ref.Wrap(err)
-		}
-	}
-	return nil
-}
-
-// Delete sets the annotations, deletes the object, and returns what is left of it.
-func (p *Pruner) Delete(ctx context.Context, ref object.Ref, live *object.Live, annotations map[string]string) (*object.Live, error) {
-	p.Backoff.Forget(ref)
-	if live.Terminating() {
-		return live, nil
-	}
-	writer, err := p.admit(ctx, ref, live, nil)
-	if err != nil {
-		return nil, err
-	}
-	live, err = apiclient.Edit(ctx, writer, ref, live, func(u *unstructured.Unstructured) {
-		for name, value := range annotations {
-			object.SetAnnotation(u, name, value)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return writer.Delete(ctx, apiclient.DeleteRequest{Ref: ref, Live: live})
-}
-
-// Orphan removes the reference to the scope's owner.
+// Orphan removes the references by which an object goes with the scope's owner.
 func (p *Pruner) Orphan(ctx context.Context, ref object.Ref, live *object.Live) error {
+	return p.orphan(ctx, ref, live, "")
+}
+
+func (p *Pruner) orphan(ctx context.Context, ref object.Ref, live *object.Live, mark string) error {
 	_, err := apiclient.Edit(ctx, p.Writer, ref, live, func(u *unstructured.Unstructured) {
-		u.SetOwnerReferences(slices.DeleteFunc(u.GetOwnerReferences(), p.Identity.IsOwner))
+		if IsCollected(p.Identity, live) {
+			u.SetOwnerReferences(slices.DeleteFunc(u.GetOwnerReferences(), p.Identity.Collects))
+		}
+		if mark != "" {
+			object.SetAnnotation(u, stored.KeepAnnotation, mark)
+		}
 	})
 	return err
 }

@@ -127,7 +127,7 @@ func (c *configMap) isMarked(live *object.Live) bool {
 	}
 	reference := c.Scope.OwnerReference(c.Namespace)
 	return live.Label(stored.OperatorLabel) == c.Scope.Operator && live.Label(stored.OwnerShardLabel) == c.Scope.Shard &&
-		(!c.Finalizer || HasFinalizer(live)) && (reference == nil || lifetimeOf(live).controller == reference.UID)
+		(!c.Finalizer || HasFinalizer(live)) && (reference == nil || c.Scope.IsControlling(live))
 }
 
 func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) error {

@@ -4,12 +4,8 @@ import (
 	"context"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
@@ -26,19 +22,11 @@ func Is(configMap *object.Live) bool {
 }
 
 // HasFinalizer reports whether a record is kept until its scope lets go of it.
-func HasFinalizer(configMap *object.Live) bool { return lifetimeOf(configMap).hasFinalizer }
-
-// lifetime is the metadata that ties a record to its owner. An idle reconcile needs it without decoding the ConfigMap.
-type lifetime struct {
-	hasFinalizer bool
-	controller   types.UID
-}
-
-func lifetimeOf(configMap *object.Live) lifetime {
-	return object.Derive(configMap, func() lifetime {
-		u := configMap.Unstructured()
-		return lifetime{controllerutil.ContainsFinalizer(u, stored.RecordFinalizer), ptr.Deref(metav1.GetControllerOfNoCopy(u), metav1.OwnerReference{}).UID}
-	})
+func HasFinalizer(configMap *object.Live) bool {
+	type hasFinalizer bool // An idle reconcile needs it without decoding the ConfigMap.
+	return bool(object.Derive(configMap, func() hasFinalizer {
+		return hasFinalizer(controllerutil.ContainsFinalizer(configMap.Unstructured(), stored.RecordFinalizer))
+	}))
 }
 
 // AnyLists reports whether one of the records lists the component with that ID.
@@ -68,12 +56,7 @@ func (c Config) IsOrphaned(ctx context.Context, reader apiclient.Reader, from ap
 		return false, nil
 	}
 	live, err := reader.Get(ctx, c.Ref(), from)
-	return c.lacksReference(live), c.Ref().Wrap(err)
-}
-
-func (c Config) lacksReference(live *object.Live) bool {
-	return live != nil && lifetimeOf(live).controller != c.Scope.Owner.UID &&
-		!slices.ContainsFunc(live.Unstructured().GetOwnerReferences(), c.Scope.IsOwner)
+	return c.Scope.IsOrphan(live), c.Ref().Wrap(err)
 }
 
 // referenceFor returns the owner reference to write on the record, or nil. A missing reference may be the only
@@ -81,19 +64,13 @@ func (c Config) lacksReference(live *object.Live) bool {
 // the owner, undeleted.
 func (c Config) referenceFor(ctx context.Context, reader apiclient.Reader, live *object.Live) (*metav1.OwnerReference, error) {
 	reference := c.Scope.OwnerReference(c.Namespace)
-	if reference == nil || !c.lacksReference(live) {
+	if reference == nil || !c.Scope.IsOrphan(live) {
 		return reference, nil
 	}
-	ref := object.Ref{GroupVersionKind: schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind), NamespacedName: c.Scope.NamespacedName}
-	owner, err := reader.Get(ctx, ref, apiclient.Server)
-	switch {
-	case apierrors.IsForbidden(err): // No component asks for rights on its owner.
-		return reference, nil
-	case err != nil || owner == nil || owner.Terminating() || owner.UID() != reference.UID:
-		return nil, ref.Wrap(err)
-	default:
-		return reference, nil
+	if state, err := apiclient.AskAboutOwner(ctx, reader, c.Scope); err != nil || state != ownership.OwnerLives {
+		return nil, err
 	}
+	return reference, nil
 }
 
 // Orphan takes the finalizer off the record and, if the owner still exists, the reference to the owner.

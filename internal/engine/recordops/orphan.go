@@ -27,8 +27,15 @@ func Finish(ctx context.Context, s *scope.Scope) error {
 
 // Orphan is Finish that also takes the finalizer off the record, and removes the references to the owner.
 func Orphan(ctx context.Context, s *scope.Scope) error {
+	if _, err := scope.ConfirmOwner(ctx, s); err != nil {
+		return err
+	}
 	err := eachRecorded(ctx, s, func(e *record.Entry) error {
 		return s.Call(e.Name).Try(ctx, func(ctx context.Context, a *scope.Attempt) error {
+			// An object that is being created again would otherwise be lost.
+			if err := a.Resume(ctx); err != nil {
+				return err
+			}
 			if err := abstain(ctx, a, e.Objects); err != nil || s.ID().Owner == nil {
 				return err
 			}
@@ -37,25 +44,33 @@ func Orphan(ctx context.Context, s *scope.Scope) error {
 	})
 	// Neither a damaged record nor a lost right on some kind may keep a namespace from going.
 	if s.Err() == nil && !s.Settings().WithoutRecord && (err == nil || component.IsTerminal(err) || apierrors.IsForbidden(err)) {
-		err = s.Call("").Try(ctx, func(ctx context.Context, a *scope.Attempt) error {
-			return s.Record().Config().Orphan(ctx, &a.Session, &a.Session)
-		})
+		err = s.Call("").Try(ctx, letGo)
 	}
 	return leave(ctx, s, err)
 }
 
-// IsOrphaned reports whether the record has lost its reference to the owner. That is the trace which a deletion with
-// --cascade=orphan leaves, once the garbage collector has removed its own finalizer. In a scope for a teardown it asks
-// the server, and otherwise the cache.
+// letGo leaves the objects of an owner whose finalizer someone has removed to the garbage collector.
+func letGo(ctx context.Context, a *scope.Attempt) error {
+	s := a.Scope
+	isCollected, err := scope.WentWithDependants(ctx, s)
+	if err == nil {
+		err = scope.RemoveAnchor(ctx, s, !isCollected)
+	}
+	if err == nil && s.ID().Owner == nil {
+		err = scope.RemoveWitness(ctx, s)
+	}
+	if err != nil {
+		return err
+	}
+	return s.Record().Config().Orphan(ctx, &a.Session, &a.Session)
+}
+
+// IsOrphaned is [scope.IsOrphaned]. In a scope for a teardown it asks the server, and otherwise the cache.
 func IsOrphaned(ctx context.Context, s *scope.Scope) (bool, error) {
-	if s.Err() != nil || s.Settings().WithoutRecord {
-		return false, s.Err()
-	}
-	from := apiclient.Labelled
 	if s.Settings().ForTeardown {
-		from = apiclient.Server
+		return scope.IsOrphaned(ctx, s, apiclient.Server)
 	}
-	return s.Record().Config().IsOrphaned(ctx, s.Reader(), from)
+	return scope.IsOrphaned(ctx, s, apiclient.Labelled)
 }
 
 // OwnersWithRecordFinalizer returns the owners of owner's kind whose records have the finalizer. Without cluster-wide
@@ -104,8 +119,7 @@ func removeReferences(ctx context.Context, a *scope.Attempt, items []record.Item
 			continue
 		}
 		ref, live, err := a.Read(ctx, it, apiclient.Labelled)
-		it.Removal = record.Keep
-		if err == nil && prune.Decide(a.Identity, prune.Target{Item: it, Recorded: record.Delete}, live, false) == prune.Orphan {
+		if live != nil && a.Identity.Owns(live) && prune.IsCollected(a.Identity, live) {
 			err = a.Pruner().Orphan(ctx, ref, live)
 		}
 		if err != nil {

@@ -17,9 +17,18 @@ import (
 // that every node is ready. It does not block.
 func Prune(ctx context.Context, s *scope.Scope) (component.Observation, error) {
 	ctx = component.NonBlocking(ctx)
-	err := scope.PruneDeferred(ctx, s, gate.Pruned)
-	if err == nil {
-		err = eachUndeclared(ctx, s, func(name string) error { return sayPruning(name, s.Call(name).Try(ctx, pruneComponent)) })
+	err := inPasses(s, func(later *inUse) error {
+		if err := later.putOff(scope.PruneDeferred(ctx, s, gate.Pruned)); err != nil {
+			return err
+		}
+		err := eachUndeclared(ctx, s, func(name string) error { return later.putOff(sayPruning(name, s.Call(name).Try(ctx, pruneComponent))) })
+		if err != nil {
+			return err
+		}
+		return later.putOff(scope.RemoveInUse(ctx, s))
+	})
+	if err == nil && runstate.MayWrite(ctx) {
+		err = scope.ForgetFormerDestroys(ctx, s)
 	}
 	if err = apiclient.Worst(err, s.Record().Flush(ctx)); err == nil {
 		err = s.Call("").Try(ctx, markRecord)
@@ -31,6 +40,9 @@ func Prune(ctx context.Context, s *scope.Scope) (component.Observation, error) {
 }
 
 func pruneComponent(ctx context.Context, a *scope.Attempt) error {
+	if err := checkNeedsNoDestroy(ctx, a); err != nil {
+		return err
+	}
 	return removeRecorded(ctx, a, false)
 }
 
@@ -108,7 +120,7 @@ func loadDeclared(ctx context.Context, s *scope.Scope) error {
 	for _, c := range s.Components() {
 		if c.Objects().Err == nil && !c.IsLeaving() {
 			if _, err := c.Objects().Load(ctx); err != nil {
-				return c.Call().Named(s.RedactError(err))
+				return c.Call().Named(s.CleanError(ctx, err))
 			}
 		}
 	}

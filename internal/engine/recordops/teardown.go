@@ -5,36 +5,40 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// ErrExternal stops pruning or teardown at a component that has had effects outside Kubernetes.
-var ErrExternal = errors.New("the component has effects outside Kubernetes: switch it off with component.When, or use kube.AbandonExternal")
+// ErrExternal stops pruning or teardown at a component that only its own Destroy can remove.
+var ErrExternal = errors.New("switch it off with component.When, or do without by kube.AbandonExternal or the owner's annotation " + stored.AbandonAnnotation + "=true")
 
 // Destroy tears the scope down, last component first, and the record with the last of them. It does not block.
 func Destroy(ctx context.Context, s *scope.Scope) (component.Observation, error) {
 	ctx = component.NonBlocking(ctx)
-	err := confirmRecord(ctx, s)
+	state, err := scope.ConfirmOwner(ctx, s)
+	if state == ownership.OwnerOrphans && err == nil && !runstate.IsDryRun(ctx) {
+		return scope.AsObservation(Orphan(ctx, s))
+	}
 	if err == nil {
-		err = eachRecorded(ctx, s, func(e *record.Entry) error {
-			if e.Name == stored.ScopeNotesEntry {
-				return nil // They go with the record, since the status of a teardown that hangs depends on them.
-			}
-			if built := s.Component(e.Name); built != nil && e.External && !s.Settings().AbandonExternal {
-				if err := built.Destroy(ctx); err != nil {
-					return err
-				}
-			}
-			return s.Call(e.Name).Try(ctx, func(ctx context.Context, a *scope.Attempt) error { return removeRecorded(ctx, a, true) })
+		err = confirmRecord(ctx, s)
+	}
+	if err == nil {
+		err = inPasses(s, func(later *inUse) error {
+			return eachRecorded(ctx, s, func(e *record.Entry) error { return later.putOff(destroyEntry(ctx, s, e)) })
 		})
+	}
+	if err == nil {
+		err = scope.RemoveAnchor(ctx, s, false)
 	}
 	if err == nil {
 		// This also removes a record that a crash has left empty.
@@ -43,6 +47,44 @@ func Destroy(ctx context.Context, s *scope.Scope) (component.Observation, error)
 		})
 	}
 	return scope.AsObservation(leave(ctx, s, apiclient.Worst(err, s.Record().Flush(ctx))))
+}
+
+func destroyEntry(ctx context.Context, s *scope.Scope, e *record.Entry) error {
+	if e.Name == stored.ScopeNotesEntry {
+		return nil // They go with the record, since the status of a teardown that hangs depends on them.
+	}
+	err := s.Call(e.Name).Try(ctx, checkNeedsNoDestroy)
+	if built := s.Component(e.Name); built != nil && errors.Is(err, ErrExternal) {
+		err = built.Destroy(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return s.Call(e.Name).Try(ctx, func(ctx context.Context, a *scope.Attempt) error { return removeRecorded(ctx, a, true) })
+}
+
+// inUse has the status of the first object that pods still need.
+type inUse struct{ status error }
+
+// putOff lets a pass go on after such an object, since its user may be among those that are yet to be removed.
+func (u *inUse) putOff(err error) error {
+	if !gate.IsInUse(err) {
+		return err
+	}
+	u.status = cmp.Or(u.status, err)
+	return nil
+}
+
+// inPasses runs pass, and once more if it has put something off.
+func inPasses(s *scope.Scope, pass func(*inUse) error) error {
+	return s.InOnePass(func() error {
+		var first, second inUse
+		if err := pass(&first); err != nil || first.status == nil {
+			return err
+		}
+		err := pass(&second)
+		return cmp.Or(err, second.status)
+	})
 }
 
 // confirmRecord makes the next read of the record a request, since the watch would miss a record that has lost its label.
@@ -84,14 +126,26 @@ func needsOwnDestroy(s *scope.Scope, e *record.Entry) bool {
 	return e.External && !e.Migrated && !s.Settings().AbandonExternal
 }
 
+func checkNeedsNoDestroy(ctx context.Context, a *scope.Attempt) error {
+	e, err := a.Entry().Get(ctx)
+	if err != nil || a.Scope.Settings().AbandonExternal {
+		return err
+	}
+	if needsOwnDestroy(a.Scope, e) {
+		return fmt.Errorf("the component has effects outside Kubernetes: %w", ErrExternal)
+	}
+	hasHooks, err := runs.ChartNeedsDestroy(ctx, a)
+	if hasHooks {
+		return fmt.Errorf("the chart has delete hooks that have not run: %w", ErrExternal)
+	}
+	return err
+}
+
 // removeRecorded removes a component of which only the record knows. In a teardown all other components go too.
 func removeRecorded(ctx context.Context, a *scope.Attempt, isTeardown bool) error {
 	e, err := a.Entry().Get(ctx)
 	if err != nil {
 		return err
-	}
-	if needsOwnDestroy(a.Scope, e) {
-		return ErrExternal
 	}
 	if err := checkDependants(ctx, a, e, isTeardown); err != nil {
 		return err
@@ -100,8 +154,8 @@ func removeRecorded(ctx context.Context, a *scope.Attempt, isTeardown bool) erro
 		return err
 	}
 	left, err := scope.Remove(ctx, a, scope.Removal{Items: e.Objects, Why: gate.Pruned, EvenIfDeclared: isTeardown})
-	if err != nil || left.Status != nil {
-		return cmp.Or(err, left.Status)
+	if err := cmp.Or(err, left.Status, left.InUseStatus); err != nil {
+		return err
 	}
 	return a.Entry().Drop(ctx)
 }

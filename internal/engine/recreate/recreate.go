@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -70,7 +72,7 @@ func Begin(ctx context.Context, a *scope.Attempt, obj client.Object, change func
 // save sets the note first, since only the note leads to the revision.
 func save(ctx context.Context, a *scope.Attempt, next *unstructured.Unstructured) error {
 	kept, needsRevision := revisionIn(a, next.GetNamespace()), isWorkload(refOf(next)) && !a.IsDryRun()
-	text, err := savedNote.Encode(next)
+	text, err := savedNote.Encode(nameOf(next))
 	if err == nil && needsRevision {
 		err = kept.check(ctx, next)
 	}
@@ -84,6 +86,32 @@ func save(ctx context.Context, a *scope.Attempt, next *unstructured.Unstructured
 		a.Scope.Cluster().Recreations.Store(a.Identity.ID(), next)
 	}
 	return err
+}
+
+// nameOf returns all that the note says. The record is a ConfigMap, and the object's content may be secret.
+func nameOf(saved *unstructured.Unstructured) *unstructured.Unstructured {
+	u := refOf(saved).Empty()
+	for name, value := range saved.GetAnnotations() {
+		if name == stored.OwnerAnnotation || strings.HasPrefix(name, stored.CoOwnerAnnotationPrefix) {
+			object.SetAnnotation(u, name, value)
+		}
+	}
+	return u
+}
+
+// forOwner returns the object to create. It refers to no owner that is leaving, since the garbage collector has
+// already orphaned that owner's dependants, and would delete a new one.
+func forOwner(ctx context.Context, a *scope.Attempt, saved *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	u := asNew(saved)
+	if !slices.ContainsFunc(u.GetOwnerReferences(), a.Identity.Collects) {
+		return u, nil
+	}
+	state, err := scope.AskAboutOwner(ctx, a.Scope)
+	isCurrent := func(r metav1.OwnerReference) bool { return a.Identity.Owner != nil && r.UID == a.Identity.Owner.UID }
+	if state != ownership.OwnerLives || !slices.ContainsFunc(u.GetOwnerReferences(), isCurrent) {
+		u.SetOwnerReferences(slices.DeleteFunc(u.GetOwnerReferences(), a.Identity.Collects))
+	}
+	return u, err
 }
 
 func asNew(saved *unstructured.Unstructured) *unstructured.Unstructured {
@@ -148,10 +176,10 @@ func mayHaveRecreated(a *scope.Attempt, saved *unstructured.Unstructured) bool {
 		isWorkload(ref) && ref.Namespace != "" && (namespace == "" || ref.Namespace == namespace))
 }
 
-// confirmByPods returns nil unless orphaned pods show that the note's copy is genuine. Format version 1 has no other copy.
+// confirmByPods returns nil unless orphaned pods show that the note's copy is genuine. Only format version 1 has a copy there, and no other.
 func confirmByPods(ctx context.Context, a *scope.Attempt, saved *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	set := &appsv1.StatefulSet{}
-	if _, err := object.Selector(saved.Object); err != nil || saved.GroupVersionKind() != statefulSet || object.Decode(saved.Object, set) != nil {
+	if selector, err := object.Selector(saved.Object); err != nil || selector == nil || saved.GroupVersionKind() != statefulSet || object.Decode(saved.Object, set) != nil {
 		return nil, nil
 	}
 	orphans, err := readiness.Pods(ctx, &a.Session, object.NewLive(saved.DeepCopy()), 0)
@@ -165,12 +193,16 @@ func confirmByPods(ctx context.Context, a *scope.Attempt, saved *unstructured.Un
 }
 
 // finish goes on from whatever live shows. If the predecessor has not been deleted, it drops the copy, which may be stale.
-func finish(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live, saved *unstructured.Unstructured) (err error) {
+func finish(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live, saved *unstructured.Unstructured) error {
 	if live != nil && live.Terminating() {
 		return object.AwaitDeletion(ref, live)
 	}
 	if live == nil {
-		live, err = a.Writer.Apply(ctx, apiclient.ApplyRequest{Ref: ref, Body: asNew(saved).Object, Manager: creator(a), Create: true})
+		body, err := forOwner(ctx, a, saved)
+		if err != nil {
+			return err
+		}
+		live, err = a.Writer.Apply(ctx, apiclient.ApplyRequest{Ref: ref, Body: body.Object, Manager: creator(a), Create: true})
 		if err != nil && !apiclient.IsNamespaceGone(err) {
 			return err
 		}

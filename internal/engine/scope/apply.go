@@ -19,6 +19,10 @@ func Apply(ctx context.Context, a *Attempt, desired []declared.Desired) error {
 	if err != nil {
 		return err
 	}
+	lacksAnchor, err := anchor(ctx, a, objects)
+	if err != nil {
+		return err
+	}
 	applier := a.Applier()
 	batch, err := applier.Prepare(ctx, objects)
 	if object.IsKindNotServed(err) && slices.ContainsFunc(desired, func(d declared.Desired) bool { return d.IfServed }) {
@@ -40,6 +44,11 @@ func Apply(ctx context.Context, a *Attempt, desired []declared.Desired) error {
 	}
 	if err := a.Entry().Add(ctx, items); err != nil {
 		return err
+	}
+	if lacksAnchor {
+		if rest, err = prepareAnchored(ctx, a, objects); err != nil {
+			return err
+		}
 	}
 	if err := applier.RunInputsFirst(ctx, objects, rest); err != nil || unserved == nil || a.IsDryRun() {
 		return cmp.Or(err, unserved)

@@ -45,6 +45,7 @@ type Attempt struct {
 	plan *dryrun.Writer
 	// isBehind says that a write has been left out because the attempt may only look.
 	isBehind bool
+	owner    ownerAnswer
 
 	mu       sync.Mutex
 	deployed deployment

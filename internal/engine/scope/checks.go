@@ -9,9 +9,12 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/inject"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/reads"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // This file has the checks that Observe runs once, and a wait repeats.
@@ -91,8 +94,31 @@ func undeclaredItems(ctx context.Context, a *Attempt) ([]record.Item, error) {
 	e, err := a.Entry().Get(ctx)
 	if latest := a.Component.progress.deployed.Load(); latest != nil && a.Component.progress.pruneDeferred.Load() {
 		return latest.applied, err
+	} else if latest != nil || !slices.ContainsFunc(e.Objects, isWithdrawn) {
+		return e.Objects, err
 	}
-	return e.Objects, err
+	// A tenant can list any workload in the record, so only those count that the component has added to.
+	return slices.DeleteFunc(slices.Clone(e.Objects), func(it record.Item) bool {
+		if !isWithdrawn(it) {
+			return false
+		}
+		_, live, err := a.Read(ctx, it, apiclient.Named)
+		return err == nil && (live == nil || !inject.IsMarked(a.Identity, live))
+	}), err
+}
+
+func isWithdrawn(it record.Item) bool { return it.Removal == record.Withdraw }
+
+// wasKept reports whether the data guard has refused an object's deletion.
+func wasKept(c *Component, id object.ID, live *object.Live) bool {
+	switch live.Annotation(stored.KeepAnnotation) {
+	case stored.KeepNeeded:
+		return !live.Terminating() && !c.objects.DeletingData().Has(id)
+	case stored.KeepAlways:
+		return !c.objects.Has(id)
+	default:
+		return false
+	}
 }
 
 func checkGone(ctx context.Context, a *Attempt) error {
@@ -101,14 +127,19 @@ func checkGone(ctx context.Context, a *Attempt) error {
 	if err != nil {
 		return err
 	}
+	inUse := leftInUse(c)
+	if runstate.From(ctx) != nil && len(inUse) > 0 {
+		items = record.Without(items, inUse)
+	}
 	view, err := a.Entry().View(ctx)
 	if err == nil {
-		err = a.Checker().Gone(ctx, items, view.Elsewhere())
+		elsewhere := view.Elsewhere()
+		err = a.Checker().Gone(ctx, items, func(id object.ID, live *object.Live) bool { return elsewhere(id, live) || wasKept(c, id, live) })
 	}
 	if err == nil && c.definition.Gone != nil {
 		err = c.definition.Gone(ctx, a)
 	}
-	if err != nil || c.progress.phase.Load() != phaseDestroyed || a.IsDryRun() {
+	if err != nil || c.progress.phase.Load() != phaseDestroyed || a.IsDryRun() || len(inUse) > 0 {
 		return err
 	}
 	if r, err := a.Record.Get(ctx); err != nil || len(r.Components) > 0 && r.Entry(c.Name()) == nil {

@@ -38,6 +38,8 @@ type progress struct {
 	remark atomic.Pointer[component.Observation]
 	// pruneDeferred says that Deploy has left stale objects.
 	pruneDeferred atomic.Bool
+	// inUse has the objects that Destroy has left to the end of the run, since pods need them.
+	inUse atomic.Pointer[[]record.Item]
 	// isReady says that the listeners have been told so.
 	isReady atomic.Bool
 	retry   delay.Earliest

@@ -77,6 +77,9 @@ func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error)
 	if !a.IsDryRun() {
 		c.progress.phase.Store(phaseDeclared)
 	}
+	if err := expectDestroyHook(ctx, &c.definition); err != nil {
+		return nil, err
+	}
 	if err := a.Resume(ctx); err != nil || !c.definition.External {
 		return known, err
 	}

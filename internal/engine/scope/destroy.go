@@ -47,10 +47,20 @@ func destroy(ctx context.Context, a *Attempt) error {
 	if err != nil {
 		return err
 	}
-	if len(left.Terminating) > 0 {
-		return a.Entry().Update(ctx, func(e *record.Entry) { e.External = false })
+	if err := noteRemaining(ctx, a, left); err != nil || runstate.From(ctx) != nil {
+		return err
 	}
-	return a.Entry().Drop(ctx)
+	return left.InUseStatus
+}
+
+func noteRemaining(ctx context.Context, a *Attempt, left prune.Remaining) error {
+	if !a.IsDryRun() {
+		a.Component.progress.inUse.Store(&left.InUse)
+	}
+	if len(left.Terminating)+len(left.InUse) == 0 {
+		return a.Entry().Drop(ctx)
+	}
+	return a.Entry().Update(ctx, func(e *record.Entry) { e.External = false })
 }
 
 // declaredAndRecorded returns all that the component may have deployed.
@@ -64,43 +74,4 @@ func declaredAndRecorded(ctx context.Context, a *Attempt) ([]record.Item, error)
 	}
 	e, err := a.Entry().Get(ctx)
 	return record.Distinct(slices.Concat(items, e.Objects)), err
-}
-
-// Removal asks for some of a component's objects to go. Those stay that another component has applied since.
-type Removal struct {
-	Items []record.Item
-	Why   gate.Removal
-	// EvenIfDeclared also removes an object that another component declares, but has not applied.
-	EvenIfDeclared bool
-}
-
-// Remove prunes the items.
-func Remove(ctx context.Context, a *Attempt, removal Removal) (prune.Remaining, error) {
-	view, err := a.Entry().View(ctx)
-	if err != nil {
-		return prune.Remaining{}, err
-	}
-	var recorded record.Index
-	if e := view.Record.Entry(view.Component); !a.HasRecord() {
-		recorded = record.NewIndex(removal.Items)
-	} else if e != nil {
-		recorded = record.NewIndex(e.Objects)
-	}
-	targets := make([]prune.Target, len(removal.Items))
-	for i, it := range removal.Items {
-		targets[i].Item = it
-		if listed := recorded.Find(it.ID()); listed != nil {
-			targets[i].Recorded = listed.Removal
-		}
-	}
-	pruner, elsewhere := a.Pruner(), view.Elsewhere()
-	if pruner.Removal = removal.Why; removal.EvenIfDeclared {
-		elsewhere = view.MovedAway
-	}
-	if removal.Why == gate.Destroyed {
-		if err := pruner.AdmitAll(ctx, targets, elsewhere); err != nil {
-			return prune.Remaining{}, err
-		}
-	}
-	return pruner.Run(ctx, targets, elsewhere)
 }

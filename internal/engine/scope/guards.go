@@ -2,8 +2,13 @@ package scope
 
 import (
 	"context"
+	"sync"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/guard"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // guards are the gates that every attempt has.
@@ -11,8 +16,79 @@ type guards struct{ a *Attempt }
 
 // Admit implements [gate.Gate].
 func (g guards) Admit(ctx context.Context, w gate.Write) error {
-	if c := g.a.Component; c != nil {
-		return c.definition.Reach.Admit(ctx, w)
+	s, c := g.a.Scope, g.a.Component
+	if c != nil {
+		if err := c.definition.Reach.Admit(ctx, w); err != nil {
+			return err
+		}
 	}
-	return nil
+	if err := g.admitForOwner(ctx, w); err != nil || w.Action != component.Deleted {
+		return err
+	}
+	// What is in use comes before data, since a deletion that stays held must cost no request.
+	survey := g.survey(ctx)
+	if !s.settings.AbandonExternal && !guard.Stays(w) {
+		inUse := guard.InUse{Survey: survey, IsTeardown: s.settings.ForTeardown, ComesBack: c != nil && !c.IsLeaving() && c.objects.Has(w.Ref.ID())}
+		if err := inUse.Admit(ctx, w); err != nil {
+			return err
+		}
+	}
+	return guard.Data{Survey: survey}.Admit(ctx, w)
+}
+
+func (g guards) admitForOwner(ctx context.Context, w gate.Write) error {
+	a := g.a
+	switch {
+	case a.Scope.settings.ForTeardown:
+		state, err := ConfirmOwner(ctx, a.Scope)
+		if state == ownership.OwnerOrphans && w.Action == component.Deleted {
+			return gate.Kept("the owner " + string(state))
+		}
+		return err
+	case guard.AddsOwner(w) && !a.IsDryRun() && (a.Component == nil || !a.Component.IsLeaving()):
+		// An attempt reads its objects before it writes, so one answer is newer than all of them.
+		state, err := a.owner.get(func() (ownership.OwnerState, error) { return AskAboutOwner(ctx, a.Scope) })
+		if err != nil {
+			return err
+		}
+		return guard.AdmitOwner(w, state)
+	default:
+		return nil
+	}
+}
+
+// survey returns that of the pass, which is a step of a graph or the work of [Scope.InOnePass], or else the attempt.
+func (g guards) survey(ctx context.Context) *guard.Survey {
+	s := g.a.Scope
+	s.surveys.mu.Lock()
+	defer s.surveys.mu.Unlock()
+	var pass any = g.a
+	if s.surveys.fixed != nil {
+		pass = s.surveys.fixed
+	} else if run := runstate.From(ctx); run != nil && !component.MayBlock(ctx) {
+		pass = run
+	}
+	if s.surveys.pass != pass {
+		s.surveys.pass, s.surveys.latest = pass, &guard.Survey{Server: s.cluster.Cache}
+	}
+	return s.surveys.latest
+}
+
+type surveys struct {
+	mu     sync.Mutex
+	pass   any
+	latest *guard.Survey
+	fixed  *int
+}
+
+// InOnePass lets the deletions in do, which must not block, share the guards' lists.
+func (s *Scope) InOnePass(do func() error) error {
+	fix := func(pass *int) {
+		s.surveys.mu.Lock()
+		defer s.surveys.mu.Unlock()
+		s.surveys.fixed = pass
+	}
+	fix(new(int))
+	defer fix(nil)
+	return do()
 }

@@ -6,8 +6,10 @@ import (
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/apply"
+	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/prune"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/wanted"
 	"github.com/deploykit/deploykit/internal/runstate"
@@ -66,7 +68,10 @@ func (p peers) deleteIfBlocking(ctx context.Context, it record.Item, blocker app
 	if err != nil || live == nil || !a.Identity.Owns(live) || a.Identity.CoOwns(live) || !blocker.Matches(live) {
 		return false, err
 	}
-	remaining, err := a.Pruner().Delete(ctx, it.Ref(), live, it.BeforeDelete)
+	remaining, err := a.Pruner().DeleteTarget(ctx, it.Ref(), live, prune.Target{Item: it})
+	if gate.IsKept(err) || gate.IsInUse(err) {
+		return false, nil
+	}
 	if remaining != nil {
 		err = object.AwaitDeletion(it.Ref(), remaining)
 	}

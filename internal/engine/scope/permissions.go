@@ -15,7 +15,7 @@ import (
 // Permissions lists the rules that the component needs, and those for what its scope has read so far.
 func (c *Component) Permissions(ctx context.Context) (component.Permissions, error) {
 	needs, err := neededBy(runstate.WithDryRun(ctx), c)
-	return needs, c.Call().Named(c.scope.RedactError(err))
+	return needs, c.Call().Named(c.scope.CleanError(ctx, err))
 }
 
 func neededBy(ctx context.Context, c *Component) (component.Permissions, error) {
@@ -56,8 +56,11 @@ func neededFor(s *Scope, d *declared.Desired, access permissions.Access) (needs 
 	if err != nil && !object.IsKindNotServed(err) {
 		return nil, ref.Wrap(err)
 	}
-	if d.Replace {
-		needs = append(needs, permissions.ToReplace(ref)...)
+	if slices.Contains(access, "delete") && !d.At(ref).Policy.Keep {
+		needs = append(needs, permissions.ToFindUsers(ref)...)
+		if !d.DeletesData() {
+			needs = append(needs, permissions.ToFindData(ref)...)
+		}
 	}
 	if d.RestartOnConfigChange {
 		needs = append(needs, permissions.ToReadConfig(ref)...)

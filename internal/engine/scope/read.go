@@ -18,6 +18,7 @@ func Read(ctx context.Context, s *Scope, key client.ObjectKey, kind, obj client.
 		return object.Ref{}, s.invalid
 	}
 	join(ctx, s)
+	shareSecrets(ctx, s)
 	ref, err := s.reader.ResolveOptional(kind, key)
 	if object.IsKindNotServed(err) && hasJustDefined(s, ref) {
 		ref, err = s.cluster.Resolver.ResolveKey(kind, key, s.id.Namespace)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/reads"
@@ -30,18 +31,25 @@ type inRun struct{ *Scope }
 func (r inRun) FinishRun(ctx context.Context, hasDeployed bool) (results []error) {
 	if hasDeployed {
 		results = append(results, PruneDeferred(ctx, r.Scope, gate.Stale))
+		if step, found := runstate.PositionOf(ctx).Step.(*Step); found {
+			step.hasDeployed.Store(true)
+		}
 	}
+	results = append(results, finishDestroys(ctx, r.Scope, hasDeployed))
 	return append(results, r.record.Flush(ctx))
 }
 
 // Step is one reconcile of an owner by a controller that does not make all the scopes itself.
 type Step struct {
-	lead *Scope
+	lead        *Scope
+	hasDeployed atomic.Bool
 
 	mu     sync.Mutex
 	others []*Scope
 	// settled are the scopes whose reads say which watches the owner still needs.
 	settled []*Scope
+	// expected are the paths that ExpectDestroy has been given.
+	expected []string
 }
 
 // Lead begins a step. Other scopes that are used under the context get the gates and listeners of s too.

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"github.com/deploykit/deploykit/internal/engine/cluster"
@@ -28,6 +29,11 @@ type Scope struct {
 	reader   reads.Reader
 	record   Record
 	crds     dryrun.CRDs
+	surveys  surveys
+	// owner is known once a teardown has asked.
+	owner ownerAnswer
+	// anchoring lets one component create the anchor for all.
+	anchoring sync.Mutex
 
 	// run is the latest run of a graph that the scope has taken part in, except for dry runs.
 	run atomic.Pointer[runstate.Run]

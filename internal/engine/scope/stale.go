@@ -8,6 +8,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/prune"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
@@ -20,16 +21,19 @@ func pruneStale(ctx context.Context, a *Attempt, applied []record.Item, why gate
 		return err
 	}
 	isDeferred := len(stale) > 0 && !knowsAllWanted(ctx, a.Component)
-	var held []record.Item
+	var left prune.Remaining
 	if len(stale) > 0 && !isDeferred {
-		held, err = removeStale(ctx, a, stale, why)
+		left, err = removeStale(ctx, a, stale, why)
 	}
 	if !a.IsDryRun() {
-		a.Component.progress.pruneDeferred.Store(isDeferred || len(held) > 0)
+		a.Component.progress.pruneDeferred.Store(isDeferred || len(left.Held)+len(left.InUse) > 0)
 	} else if isDeferred {
 		for _, it := range stale {
 			a.plan.Add(component.Change{Object: it.Ref().Reference(), Action: component.Unknown, Diff: "pruned, unless a component that cannot be planned yet wants it"})
 		}
+	}
+	if err == nil && why == gate.Pruned {
+		return left.InUseStatus
 	}
 	return err
 }
@@ -44,17 +48,16 @@ func staleItems(ctx context.Context, a *Attempt, applied []record.Item) ([]recor
 	return record.Without(unapplied, items), err
 }
 
-// removeStale returns the objects that a gate keeps for now.
-func removeStale(ctx context.Context, a *Attempt, stale []record.Item, why gate.Removal) (held []record.Item, err error) {
+func removeStale(ctx context.Context, a *Attempt, stale []record.Item, why gate.Removal) (prune.Remaining, error) {
 	left, err := Remove(ctx, a, Removal{Items: stale, Why: why})
 	if err != nil {
-		return nil, err
+		return left, err
 	}
-	registry, gone := &a.Scope.registry, record.Without(stale, slices.Concat(left.Terminating, left.Held))
+	registry, gone := &a.Scope.registry, record.Without(stale, slices.Concat(left.Terminating, left.Held, left.InUse))
 	if len(gone) == 0 {
-		return left.Held, nil // The update would list a component that is switched off anew, on every step.
+		return left, nil // The update would list a component that is switched off anew, on every step.
 	}
-	return left.Held, a.Record.Update(ctx, func(r *record.Record) {
+	return left, a.Record.Update(ctx, func(r *record.Record) {
 		registry.AddDeclared(r) // An object that is moving must stay listed somewhere.
 		e := registry.Entry(r, a.Identity.Component)
 		e.Objects = record.Without(e.Objects, gone)
@@ -80,7 +83,7 @@ func mentionDeferred(c *Component, err error) error {
 		return err
 	}
 	seen := pending.Observation
-	seen.Message += "; the component's former objects stay until every node is built or, if restarts can be held, ready, so delete any that is in the way"
+	seen.Message += "; the component's former objects stay until every node is built, no pod uses them and no restart is held, so delete any that is in the way"
 	return &component.PendingError{Observation: seen}
 }
 

@@ -1,0 +1,166 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+// The bounds of the delay after which the guard looks again at a user that it may not watch.
+const (
+	firstRecheck = time.Second
+	maxRecheck   = 5 * time.Minute
+)
+
+// UserKinds are the kinds that are listed for the users of an object, whoever owns them. Pods come first.
+var UserKinds = []schema.GroupVersionKind{
+	object.Pod.WithVersion("v1"), object.Job.WithVersion("v1"), object.CronJob.WithVersion("v1"), object.StatefulSet.WithVersion("v1"),
+	{Group: "apps", Version: "v1", Kind: "Deployment"}, {Group: "apps", Version: "v1", Kind: "DaemonSet"}, object.ReplicaSet.WithVersion("v1"),
+}
+
+// InUse holds, with the status of [gate.InUse], the deletion of what a running pod or a pod template refers to.
+type InUse struct {
+	Survey *Survey
+	// ComesBack says that the component still wants the object, and deletes it only to create it again.
+	ComesBack bool
+	// IsTeardown says that nothing will remove a workload that the scope keeps.
+	IsTeardown bool
+}
+
+// hold is kept with a version of the object, so that a deletion that stays held costs no further list.
+type hold struct {
+	user  atomic.Pointer[object.Ref]
+	since time.Time
+}
+
+func (g InUse) appliesTo(w gate.Write) bool {
+	kind := w.Ref.GroupKind()
+	// A hook deletes a claim before its pod in order to get a new one. Kubernetes keeps the claim until the pod has gone.
+	isRebuild := kind == object.PersistentVolumeClaim && w.Removal == 0
+	return w.Action == component.Deleted && MayBeUsed(kind) && !isRebuild && !g.ComesBack && w.Successor == nil && !w.DryRun
+}
+
+// Admit implements [gate.Gate].
+func (g InUse) Admit(ctx context.Context, w gate.Write) error {
+	if !g.appliesTo(w) {
+		return nil
+	}
+	own, err := ownUser(ctx, w)
+	switch {
+	case err != nil:
+		return err
+	case own != nil && g.IsTeardown && isKept(own):
+		return gate.Kept(refOf(own).String() + " is kept, and uses the object")
+	case own != nil:
+		return gate.InUse(w.Ref, refOf(own), 0)
+	}
+	held := object.Derive(w.Live, func() *hold { return &hold{since: time.Now()} })
+	if last := held.user.Load(); last != nil {
+		if live, err := w.Reader.Get(ctx, *last, apiclient.Named); err == nil && g.uses(ctx, live, w.Ref) {
+			return gate.InUse(w.Ref, *last, 0)
+		}
+	}
+	return g.findUser(ctx, w, held)
+}
+
+func isKept(live *object.Live) bool {
+	mark := live.Annotation(stored.KeepAnnotation)
+	return mark == stored.KeepAlways || mark == stored.KeepNeeded
+}
+
+// ownUser looks at the scope's own workloads of any kind, which takes no request and no further right.
+func ownUser(ctx context.Context, w gate.Write) (*object.Live, error) {
+	r, err := w.Record.Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range r.Components {
+		for _, it := range e.Objects {
+			if it.Namespace != w.Ref.Namespace || it.Removal == record.Withdraw || !object.MayHavePods(it.Ref().GroupKind()) {
+				continue
+			}
+			// An item that cannot be read is its own component's to report.
+			_, live, _ := apiclient.GetInAnyVersion(ctx, w.Reader, w.Resolver, it.Ref(), apiclient.Labelled)
+			if live != nil && w.Identity.Owns(live) && needsOf(live).include(w.Ref) {
+				return live, nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+// findUser passes over the kinds that the operator may not list.
+func (g InUse) findUser(ctx context.Context, w gate.Write, held *hold) error {
+	err := apiclient.InParallel(ctx, UserKinds, func(kind schema.GroupVersionKind) error {
+		if _, err := g.Survey.list(ctx, kind, w.Ref.Namespace); err != nil && !apierrors.IsForbidden(err) {
+			return fmt.Errorf("cannot tell whether a %s uses the object: %w", kind.Kind, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, kind := range UserKinds {
+		all, _ := g.Survey.list(ctx, kind, w.Ref.Namespace) // It has just been answered.
+		for _, listed := range all {
+			if !g.uses(ctx, listed, w.Ref) {
+				continue
+			}
+			if err := g.await(ctx, w, refOf(listed), held); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// await watches a user, and returns nil if that has gone or changed since it was listed.
+func (g InUse) await(ctx context.Context, w gate.Write, user object.Ref, held *hold) error {
+	live, err := w.Reader.Get(ctx, user, apiclient.Named)
+	if err == nil && !g.uses(ctx, live, w.Ref) {
+		live, err = w.Reader.Get(ctx, user, apiclient.Server) // The watch may be behind the list.
+	}
+	switch {
+	case apierrors.IsForbidden(err):
+		return gate.InUse(w.Ref, user, min(max(time.Since(held.since), firstRecheck), maxRecheck))
+	case err != nil || !g.uses(ctx, live, w.Ref):
+		return user.Wrap(err)
+	default:
+		held.user.Store(&user)
+		return gate.InUse(w.Ref, user, 0)
+	}
+}
+
+func (g InUse) uses(ctx context.Context, user *object.Live, ref object.Ref) bool {
+	return user != nil && (needsOf(user).include(ref) || g.needsOfCurrentRevision(ctx, user).include(ref))
+}
+
+// needsOfCurrentRevision is for a StatefulSet in a rolling update, which starts the pods that it has yet to update
+// from its earlier template.
+func (g InUse) needsOfCurrentRevision(ctx context.Context, set *object.Live) needs {
+	ref, status := refOf(set), object.MapAt(set.Content(), "status")
+	current, _ := status["currentRevision"].(string)
+	if ref.GroupKind() != object.StatefulSet || set.Terminating() || current == "" || current == status["updateRevision"] ||
+		object.MapAt(set.Content(), "spec", "updateStrategy")["type"] == "OnDelete" {
+		return needs{}
+	}
+	ref.Kind, ref.Name = "ControllerRevision", current
+	found := needs{sets.New[podconfig.Source]()}
+	if revision, _ := g.Survey.get(ctx, ref); revision != nil { // Without it, the pods still count.
+		found.addAll(revision.Content()["data"])
+	}
+	return found
+}

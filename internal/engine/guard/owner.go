@@ -1,0 +1,38 @@
+package guard
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+)
+
+// AddsOwner reports whether a write gives an existing object a reference to the scope's owner. The garbage collector
+// may have just taken that reference off, for a deletion with --cascade=orphan.
+func AddsOwner(w gate.Write) bool {
+	owner := w.Identity.Owner
+	if owner == nil || w.Live == nil || w.Body == nil {
+		return false
+	}
+	isOwner := func(r metav1.OwnerReference) bool { return r.UID == owner.UID }
+	return slices.ContainsFunc((&unstructured.Unstructured{Object: w.Body}).GetOwnerReferences(), isOwner) &&
+		!slices.ContainsFunc(w.Live.Unstructured().GetOwnerReferences(), isOwner)
+}
+
+// AdmitOwner holds a write for which [AddsOwner] is true, if the garbage collector would then delete the object.
+func AdmitOwner(w gate.Write, state ownership.OwnerState) error {
+	wasOrphaned := w.Identity.Owns(w.Live) && !slices.ContainsFunc(w.Live.Unstructured().GetOwnerReferences(), w.Identity.IsOwner)
+	if state == ownership.OwnerLives || state == ownership.OwnerGone && !wasOrphaned {
+		return nil
+	}
+	return StaleOwner(state)
+}
+
+// StaleOwner is the pending status of work for an owner that the server no longer has as the caller has seen it.
+func StaleOwner(state ownership.OwnerState) error {
+	return component.Pending("StaleOwner", "the owner "+string(state)+", so nothing more is done for it")
+}
