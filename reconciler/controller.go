@@ -81,6 +81,11 @@ func (c *ownerController[T]) serve(ctx context.Context, owner T) (Result, error)
 	if locked, err := c.locks.Lock(ctx, owner); !locked {
 		return retryAfter(sharding.LeaseRefresh), err
 	}
+	if observes || next == actionPause {
+		if err := c.endTurnIfHealthy(ctx, owner); err != nil {
+			return Result{}, err
+		}
+	}
 	switch {
 	case observes:
 		p := planner[T]{c.definition, owner}.plan(ctx, next, refusal)

@@ -75,10 +75,11 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 	case operation == Destroy:
 		options = []kube.ScopeOption{kube.ForTeardown()}
 	case operation != Migrate && r.Restarts.isOn():
-		// A restore is never held, but its gate ends the owner's first deployment.
-		if gate = r.Restarts.newGate(owner, r.turns, r.events(owner)); operation == Deploy {
-			options = append(options, kube.WithRestartGate(gate.Admit))
-		}
+		gate = r.Restarts.newGate(owner, r.turns, r.events(owner))
+		options = append(options, gate.Install)
+	}
+	if operation == Destroy || operation == Migrate {
+		r.giveUpTurn(ctx, owner)
 	}
 	scope, start := r.scope(owner, options...), time.Now()
 	ctx, step := lead(ctx, scope)

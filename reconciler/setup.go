@@ -59,6 +59,7 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 	if shard.Name != "" && !opts.ObserveOnly {
 		// An owner that comes from another shard may have taken a turn there.
 		c.locks = sharding.NewLocks(cluster.Name(), d.Name, shard, r.owners, r.turns.Invalidate)
+		r.turns.UseLocks(c.locks)
 		b.WatchesRawSource(c.locks.Source(kind))
 		opts.Controller.EnableWarmup = new(false) // A source that starts before the election would confirm nothing.
 	}

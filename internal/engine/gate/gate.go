@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
@@ -58,7 +60,7 @@ type Write struct {
 	Adopts bool
 	// Injection is set for a write to the pod template of someone else's workload.
 	Injection *Injection
-	// Effect says what an update does to the map at a path. It may cost a dry run. It is nil for other actions.
+	// Effect says what an update does to the value at a path. It may cost a dry run. It is nil for other actions.
 	Effect func(ctx context.Context, path ...string) (Effect, error)
 }
 
@@ -95,7 +97,8 @@ const (
 // Known returns a [Write.Effect] for an update whose result is known.
 func Known(before, after fields.Map) func(context.Context, ...string) (Effect, error) {
 	return func(_ context.Context, path ...string) (Effect, error) {
-		if reflect.DeepEqual(object.MapAt(before, path...), object.MapAt(after, path...)) {
+		was, _, _ := unstructured.NestedFieldNoCopy(before, path...)
+		if is, _, _ := unstructured.NestedFieldNoCopy(after, path...); reflect.DeepEqual(was, is) {
 			return Unchanged, nil
 		}
 		return Changed, nil

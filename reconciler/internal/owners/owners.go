@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -82,16 +81,6 @@ func (c *Client) IsStale(owner client.Object) bool {
 		delete(c.written, key)
 	}
 	return false
-}
-
-// MayExist is false only for an owner that is known to be gone.
-func (c *Client) MayExist(ctx context.Context, key client.ObjectKey, uid types.UID) bool {
-	owner := Copy(c.Empty)
-	err := c.Cached.Get(ctx, key, owner)
-	if apierrors.IsNotFound(err) { // The manager's cache may hold only some of the owners.
-		err = c.Server.Get(ctx, key, owner)
-	}
-	return !apierrors.IsNotFound(err) && (err != nil || owner.GetUID() == uid)
 }
 
 // Forget frees what is remembered of an owner.
