@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
@@ -18,6 +17,13 @@ import (
 )
 
 func accountFolder(provider string) string { return "sa-" + provider + "/" }
+
+// providerOf reverses accountFolder, for a path in that folder.
+func providerOf(path string) (provider string, isAccount bool) {
+	folder, _, isBelow := strings.Cut(path, "/")
+	provider, isAccount = strings.CutPrefix(folder, "sa-")
+	return provider, isAccount && isBelow
+}
 
 func hasAccount(stored settings.Entries, provider string) bool {
 	return len(withoutPrefix(stored, accountFolder(provider))) > 0
@@ -43,6 +49,8 @@ func (a *accounts) declare() *kube.Component {
 		Restore: a.createAll,
 		Ready:   a.stored,
 		Destroy: a.beginUninstall,
+		// The record knows the dependants too, and waits for this hook if there are accounts.
+		OptionalDestroy: true,
 		Export: func(ctx context.Context, h *kube.Handle) (kube.Data, error) {
 			stored, presence, err := section.read(ctx, h)
 			if presence != kube.Ours {
@@ -137,7 +145,7 @@ func (a *accounts) enter(ctx context.Context, h *kube.Handle, wanted []descripto
 }
 
 func (a *accounts) create(ctx context.Context, h *kube.Handle, account descriptor.ServiceAccount) (settings.Entries, error) {
-	provider, err := a.layout.installed(ctx, h, account.Type)
+	provider, err := a.releases.descriptors.provider(ctx, h, account.Type)
 	switch {
 	case err != nil:
 		return nil, err
@@ -187,63 +195,4 @@ func (a *accounts) stored(ctx context.Context, h *kube.Handle) error {
 		}
 	}
 	return err
-}
-
-// beginUninstall is the first thing that Destroy does.
-func (a *accounts) beginUninstall(ctx context.Context, h *kube.Handle) error {
-	// After a migration, the accounts and the dependants are the destination's.
-	migrated, err := a.declared.Observe(ctx, component.Migrated)
-	if err != nil || migrated.Done || a.layout.policy.Keep == kube.KeepAlways {
-		return err
-	}
-	if !a.values.ForceUninstall {
-		if err := a.dependants.checkNotRequired(ctx, h); err != nil {
-			return err
-		}
-	}
-	l, err := loadLedger(ctx, h)
-	if err != nil {
-		return err
-	}
-	for _, provider := range slices.Sorted(maps.Keys(l)) {
-		if h.Planning() {
-			return component.Pending("Account", "the account at "+provider+" would be removed")
-		}
-		if err := a.remove(ctx, h, provider, l[provider]); err != nil {
-			return fmt.Errorf("removing the account at %s: %w", provider, err)
-		}
-		delete(l, provider)
-		if err := l.save(ctx, h); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (a *accounts) remove(ctx context.Context, h *kube.Handle, name string, params []string) error {
-	section := a.layout.section(SectionAccounts)
-	stored, _, err := section.read(ctx, h)
-	if err != nil {
-		return err
-	}
-	provider, err := a.layout.installed(ctx, h, name)
-	switch {
-	case err != nil, provider == nil, provider.Command(descriptor.RemoveAccount) == "":
-	case a.values.Executor == nil:
-		err = component.Invalid("Executor", "must be set")
-	default:
-		_, err = a.runAtProvider(ctx, h, provider, descriptor.RemoveAccount, params)
-	}
-	// Without credentials the account may never have been made, so that the command has a right to fail.
-	if known := hasAccount(stored, name); err != nil && (a.values.ForceUninstall || !known && !isPending(err)) {
-		logr.FromContextOrDiscard(ctx).Info("Leaving an account behind", "provider", name, "cause", a.scope.Redact(err.Error()))
-	} else if err != nil {
-		return err
-	}
-	if !hasAccount(stored, name) {
-		return nil
-	}
-	// If the uninstall is called off, the next Deploy must find the account missing.
-	maps.DeleteFunc(stored, func(path string, _ []byte) bool { return strings.HasPrefix(path, accountFolder(name)) })
-	return section.write(ctx, h, stored)
 }

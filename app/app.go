@@ -46,8 +46,8 @@ func New(s *kube.Scope, v Values) *App {
 // Wait blocks until the version asked for is ready and registered.
 func (a *App) Wait(ctx context.Context) error { return a.Wrapper.Wait(ctx) }
 
-// Destroy removes the accounts, the configuration, the registration and then the objects. While others
-// depend on the application, it returns [ErrRequired].
+// Destroy removes the configuration, the registration and then the objects. Only under [kube.KeepNever] does it
+// first remove the accounts, and so the databases. While others depend on the application, it returns [ErrRequired].
 func (a *App) Destroy(ctx context.Context) error { return a.uninstall.Destroy(ctx) }
 
 // WaitCleanup blocks until all is gone that is not kept.

@@ -21,7 +21,7 @@ func TestConforms(t *testing.T) {
 		return func(s *kube.Scope) component.DeployMigrateWaiter {
 			return app.New(s, app.Values{
 				Name: "test/wiki", Version: version, KeyAlgorithm: secret.Ed25519,
-				Source: apptest.Source{descriptor("wiki", "1", consumes, stores), descriptor("wiki", "2", consumes, stores, hooks)},
+				Source: apptest.Source{descriptor("db", "1", provides), descriptor("wiki", "1", consumes, stores), descriptor("wiki", "2", consumes, stores, hooks)},
 				Images: apptest.Images{"images.test/wiki:1": old, "images.test/wiki:2": files("/pre", "script")}, Executor: &apptest.Executor{},
 			})
 		}

@@ -164,7 +164,7 @@ func TestEditsToTheDocumentsStayAndTravel(t *testing.T) {
 	require.NoError(t, source.Migrate(t.Context()))
 	require.NoError(t, source.WaitMigrate(t.Context()))
 	require.NoError(t, source.Export(t.Context(), &state))
-	to := &site{Env: fixture.NewSerial(t, cp), t: t, exec: &apptest.Executor{}}
+	to := &site{Env: fixture.NewSerial(t, cp), t: t, source: from.source, exec: &apptest.Executor{}}
 	require.NoError(t, to.app("wiki", ours).Restore(t.Context(), &state))
 	to.Deploy(to.app("wiki"))
 	assert.Equal(t, map[string]string{"container_config/memory_limit": "2g"}, to.settings("wiki", normal))

@@ -20,15 +20,18 @@ type imageFinder struct {
 	values *Values
 }
 
-// find prefers the stored copy. It also returns the copy to store, which is nil if it is too large.
+// find prefers the stored copy, if the Deployment confirms it. It also returns the copy to store, which is nil if it is too large.
 func (f *imageFinder) find(ctx context.Context, h *kube.Handle, d *descriptor.Descriptor) (image *Image, packed []byte, err error) {
 	live, identity := f.layout.secret(f.layout.imageCopyName, nil), names.Digest(f.values.reference(d), string(d.Text))
 	presence, err := h.Get(ctx, live)
 	if err != nil {
 		return nil, nil, err
 	}
-	if presence == kube.Ours {
-		packed = live.Data[imageCopyKey]
+	known, err := f.layout.evidence(ctx, h)
+	if err != nil {
+		return nil, nil, err
+	}
+	if packed = live.Data[imageCopyKey]; presence == kube.Ours && known.confirmsImage(packed) {
 		if image = unpackImage(packed, identity); image != nil {
 			return image, packed, nil
 		}

@@ -10,7 +10,7 @@ import (
 const accountsNote stored.Note[ledger] = stored.AppAccountsNote
 
 // ledger has the Params of each account that may exist, by provider. An account is entered before it is
-// created, so that an uninstall needs no descriptor, and also finds one whose credentials a crash has lost.
+// created, so that an uninstall also finds one whose credentials a crash has lost.
 type ledger map[string][]string
 
 func loadLedger(ctx context.Context, h *kube.Handle) (ledger, error) {

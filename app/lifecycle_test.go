@@ -87,11 +87,11 @@ func TestCycleIsNamed(t *testing.T) {
 func TestRegisteredCopyServesOnceTheOverrideIsGone(t *testing.T) {
 	s := newSite(t, descriptor("wiki", "2"))
 	s.Create(fixture.ConfigMap("wiki-descriptor", "dogu.json", descriptor("wiki", "1")))
-	s.refuses(s.app("wiki", at("2")), "ConfigMap wiki-descriptor", "test/wiki 2 is asked for")
-	s.Deploy(s.app("wiki"))
+	s.refuses(s.app("wiki", at("2"), overridable), "ConfigMap wiki-descriptor", "test/wiki 2 is asked for")
+	s.Deploy(s.app("wiki", overridable))
 	s.Delete("wiki-descriptor", &corev1.ConfigMap{})
 	s.Restart()
-	s.Deploy(s.app("wiki"))
+	s.Deploy(s.app("wiki", overridable))
 	assert.Empty(t, s.Tap.Writes())
 	assert.Equal(t, "images.test/wiki:1", s.pod("wiki").Containers[0].Image)
 }
@@ -176,27 +176,53 @@ func withConsumer(t *testing.T) *site {
 	return s
 }
 
-func TestUninstallNeedsNoRegistryAndKeepsData(t *testing.T) {
+func TestUninstallNeedsNoRegistry(t *testing.T) {
 	s := withConsumer(t)
 	s.source = nil
 	require.ErrorIs(t, s.app("db").Destroy(t.Context()), app.ErrRequired)
-	s.Destroy(s.app("wiki"))
+	s.Destroy(s.app("wiki", withData))
 	s.Destroy(s.app("db"))
 	assert.Equal(t, []string{"db: /create|rw|a b; c|wiki", "db: /remove|rw|a b; c|wiki"}, s.commands())
-	assert.True(t, s.Exists("wiki", &corev1.PersistentVolumeClaim{}))
+	assert.False(t, s.Exists("wiki", &corev1.PersistentVolumeClaim{}))
 	assert.False(t, s.Exists("wiki-accounts", &corev1.Secret{}))
+}
 
-	s.Destroy(s.app("wiki", func(v *app.Values) { v.Policy.Keep = kube.KeepNever }))
+func TestDataStaysForAReinstallUntilItIsAskedToGo(t *testing.T) {
+	s := withConsumer(t)
+	key, credentials, claim := s.secret("wiki-private"), s.secret("wiki-accounts"), fixture.Get(s.Env, "wiki", &corev1.PersistentVolumeClaim{})
+	g := component.NewGraph()
+	g.Add("wiki", component.When(false, s.app("wiki")))
+	s.Deploy(g)
+	require.False(t, s.Exists("wiki", &appsv1.Deployment{}))
+
+	s.Deploy(s.app("wiki"))
+	assert.Equal(t, key, s.secret("wiki-private"))
+	assert.Equal(t, credentials, s.secret("wiki-accounts"))
+	assert.Equal(t, claim.UID, fixture.Get(s.Env, "wiki", &corev1.PersistentVolumeClaim{}).UID)
+	s.Destroy(s.app("wiki"))
+	require.Len(t, s.commands(), 1)
+
+	s.Destroy(s.app("wiki", withData))
+	assert.Equal(t, []string{"db: /remove|rw|a b; c|wiki"}, s.commands()[1:])
 	assert.False(t, s.Exists("wiki", &corev1.PersistentVolumeClaim{}))
 	assert.False(t, s.Exists("wiki-private", &corev1.Secret{}))
+	assert.False(t, s.Exists("wiki-accounts", &corev1.Secret{}))
+}
+
+func TestAnAccountThatALaterVersionDropsIsStillRemoved(t *testing.T) {
+	s := withConsumer(t)
+	s.source = append(s.source, descriptor("wiki", "2"))
+	s.Deploy(s.app("wiki", at("2")))
+	s.Destroy(s.app("wiki", withData))
+	assert.Equal(t, []string{"db: /remove|rw|a b; c|wiki"}, s.commands()[1:])
 }
 
 func TestForcePassesOverDependantsAndFailedRemovals(t *testing.T) {
 	force := func(v *app.Values) { v.ForceUninstall = true }
 	s := withConsumer(t)
 	s.exec.Run = func(app.Command) ([]byte, error) { return nil, errors.New("exit code 1") }
-	require.ErrorContains(t, s.app("wiki").Destroy(t.Context()), "removing the account at db")
-	s.Destroy(s.app("wiki", force))
+	require.ErrorContains(t, s.app("wiki", withData).Destroy(t.Context()), "removing the account at db")
+	s.Destroy(s.app("wiki", withData, force))
 	s.exec.Run = nil
 	s.Deploy(s.app("wiki"))
 	s.Destroy(s.app("db", force))
@@ -213,7 +239,7 @@ func TestMigrationCarriesKeysCredentialsAndConfiguration(t *testing.T) {
 	require.NoError(t, source.Export(t.Context(), &state))
 	assert.Zero(t, *fixture.Get(from.Env, "wiki", &appsv1.Deployment{}).Spec.Replicas)
 
-	to := &site{Env: fixture.NewSerial(t, cp), t: t, source: apptest.Source{descriptor("db", "1", provides)}, exec: from.exec}
+	to := &site{Env: fixture.NewSerial(t, cp), t: t, source: from.source, exec: from.exec}
 	to.Deploy(to.app("db"))
 	require.ErrorContains(t, to.app("wiki", at("2")).Restore(t.Context(), &state), "test/wiki 2 is asked for")
 	require.NoError(t, to.app("wiki").Restore(t.Context(), &state))
@@ -225,7 +251,7 @@ func TestMigrationCarriesKeysCredentialsAndConfiguration(t *testing.T) {
 	require.NoError(t, from.app("wiki").Restore(t.Context(), &state), "the way back")
 	assert.Equal(t, int32(1), *fixture.Get(from.Env, "wiki", &appsv1.Deployment{}).Spec.Replicas)
 	require.NoError(t, from.app("wiki").Migrate(t.Context()))
-	from.Destroy(from.app("wiki"))
+	from.Destroy(from.app("wiki", withData))
 	assert.Len(t, from.commands(), 1, "the account is neither made again nor removed")
 }
 
@@ -278,7 +304,7 @@ func TestDeploysIdlesAndIsDestroyedOnTheFakeClient(t *testing.T) {
 	require.ErrorIs(t, s.app("db").Destroy(t.Context()), app.ErrRequired)
 	require.NoError(t, s.app("wiki").Destroy(t.Context()))
 	require.NoError(t, s.app("db").Destroy(t.Context()))
-	assert.Len(t, objects(), 2, "only the two private keys stay")
+	assert.Len(t, objects(), 3, "only the two private keys and the credentials stay")
 }
 
 func alwaysHealthy(kinds ...string) health.Checks {
@@ -338,7 +364,7 @@ func TestPlanIsEmptyOnceInstalledAndRunsNoCommand(t *testing.T) {
 	plan, err := s.app("wiki").Plan(t.Context())
 	require.NoError(t, err)
 	assert.Empty(t, plan)
-	plan, err = s.app("wiki").PlanDestroy(t.Context())
+	plan, err = s.app("wiki", withData).PlanDestroy(t.Context())
 	require.NoError(t, err)
 	assert.Contains(t, plan.String(), "the account at db would be removed")
 	assert.Len(t, s.commands(), 1)

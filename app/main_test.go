@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/secret"
 )
 
@@ -61,6 +62,10 @@ func newSite(t *testing.T, descriptors ...string) *site {
 type option = func(*app.Values)
 
 func at(version string) option { return func(v *app.Values) { v.Version = version } }
+
+func overridable(v *app.Values) { v.AllowDescriptorOverride = true }
+
+func withData(v *app.Values) { v.Policy.Keep = kube.KeepNever }
 
 // app starts a new pass of the named application.
 func (s *site) app(name string, options ...option) *app.App {

@@ -50,8 +50,8 @@ func (s section) object(data kube.Data) client.Object {
 }
 
 func (s section) desired(data kube.Data) kube.Desired {
-	// What a set-up tool has handed over exists nowhere else.
-	return kube.Desired{Object: s.object(data), Policy: s.policy, HoldsData: s.Section == SectionSetup}
+	// What a set-up tool or a provider has handed over exists nowhere else.
+	return kube.Desired{Object: s.object(data), Policy: s.policy, HoldsData: s.isSecret()}
 }
 
 // data returns the object's content as it is, which is empty if there is no object.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/app/internal/pod"
+	"github.com/deploykit/deploykit/internal/manifest"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -139,9 +140,13 @@ func additionalWebApps(list []byte, ports []corev1.ServicePort) ([]webApp, error
 	if len(list) == 0 {
 		return nil, nil
 	}
+	list, err := manifest.JSON(moreWebApps, list)
+	if err != nil {
+		return nil, err
+	}
 	var more []webApp
 	if err := json.Unmarshal(list, &more); err != nil {
-		return nil, fmt.Errorf("%s: %w", moreWebApps, descriptor.ExplainJSON(list, err))
+		return nil, fmt.Errorf("%s: %w", moreWebApps, descriptor.ExplainJSON(err))
 	}
 	for i := range more {
 		if len(ports) > 0 {

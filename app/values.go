@@ -27,9 +27,12 @@ type Values struct {
 	// Version is by default the latest at the time of the first install, and then stays.
 	Version string
 
-	// Source serves the descriptor, unless the ConfigMap "<simple name>-descriptor" has one under the key
-	// dogu.json. It is asked only for a version that is not registered yet.
+	// Source serves the descriptor. It is asked until the Deployment has that version, and when a stored copy has been edited.
 	Source Source
+	// AllowDescriptorOverride lets the key dogu.json of the ConfigMap "<simple name>-descriptor" stand in for Source,
+	// which is then optional. Whoever may write ConfigMaps in the namespace then chooses the image, its manifests,
+	// the pod's capabilities and the arguments for other applications' account commands.
+	AllowDescriptorOverride bool
 	// Images and Executor are required. Make them once, and share them.
 	Images   ImageReader
 	Executor Executor
@@ -47,8 +50,10 @@ type Values struct {
 	PullSecrets []string
 	// Mirrors maps a registry's host, such as "docker.io", to a host and optional path that stands in for it.
 	Mirrors map[string]string
-	// Filter may refuse an object of the image's manifests, and with it the install. Without one, an image
-	// may create whatever the operator may. A namespace that the manifest leaves out is empty here.
+	// ClusterWide lets the image's manifests have objects in other namespaces, and objects without one.
+	ClusterWide bool
+	// Filter may refuse an object of the image's manifests, and with it the install. A namespace that the
+	// manifest leaves out is empty here.
 	Filter func(*unstructured.Unstructured) error
 	// Claim describes the claim of an application that has volumes.
 	Claim Claim
@@ -67,7 +72,7 @@ type Values struct {
 	ForceUninstall bool
 	// Patches override the Deployment, the Services and the objects from the image.
 	Patches []patch.Patch
-	// Policy keeps the claim, the private key and the set-up secrets by default.
+	// Policy keeps the claim, the private key, the set-up secrets and the accounts at other applications by default.
 	Policy kube.Policy
 }
 
@@ -94,6 +99,8 @@ func (v *Values) check(namespace string) error {
 	switch {
 	case namespace == "":
 		return component.Invalid("scope", "an application needs a scope with a namespace")
+	case v.Source == nil && !v.AllowDescriptorOverride:
+		return component.Invalid("Source", "must be set, unless AllowDescriptorOverride lets a ConfigMap have the descriptor")
 	case v.Images == nil:
 		return component.Invalid("Images", "must be set")
 	case v.Executor == nil:

@@ -27,7 +27,12 @@ type workloadBuilder struct {
 // declare returns the part. With only the Deployment's name it can migrate and, from the record, be
 // destroyed: neither needs a registry.
 func (w *workloadBuilder) declare(objects []kube.Desired, patches []patch.Patch, deploy kube.Hook) *kube.Component {
+	var within []string
+	if !w.values.ClusterWide {
+		within = []string{w.layout.namespace}
+	}
 	return w.scope.Declare(kube.Definition{
+		Within: within, WidenWith: "ClusterWide",
 		Name:    w.layout.partName("workload"),
 		Objects: objects,
 		Patches: patches,
@@ -48,6 +53,11 @@ func (w *workloadBuilder) build(ctx context.Context, h *kube.Handle, r *release)
 	if err != nil {
 		return nil, err
 	}
+	known, err := w.layout.evidence(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+	known.next(r, w.values.AllowDescriptorOverride).putOn(deployment)
 
 	policy := w.layout.policy
 	// The descriptor for doguctl is applied with the pod, so that the two have the same version.

@@ -69,11 +69,12 @@ const (
 type Keep string
 
 const (
-	// KeepData keeps what holds data: volumes, claims, namespaces, CRDs, generated secrets and backups.
+	// KeepData keeps what holds data: volumes, claims, namespaces, CRDs, generated secrets, snapshots and backups.
+	// An object also stays if the garbage collector would delete a claim or snapshot with it.
 	KeepData Keep = ""
 	// KeepAlways keeps everything.
 	KeepAlways Keep = "Always"
-	// KeepNever deletes everything, data too.
+	// KeepNever deletes everything, data too, also what the garbage collector takes with an object.
 	KeepNever Keep = "Never"
 )
 

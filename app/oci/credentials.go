@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/manifest"
 )
 
 // credentialsFor returns the pull secrets' entries for a repository: by secret, and in each the longest key first.
@@ -22,7 +23,10 @@ func credentialsFor(repository name.Repository, pullSecrets [][]byte) ([]authn.A
 		var config struct {
 			Auths map[string]authn.AuthConfig `json:"auths"`
 		}
-		err := json.Unmarshal(content, &config)
+		content, err := manifest.JSON("pull secret", content)
+		if err == nil {
+			err = json.Unmarshal(content, &config)
+		}
 		if err == nil && config.Auths == nil {
 			err = json.Unmarshal(content, &config.Auths) // .dockercfg
 		}

@@ -69,7 +69,7 @@ type settingJSON struct {
 func (d *Descriptor) Details() (Details, error) {
 	var file detailsJSON
 	if err := json.Unmarshal(d.Text, &file); err != nil {
-		return Details{}, ExplainJSON(d.Text, err)
+		return Details{}, ExplainJSON(err)
 	}
 	read := Details{
 		RunAsNonRoot: file.Security.RunAsNonRoot, ReadOnlyRootFS: file.Security.ReadOnlyRootFileSystem,
@@ -103,7 +103,7 @@ func (c volumeClientJSON) configMap() (string, error) {
 		Content struct{ Name string }
 	}
 	if err := json.Unmarshal(c.Params, &params); err != nil && c.Params != nil {
-		return "", ExplainJSON(c.Params, err)
+		return "", ExplainJSON(err)
 	}
 	if !strings.EqualFold(params.Type, "configmap") {
 		return "", component.Invalid("Type", "%q is not configmap", params.Type)

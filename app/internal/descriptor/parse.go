@@ -42,7 +42,10 @@ func Parse(origin string, data []byte) (*Descriptor, error) {
 		return nil, err
 	}
 	// A ConfigMap holds only UTF-8, and a stray byte in a description is no reason to refuse.
-	d, err := decodeDescriptor(bytes.ToValidUTF8(text, []byte("?")))
+	if text, err = manifest.JSON(origin, bytes.ToValidUTF8(text, []byte("?"))); err != nil {
+		return nil, err
+	}
+	d, err := decodeDescriptor(text)
 	if err != nil {
 		return nil, component.Invalid(origin, "%w", err)
 	}
@@ -53,9 +56,12 @@ func decodeDescriptor(text []byte) (*Descriptor, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("larger than the limit of %d KiB once it is in UTF-8", MaxBytes>>10)
 	}
+	if string(text) == "null" {
+		return nil, errors.New("line 1: not JSON: the file is empty")
+	}
 	var file descriptorJSON
 	if err := json.Unmarshal(text, &file); err != nil {
-		return nil, ExplainJSON(text, err)
+		return nil, ExplainJSON(err)
 	}
 	d := &file.Descriptor
 	d.Text = text
@@ -87,7 +93,7 @@ func decodeDependencies(field string, list []json.RawMessage) ([]Dependency, err
 		// Old files have bare names.
 		if json.Unmarshal(raw, &given.Name) != nil {
 			if err := json.Unmarshal(raw, &given); err != nil {
-				return nil, component.Invalid(at, "%w", ExplainJSON(raw, err))
+				return nil, component.Invalid(at, "%w", ExplainJSON(err))
 			}
 		}
 		d := Dependency{Type: cmp.Or(DependencyType(strings.ToLower(given.Type)), DependencyApp), Name: given.Name}
@@ -127,10 +133,7 @@ func (d *Descriptor) fillDefaults() {
 }
 
 // ExplainJSON puts an error in the file's terms instead of Go's.
-func ExplainJSON(text []byte, err error) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: not JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
-	}
+func ExplainJSON(err error) error {
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
 		return err

@@ -3,9 +3,7 @@ package settings
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"path"
 	"slices"
@@ -105,24 +103,14 @@ func encodeDocument(all Entries) ([]byte, error) {
 // decodeDocument takes a number or a boolean as it is written.
 func decodeDocument(data []byte) (Entries, error) {
 	all := Entries{}
-	text, err := manifest.Text(DocumentKey, data)
+	root, err := manifest.Document(DocumentKey, data)
+	if root != nil {
+		err = addEntries(all, "", root)
+	}
 	if err != nil {
 		return nil, err
 	}
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var root yaml.Node
-		switch err := decoder.Decode(&root); {
-		case errors.Is(err, io.EOF):
-			return all, nil
-		case err != nil:
-			return nil, fmt.Errorf("%s: %w", DocumentKey, err)
-		case len(all) > 0 && root.Content[0].ShortTag() != nullTag:
-			return nil, fmt.Errorf("%s: line %d: only one document is allowed", DocumentKey, root.Line)
-		}
-		if err := addEntries(all, "", root.Content[0]); err != nil {
-			return nil, err
-		}
-	}
+	return all, nil
 }
 
 func addEntries(all Entries, at string, node *yaml.Node) error {

@@ -34,6 +34,7 @@ func main() {
 	flag.StringVar(&options.Metrics.BindAddress, "metrics-address", "0", `where to serve metrics, such as ":8080"; "0" is nowhere`)
 	flag.StringVar(&registry.URL, "registry", "", "the URL of the registry of descriptors")
 	flag.BoolVar(&registry.Static, "static-registry", false, "the registry serves static files")
+	flag.BoolVar(&shared.AllowDescriptorOverride, "allow-descriptor-override", false, "take a descriptor from the ConfigMap <name>-descriptor")
 	flag.Func("mirror", "an image registry and its mirror, as `host=mirror`; may be repeated", func(pair string) error {
 		host, mirror, found := strings.Cut(pair, "=")
 		if !found {

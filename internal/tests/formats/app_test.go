@@ -27,9 +27,10 @@ var descriptors = apptest.Source{
 	`{"Version": "2", ` + wikiFields + "}",
 }
 
-func application(s *kube.Scope, exec *apptest.Executor, name, version string) *app.App {
+func application(s *kube.Scope, exec *apptest.Executor, name, version string, keep kube.Keep) *app.App {
 	return app.New(s, app.Values{
-		Name: "test/" + name, Version: version, Source: descriptors, Executor: exec, KeyAlgorithm: secret.Ed25519, Config: map[string]string{"logging/root": "INFO"},
+		Policy: kube.Policy{Keep: keep},
+		Name:   "test/" + name, Version: version, Source: descriptors, Executor: exec, KeyAlgorithm: secret.Ed25519, Config: map[string]string{"logging/root": "INFO"},
 		Images: apptest.Images{
 			"images.test/db:1":   {ExposedPorts: []string{"5432"}},
 			"images.test/wiki:2": {Files: map[string][]byte{"/pre": []byte("#!/bin/sh\n")}},
@@ -40,7 +41,7 @@ func application(s *kube.Scope, exec *apptest.Executor, name, version string) *a
 func applications(exec *apptest.Executor, wikiVersion string) builder {
 	return func(s *kube.Scope) *component.Graph {
 		g := component.NewGraph()
-		g.Add("wiki", application(s, exec, "wiki", wikiVersion), g.Add("db", application(s, exec, "db", "1")))
+		g.Add("wiki", application(s, exec, "wiki", wikiVersion, kube.KeepData), g.Add("db", application(s, exec, "db", "1", kube.KeepData)))
 		return g
 	}
 }
@@ -59,6 +60,8 @@ func TestApplicationsKeepTheirKeysAccountsAndDependants(t *testing.T) {
 		e.settle(build, ready)
 		e.exported = build(e.Scope())
 	})
+	// The credentials come to be kept, and the Deployments get their evidence.
+	e.settle(build, ready)
 	e.requireIdle(build, ready)
 
 	there := e.restore(build, ready)
@@ -69,11 +72,11 @@ func TestApplicationsKeepTheirKeysAccountsAndDependants(t *testing.T) {
 	}
 	assert.Empty(t, commands(exec))
 
-	_, err := e.step(t.Context(), func(s *kube.Scope) *component.Graph { return graphOf(application(s, exec, "wiki", "1")) })
+	_, err := e.step(t.Context(), func(s *kube.Scope) *component.Graph { return graphOf(application(s, exec, "wiki", "1", kube.KeepData)) })
 	require.ErrorIs(t, err, app.ErrRequired)
 	e.assertUndisturbed()
 
-	e.Destroy(application(e.Scope(), exec, "wiki", "1"))
+	e.Destroy(application(e.Scope(), exec, "wiki", "1", kube.KeepNever))
 	assert.Equal(t, []string{"/remove rw wiki"}, commands(exec))
 }
 

@@ -43,7 +43,9 @@ spec:
         - name: operator
           image: app-operator:dev
           command: [app-operator]
-          # Add args such as --registry=https://registry.example.com/api/v2 to read descriptors from a registry.
+          # The sample has its descriptor in a ConfigMap. For tenants that you do not trust, replace this
+          # flag by one such as --registry=https://registry.example.com/api/v2.
+          args: [--allow-descriptor-override]
           envFrom:
             - secretRef: {name: registry, optional: true} # REGISTRY_USERNAME and REGISTRY_PASSWORD
           resources:
