@@ -180,7 +180,7 @@ func TestDocumentThatCannotBeReadIsLeftAlone(t *testing.T) {
 		"just text":              "line 1: only maps and strings",
 		"a: b\n c: d":            "line 2",
 		"a: b\na/c: d":           `"a" cannot have a value and also hold "a/c"`,
-		"a: b\n---\nsecond: doc": "line 2",
+		"a: b\n---\nsecond: doc": "more than one document",
 	} {
 		s.editDocument("wiki", text)
 		s.refuses(s.app("wiki"), "ConfigMap wiki-config: ", want)

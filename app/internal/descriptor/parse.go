@@ -41,6 +41,9 @@ func Parse(origin string, data []byte) (*Descriptor, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, component.Invalid(origin, "line 1: not JSON: the file is empty")
+	}
 	// A ConfigMap holds only UTF-8, and a stray byte in a description is no reason to refuse.
 	if text, err = manifest.JSON(origin, bytes.ToValidUTF8(text, []byte("?"))); err != nil {
 		return nil, err
@@ -55,9 +58,6 @@ func Parse(origin string, data []byte) (*Descriptor, error) {
 func decodeDescriptor(text []byte) (*Descriptor, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("larger than the limit of %d KiB once it is in UTF-8", MaxBytes>>10)
-	}
-	if string(text) == "null" {
-		return nil, errors.New("line 1: not JSON: the file is empty")
 	}
 	var file descriptorJSON
 	if err := json.Unmarshal(text, &file); err != nil {
