@@ -26,8 +26,8 @@ const (
 )
 
 // Restarts holds the changes that replace pods, while all else is applied and repaired. A restart waits until
-// all that is set here allows it. The zero value holds nothing. An owner's first deployment and its deletion
-// are never held.
+// all that is set here allows it. The zero value holds nothing. Neither the pods of an owner's first deployment
+// nor its deletion are held.
 type Restarts[T client.Object] struct {
 	// Window returns the owner's maintenance window, or nil for any time.
 	Window func(T) *Window

@@ -15,6 +15,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
+	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -37,72 +38,102 @@ type Gate struct {
 
 	scope *kube.Scope
 
-	mu sync.Mutex
-	// isFirst holds during the owner's first deployment.
-	isFirst bool
-	held    []Held
-	// holdsUnhealthy says that a held workload is not healthy as it is.
-	holdsUnhealthy bool
-	awaitsTurn     bool
+	mu         sync.Mutex
+	first      firstDeployment
+	rollouts   rollouts
+	held       []Held
+	awaitsTurn bool
 }
 
 // Install is the scope option that puts the gate before the scope's writes.
-func (g *Gate) Install(s *scope.Settings) { kube.WithRestartGate(g.Admit)(s) }
+func (g *Gate) Install(s *scope.Settings) {
+	s.Gates = append(s.Gates, gate.Func(g.followFirstDeployment), restart.Gate(g.admit))
+}
 
 // Begin starts the first deployment of a new owner. That lasts until the owner is ready, or turns out to adopt pods.
-func (g *Gate) Begin(ctx context.Context, scope *kube.Scope, isNew bool) error {
-	if isNew {
-		if err := scope.SetNote(ctx, stored.FirstDeploymentNote, "true"); err != nil {
-			return err
-		}
+func (g *Gate) Begin(ctx context.Context, s *kube.Scope, isNew bool) (err error) {
+	g.scope = s
+	if g.first, err = readFirstDeployment(ctx, s, isNew); err != nil {
+		return err
 	}
-	note, err := scope.Note(ctx, stored.FirstDeploymentNote)
-	g.scope, g.isFirst = scope, note != ""
+	note, err := s.Note(ctx, stored.RolloutsNote)
+	g.rollouts, _ = rolloutsNote.Decode(note) // Without a damaged note, the rest of a rollout is held like a new one.
 	return err
 }
 
-// Admit returns nil to let a restart go, and a pending status to hold it.
-func (g *Gate) Admit(ctx context.Context, change kube.Restart) error {
+func (g *Gate) followFirstDeployment(ctx context.Context, w gate.Write) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.isFirst && change.Adopts { // These pods were serving before this operator came.
-		if err := g.scope.SetNote(ctx, stored.FirstDeploymentNote, ""); err != nil {
-			return err
-		}
-		g.isFirst = false
-	}
-	if g.isFirst || g.Owner.GetAnnotations()[stored.RestartNowAnnotation] == "true" {
-		return nil
-	}
-	cause, retryAfter, err := g.holds(ctx, change.ID)
-	if err != nil || cause == "" {
+	next, err := g.first.after(ctx, w)
+	if err != nil {
 		return err
 	}
-	if expiry := change.CertificateExpiry; !expiry.IsZero() {
+	return g.setFirst(ctx, next)
+}
+
+func (g *Gate) setFirst(ctx context.Context, next firstDeployment) error {
+	if slices.Equal(next, g.first) {
+		return nil
+	}
+	g.first = next
+	return next.store(ctx, g.scope)
+}
+
+// admit returns nil to let a restart go, and a pending status to hold it.
+func (g *Gate) admit(ctx context.Context, r restart.Restart) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if r.Adopts {
+		if err := g.setFirst(ctx, nil); err != nil {
+			return err
+		}
+	}
+	switch {
+	case g.first.covers(r.Workload), len(g.first) > 0 && !r.HasPodSpec:
+		return nil
+	case g.Owner.GetAnnotations()[stored.RestartNowAnnotation] == "true", g.rollouts.continuesUrgently(r):
+		return g.letGo(ctx, r, false)
+	}
+	cause, retryAfter, err := g.holds(ctx, r)
+	if err == nil && cause == "" {
+		return g.letGo(ctx, r, false)
+	}
+	if expiry := r.CertificateExpiry; !expiry.IsZero() {
 		left := expiry.Sub(g.scope.Now()) - g.CertificateMargin
 		if left <= 0 {
-			g.Events.RecordAbout(change.Object, corev1.EventTypeWarning, "HoldOverridden", fmt.Sprintf(
-				"%s restarts although it was held %s: a certificate of its pods expires at %s", change.Object, cause, expiry.UTC().Format(time.RFC3339)))
-			return nil
+			g.Events.RecordAbout(r.Object, corev1.EventTypeWarning, "HoldOverridden", fmt.Sprintf("%s restarts although it was held %s: a certificate of its pods expires at %s",
+				r.Object, cmp.Or(cause, "for want of a turn"), expiry.UTC().Format(time.RFC3339)))
+			return g.letGo(ctx, r, true)
 		}
 		retryAfter = delay.Earlier(retryAfter, left)
 	}
-	g.held, g.holdsUnhealthy = append(g.held, Held{change.ID, change.Object.String()}), g.holdsUnhealthy || !change.Healthy
+	if err != nil {
+		return err
+	}
+	g.held = append(g.held, Held{g.rollouts.idOf(r), r.Object.String()})
 	return &component.PendingError{Observation: component.Observation{
-		Held: true, Reason: ReasonHeld, RetryAfter: retryAfter, Message: fmt.Sprintf("the restart of %s is held %s", change.Object, cause),
+		Held: true, Reason: ReasonHeld, RetryAfter: retryAfter, Message: fmt.Sprintf("the restart of %s is held %s", r.Object, cause),
 	}}
 }
 
-// holds returns "" if nothing holds the change, and the owner then has a turn.
-func (g *Gate) holds(ctx context.Context, id string) (cause string, retryAfter time.Duration, err error) {
-	now := g.scope.Now()
-	approved := strings.Fields(strings.ReplaceAll(g.Owner.GetAnnotations()[stored.ApproveAnnotation], ",", " "))
-	if g.NeedsApproval != nil && g.NeedsApproval() && !slices.Contains(approved, id) {
+// letGo notes the restart before it happens, so that its rest can follow after a crash.
+func (g *Gate) letGo(ctx context.Context, r restart.Restart, isUrgent bool) error {
+	g.rollouts = g.rollouts.with(r, isUrgent)
+	return rolloutsNote.Set(ctx, g.scope, g.rollouts)
+}
+
+// holds returns "" if nothing holds the restart, and the owner then has a turn.
+func (g *Gate) holds(ctx context.Context, r restart.Restart) (cause string, retryAfter time.Duration, err error) {
+	now, isNew := g.scope.Now(), !g.rollouts.continues(r)
+	if id := g.rollouts.idOf(r); isNew && g.NeedsApproval != nil && g.NeedsApproval() && !slices.Contains(g.approved(), id) {
 		return fmt.Sprintf("until the annotation %s names the change %s", stored.ApproveAnnotation, id), 0, nil
 	}
-	if g.Window != nil {
-		if opens, err := g.Window().opens(now); err != nil || opens.After(now) {
-			return "until the window opens at " + opens.Format(time.RFC3339), opens.Sub(now), err
+	if isNew && g.Window != nil {
+		// An error would stop the node's dependants, and the timer for a certificate's expiry.
+		if opens, invalid := g.Window().opens(now); invalid != nil {
+			return "until the window is corrected: " + invalid.Error(), 0, nil //nolint:nilerr // See above.
+		} else if opens.After(now) {
+			return "until the window opens at " + opens.Format(time.RFC3339), opens.Sub(now), nil
 		}
 	}
 	cause, err = g.Turns.take(ctx, g.Owner, now)
@@ -110,13 +141,29 @@ func (g *Gate) holds(ctx context.Context, id string) (cause string, retryAfter t
 	return cause, turnRefresh, err
 }
 
+func (g *Gate) approved() []string {
+	return strings.Fields(strings.ReplaceAll(g.Owner.GetAnnotations()[stored.ApproveAnnotation], ",", " "))
+}
+
 // Finish notes what is held, and ends the owner's turn and its first deployment if the step has earned that.
 func (g *Gate) Finish(ctx context.Context, report component.Report, hasFailed bool) error {
-	err := g.scope.SetNote(ctx, stored.HeldRestartsNote, formatHeld(g.held))
-	if report.Done && g.isFirst {
-		err = cmp.Or(err, g.scope.SetNote(ctx, stored.FirstDeploymentNote, ""))
+	owner := client.ObjectKeyFromObject(g.Owner)
+	// An owner that only waits for another approval or window would keep its turn for days.
+	isOnlyHeld := (report.Held || report.Reason == ReasonHeld) && !hasFailed && !slices.ContainsFunc(report.Nodes, func(n component.NodeStatus) bool {
+		return n.Phase == component.Waiting && !n.Held && n.Reason != ReasonHeld
+	})
+	isSettled := report.Done || isOnlyHeld && (len(g.rollouts.Begun) > 0 || g.Turns.has(ctx, owner)) && workloadsAreHealthy(ctx, g.scope)
+	if isSettled {
+		g.rollouts.Begun, g.rollouts.Urgent = nil, nil
 	}
-	isOnlyHeld := report.Held && !hasFailed && !g.holdsUnhealthy &&
-		!slices.ContainsFunc(report.Nodes, func(n component.NodeStatus) bool { return n.Phase == component.Waiting && !n.Held })
-	return cmp.Or(err, g.Turns.afterStep(ctx, client.ObjectKeyFromObject(g.Owner), report.Done || isOnlyHeld, g.awaitsTurn, g.scope.Now()))
+	if report.Done {
+		g.first, g.rollouts.Changes = nil, nil
+	}
+	// All three are set each time, since a restore has replaced the scope's notes by those of its source.
+	return cmp.Or(
+		g.scope.SetNote(ctx, stored.HeldRestartsNote, formatHeld(g.held, g.approved())),
+		g.first.store(ctx, g.scope),
+		rolloutsNote.Set(ctx, g.scope, g.rollouts),
+		g.Turns.afterStep(ctx, owner, isSettled, g.awaitsTurn, g.scope.Now()),
+	)
 }
