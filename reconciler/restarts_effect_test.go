@@ -51,7 +51,7 @@ func database(spec map[string]string) *appsv1.StatefulSet {
 	}}
 }
 
-func (op *operator) set(name, key, value string) {
+func (op *operator) setSpec(name, key, value string) {
 	op.edit(name, func(o *owner) { o.Spec[key] = value })
 }
 
@@ -90,7 +90,7 @@ func TestOneApprovalCoversARolloutThatAHookCarriesOut(t *testing.T) {
 	}))
 	op.create("shop", map[string]string{"image": "db:1", "strategy": "OnDelete"})
 	op.ready("shop")
-	op.set("shop", "image", "db:2")
+	op.setSpec("shop", "image", "db:2")
 	op.await("shop", "RestartHeld")
 	assert.Equal(t, "db:1", fixture.Get(op.Env, "db", &appsv1.StatefulSet{}).Spec.Template.Spec.Containers[0].Image)
 	op.approve("shop")
@@ -109,17 +109,17 @@ func TestOutdatedPodsAreReplacedOnlyWhenAllowed(t *testing.T) {
 	}))
 	op.create("shop", map[string]string{"image": "db:1", "strategy": "OnDelete"})
 	op.ready("shop")
-	op.set("shop", "image", "db:2")
+	op.setSpec("shop", "image", "db:2")
 	op.approve("shop")
 	op.settled("shop")
 
-	op.set("shop", "strategy", "RollingUpdate")
+	op.setSpec("shop", "strategy", "RollingUpdate")
 	op.await("shop", "RestartHeld")
 	assert.EqualValues(t, "OnDelete", fixture.Get(op.Env, "db", &appsv1.StatefulSet{}).Spec.UpdateStrategy.Type)
 
 	require.NoError(t, cp.Client().Delete(t.Context(), fixture.Get(op.Env, "db", &appsv1.StatefulSet{}), client.PropagationPolicy(metav1.DeletePropagationOrphan)))
 	op.Eventually("the set is gone", func() bool { return !op.Exists("db", &appsv1.StatefulSet{}) })
-	op.set("shop", "poke", "1")
+	op.setSpec("shop", "poke", "1")
 	op.await("shop", "RestartHeld")
 	assert.False(t, op.Exists("db", &appsv1.StatefulSet{}), "a new set would replace the orphans")
 	assert.True(t, op.podsRun("db:1"))
@@ -174,10 +174,10 @@ func TestAReplacementNeedsAnApprovalOfItsOwn(t *testing.T) {
 	op := startOperator(t, opts)
 	op.create("shop", map[string]string{"image": "one"})
 	op.ready("shop")
-	op.set("shop", "image", "two")
+	op.setSpec("shop", "image", "two")
 	op.approve("shop")
 	op.await("shop", "until the window is corrected")
-	op.set("shop", "narrow", "true")
+	op.setSpec("shop", "narrow", "true")
 	op.await("shop", "names the change")
 	assert.Equal(t, "one", op.imageOf("web"))
 	op.approve("shop")
@@ -199,7 +199,7 @@ func TestASidecarThatOnlyLosesAFieldIsHeld(t *testing.T) {
 	op.create("shop", map[string]string{"verbose": "true"})
 	op.ready("shop")
 	before := op.template()
-	op.set("shop", "verbose", "")
+	op.setSpec("shop", "verbose", "")
 	op.await("shop", "RestartHeld")
 	assert.Equal(t, before, op.template())
 }
@@ -233,7 +233,7 @@ func TestAFirstDeploymentIsFreeOnlyForPodsOfItsOwn(t *testing.T) {
 			}
 			op.create("shop", map[string]string{"image": "web:1", "slow": "true"})
 			op.await("shop", "Slow")
-			op.set("shop", "image", "web:2")
+			op.setSpec("shop", "image", "web:2")
 			op.await("shop", "RestartHeld")
 			assert.Equal(t, "web:1", op.imageOf("web"))
 		})
@@ -245,7 +245,7 @@ func TestAFirstDeploymentCanBeCorrectedWithoutApproval(t *testing.T) {
 	cp.Script(op.Namespace, "web", deploytest.Behavior{Running: true})
 	op.create("shop", map[string]string{"image": "web:typo"})
 	op.await("shop", "web: ")
-	op.set("shop", "image", "web:1")
+	op.setSpec("shop", "image", "web:1")
 	op.Eventually("the image is corrected", func() bool { return op.imageOf("web") == "web:1" })
 }
 
@@ -258,7 +258,7 @@ func TestANewRunOfADeployedComponentWaitsForAHeldRestart(t *testing.T) {
 	}))
 	op.create("shop", map[string]string{"image": "web:1"})
 	op.ready("shop")
-	op.set("shop", "image", "web:2")
+	op.setSpec("shop", "image", "web:2")
 	op.await("shop", "the run waits for the restart of web")
 	assert.Equal(t, 1, cp.Runs(op.Namespace, "convert"))
 	assert.Equal(t, "web:1", op.value("last"))

@@ -123,11 +123,25 @@ func TestWhatASwitchedOffNodeHasStaysWhilePodsUseIt(t *testing.T) {
 	op.create("shop", map[string]string{"config": "extra"})
 	op.ready("shop")
 	op.edit("shop", func(o *owner) { o.Spec["config"] = "" })
-	op.await("shop", "stays while the pods of Deployment")
+	op.await("shop", "RestartHeld")
 	assert.Equal(t, "on", op.value("extra"))
 	op.approve("shop")
 	op.ready("shop")
 	assert.Empty(t, op.value("extra"))
+}
+
+func TestASwitchedOffNodeGoesWithAWorkloadThatHasLeftTheGraph(t *testing.T) {
+	op := startOperator(t, building(func(g *component.Graph, s *kube.Scope, o *owner) {
+		if config := g.Add("config", component.When(o.Spec["config"] != "", configMap(s, "extra", "on"))); o.Spec["config"] != "" {
+			g.Add("web", web(s, "web", o.Spec), config)
+		}
+	}))
+	op.create("shop", map[string]string{"config": "extra"})
+	op.ready("shop")
+	op.setSpec("shop", "config", "")
+	op.ready("shop")
+	assert.Empty(t, op.value("extra"))
+	assert.False(t, op.Exists("web", &appsv1.Deployment{}))
 }
 
 func TestASidecarComesAndGoesOnlyWhenAllowed(t *testing.T) {

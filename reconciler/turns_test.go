@@ -46,9 +46,9 @@ func startFleetWith(t *testing.T, start func(*operator)) *operator {
 // takeTurn leaves a in the middle of a rollout, and b waiting for it.
 func (op *operator) takeTurn() {
 	cp.Script(op.Namespace, "a-web", deploytest.Behavior{Running: true})
-	op.set("a", "web", "app:2")
+	op.setSpec("a", "web", "app:2")
 	op.Eventually("the rollout begins", func() bool { return op.imageOf("a-web") == "app:2" })
-	op.set("b", "web", "app:2")
+	op.setSpec("b", "web", "app:2")
 	op.await("b", "this owner's turn")
 }
 
@@ -102,7 +102,7 @@ func TestAnOwnerThatRestsKeepsItsTurnUntilItsPodsAreHealthy(t *testing.T) {
 			op.takeTurn()
 			rest(op)
 			op.await("a", says)
-			op.set("b", "poke", "1")
+			op.setSpec("b", "poke", "1")
 			op.await("b", "this owner's turn")
 			cp.Script(op.Namespace, "a-web", deploytest.Behavior{})
 			op.ready("b")
@@ -112,7 +112,7 @@ func TestAnOwnerThatRestsKeepsItsTurnUntilItsPodsAreHealthy(t *testing.T) {
 
 func TestEditedTurnsBlockNobody(t *testing.T) {
 	op := startFleet(t)
-	op.set("b", "web", "app:2")
+	op.setSpec("b", "web", "app:2")
 	op.ready("b")
 	var all corev1.ConfigMapList
 	require.NoError(t, cp.Client().List(t.Context(), &all, client.InNamespace(op.Namespace)))
@@ -130,7 +130,7 @@ func TestEditedTurnsBlockNobody(t *testing.T) {
 		op.stop()
 		fixture.Edit(op.Env, name, &corev1.ConfigMap{}, func(c *corev1.ConfigMap) { c.Data["turns.json"] = turns })
 		image := fmt.Sprint("next:", i)
-		op.set("b", "web", image)
+		op.setSpec("b", "web", image)
 		op.start(cp.Config())
 		op.ready("b")
 		assert.Equal(t, image, op.imageOf("b-web"))

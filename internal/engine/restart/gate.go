@@ -48,7 +48,7 @@ func (g Gate) Admit(ctx context.Context, w gate.Write) error {
 	case w.DryRun:
 		return nil
 	case w.Removal != 0:
-		return keepIfNeeded(ctx, w)
+		return keepIfNeeded(w)
 	case dependency != "" && w.Action == component.Created && w.Ref.GroupKind() == object.Job:
 		// The component has been deployed before, but this run is new, and may expect the new pods. The status is not
 		// Held, since what depends on the run must wait too.
