@@ -17,14 +17,18 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-// deleteOrphaning deletes an owner with --cascade=orphan. The garbage collector orphans only the dependants that
-// its watches have shown it, so it must first have collected a ConfigMap that is younger than those.
-func (op *operator) deleteOrphaning(o *owner) {
+// awaitGarbageCollector returns once the collector's watches have shown it all ConfigMaps, since it has collected a younger one.
+func (op *operator) awaitGarbageCollector() {
 	op.t.Helper()
 	garbage := fixture.ConfigMap("garbage")
 	garbage.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: "absent", UID: uuid.NewUUID()}}
 	op.Create(garbage)
 	op.Eventually("the garbage collector has caught up", func() bool { return !op.Exists("garbage", &corev1.ConfigMap{}) })
+}
+
+func (op *operator) deleteOrphaning(o *owner) {
+	op.t.Helper()
+	op.awaitGarbageCollector()
 	require.NoError(op.t, cp.Client().Delete(op.t.Context(), o, client.PropagationPolicy(metav1.DeletePropagationOrphan)))
 }
 
