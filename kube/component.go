@@ -24,7 +24,8 @@ func (c *Component) Identity() string { return c.engine().Identity() }
 // such as a CRD being established.
 func (c *Component) Deploy(ctx context.Context) error { return c.engine().Deploy(ctx) }
 
-// Destroy removes the component's objects, except those that are kept, shared with others or someone else's.
+// Destroy removes the component's objects, except those that are kept, shared with others or someone else's. What
+// pods still use goes when they have gone: Destroy waits for that, and in a graph leaves it to the end of the run.
 func (c *Component) Destroy(ctx context.Context) error { return c.engine().Destroy(ctx) }
 
 // Migrate makes the component passive. From then on Deploy returns [component.ErrMigrated], until a Restore.

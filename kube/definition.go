@@ -74,8 +74,9 @@ type Definition struct {
 	// They should only look: under Observe, a write returns a pending status, and is left to a step or a wait.
 	Ready, Gone, Migrated Hook
 
-	// Export returns what a Restore needs beside the notes, which travel by themselves. If it returns
-	// nothing, the component counts as gone, and an earlier export of it stays as it is.
+	// Export returns what a Restore needs beside the notes, which travel by themselves. If it returns nothing, an
+	// earlier export of the data stays as it is. It is also called when a migration is called off, to give Restore the
+	// component's own data.
 	Export func(context.Context, *Handle) (Data, error)
 	// CheckRestore may refuse the exported data before anything is written.
 	CheckRestore func(context.Context, *Handle, Data) error

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	// ErrExternal stops pruning or teardown at a component that has had effects outside Kubernetes, which
-	// the record cannot undo. Build the component and destroy it, or use [AbandonExternal].
+	// ErrExternal stops pruning or teardown at a component that has had effects outside Kubernetes, or at a chart with
+	// delete hooks, since the record cannot stand in for its Destroy. Build the component and destroy it, or use [AbandonExternal].
 	ErrExternal = recordops.ErrExternal
 	// ErrOutOfReach refuses an object outside the namespaces in [Definition.Within].
 	ErrOutOfReach = guard.ErrOutOfReach

@@ -246,12 +246,11 @@ func TestAStaleViewOfTheOwnerHarmsNoSuccessor(t *testing.T) {
 	e.Deploy(set(e.Cluster.ScopeFor(successor), fixture.ConfigMap("a")))
 	e.Tap.Reset()
 
-	ctx := component.NonBlocking(t.Context())
+	ctx := t.Context()
 	assert.ErrorContains(t, set(e.Cluster.ScopeFor(stale, kube.ForTeardown()), fixture.ConfigMap("a")).Destroy(ctx), "has been created again")
 	assert.ErrorContains(t, e.Cluster.ScopeFor(stale).Orphan(ctx), "has been created again")
-	seen, err := e.Cluster.ScopeFor(stale).Destroy(ctx)
-	require.NoError(t, err)
-	assert.Contains(t, seen.Message, "has been created again")
+	_, err := e.Cluster.ScopeFor(stale).Destroy(ctx)
+	assert.ErrorContains(t, err, "has been created again")
 	assert.Empty(t, e.Tap.Writes())
 
 	assert.ErrorContains(t, set(e.Cluster.ScopeFor(stale), fixture.ConfigMap("a")).Deploy(ctx), "has been created again")

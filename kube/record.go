@@ -11,7 +11,7 @@ import (
 
 // Prune removes the components that the record lists but that were not declared in this reconcile. Call it
 // only once every node of the graph is ready: until then, a component may merely not have been built.
-// It does not block; the observation is done when all of them are gone.
+// It does not block; the observation is done when all of them are gone, and so is all that has waited for its pods.
 func (s *Scope) Prune(ctx context.Context) (component.Observation, error) {
 	return recordops.Prune(ctx, s.engine())
 }
@@ -23,7 +23,11 @@ func (s *Scope) PlanPrune(ctx context.Context) (component.Plan, error) {
 
 // Destroy tears the scope down from its record alone, last component first, and the record with the last
 // of them. It does not block: call it again until the observation is done.
-// Only a component with effects outside Kubernetes must have been declared, to be destroyed by its own hook.
+// Only a component with effects outside Kubernetes, or a chart with delete hooks, must have been declared, to be
+// destroyed by its own hook.
+//
+// It first asks the server about the owner. It refuses one that has been created again, and does what [Scope.Orphan]
+// does for one that is deleted with --cascade=orphan.
 func (s *Scope) Destroy(ctx context.Context) (component.Observation, error) {
 	return recordops.Destroy(ctx, s.engine())
 }
@@ -58,7 +62,8 @@ func (s *Scope) ExportNotes(ctx context.Context, state *component.State) error {
 	return recordops.ExportNotes(ctx, s.engine(), state)
 }
 
-// RestoreNotes takes in the notes of a state, once. Call it before building the graph, as package reconciler does.
+// RestoreNotes takes in the notes of a state once, unless the state is outdated. Call it before building the graph,
+// as package reconciler does.
 func (s *Scope) RestoreNotes(ctx context.Context, state *component.State) error {
 	return recordops.RestoreNotes(ctx, s.engine(), state)
 }

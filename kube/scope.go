@@ -46,11 +46,12 @@ func WithoutOwnerReferences() ScopeOption {
 }
 
 // ForTeardown says that components are destroyed because their owner goes, not because someone asked
-// for each. Those whose Destroy deletes backups then follow their keep policy instead.
+// for each. Those whose Destroy deletes backups then follow their keep policy instead. Nothing is destroyed if the
+// server shows that the owner has been created again, or is deleted with --cascade=orphan.
 func ForTeardown() ScopeOption { return func(s *scope.Settings) { s.ForTeardown = true } }
 
 // AbandonExternal lets pruning and teardown drop a component whose effects outside Kubernetes can no
-// longer be undone, or that others depend on. See [ErrExternal].
+// longer be undone, whose delete hooks have not run, that others depend on, or that pods still use. See [ErrExternal].
 func AbandonExternal() ScopeOption { return func(s *scope.Settings) { s.AbandonExternal = true } }
 
 func settingsOf(opts []ScopeOption) (settings scope.Settings) {

@@ -27,8 +27,8 @@ func (op *operator) ownConfigMaps() (names []string) {
 	return names
 }
 
-// lastBackup builds the ConfigMap "settings", and a node whose Destroy needs that until the ConfigMap "done" exists.
-func lastBackup(ctx context.Context, s *kube.Scope, _ *owner) (*component.Graph, error) {
+// backupBeforeSettings builds the ConfigMap "settings", and a node whose Destroy needs that until the ConfigMap "done" exists.
+func backupBeforeSettings(ctx context.Context, s *kube.Scope, _ *owner) (*component.Graph, error) {
 	g := component.NewGraph()
 	g.Add("backup", component.Funcs{DestroyFunc: func(context.Context) error {
 		if s.Get(ctx, client.ObjectKey{Name: "done"}, &corev1.ConfigMap{}) != nil {
@@ -40,9 +40,9 @@ func lastBackup(ctx context.Context, s *kube.Scope, _ *owner) (*component.Graph,
 }
 
 func withRecordBesideOrElsewhere(t *testing.T, test func(*testing.T, *operator)) {
-	t.Run("record beside the owner", func(t *testing.T) { test(t, startOperator(t, options{Build: lastBackup})) })
+	t.Run("record beside the owner", func(t *testing.T) { test(t, startOperator(t, options{Build: backupBeforeSettings})) })
 	t.Run("record elsewhere", func(t *testing.T) {
-		test(t, startOperator(t, options{Build: lastBackup, Scope: []kube.ScopeOption{kube.WithRecordNamespace(cp.Namespace(t))}}))
+		test(t, startOperator(t, options{Build: backupBeforeSettings, Scope: []kube.ScopeOption{kube.WithRecordNamespace(cp.Namespace(t))}}))
 	})
 }
 

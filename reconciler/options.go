@@ -41,7 +41,7 @@ const (
 	RetryAnnotation = stored.RetryAnnotation
 	// ObserveOnlyAnnotation, while "true", is Options.ObserveOnly for one owner.
 	ObserveOnlyAnnotation = stored.ObserveOnlyAnnotation
-	// AbandonAnnotation, if "true", lets pruning and teardown pass over effects outside Kubernetes.
+	// AbandonAnnotation, if "true", lets pruning and teardown do without a Destroy that cannot run.
 	AbandonAnnotation = stored.AbandonAnnotation
 )
 

@@ -74,6 +74,8 @@ const (
 	Destroyed
 	// Pruned is an object that has left a scope whose nodes are all ready, or whose owner goes.
 	Pruned
+	// Requested is a kept object that an admin has asked to delete.
+	Requested
 )
 
 // Injection describes a change of a component's additions.

@@ -37,7 +37,7 @@ func judge(w gate.Write) verdict {
 		return mayGo
 	case w.Recorded && mark == stored.KeepNever:
 		return mayGo
-	case w.Recorded && mark == stored.KeepAlways, w.Removal != 0 && mark == stored.KeepNeeded:
+	case w.Recorded && mark == stored.KeepAlways, w.Removal != 0 && w.Removal != gate.Requested && mark == stored.KeepNeeded:
 		return stays
 	case w.Recorded && object.HoldsData(kind):
 		// Format version 1 has no mark, but it gave an owner reference only to data that was to go.

@@ -6,7 +6,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 )
@@ -23,16 +22,11 @@ func AddsOwner(w gate.Write) bool {
 		!slices.ContainsFunc(w.Live.Unstructured().GetOwnerReferences(), isOwner)
 }
 
-// AdmitOwner holds a write for which [AddsOwner] is true, if the garbage collector would then delete the object.
+// AdmitOwner refuses a write for which [AddsOwner] is true, if the garbage collector would then delete the object.
 func AdmitOwner(w gate.Write, state ownership.OwnerState) error {
 	wasOrphaned := w.Identity.Owns(w.Live) && !slices.ContainsFunc(w.Live.Unstructured().GetOwnerReferences(), w.Identity.IsOwner)
 	if state == ownership.OwnerLives || state == ownership.OwnerGone && !wasOrphaned {
 		return nil
 	}
-	return StaleOwner(state)
-}
-
-// StaleOwner is the pending status of work for an owner that the server no longer has as the caller has seen it.
-func StaleOwner(state ownership.OwnerState) error {
-	return component.Pending("StaleOwner", "the owner "+string(state)+", so nothing more is done for it")
+	return state.Stale()
 }

@@ -1,6 +1,7 @@
 package ownership
 
 import (
+	"errors"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,6 +23,11 @@ const (
 	OwnerGone     OwnerState = "is gone"
 	OwnerReplaced OwnerState = "has been created again"
 )
+
+// Stale returns the error of work for an owner that the server no longer has as the caller has seen it.
+func (s OwnerState) Stale() error {
+	return errors.New("the owner " + string(s) + ": read it again, and make a new scope")
+}
 
 // OwnerRef names the owner, which the scope must have.
 func (s *Scope) OwnerRef() object.Ref {

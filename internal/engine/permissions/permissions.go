@@ -75,6 +75,17 @@ func ToFindUsers(ref object.Ref) component.Permissions {
 	return append(toList(ref.Namespace, guard.UserKinds), component.Allow(ref.Namespace, "", "pods", Read...))
 }
 
+// ToMarkClaims returns what it takes to note whose the claims are that a StatefulSet leaves behind.
+func ToMarkClaims(ref object.Ref, obj client.Object) component.Permissions {
+	if ref.GroupKind() != object.StatefulSet {
+		return nil
+	}
+	if content, _ := fields.Encode(obj); object.MapAt(content, "spec")["volumeClaimTemplates"] == nil {
+		return nil
+	}
+	return component.Permissions{component.Allow(ref.Namespace, "", "persistentvolumeclaims", "list", "patch")}
+}
+
 func toList(namespace string, kinds []schema.GroupVersionKind) (needs component.Permissions) {
 	for _, kind := range kinds {
 		resource, _ := meta.UnsafeGuessKindToResource(kind) // Right for these kinds.

@@ -24,6 +24,9 @@ func (p *Pruner) DeleteTarget(ctx context.Context, ref object.Ref, live *object.
 		return live, nil
 	}
 	writer, err := p.Writer.Admit(ctx, p.deletion(ref, live, t))
+	if err == nil && p.Removal != 0 {
+		err = p.markClaims(ctx, ref, live)
+	}
 	if err != nil {
 		return nil, err
 	}

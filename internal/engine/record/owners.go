@@ -59,18 +59,22 @@ func (c Config) IsOrphaned(ctx context.Context, reader apiclient.Reader, from ap
 	return c.Scope.IsOrphan(live), c.Ref().Wrap(err)
 }
 
-// referenceFor returns the owner reference to write on the record, or nil. A missing reference may be the only
-// trace of an orphaning deletion that began during this step, so it is put back only if the server still has
-// the owner, undeleted.
+// referenceFor returns the owner reference to write on the record, or nil. A missing reference may be the only trace
+// of an orphaning deletion that began during this step, and another one may be a successor's. So it is changed only
+// if the server still has the owner, undeleted.
 func (c Config) referenceFor(ctx context.Context, reader apiclient.Reader, live *object.Live) (*metav1.OwnerReference, error) {
 	reference := c.Scope.OwnerReference(c.Namespace)
-	if reference == nil || !c.Scope.IsOrphan(live) {
+	if reference == nil || live == nil || c.Scope.IsControlling(live) {
 		return reference, nil
 	}
-	if state, err := apiclient.AskAboutOwner(ctx, reader, c.Scope); err != nil || state != ownership.OwnerLives {
+	switch state, err := apiclient.AskAboutOwner(ctx, reader, c.Scope); {
+	case err != nil:
 		return nil, err
+	case state == ownership.OwnerLives, state == ownership.OwnerGone && !c.Scope.IsOrphan(live):
+		return reference, nil
+	default:
+		return nil, nil
 	}
-	return reference, nil
 }
 
 // Orphan takes the finalizer off the record and, if the owner still exists, the reference to the owner.

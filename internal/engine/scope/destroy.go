@@ -26,7 +26,11 @@ func (c *Component) Destroy(ctx context.Context) error {
 
 func destroy(ctx context.Context, a *Attempt) error {
 	definition := &a.Component.definition
-	if err := a.Resume(ctx); err != nil {
+	isOrphaning, err := confirmTeardown(ctx, a.Scope)
+	if err == nil {
+		err = a.Resume(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	e, err := a.Entry().Get(ctx)
@@ -34,7 +38,7 @@ func destroy(ctx context.Context, a *Attempt) error {
 		return err
 	}
 	hasEffects := !e.Migrated && (e.External || !a.HasRecord())
-	if definition.Destroy != nil && (!definition.External || hasEffects) && !skipsExternalHook(a) {
+	if definition.Destroy != nil && (!definition.External || hasEffects) && !skipsExternalHook(a) && !isOrphaning {
 		if err := definition.Destroy(ctx, a); err != nil {
 			return err
 		}

@@ -40,9 +40,9 @@ func (g guards) admitForOwner(ctx context.Context, w gate.Write) error {
 	a := g.a
 	switch {
 	case a.Scope.settings.ForTeardown:
-		state, err := ConfirmOwner(ctx, a.Scope)
-		if state == ownership.OwnerOrphans && w.Action == component.Deleted {
-			return gate.Kept("the owner " + string(state))
+		isOrphaning, err := confirmTeardown(ctx, a.Scope)
+		if isOrphaning && w.Action == component.Deleted {
+			return gate.Kept("the owner " + string(ownership.OwnerOrphans))
 		}
 		return err
 	case guard.AddsOwner(w) && !a.IsDryRun() && (a.Component == nil || !a.Component.IsLeaving()):

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
-	"github.com/deploykit/deploykit/internal/engine/guard"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 )
 
@@ -36,7 +35,7 @@ func AskAboutOwner(ctx context.Context, s *Scope) (ownership.OwnerState, error) 
 	return apiclient.AskAboutOwner(ctx, &s.reader, s.id)
 }
 
-// ConfirmOwner comes before a teardown, and asks once for each scope. It returns a pending status if the owner has been
+// ConfirmOwner comes before a teardown, and asks once for each scope. It returns an error if the owner has been
 // created again, since the successor has the same objects.
 func ConfirmOwner(ctx context.Context, s *Scope) (ownership.OwnerState, error) {
 	state, err := s.owner.get(func() (ownership.OwnerState, error) {
@@ -50,7 +49,7 @@ func ConfirmOwner(ctx context.Context, s *Scope) (ownership.OwnerState, error) {
 		return state, err
 	})
 	if state == ownership.OwnerReplaced {
-		return state, guard.StaleOwner(state)
+		return state, state.Stale()
 	}
 	return state, err
 }
@@ -69,4 +68,13 @@ func IsOrphaned(ctx context.Context, s *Scope, from apiclient.Source) (bool, err
 	default:
 		return s.record.Config().IsOrphaned(ctx, &s.reader, from)
 	}
+}
+
+// confirmTeardown is ConfirmOwner for a scope that may not be one for a teardown.
+func confirmTeardown(ctx context.Context, s *Scope) (isOrphaning bool, err error) {
+	if !s.settings.ForTeardown {
+		return false, nil
+	}
+	state, err := ConfirmOwner(ctx, s)
+	return state == ownership.OwnerOrphans, err
 }

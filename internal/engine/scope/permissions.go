@@ -57,7 +57,7 @@ func neededFor(s *Scope, d *declared.Desired, access permissions.Access) (needs 
 		return nil, ref.Wrap(err)
 	}
 	if slices.Contains(access, "delete") && !d.At(ref).Policy.Keep {
-		needs = append(needs, permissions.ToFindUsers(ref)...)
+		needs = slices.Concat(needs, permissions.ToFindUsers(ref), permissions.ToMarkClaims(ref, d.Content))
 		if !d.DeletesData() {
 			needs = append(needs, permissions.ToFindData(ref)...)
 		}
