@@ -23,8 +23,8 @@ var goals = []struct {
 }
 
 func standardConditions(obj fields) Status {
-	if obj.at("spec").flag("suspend") {
-		return suspended
+	if paused, isPaused := switchedOff(obj); isPaused {
+		return paused
 	}
 	if obj.outdated(obj.at("status")) {
 		return unobserved

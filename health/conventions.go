@@ -20,7 +20,9 @@ var (
 	otherTimes = wordSet(`desired history old prev previous requested target`)
 	// successFlags are the names of the fields that are false until an object works.
 	successFlags = wordSet(`applied available healthy ready readyToUse succeeded success synced valid`)
-	warningWords = wordSet(`warn warning warnings`)
+	// unfinishedRuns are the phases that are healthy for a service, and not yet for a run.
+	unfinishedRuns = wordSet(`accepted active running started`)
+	warningWords   = wordSet(`warn warning warnings`)
 )
 
 // report is a status, or a part of one, with its path for messages.
@@ -39,7 +41,7 @@ type guesses struct {
 	verdict   Status
 }
 
-// byConvention returns the standard verdict, unless that is Healthy and the status plainly says otherwise.
+// byConvention returns the standard verdict, unless that is Healthy and the rest of the status casts doubt on it.
 func byConvention(kind string, obj fields) Status {
 	standard := standardConditions(obj)
 	if standard.State != Healthy {
@@ -49,11 +51,53 @@ func byConvention(kind string, obj fields) Status {
 	status := report{obj.at("status"), "status"}
 	g.readFields(status)
 	g.readConditions(status)
-	g.readReplicas(status)
+	g.readCounts(status)
 	if !g.saysReady {
 		g.readParts(status, maxPartDepth, false)
 	}
-	return g.verdict
+	if g.verdict.State != Healthy {
+		return g.verdict
+	}
+	if paused, isPaused := reportsPause(obj); isPaused {
+		return paused
+	}
+	if standard == healthy { // A standard condition is evidence enough.
+		return standard
+	}
+	return cmp.Or(unknownPhase(status), standard)
+}
+
+// unknownPhase returns the zero value unless the phase of an object is no evidence of health. A field such as
+// clusterState may be about a detail, so it counts only if no other has a word for health.
+func unknownPhase(status report) (doubt Status) {
+	hasEvidence := false
+	read := func(r report, name string) Status {
+		text := r.text(name)
+		if text == "" || !isSummary(name) {
+			return Status{}
+		}
+		if phraseOf(text).isEvidence() {
+			hasEvidence = true
+			return Status{}
+		}
+		return progressing("UnknownPhase", "%s.%s is %q, which is not known to mean healthy: if it does, give the kind a rule in Policy.Health", r.path, name, text)
+	}
+	for _, name := range slices.Sorted(maps.Keys(status.fields)) {
+		found := read(status, name)
+		if found != (Status{}) && summaryFields.Has(name) {
+			return found
+		}
+		doubt = cmp.Or(doubt, found)
+		if part := (report{status.at(name), status.path + "." + name}); isSummary(name) {
+			for _, inner := range slices.Sorted(maps.Keys(part.fields)) {
+				doubt = cmp.Or(doubt, read(part, inner))
+			}
+		}
+	}
+	if hasEvidence {
+		return Status{}
+	}
+	return doubt
 }
 
 // readParts reads the conditions of all that is nested in r. Other fields count only under a name such as
@@ -123,7 +167,7 @@ func (g *guesses) stateOf(value string) State {
 	switch words := phraseOf(value); {
 	case words.has(warningWords) && !words.has(negations) && !g.saysReady:
 		return Degraded
-	case g.isRun && len(words) == 1 && (words[0] == "running" || words[0] == "started"):
+	case g.isRun && len(words) == 1 && unfinishedRuns.Has(words[0]):
 		return Progressing
 	default:
 		return words.state()
@@ -189,14 +233,4 @@ func stateIf(applies bool, state State) State {
 		return state
 	}
 	return Healthy
-}
-
-// readReplicas compares the counts that a status has with the number that is wanted.
-func (g *guesses) readReplicas(r report) {
-	wanted := max(g.obj.at("spec").number("replicas"), r.number("replicas"))
-	for _, name := range [...]string{"readyReplicas", "availableReplicas", "updatedReplicas"} {
-		if _, reported := r.fields[name]; reported && r.number(name) < wanted {
-			g.add(Progressing, "ReplicasNotReady", fmt.Sprintf("%s.%s is %d of %d", r.path, name, r.number(name), wanted))
-		}
-	}
 }

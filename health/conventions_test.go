@@ -40,6 +40,43 @@ func TestConventionsOfFields(t *testing.T) {
 	run(t, "example.com/v1", "DatabaseBackup", []testCase{{"a run is not done", `status: {phase: Running}`, `Progressing Running`}})
 }
 
+func TestAPhaseMustBeKnownToMeanHealth(t *testing.T) {
+	run(t, "example.com/v1", "Database", []testCase{
+		{"an unknown phase", `status: {phase: Bootstrap}`, `Progressing UnknownPhase: status.phase is "Bootstrap"`},
+		{"beside a known word", `status: {state: Stopped, health: green}`, `Progressing UnknownPhase: status.state`},
+		{"a negation of what we do not know", `status: {phase: NoQuorum}`, `Progressing UnknownPhase`},
+		{"no word at all", `status: {phase: "3"}`, `Progressing UnknownPhase`},
+		{"a longer name", `status: {clusterState: Split}`, `Progressing UnknownPhase`},
+		{"nested", `status: {health: {status: Split}}`, `Progressing UnknownPhase: status.health.status`},
+		{"a detail", `status: {phase: Active, replicationState: Async}`, `Healthy`},
+		{"a condition is evidence", `status: {phase: Primary, conditions: [` + isReady + `]}`, `Healthy`},
+		{"a sentence", `status: {phase: Cluster in healthy state}`, `Healthy`},
+		{"killed", `status: {phase: OOMKilled}`, `Degraded`},
+	})
+}
+
+func TestConventionsOfCounts(t *testing.T) {
+	run(t, "example.com/v1", "Database", []testCase{
+		{"members", `status: {members: 3, readyMembers: 0}`, `Progressing ReplicasNotReady: status.readyMembers is 0 of 3`},
+		{"all members", `status: {members: 3, readyMembers: 3}`, `Healthy`},
+		{"wanted by the spec", `spec: {size: 3}, status: {nodesReady: 2}`, `Progressing ReplicasNotReady`},
+		{"a total", `status: {totalShards: 3, healthyShards: 2}`, `Progressing ReplicasNotReady`},
+		{"a bare count", `spec: {instances: 3}, status: {ready: 1}`, `Progressing ReplicasNotReady`},
+		{"a fraction", `status: {ready: 1/3}`, `Progressing ReplicasNotReady: status.ready is 1 of 3`},
+		{"spare capacity", `status: {addresses: 9, availableAddresses: 2}`, `Healthy`},
+	})
+}
+
+func TestConventionsOfPauses(t *testing.T) {
+	run(t, "example.com/v1", "Database", []testCase{
+		{"before any status", `spec: {paused: true}`, `Suspended Suspended: spec.paused is set`},
+		{"an annotation", `metadata: {annotations: {example.com/paused: "true"}}, ` + withConditions(isReady), `Suspended`},
+		{"an annotation that is off", `metadata: {annotations: {example.com/paused: "false"}}, ` + withConditions(isReady), `Healthy`},
+		{"a condition", withConditions(isReady + `, {type: Paused, status: "True"}`), `Suspended`},
+		{"a phase", `status: {phase: paused}`, `Suspended Paused`},
+	})
+}
+
 func TestConventionsOfConditions(t *testing.T) {
 	run(t, "example.com/v1", "Database", []testCase{
 		{"a goal", withConditions(`{type: TLSReady, status: "False", message: soon}`), `Progressing NotTLSReady: status.conditions[TLSReady] is "False": soon`},

@@ -36,6 +36,11 @@ func (f fields) number(key string) int64 {
 	}
 }
 
+func (f fields) isNumber(key string) bool {
+	v := reflect.ValueOf(f[key])
+	return v.CanInt() || v.CanFloat()
+}
+
 func (f fields) list(key string) []any {
 	l, _ := f[key].([]any)
 	return l

@@ -6,7 +6,7 @@ import (
 )
 
 func gateway(obj fields) Status {
-	verdict := awaits("Accepted", "Programmed")(obj)
+	verdict := awaits(append([]string{"Accepted", "Programmed"}, reported(obj.at("status"), "ResolvedRefs")...)...)(obj)
 	for _, listener := range obj.at("status").items("listeners") {
 		s := allTrue(obj, listener, reported(listener, "Accepted", "ResolvedRefs", "Programmed")...)
 		if c := listener.ownCondition("Conflicted"); c.isTrue() && !obj.outdated(fields(c)) {
@@ -14,7 +14,7 @@ func gateway(obj fields) Status {
 		}
 		verdict = graver(verdict, s.about("listener "+listener.text("name")))
 	}
-	return verdict
+	return graver(verdict, inPart(obj, obj.at("status")))
 }
 
 // route needs a report from each of its parents. A controller may leave that of a former parent behind.
@@ -59,5 +59,16 @@ func attachment(list string) rule {
 }
 
 func accepted(obj, report fields) Status {
-	return allTrue(obj, report, append([]string{"Accepted"}, reported(report, "ResolvedRefs", "Programmed")...)...)
+	return graver(allTrue(obj, report, append([]string{"Accepted"}, reported(report, "ResolvedRefs", "Programmed")...)...), inPart(obj, report))
+}
+
+// inPart finds that a controller has accepted an object, but has left out some of it.
+func inPart(obj, report fields) Status {
+	if c := report.ownCondition("PartiallyInvalid"); c.isTrue() && !obj.outdated(fields(c)) {
+		return c.as(Degraded)
+	}
+	if c := report.ownCondition("Accepted"); c.reason() == "ListenersNotValid" && !obj.outdated(fields(c)) {
+		return c.as(Degraded)
+	}
+	return healthy
 }

@@ -103,7 +103,9 @@ func judge(kind schema.GroupKind, obj fields) Status {
 
 // byStatus judges a kind without an exact rule.
 func byStatus(kind schema.GroupKind, obj fields) Status {
-	switch {
+	switch paused, isPaused := switchedOff(obj); {
+	case isPaused:
+		return paused
 	case isBlank(obj["status"]):
 		return noStatus
 	case reportsLastOperation(kind, obj):

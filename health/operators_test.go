@@ -17,6 +17,8 @@ func TestGatewayAPI(t *testing.T) {
 		{"as its CRD defaults it", withConditions(`{type: Accepted, status: Unknown, reason: Pending}, {type: Programmed, status: Unknown, reason: Pending}`), "Progressing Pending"},
 		{"programmed", withConditions(programmed), "Healthy"},
 		{"no address", withConditions(accepted + `, {type: Programmed, status: "False", reason: AddressNotAssigned}`), "Degraded AddressNotAssigned"},
+		{"no client certificate", withConditions(programmed + `, {type: ResolvedRefs, status: "False", reason: InvalidClientCertificateRef}`), "Degraded InvalidClientCertificateRef"},
+		{"some listeners are invalid", withConditions(`{type: Accepted, status: "True", reason: ListenersNotValid}, {type: Programmed, status: "True"}`), "Degraded ListenersNotValid"},
 		{"a listener conflicts", `status: {conditions: [` + programmed + `], listeners: [{name: web, conditions: [{type: Conflicted, status: "True", message: port}]}]}`, "Degraded Conflicted: listener web: port"},
 	})
 	run(t, group, "HTTPRoute", []testCase{
@@ -25,6 +27,7 @@ func TestGatewayAPI(t *testing.T) {
 		{"a former parent", twoParents + `status: {parents: [` + byA + `, ` + byB + `, {parentRef: {name: c}, conditions: [{type: Accepted, status: "False"}]}]}`, "Healthy"},
 		{"no backend", `status: {parents: [{parentRef: {name: a}, conditions: [` + accepted + `, {type: ResolvedRefs, status: "False", reason: BackendNotFound}]}]}`, "Degraded BackendNotFound: parent a"},
 		{"stale", `metadata: {generation: 2}, status: {parents: [{conditions: [{type: Accepted, status: "True", observedGeneration: 1}]}]}`, "Progressing NotObserved"},
+		{"a dropped rule", `status: {parents: [{parentRef: {name: a}, conditions: [` + accepted + `, {type: PartiallyInvalid, status: "True"}]}]}`, "Degraded PartiallyInvalid: parent a"},
 		{"attached to nothing", `spec: {rules: []}`, "Healthy"},
 	})
 }

@@ -96,6 +96,7 @@ func TestOtherBuiltInKinds(t *testing.T) {
 	run(t, "v1", "PersistentVolumeClaim", []testCase{
 		{"bound", `status: {phase: Bound}`, "Healthy"},
 		{"pending", `status: {phase: Pending}`, "Progressing Pending"},
+		{"a refused growth", `status: {phase: Bound, allocatedResourceStatuses: {storage: ControllerResizeInfeasible}}`, "Degraded ControllerResizeInfeasible"},
 		{"lost", `status: {phase: Lost}`, "Failed Lost"},
 	})
 	run(t, "v1", "PersistentVolume", []testCase{

@@ -21,8 +21,8 @@ var (
 	// badWords say that something is wrong.
 	badWords = wordSet(`abnormal aborted backoff bad blocked broken canceled cancelled cannot conflict conflicted corrupt
 		corrupted crash crashed crashing critical dead degraded denied disconnected down err error errored errors exceeded
-		exception expired fail failed failing failure failures fatal fault faulted faulty forbidden inaccessible incompatible
-		inconclusive inoperable insufficient invalid lost mismatch misconfiguration misconfigured missing offline orphan orphaned problem red refused
+		evicted exception expired fail failed failing failure failures fatal fault faulted faulty forbidden inaccessible incompatible
+		inconclusive inoperable insufficient invalid killed lost mismatch misconfiguration misconfigured missing offline orphan orphaned problem red refused
 		rejected stalled stuck timedout timeout unable unauthorized unavailable unhealthy unreachable unrecoverable
 		unresolved unschedulable unsuccessful unsupported`)
 	// busyWords say that work is unfinished, as does any word in -ing that is not among steadyWords.
@@ -36,6 +36,11 @@ var (
 		created date deployed established exists found health healthy initialized installed ok online programmed provisioned
 		reachable ready reconciled registered resolved running satisfied scheduled stable succeeded success successful
 		sync synced synchronized valid validated verified`)
+	// workingWords end a phase in which an object does its job, as do goalWords and steadyWords.
+	workingWords = wordSet(`activated active alive attached current done enabled finished good green idle issued known live normal
+		okay operational passed published started steady up`)
+	// earlyWords are those of the goalWords and steadyWords that name a phase on the way.
+	earlyWords = wordSet(`binding scheduled`)
 	// vitalWords name the goals that count even beside a Ready condition that is True.
 	vitalWords = wordSet(`accepted applied available healthy programmed reconciled synced valid`)
 	// rolloutWords name the work that counts even beside a Ready condition that is True.
@@ -93,6 +98,18 @@ func (p phrase) state() State {
 		}
 	}
 	return state
+}
+
+// isEvidence holds for a phase that is known to mean health, such as Running, HEALTH_OK or NoErrors.
+func (p phrase) isEvidence() bool {
+	if len(p) > 1 && summaryFields.Has(p.last()) && !goalWords.Has(p.last()) {
+		p = p[:len(p)-1] // As in "in healthy state".
+	}
+	last := p.last()
+	if p.has(negations) {
+		return badWords.Has(last) || warningWords.Has(last) || optionalWords.Has(last)
+	}
+	return workingWords.Has(last) || (steadyWords.Has(last) || goalWords.Has(last)) && !earlyWords.Has(last)
 }
 
 func isBusy(word string) bool {
