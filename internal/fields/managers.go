@@ -139,6 +139,11 @@ func (m Managers) Fields(chosen Filter) *fieldpath.Set {
 	return all
 }
 
+// Share returns a copy of the part of content that the chosen entries own.
+func (m Managers) Share(chosen Filter, content Map) Map {
+	return Owners{Applier: m.Fields(chosen), Anyone: m.Fields(Anyone)}.shareOfMap(content)
+}
+
 // Without returns the entries that are not chosen.
 func (m Managers) Without(chosen Filter) Managers {
 	return slices.DeleteFunc(slices.Clone(m), chosen)

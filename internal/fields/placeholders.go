@@ -7,18 +7,46 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )
 
-// Placeholders finds the empty values ("", [] and null) in a desired object that someone else has filled in.
+// Placeholders finds the empty values ("" and null) in a desired object that someone else has filled in.
+// An empty list is no placeholder: it says that there are to be no items.
 type Placeholders struct {
-	// Others returns the fields that other managers own. It is called only if there is a placeholder to judge.
+	// Others returns the fields that other managers own. It is called only if there is an empty value to judge.
 	Others func() *fieldpath.Set
 	// Applied says that the same desired object was applied before, so that whatever stands in place of a
 	// placeholder came from someone else.
 	Applied bool
+	// Lists names the top-level lists that are placeholders too, if they are empty.
+	Lists []string
 }
 
 // Yield changes desired so that applying it leaves the filled-in values of live alone. An empty value
 // stays where it is the way to remove what the applier itself has set before.
-func (p Placeholders) Yield(live, desired Map) { p.yield(nil, live, desired) }
+func (p Placeholders) Yield(live, desired Map) {
+	visitFilledIn(nil, live, desired, func(path []step, parent Map, name string, current any) {
+		if _, isList := parent[name].([]any); isList && (len(path) > 1 || !slices.Contains(p.Lists, name)) {
+			return
+		}
+		switch share := shareOf(p.Others(), path); {
+		case share == theField:
+			delete(parent, name)
+		case share == fieldsBelow:
+			// Leaving the field out would remove it, with all that others have put into it.
+			parent[name] = emptyLike(current)
+		case share == atomicParent || p.Applied:
+			parent[name] = runtime.DeepCopyJSONValue(current)
+		}
+	})
+}
+
+// UndoesAdditions reports whether desired has an empty list in whose place live has items that an apply may remove.
+// [Contains] does not see those. It passes over a list that is merged item by item, where the items of others stay.
+func (p Placeholders) UndoesAdditions(live, desired Map) (found bool) {
+	visitFilledIn(nil, live, desired, func(path []step, parent Map, name string, _ any) {
+		_, isList := parent[name].([]any)
+		found = found || isList && !ownsItems(p.Others(), path)
+	})
+	return found
+}
 
 // step leads into a field or, if list is set, to an item of that list.
 type step struct {
@@ -26,24 +54,17 @@ type step struct {
 	item        any
 }
 
-func (p Placeholders) yield(path []step, live, desired Map) {
+// visitFilledIn calls visit for each empty value ("", [] and null) of desired in whose place live has something.
+func visitFilledIn(path []step, live, desired Map, visit func(path []step, parent Map, name string, current any)) {
 	for name, value := range desired {
 		current, childPath := live[name], append(slices.Clip(path), step{field: name})
-		if isPlaceholder(value) && !isZero(current) {
-			switch share := shareOf(p.Others(), childPath); {
-			case share == theField:
-				delete(desired, name)
-			case share == fieldsBelow:
-				// Leaving the field out would remove it, with all that others have put into it.
-				desired[name] = emptyLike(current)
-			case share == atomicParent || p.Applied:
-				desired[name] = runtime.DeepCopyJSONValue(current)
-			}
+		if isEmptyValue(value) && !isZero(current) {
+			visit(childPath, desired, name, current)
 			continue
 		}
 		if child, isMap := value.(Map); isMap {
 			if liveChild, isMap := current.(Map); isMap {
-				p.yield(childPath, liveChild, child)
+				visitFilledIn(childPath, liveChild, child, visit)
 			}
 		}
 		items, _ := value.([]any)
@@ -51,13 +72,13 @@ func (p Placeholders) yield(path []step, live, desired Map) {
 		for i, item := range items {
 			child, isMap := item.(Map)
 			if liveChild, found := counterpart(name, liveItems, items, i).(Map); isMap && found {
-				p.yield(append(slices.Clip(childPath), step{list: name, item: liveChild}), liveChild, child)
+				visitFilledIn(append(slices.Clip(childPath), step{list: name, item: liveChild}), liveChild, child, visit)
 			}
 		}
 	}
 }
 
-func isPlaceholder(value any) bool {
+func isEmptyValue(value any) bool {
 	items, isList := value.([]any)
 	return value == nil || value == "" || isList && len(items) == 0
 }
@@ -125,6 +146,16 @@ func shareOf(owned *fieldpath.Set, path []step) share {
 		}
 	}
 	return nothing
+}
+
+// ownsItems reports whether a set has single items of the list at path.
+func ownsItems(owned *fieldpath.Set, path []step) (hasChildren bool) {
+	for _, s := range path {
+		if owned, hasChildren = owned.Children.Get(s.elementIn(owned)); !hasChildren {
+			break
+		}
+	}
+	return hasChildren
 }
 
 func (s step) elementIn(owned *fieldpath.Set) fieldpath.PathElement {

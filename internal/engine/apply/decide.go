@@ -45,6 +45,8 @@ type Write struct {
 	// previousManagers are those whose fields this write takes over.
 	previousManagers []string
 	fingerprint      object.Fingerprint
+	// undoesAdditions says that the live object has items in a list that Body has empty.
+	undoesAdditions bool
 	// creationBody is Body with its create-only fields as desired, or nil if the two are the same.
 	creationBody *unstructured.Unstructured
 	// writer is set once the gates have admitted the write.
@@ -62,12 +64,15 @@ func Decide(id ownership.Identity, desired *Object, live *object.Live, can apicl
 	}
 	if live != nil {
 		others := sync.OnceValue(func() *fieldpath.Set { return live.Managers().Without(w.ours()).Fields(fields.Anyone) })
-		fields.Placeholders{Others: others, Applied: !w.changesContent()}.Yield(live.Content(), w.Body.Object)
+		placeholders := fields.Placeholders{Others: others, Applied: !w.changesContent(), Lists: w.placeholderLists()}
+		w.closeEmptyRules()
+		placeholders.Yield(live.Content(), w.Body.Object)
 		w.preserveCreateOnly(can)
 		w.holdBackGrowth()
+		w.undoesAdditions = placeholders.UndoesAdditions(live.Content(), w.Body.Object)
 		// The digest shows a dropped field, field ownership shows anyone's edit, and the values show the rest.
 		if !desired.Resend && !live.Terminating() && !w.changesContent() && (can.HidesManagers(live) || w.ownsBody()) {
-			if w.OnlyMarks = fields.Contains(live.Content(), w.withoutMarks()); w.OnlyMarks && w.hasMarks() {
+			if w.OnlyMarks = !w.undoesAdditions && fields.Contains(live.Content(), w.withoutMarks()); w.OnlyMarks && w.hasMarks() {
 				return nil, nil
 			}
 			w.Unconfirmed = !w.OnlyMarks

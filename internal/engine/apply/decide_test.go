@@ -137,7 +137,7 @@ func TestDecideNamesTheCoOwnersThatWantOtherContent(t *testing.T) {
 }
 
 func TestDecideLeavesFilledInPlaceholdersAlone(t *testing.T) {
-	for empty, filled := range map[string]any{`""`: "ca", "[]": []any{"rule"}, "null": fields.Map{"k": "v"}} {
+	for empty, filled := range map[string]any{`""`: "ca", "null": fields.Map{"k": "v"}} {
 		w := newWidget(t)
 		w.deploy("db", desired(t, "size: 1, place: "+empty))
 		w.edit("injector", "place", filled)
@@ -155,6 +155,23 @@ func TestDecideLeavesFilledInPlaceholdersAlone(t *testing.T) {
 	w.edit("injector", "hooks", []any{fields.Map{"name": "a", "ca": "ca"}})
 	w.deploy("db", desired(t, `hooks: [{name: new}, {name: a, ca: ""}]`))
 	assert.Equal(t, []any{fields.Map{"name": "new"}, fields.Map{"name": "a", "ca": "ca"}}, w.spec()["hooks"], "in an atomic list")
+}
+
+func TestDecideEmptiesAListThatIsMeantToBeEmpty(t *testing.T) {
+	w := newWidget(t)
+	w.deploy("db", desired(t, "users: []"))
+	assert.Nil(t, w.decide("db", desired(t, "users: []")))
+	w.edit("someone", "users", []any{"root"})
+
+	leftToOthers := desired(t, "users: []")
+	leftToOthers.CreateOnlyFields = []string{"spec.users"}
+	w.deploy("db", leftToOthers)
+	assert.Equal(t, fields.Map{"users": []any{"root"}}, w.spec())
+
+	w.deploy("db", desired(t, "users: []"))
+	w.edit("someone", "users", []any{"admin"})
+	w.deploy("db", desired(t, "users: []"))
+	assert.Equal(t, fields.Map{"users": []any{}}, w.spec())
 }
 
 func TestDecideAdoptsFromAManagerOnce(t *testing.T) {

@@ -82,7 +82,7 @@ func (a *Applier) write(ctx context.Context, w *Write) (err error) {
 
 // editor returns the field manager whose edit the write undoes, or "".
 func (w *Write) editor() string {
-	if w.Live == nil || w.Resend || w.OnlyMarks || w.changesContent() || fields.Contains(w.Live.Content(), w.Body.Object) {
+	if w.Live == nil || w.Resend || w.OnlyMarks || w.changesContent() || !w.undoesAdditions && fields.Contains(w.Live.Content(), w.Body.Object) {
 		return ""
 	}
 	// These change although the content does not, and by nobody's edit.
@@ -143,8 +143,10 @@ func (a *Applier) remedy(ctx context.Context, w *Write, refusal error) (remedied
 			w.Live, err = w.writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: w.Live.Unstructured(), After: emptied})
 			return true, err
 		}
-		// Apply converts the object to every version that its managedFields name, also one that the CRD has dropped.
-		if relabelled := w.Live.Managers().InVersion(w.Ref.GroupVersion().String()); relabelled != nil && apiclient.IsUnknownVersion(refusal) {
+		// Apply converts the object to every version that its managedFields name, also one that the CRD has dropped,
+		// or that lacks a field which the object now has.
+		relabelled := w.Live.Managers().InVersion(w.Ref.GroupVersion().String())
+		if relabelled != nil && (apiclient.IsUnknownVersion(refusal) || apiclient.MisfitsOtherVersion(refusal)) {
 			w.Live, err = apiclient.SetManagers(ctx, w.writer, w.Ref, w.Live, relabelled)
 			return true, err
 		}
