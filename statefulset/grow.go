@@ -21,6 +21,7 @@ import (
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/podconfig"
 	"github.com/deploykit/deploykit/internal/stored"
+	"github.com/deploykit/deploykit/internal/volumes"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -70,30 +71,66 @@ func (c *StatefulSet) resizable(name string) *corev1.PersistentVolumeClaim {
 	return nil
 }
 
-// compareSizes refuses a template that would shrink.
-func (c *StatefulSet) compareSizes(live *appsv1.StatefulSet) (grows bool, err error) {
+// hasOtherSizes reports whether one of the live set's claim templates has another size than is desired.
+func (c *StatefulSet) hasOtherSizes(live *appsv1.StatefulSet) bool {
+	return slices.ContainsFunc(live.Spec.VolumeClaimTemplates, func(current corev1.PersistentVolumeClaim) bool {
+		wanted := c.resizable(current.Name)
+		return wanted != nil && request(wanted).Cmp(*request(&current)) != 0
+	})
+}
+
+// checkShrinking refuses a smaller template, unless it takes back a growth that one of its claims has not made.
+// The claims that have made the growth stay as large as they are.
+func (c *StatefulSet) checkShrinking(live *appsv1.StatefulSet, all []claim) error {
+	anyInUse := slices.ContainsFunc(all, func(k claim) bool { return k.inUse })
 	for i := range live.Spec.VolumeClaimTemplates {
 		current := &live.Spec.VolumeClaimTemplates[i]
-		wanted := c.resizable(current.Name)
-		if wanted != nil && request(wanted).Cmp(*request(current)) < 0 {
-			return false, component.Terminal(fmt.Errorf("the claim template %s cannot shrink from %s to %s: ask for %[2]s again, or move the data to a new StatefulSet",
-				current.Name, request(current), request(wanted)))
+		wanted, least := c.resizable(current.Name), request(current)
+		if wanted == nil {
+			continue
 		}
-		grows = grows || wanted != nil && request(wanted).Cmp(*request(current)) > 0
+		for _, k := range all {
+			if size := k.leastSize(request(current)); k.template == current.Name && k.inUse == anyInUse && size.Cmp(*least) < 0 {
+				least = size
+			}
+		}
+		if request(wanted).Cmp(*least) < 0 {
+			return component.Terminal(fmt.Errorf("the claim template %s cannot shrink from %s to %s: ask for %s again, or move the data to a new StatefulSet",
+				current.Name, request(current), request(wanted), least))
+		}
 	}
-	return grows, nil
+	return nil
 }
 
 // claim is one of the set's claims.
 type claim struct {
 	*corev1.PersistentVolumeClaim
-	// size is that of its template.
-	size *resource.Quantity
+	// size is that of the template of that name.
+	template string
+	size     *resource.Quantity
 	// inUse is false for a claim that a scale-down has left.
 	inUse bool
 }
 
 func (k claim) isTooSmall() bool { return request(k.PersistentVolumeClaim).Cmp(*k.size) < 0 }
+
+// nextRequest returns false if the claim's request is to stay.
+func (k claim) nextRequest() (resource.Quantity, bool) {
+	if k.isTooSmall() {
+		return *k.size, true
+	}
+	return volumes.Lowered(k.PersistentVolumeClaim, *k.size)
+}
+
+// leastSize returns the smallest template that the claim fits, given the size in the live set's template.
+func (k claim) leastSize(former *resource.Quantity) *resource.Quantity {
+	// The request of a claim that has been corrected already decides, since the storage may have rounded it up.
+	corrected := volumes.Above(*k.size)
+	if asked := request(k.PersistentVolumeClaim); asked.Cmp(*former) < 0 && asked.Cmp(corrected) <= 0 {
+		return k.size
+	}
+	return k.Status.Capacity.Storage()
+}
 
 func (k claim) isAwaited() bool { return k.inUse && k.Status.Capacity.Storage().Cmp(*k.size) < 0 }
 
@@ -107,7 +144,7 @@ func (c *StatefulSet) asClaim(found *corev1.PersistentVolumeClaim, live *appsv1.
 				template = current
 			}
 			position := int64(ordinal) - int64(firstOrdinal(live))
-			return claim{found, request(template), position >= 0 && position < int64(ptr.Deref(live.Spec.Replicas, 1))}, true
+			return claim{found, template.Name, request(template), position >= 0 && position < int64(ptr.Deref(live.Spec.Replicas, 1))}, true
 		}
 	}
 	return claim{}, false
@@ -128,13 +165,16 @@ func (c *StatefulSet) listClaims(ctx context.Context, h *kube.Handle, live *apps
 	return claims, err
 }
 
-// grow enlarges the claims first: if the server refuses one, the set is still as it was.
-func (c *StatefulSet) grow(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet, presence kube.Presence) error {
+// resize changes the claims first: if the server refuses one, the set is still as it was.
+func (c *StatefulSet) resize(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet, presence kube.Presence) error {
 	claims, err := c.listClaims(ctx, h, live)
 	if err != nil {
 		return err
 	}
-	claims = slices.DeleteFunc(claims, func(k claim) bool { return !k.isTooSmall() })
+	if err := c.checkShrinking(live, claims); err != nil {
+		return err
+	}
+	claims = slices.DeleteFunc(claims, func(k claim) bool { _, changes := k.nextRequest(); return !changes })
 	if presence == kube.Absent && len(claims) == 0 {
 		return nil
 	}
@@ -153,7 +193,7 @@ func (c *StatefulSet) grow(ctx context.Context, h *kube.Handle, live *appsv1.Sta
 		return err
 	}
 	for _, k := range claims {
-		if err := enlarge(ctx, h, k); err != nil {
+		if err := resizeClaim(ctx, h, k); err != nil {
 			return err
 		}
 	}
@@ -186,7 +226,7 @@ func checkClasses(ctx context.Context, h *kube.Handle, claims []claim) error {
 	checked := map[string]bool{}
 	for _, k := range claims {
 		class := &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: ptr.Deref(k.Spec.StorageClassName, "")}}
-		if checked[class.Name] {
+		if checked[class.Name] || !k.isTooSmall() {
 			continue
 		}
 		checked[class.Name] = true
@@ -206,13 +246,14 @@ func checkClasses(ctx context.Context, h *kube.Handle, claims []claim) error {
 	return nil
 }
 
-// enlarge passes over a claim that is not bound, whose size the server does not let change.
-func enlarge(ctx context.Context, h *kube.Handle, k claim) error {
-	presence, err := h.Get(ctx, k.PersistentVolumeClaim)
-	if presence == kube.Absent || !k.isTooSmall() || k.Status.Phase != corev1.ClaimBound {
+// resizeClaim passes over a claim that is not bound, whose size the server does not let change.
+func resizeClaim(ctx context.Context, h *kube.Handle, k claim) error {
+	presence, err := volumes.Get(ctx, h, k.PersistentVolumeClaim)
+	size, changes := k.nextRequest()
+	if presence == kube.Absent || !changes || k.Status.Phase != corev1.ClaimBound {
 		return err
 	}
-	return h.Patch(ctx, k.PersistentVolumeClaim, func() { k.Spec.Resources.Requests[corev1.ResourceStorage] = *k.size })
+	return h.Patch(ctx, k.PersistentVolumeClaim, func() { k.Spec.Resources.Requests[corev1.ResourceStorage] = size })
 }
 
 // growingClaims returns the claims of a growth that is under way, and the live set. The set is nil if there is none.
@@ -229,7 +270,7 @@ func (c *StatefulSet) growingClaims(ctx context.Context, h *kube.Handle) ([]clai
 	return claims, live, err
 }
 
-// followClaims enlarges the claims that were made or bound since the growth began.
+// followClaims resizes the claims that were made or bound since the growth began.
 func (c *StatefulSet) followClaims(ctx context.Context, h *kube.Handle) error {
 	claims, live, err := c.growingClaims(ctx, h)
 	if err != nil || live == nil {
@@ -237,15 +278,15 @@ func (c *StatefulSet) followClaims(ctx context.Context, h *kube.Handle) error {
 	}
 	var unfinished []string
 	for _, k := range claims {
-		if err := enlarge(ctx, h, k); err != nil {
+		if err := resizeClaim(ctx, h, k); err != nil {
 			return err
 		}
 		if k.isAwaited() || k.isTooSmall() {
 			unfinished = append(unfinished, k.Name)
 		}
 	}
-	if grows, _ := c.compareSizes(live); grows {
-		return nil // The set can still make small claims.
+	if c.hasOtherSizes(live) {
+		return nil // The set can still make claims of the former size.
 	}
 	return h.SetNote(ctx, stored.GrowthNote, strings.Join(unfinished, " "))
 }
@@ -265,6 +306,9 @@ func (c *StatefulSet) notedClaims(ctx context.Context, h *kube.Handle, note stri
 	}
 	for name := range strings.FieldsSeq(note) {
 		found := &corev1.PersistentVolumeClaim{ObjectMeta: c.metadata(name)}
+		if _, isOurs := c.asClaim(found, live); !isOurs {
+			continue // A tenant can edit the note, which must not make the operator read another claim.
+		}
 		presence, err := h.Get(ctx, found)
 		if err != nil {
 			return nil, err
@@ -286,6 +330,9 @@ func growthStatus(k claim) *component.PendingError {
 		if condition.Type == corev1.PersistentVolumeClaimFileSystemResizePending {
 			seen.Message += "; if the driver cannot resize a mounted volume, delete the pod"
 		}
+	}
+	if growth := k.Status.AllocatedResourceStatuses[corev1.ResourceStorage]; strings.HasSuffix(string(growth), "Infeasible") {
+		seen.Reason, seen.Message, seen.Warning = string(growth), seen.Message+"; the storage has refused the growth: ask for less", true
 	}
 	return &component.PendingError{Observation: seen}
 }

@@ -46,7 +46,7 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 	if v.StatefulSet == nil {
 		return &StatefulSet{Component: s.Declare(kube.Definition{Name: "statefulset", Err: component.Invalid("StatefulSet", "must not be nil")})}
 	}
-	patched, err := patching.Typed(v.Patches, v.StatefulSet)
+	patched, err := patching.Workload(v.Patches, s.Namespace(), v.StatefulSet)
 	c := &StatefulSet{desired: new(*patched), policy: v.Policy}
 	namespace := cmp.Or(v.StatefulSet.Namespace, s.Namespace())
 	c.desired.Name, c.desired.Namespace = v.StatefulSet.Name, namespace
@@ -120,13 +120,9 @@ func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
 	if err != nil {
 		return err
 	}
-	grows, err := c.compareSizes(live)
-	if err != nil {
-		return err
-	}
 	// The claims of an earlier set of this name may have been kept.
-	if grows || presence == kube.Absent && len(c.desired.Spec.VolumeClaimTemplates) > 0 {
-		if err := c.grow(ctx, h, live, presence); err != nil {
+	if c.hasOtherSizes(live) || presence == kube.Absent && len(c.desired.Spec.VolumeClaimTemplates) > 0 {
+		if err := c.resize(ctx, h, live, presence); err != nil {
 			return err
 		}
 	}
@@ -136,7 +132,7 @@ func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
 	return c.apply(ctx, h, live)
 }
 
-// apply sends the sizes that the live set has, which only [StatefulSet.grow] can change.
+// apply sends the sizes that the live set has, which only [StatefulSet.resize] can change.
 func (c *StatefulSet) apply(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet) error {
 	set := c.desired
 	for i := range set.Spec.VolumeClaimTemplates {

@@ -26,6 +26,7 @@ import (
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/snapshots"
+	"github.com/deploykit/deploykit/internal/volumes"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -35,6 +36,7 @@ type Values struct {
 	// Namespace is by default the scope's.
 	Name, Namespace string
 	// Size is the minimum size. A smaller claim grows, if its StorageClass allows that; a larger one stays.
+	// A growth that has not happened, as when the storage has refused it, is taken back by a smaller Size.
 	// A claim that is not bound cannot grow yet, and does so in the first Deploy after it is bound.
 	Size resource.Quantity
 	// StorageClass, AccessModes and VolumeMode describe a new claim; an existing one cannot change them.
@@ -135,7 +137,7 @@ func (c *Volume) generate() (*unstructured.Unstructured, error) {
 
 func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 	v, live := &c.values, c.blank()
-	presence, err := h.Get(ctx, live)
+	presence, err := volumes.Get(ctx, h, live)
 	if err != nil {
 		return err
 	}
@@ -196,15 +198,32 @@ func (c *Volume) apply(ctx context.Context, h *kube.Handle, like *corev1.Persist
 			}
 		}
 	}
-	// The server refuses a new size for a claim that is not bound.
-	unbound := like.Status.Phase == corev1.ClaimPending || like.Status.Phase == corev1.ClaimLost
 	current, wanted := like.Spec.Resources.Requests.Storage(), requestOf(claim)
-	if order := current.Cmp(wanted); order > 0 || order < 0 && unbound {
-		if err := unstructured.SetNestedField(claim.Object, current.String(), requestPath...); err != nil {
+	// The size is a minimum, so one that the volume has already ends a growth only if the storage has refused that.
+	asksForLess := wanted.Cmp(*like.Status.Capacity.Storage()) > 0 || volumes.IsRefused(like)
+	if lowered, isLowered := volumes.Lowered(like, wanted); isLowered && asksForLess && presence == kube.Ours {
+		// Before Kubernetes 1.32 no request can come down, and the larger one stays.
+		if err := c.applyWithSize(ctx, h, claim.DeepCopy(), &lowered); !apierrors.IsInvalid(err) {
 			return err
 		}
 	}
-	return h.Apply(ctx, kube.Desired{Object: claim, Policy: c.values.Policy, Partial: true})
+	// The server refuses a new size for a claim that is not bound.
+	unbound := like.Status.Phase == corev1.ClaimPending || like.Status.Phase == corev1.ClaimLost
+	if order := current.Cmp(wanted); order > 0 || order < 0 && unbound {
+		return c.applyWithSize(ctx, h, claim, current)
+	}
+	return h.Apply(ctx, c.desired(claim))
+}
+
+func (c *Volume) applyWithSize(ctx context.Context, h *kube.Handle, claim *unstructured.Unstructured, size *resource.Quantity) error {
+	if err := unstructured.SetNestedField(claim.Object, size.String(), requestPath...); err != nil {
+		return err
+	}
+	return h.Apply(ctx, c.desired(claim))
+}
+
+func (c *Volume) desired(claim *unstructured.Unstructured) kube.Desired {
+	return kube.Desired{Object: claim, Policy: c.values.Policy, Partial: true}
 }
 
 var requestPath = []string{"spec", "resources", "requests", "storage"}

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -81,4 +82,28 @@ func TestAnExistingClaimIsAdoptedOnlyIfValidAndThenKept(t *testing.T) {
 	v.Policy.Keep = kube.KeepNever
 	e.Destroy(volume.New(e.Scope(), v))
 	assert.False(t, e.Exists("data", &corev1.PersistentVolumeClaim{}))
+}
+
+func TestAGrowthThatTheStorageRefusesCanBeCorrected(t *testing.T) {
+	e := fixture.New(t, cp)
+	deploy := func(size string) string {
+		require.NoError(t, volume.New(e.Scope(), sized(size)).Deploy(t.Context()))
+		return live(e).Spec.Resources.Requests.Storage().String()
+	}
+	e.Deploy(volume.New(e.Scope(), sized("1Gi")))
+	e.LimitCapacity("data")
+	assert.Equal(t, []string{"2000Gi", "200Gi", "200Gi"}, []string{deploy("2000Gi"), deploy("200Gi"), deploy("1Gi")})
+
+	refused := client.RawPatch(types.MergePatchType, []byte(`{"status": {"allocatedResourceStatuses": {"storage": "ControllerResizeInfeasible"}}}`))
+	require.NoError(t, cp.Client().Status().Patch(t.Context(), live(e), refused))
+	e.Until(volume.New(e.Scope(), sized("200Gi")), component.Ready, "ask for less")
+	assert.Equal(t, []string{"1025Mi", "1025Mi"}, []string{deploy("1Gi"), deploy("1Gi")})
+
+	fixture.Edit(e, "data", &corev1.PersistentVolumeClaim{}, func(c *corev1.PersistentVolumeClaim) {
+		c.Spec.Resources.Requests[corev1.ResourceStorage] = resource.MustParse("300Gi")
+	})
+	e.Restart()
+	for range 2 {
+		assert.Equal(t, "300Gi", deploy("1Gi"), "someone else's growth stays")
+	}
 }
