@@ -97,7 +97,7 @@ func (j *Job) held(ctx context.Context, a *scope.Attempt) (*batchv1.Job, error) 
 	}
 	desired := j.marked()
 	desired.Spec = spec
-	if desired, err = patching.Typed(j.values.Patches, desired); err != nil {
+	if desired, err = patching.Workload(j.values.Patches, j.scope.Namespace(), desired); err != nil {
 		return nil, err
 	}
 	ttl := desired.Spec.TTLSecondsAfterFinished

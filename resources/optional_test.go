@@ -185,5 +185,5 @@ func TestAComponentsOwnHealthRule(t *testing.T) {
 	e.Deploy(fromYAML(e.Scope(), kube.Policy{Health: health.Checks{{Group: g.group}: health.Phase("Pending")}}, gadget))
 	require.NoError(t, fromYAML(e.Scope(), kube.Policy{SkipWait: true}, gadget).Wait(t.Context()))
 	assert.Empty(t, e.Tap.Writes())
-	e.Deploy(fromYAML(e.Scope(), kube.Policy{}, strings.Replace(gadget, "name: g", `name: g, annotations: {policy.deploykit.io/skip-wait: "true"}`, 1)))
+	e.Deploy(fromYAML(e.Scope(), kube.Policy{TrustAnnotations: true}, strings.Replace(gadget, "name: g", `name: g, annotations: {policy.deploykit.io/skip-wait: "true"}`, 1)))
 }

@@ -8,6 +8,7 @@ package resources
 import (
 	"cmp"
 	"context"
+	"embed"
 	"io/fs"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -46,7 +47,8 @@ type Values struct {
 	//   - adopt is Never or Unowned. Only code can take an object from another owner.
 	//   - create-only-fields adds paths, separated by commas or white space.
 	//
-	// Any other annotation with that prefix, and any other value, is a terminal error.
+	// Any other annotation with that prefix, and any other value, is a terminal error. Outside an [embed.FS], an
+	// annotation that loosens the policy needs Policy.TrustAnnotations.
 	Policy kube.Policy
 }
 
@@ -79,6 +81,9 @@ func New(s *kube.Scope, v Values) *Resources {
 }
 
 func (v Values) readFS(context.Context) ([]kube.Desired, error) {
+	if _, isEmbedded := v.FS.(embed.FS); isEmbedded { // It is compiled in, and so the author's own.
+		v.Policy.TrustAnnotations = true
+	}
 	folder, err := manifest.ParseFS(v.FS)
 	if folder.EmptyFile != "" {
 		err = v.checkNotEmpty("FS: "+folder.EmptyFile, 0)

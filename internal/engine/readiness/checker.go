@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
@@ -27,6 +28,8 @@ type Checker struct {
 	Resolver *object.Resolver
 	// Rule returns the user's health rule for an object, or nil for the built-in one.
 	Rule func(object.Ref) health.Func
+	// Declared returns an object as the component applies it, or nil if that is not known. It may be nil.
+	Declared func(object.Ref) client.Object
 	// Diagnoser says why a workload is taking its time. If it is nil, only a failure is worth the requests.
 	Diagnoser Diagnoser
 }
@@ -50,8 +53,12 @@ func (c Checker) Ready(ctx context.Context, declared, others []record.Item) erro
 		switch {
 		case err != nil:
 			return ref.Wrap(err)
+		case i >= len(declared) && it.Removal == record.Withdraw && (live == nil || !inject.IsMarked(c.Identity, live)):
+			// Only the record names this workload, and a tenant can edit that. Not even its existence is told.
+			pending = cmp.Or(pending, component.Pending("NotInjected", it.Ref().String()+" does not exist, or has nothing that the component has added"))
+			continue
 		case live == nil && it.Removal == record.Withdraw: // The workload's owner may create it again.
-		case live != nil && live.Terminating() && i >= len(declared):
+		case live != nil && live.Terminating() && i >= len(declared) && (it.Removal == record.Withdraw || c.Identity.Owns(live)):
 			continue
 		case live == nil, it.Removal != record.Withdraw && !c.Identity.Owns(live):
 			undeployed = cmp.Or(undeployed, &UndeployedError{it.Ref(), c.Healthy(ctx, ref, nil)})
@@ -82,8 +89,12 @@ func (c Checker) Healthy(ctx context.Context, ref object.Ref, live *object.Live)
 		return object.AwaitDeletion(ref, live)
 	}
 	status := c.health(ref, live)
-	if status.State == health.Healthy || status.State == health.Suspended {
+	switch {
+	case status.State == health.Healthy, status.State == health.Suspended && c.isSuspendedAsAsked(ref, live):
 		return c.Resolver.AwaitDiscovery(ref, live)
+	case status.State == health.Suspended:
+		return component.Pending(cmp.Or(status.Reason, string(status.State)), fmt.Sprintf(
+			"%s: %s, which the component has not asked for: resume it, or set Policy.SkipWait", ref, cmp.Or(status.Message, "it is suspended")))
 	}
 	seen, err := c.diagnose(ctx, ref, live, status)
 	switch {

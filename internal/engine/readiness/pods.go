@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,7 +33,7 @@ type PodDiagnoser struct {
 
 // Explain implements [Diagnoser].
 func (d PodDiagnoser) Explain(ctx context.Context, workload *object.Live) health.Status {
-	pods, _ := Pods(ctx, d.Reader, workload, maxListed)
+	pods, _ := OwnPods(ctx, d.Reader, workload, maxListed)
 	for _, states := range [][]health.State{{health.Degraded, health.Failed}, {health.Progressing}} {
 		for i := range pods {
 			if status := health.Check(&pods[i]); slices.Contains(states, status.State) {
@@ -60,6 +62,23 @@ func Pods(ctx context.Context, reader apiclient.Reader, workload *object.Live, l
 	err = list(ctx, reader, "Pod", &pods, client.InNamespace(workload.Key().Namespace), client.MatchingLabelsSelector{Selector: selector}, limit)
 	slices.SortStableFunc(pods.Items, func(a, b corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
 	return pods.Items, err
+}
+
+// OwnPods is [Pods] without the pods that another object controls. A selector can match those too, and what their
+// containers have said is not the workload's to report.
+func OwnPods(ctx context.Context, reader apiclient.Reader, workload *object.Live, limit client.Limit) ([]corev1.Pod, error) {
+	pods, err := Pods(ctx, reader, workload, limit)
+	return slices.DeleteFunc(pods, func(pod corev1.Pod) bool { return isOthers(&pod, workload) }), err
+}
+
+func isOthers(pod *corev1.Pod, workload *object.Live) bool {
+	controller := metav1.GetControllerOfNoCopy(pod)
+	if controller == nil || controller.UID == workload.UID() {
+		return false
+	}
+	// A Deployment names each of its ReplicaSets after itself and the hash of the template.
+	name := workload.Key().Name + "-" + pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
+	return workload.Unstructured().GetKind() != "Deployment" || controller.Kind != "ReplicaSet" || controller.Name != name
 }
 
 func latestEvent(ctx context.Context, reader apiclient.Reader, about *object.Live, reasons ...string) (*corev1.Event, error) {

@@ -56,7 +56,7 @@ func isAtWork(ctx context.Context, a *scope.Attempt, live *object.Live) bool {
 	if isSuspended(live) {
 		return false
 	}
-	found, _ := readiness.Pods(ctx, &a.Session, live, 0)
+	found, _ := readiness.OwnPods(ctx, &a.Session, live, 0)
 	return len(found) == 0 || slices.ContainsFunc(found, func(pod corev1.Pod) bool {
 		state := health.Check(&pod).State
 		return state != health.Degraded && state != health.Failed

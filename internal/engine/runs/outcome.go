@@ -91,7 +91,7 @@ func ByExit(ctx context.Context, a *scope.Attempt, _ object.Ref, live *object.Li
 		outcome.Reason, _ = end["reason"].(string)
 		outcome.Message, _ = end["message"].(string)
 	}
-	found, _ := readiness.Pods(ctx, &a.Session, live, 0) // The outcome stands without the details.
+	found, _ := readiness.OwnPods(ctx, &a.Session, live, 0) // The outcome stands without the details.
 	if name, exit := decisiveExit(found, outcome.Phase == Failed); exit != nil {
 		outcome.Container, outcome.ExitCode, outcome.Message = name, exit.ExitCode, exit.Message
 	}

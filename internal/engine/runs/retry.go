@@ -110,11 +110,18 @@ func giveUp(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.
 	return retriedNote.Set(ctx, a.Entry(), next)
 }
 
-// isGivenUp reports whether a retry has given up live. It drops a mark whose Job is gone.
-func isGivenUp(ctx context.Context, a *scope.Attempt, ref object.Ref, live *object.Live) (bool, error) {
+// mayGiveUp reports whether the Job itself shows a failure. A tenant can write a retry's mark, which must neither
+// stop a run nor repeat a success.
+func (r *Run) mayGiveUp(ctx context.Context, live *object.Live) bool {
+	return !r.Attempt.Identity.CoOwns(live) && (isFailing(live) || hasEnded(live) && r.Judge(ctx, r.Attempt, r.Ref, live).HasFailed())
+}
+
+// isGivenUp reports whether a retry has given up live. It drops a mark whose Job is gone, or has not failed.
+func (r *Run) isGivenUp(ctx context.Context, live *object.Live) (bool, error) {
+	a, ref := r.Attempt, r.Ref
 	all, err := retriedNote.Get(ctx, a.Entry())
 	uid, isMarked := all[keyOf(a, ref)]
-	if !isMarked || live != nil && live.UID() == uid {
+	if !isMarked || live != nil && live.UID() == uid && r.mayGiveUp(ctx, live) {
 		return isMarked, err
 	}
 	// Other Jobs of the component may be dropping their marks too.
@@ -151,7 +158,7 @@ func unloggedFailure(ctx context.Context, a *scope.Attempt, p *ChartProgress) (e
 	}
 	e := r.Entry(strings.TrimSuffix(a.Identity.Component, ChartStateSuffix) + ChartHooksSuffix)
 	for i := 0; e != nil && i < len(e.Objects); i++ {
-		if kind := e.Objects[i].Ref().GroupKind(); kind != object.Job && kind != object.Pod {
+		if kind := e.Objects[i].Ref().GroupKind(); kind != object.Job && kind != object.Pod || e.Objects[i].Removal == record.Withdraw {
 			continue
 		}
 		ref, live, err := a.Read(ctx, e.Objects[i], apiclient.Labelled)
@@ -159,7 +166,7 @@ func unloggedFailure(ctx context.Context, a *scope.Attempt, p *ChartProgress) (e
 			return "", ref.Wrap(err)
 		}
 		for _, event := range chartEvents {
-			if live != nil && live.Annotation(stored.HookRunAnnotation) == p.RunID(event) && p.Done[event] != Finished && isFailing(live) {
+			if live != nil && a.Identity.Owns(live) && live.Annotation(stored.HookRunAnnotation) == p.RunID(event) && p.Done[event] != Finished && isFailing(live) {
 				return event, nil
 			}
 		}

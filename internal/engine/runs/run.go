@@ -112,7 +112,7 @@ func (r *Run) Sync(ctx context.Context, live *object.Live) (_ Standing, err erro
 	if live != nil && !r.Attempt.Identity.Owns(live) {
 		live = nil
 	}
-	switch givenUp, err := isGivenUp(ctx, r.Attempt, r.Ref, live); {
+	switch givenUp, err := r.isGivenUp(ctx, live); {
 	case err != nil:
 		return Standing{}, err
 	case givenUp:
@@ -221,7 +221,7 @@ func (r *Run) Start(ctx context.Context, s Standing, create func() error) error 
 			return object.AwaitDeletion(r.Ref, remaining)
 		}
 		// Drops a retry's mark now, since the fake client would give the next Job the same UID.
-		if _, err := isGivenUp(ctx, r.Attempt, r.Ref, nil); err != nil {
+		if _, err := r.isGivenUp(ctx, nil); err != nil {
 			return err
 		}
 	}
