@@ -21,6 +21,8 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
@@ -148,7 +150,7 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 		}
 	}
 	if presence == kube.Absent {
-		if live.Spec.Resources.Requests, err = c.readSnapshot(ctx); err != nil {
+		if live.Spec.Resources.Requests, err = c.readSnapshot(ctx, h); err != nil {
 			return err
 		}
 		if err := c.apply(ctx, h, live, presence); err != nil {
@@ -163,14 +165,14 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 }
 
 // readSnapshot returns what a new claim must request to hold its source.
-func (c *Volume) readSnapshot(ctx context.Context) (corev1.ResourceList, error) {
+func (c *Volume) readSnapshot(ctx context.Context, h *kube.Handle) (corev1.ResourceList, error) {
 	name := c.values.FromSnapshot
 	if name == "" {
 		return nil, nil
 	}
 	source := snapshots.Blank(c.values.Namespace, name)
 	if err := c.scope.Get(ctx, client.ObjectKeyFromObject(source), source); apierrors.IsNotFound(err) {
-		return nil, component.Pending("SnapshotNotFound", "VolumeSnapshot "+name+" does not exist")
+		return nil, awaitSnapshot(ctx, h, name)
 	} else if err != nil {
 		return nil, err
 	}
@@ -178,6 +180,19 @@ func (c *Volume) readSnapshot(ctx context.Context) (corev1.ResourceList, error) 
 		return nil, component.Pending(status.Reason, "VolumeSnapshot "+name+": "+status.Message)
 	}
 	return corev1.ResourceList{corev1.ResourceStorage: snapshots.RestoreSize(source)}, nil
+}
+
+// awaitSnapshot returns the status of a snapshot that does not exist. One that the scope has taken will not come again.
+func awaitSnapshot(ctx context.Context, h *kube.Handle, name string) error {
+	r, err := (*scope.Handle)(h).Attempt().Record.Get(ctx)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return slices.Contains(snapshots.Taken(e.Notes), name) }) {
+		return component.Terminal(fmt.Errorf("VolumeSnapshot %s has been deleted, or has stayed at the source of a migration, and is not taken again: "+
+			"bring it or the claim here, change the snapshot's RunKey, or clear FromSnapshot to start empty", name))
+	}
+	return component.Pending("SnapshotNotFound", "VolumeSnapshot "+name+" does not exist")
 }
 
 // apply sends the generated claim, with what cannot change or shrink taken from like.
