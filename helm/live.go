@@ -54,7 +54,7 @@ func (c *Chart) keepLive(ctx context.Context, a *scope.Attempt, r, earlier *revi
 			} else {
 				rendered.Object = old.Object
 			}
-		case rendered == nil:
+		case rendered == nil, rendered.GetAPIVersion() != old.GetAPIVersion():
 		case live == nil:
 			if ref.GroupKind() == object.Secret && ref.Namespace == r.Namespace && c.adopts() && r.Adoption != nil {
 				keepValues(rendered, old)

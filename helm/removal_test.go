@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/helm"
@@ -88,4 +89,15 @@ func TestDeleteHooksRunAgainAfterARemovalWasCalledOff(t *testing.T) {
 	e.Deploy(small(e, files))
 	e.Destroy(small(e, files))
 	assert.Equal(t, 2, cp.Runs(e.Namespace, "work"))
+}
+
+func TestDeleteHooksDoNotHoldANamespaceThatIsBeingDeleted(t *testing.T) {
+	e, files := fixture.New(t, cp), chartOf("templates/a.yaml", settings, "templates/hook.yaml", workJob("helm.sh/hook: pre-delete"))
+	e.Deploy(small(e, files))
+	require.NoError(t, cp.Client().Delete(t.Context(), &corev1.Namespace{ObjectMeta: fixture.Meta("", e.Namespace)}))
+	e.Eventually("nothing can be created", func() bool {
+		return cp.Client().Create(t.Context(), &corev1.ConfigMap{ObjectMeta: fixture.Meta(e.Namespace, "probe")}, client.DryRunAll) != nil
+	})
+	e.Destroy(small(e, files))
+	assert.False(t, e.Exists("settings", &corev1.ConfigMap{}))
 }

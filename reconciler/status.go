@@ -65,14 +65,15 @@ func (r reporter[T]) reportStep(ctx context.Context, owner T, view *peers.View, 
 	if opts.UpdateStatus != nil {
 		hookErr = r.updateStatus(ctx, before, owner, result)
 	}
-	return cmp.Or(r.send(ctx, before, owner, result.Err != nil || result.Warning), hookErr)
+	// The server's refusal can quote what the hook has put into the status.
+	return engineOf(result.Scope).CleanError(ctx, cmp.Or(r.send(ctx, before, owner, result.Err != nil || result.Warning), hookErr))
 }
 
-// updateStatus calls the user's hook, and hides the values of Secrets in its error, its log and its conditions.
+// updateStatus calls the user's hook, and hides the values of Secrets in its log and its conditions.
 func (r reporter[T]) updateStatus(ctx context.Context, before, owner T, result Result) error {
 	scope := engineOf(result.Scope)
 	ctx = scope.WithRedactedLog(ctx)
-	err := scope.CleanError(ctx, errs.Catch(ctx, func() error { return r.runner.UpdateStatus(component.NonBlocking(ctx), owner, result) }))
+	err := errs.Catch(ctx, func() error { return r.runner.UpdateStatus(component.NonBlocking(ctx), owner, result) })
 	if r.conditions.List != nil {
 		conditions := *r.conditions.List(owner)
 		for i := range conditions {

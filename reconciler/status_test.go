@@ -3,23 +3,30 @@ package reconciler_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
+	"github.com/go-logr/logr/funcr"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlconfig "sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/yaml"
@@ -181,4 +188,42 @@ func TestARequiredFieldThatIsZeroDoesNotBlockTheStatus(t *testing.T) {
 	advance("idle")
 	advance("the idle pass has ended")
 	assert.Empty(t, slices.DeleteFunc(tap.Writes(), func(r deploytest.Request) bool { return !strings.HasSuffix(r.Path, "/status") }))
+}
+
+func TestNoTextOfAStepHasASecretsValue(t *testing.T) {
+	const text = "refused letmein"
+	e := fixture.New(t, cp)
+	e.Create(&corev1.Secret{ObjectMeta: fixture.Meta("", "db"), StringData: map[string]string{"url": "db://shop:letmein@db"}})
+	op := newOperator(t, e, options{
+		Build: func(ctx context.Context, s *kube.Scope, _ *owner) (*component.Graph, error) {
+			g := component.NewGraph()
+			g.Add("own", component.Funcs{DeployFunc: func(ctx context.Context) error {
+				log.FromContext(ctx).Info("node: " + text)
+				panic(text)
+			}})
+			return g, s.Get(ctx, client.ObjectKey{Name: "db"}, &corev1.Secret{})
+		},
+		UpdateStatus: func(_ context.Context, o *owner, _ reconciler.Result) error {
+			meta.SetStatusCondition(&o.Status.Conditions, metav1.Condition{Type: "Own", Status: metav1.ConditionFalse, Reason: "Own", Message: text})
+			return errors.New("hook: " + text)
+		},
+	})
+	var mu sync.Mutex
+	var lines strings.Builder
+	mgr, err := manager.New(cp.Config(), manager.Options{
+		Scheme: cp.Client().Scheme(), Metrics: metricsserver.Options{BindAddress: "0"}, Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{e.Namespace: {}}},
+		Logger: funcr.New(func(_, line string) { mu.Lock(); defer mu.Unlock(); lines.WriteString(line) }, funcr.Options{}),
+	})
+	require.NoError(t, err)
+	require.NoError(t, reconciler.Setup(mgr, e.Cluster, op.opts))
+	op.run(mgr)
+	op.create("o", nil)
+	status, err := json.Marshal(op.await("o", "refused (hidden)").Status)
+	require.NoError(t, err)
+	e.Eventually("the hook's error is logged", func() bool { mu.Lock(); defer mu.Unlock(); return strings.Contains(lines.String(), "hook: refused") })
+	op.stop()
+	mu.Lock()
+	defer mu.Unlock()
+	assert.Contains(t, lines.String(), "node: refused")
+	assert.NotContains(t, lines.String()+string(status), "letmein")
 }
