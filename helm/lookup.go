@@ -34,6 +34,8 @@ type lookups struct {
 	secrets []string
 	// hasFoundOwn says that a call has found one of the release's own objects.
 	hasFoundOwn bool
+	// hasMissed says that a call has found nothing, and that the earlier render may have.
+	hasMissed bool
 	// failure is no fault of the chart's templates.
 	failure error
 }
@@ -99,7 +101,9 @@ func (l *lookups) get(ctx context.Context, ref object.Ref) (*unstructured.Unstru
 		return obj, nil
 	}
 	live, err := l.attempt.Session.Get(ctx, ref, apiclient.Server)
-	if err != nil || live == nil || l.hides(live, slices.Contains(l.earlier.Absent, ref.String())) {
+	wasAbsent := slices.Contains(l.earlier.Absent, ref.String())
+	l.hasMissed = l.hasMissed || live == nil && !wasAbsent
+	if err != nil || live == nil || l.hides(live, wasAbsent) {
 		return nil, err
 	}
 	return live.Unstructured(), nil

@@ -173,6 +173,7 @@ func (c *Chart) render(ctx context.Context, a *scope.Attempt, r *revision, in re
 	in.Lookup = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 		return l.lookup(ctx, apiVersion, kind, namespace, name)
 	}
+	in.HasMissed = func() bool { return l.hasMissed }
 	m, err := render.Render(ctx, in)
 	if errors.Is(err, render.ErrAltered) {
 		return component.Terminal(fmt.Errorf("%w: put back the Secret %s or that of Helm's release, or delete it and destroy the chart to start over", err, c.stateName()))

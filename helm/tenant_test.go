@@ -203,3 +203,28 @@ func TestAChartStaysInItsNamespaceUnlessClusterWide(t *testing.T) {
 	assert.NoError(t, cp.Client().Get(t.Context(), client.ObjectKey{Name: other}, &rbacv1.ClusterRole{}))
 	e.Deploy(helm.New(e.Scope(), helm.Values{Name: "there", Namespace: other, Chart: chartOf("templates/a.yaml", lookup(`"v1" "Secret" .Release.Namespace "db"`)+settings)}))
 }
+
+func TestARevisionThatDoesNotSayWhatItHasLookedUp(t *testing.T) {
+	e := fixture.New(t, cp)
+	e.Create(&corev1.Secret{ObjectMeta: fixture.Meta("", "theirs"), StringData: map[string]string{"word": "let me in!"}})
+	files := chartOf(
+		"templates/once.yaml", `{{ if not (lookup "v1" "Secret" .Release.Namespace "once") }}{apiVersion: v1, kind: Secret, metadata: {name: once, annotations: {helm.sh/hook: pre-install} }, stringData: {a: {{ randAscii 30 | quote }} } }{{ end }}`,
+		"templates/db.yaml", `{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {word: {{ dig "data" "word" "" (lookup "v1" "Secret" .Release.Namespace "theirs") | default (randAlpha 8 | b64enc) }} } }`,
+	)
+	e.Deploy(small(e, files))
+	editRevision(t, e, func(revision values) { delete(revision, "lookups") })
+	stored := secretOf(e, "deploykit-chart-small")
+	e.Deploy(small(e, files))
+	require.Equal(t, stored, secretOf(e, "deploykit-chart-small"))
+	requireIdle(t, e, func() *helm.Chart { return small(e, files) })
+
+	// The destination of a migration has none of these.
+	once := secretOf(e, "once")
+	for _, name := range []string{"theirs", "db", "once"} {
+		e.Delete(name, &corev1.Secret{})
+	}
+	e.Restart()
+	e.Deploy(small(e, files))
+	assert.Equal(t, once, secretOf(e, "once"))
+	assert.Equal(t, "let me in!", string(secretOf(e, "db")["word"]))
+}

@@ -45,6 +45,8 @@ type Input struct {
 	Previous *Manifest
 	// IsReplay says that Previous is of the same chart and values.
 	IsReplay bool
+	// HasMissed reports whether a lookup has found nothing that may have found something for Previous. A replay needs it.
+	HasMissed func() bool
 }
 
 // Manifest is the result of a render. It is stored, so its JSON must stay readable.
@@ -102,10 +104,10 @@ func Render(ctx context.Context, in Input) (*Manifest, error) {
 	var err error
 	if in.IsReplay {
 		m, err = renderWith(ctx, in, g)
-		// A call that is new in a replay stands in for a lookup that finds nothing any more.
+		// Where a lookup finds nothing any more, a call takes its place, and must give what it had found.
 		previous.fromHelm = true
 	}
-	if !in.IsReplay || g.hasGenerated {
+	if !in.IsReplay || g.hasGenerated || err == nil && in.HasMissed() && !m.HasSameObjects(&previous) {
 		g = newGenerator(slices.DeleteFunc(slices.Clone(previous.Generated), Generated.isToken), nil)
 		if m, err = renderWith(ctx, in, g); err == nil && in.Previous != nil && len(g.used) > 0 {
 			g = newGenerator(previous.Generated, recoverValues(g, m, &previous))

@@ -36,7 +36,7 @@ func (e Events) RecordAbout(object component.Reference, eventType, reason, messa
 	e.Recorder.Eventf(e.Owner, related, eventType, reason, "Reconcile", "%s", Shorten(message))
 }
 
-// Changes collects the repairs, prunings and replacements of one step.
+// Changes collects the repairs, prunings and replacements of one step, and the unwanted objects that it has kept.
 type Changes struct {
 	mu       sync.Mutex
 	byAction map[string][]kube.Event
@@ -44,7 +44,7 @@ type Changes struct {
 
 // Add is a listener for a scope.
 func (c *Changes) Add(change kube.Event) {
-	if change.Type != kube.Repaired && change.Type != kube.Pruned && change.Type != kube.Replaced {
+	if !slices.Contains([]kube.EventType{kube.Repaired, kube.Pruned, kube.Replaced, kube.Kept}, change.Type) {
 		return
 	}
 	c.mu.Lock()
