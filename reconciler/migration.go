@@ -19,6 +19,8 @@ type stage string
 const (
 	// stageMigrating says that no destination can have this migration's state, so the source may become active again.
 	stageMigrating stage = "migrating"
+	// stageRefused says that the migration has not begun, since the graph cannot be built or cannot migrate.
+	stageRefused stage = "refused"
 	// stageSaved says that a destination may be running. Only a request to restore makes the source active again.
 	stageSaved stage = "saved"
 	// stageCallingOff lasts until the source is ready again, and no restore is asked for any more.
@@ -30,7 +32,9 @@ const (
 )
 
 // savesNoState says that the state Secret, if there is one, is that of an earlier migration.
-func (s stage) savesNoState() bool { return s == stageMigrating || s == stageCallingOff }
+func (s stage) savesNoState() bool {
+	return s == stageMigrating || s == stageRefused || s == stageCallingOff
+}
 
 // isUnfinished says that it takes a restore, and not a Deploy, to make the owner active.
 func (s stage) isUnfinished() bool { return s.savesNoState() || s == stageRestoring }
@@ -64,11 +68,11 @@ func (s step[T]) deploy(ctx context.Context, scope *kube.Scope) Result {
 	case s.WithoutMigration || !reached.isUnfinished():
 		return s.advance(ctx, scope, (*component.Graph).Step)
 	case reached.savesNoState():
-		return s.callOff(ctx, scope).reaching(ctx, scope, "")
+		return s.callOff(ctx, scope, reached).reaching(ctx, scope, "")
 	}
 	result := s.restore(ctx, scope)
 	if result.awaitsState { // Both the request and the state have been withdrawn.
-		return s.callOff(ctx, scope).reaching(ctx, scope, "")
+		return s.callOff(ctx, scope, reached).reaching(ctx, scope, "")
 	}
 	return result
 }
@@ -78,40 +82,58 @@ func (s step[T]) migrate(ctx context.Context, scope *kube.Scope) Result {
 	if err := store.reserve(ctx, scope); err != nil {
 		return unbuilt(err)
 	}
-	reached, err := beginMigration(ctx, scope)
+	before, reached, err := beginMigration(ctx, scope)
 	if err != nil {
 		return unbuilt(err)
 	}
 	// Pruning comes before the state is saved, since a component that has left the graph is not passive.
 	result := s.advance(ctx, scope, (*component.Graph).StepMigrate)
-	if !result.Done {
-		return result
+	if result.Done {
+		result = result.withError(store.saver(scope, result.Graph).Deploy(component.NonBlocking(ctx)))
 	}
-	result = result.withError(store.saver(scope, result.Graph).Deploy(component.NonBlocking(ctx)))
-	if reached == "" {
-		return result
+	switch isUntouched := before == "" || before == stageRestored || before == stageRefused; {
+	case reached == "":
+	case result.Done:
+		reached = stageSaved
+	case isUntouched && len(result.Nodes) == 0:
+		reached = stageRefused
+	case isUntouched:
+		reached = stageMigrating
 	}
-	return result.reaching(ctx, scope, stageSaved)
+	if err := setStage(ctx, scope, reached); err != nil {
+		return result.withError(err)
+	}
+	return result
 }
 
-// beginMigration returns the stage. That stays empty for a source that has become passive without one, since its
-// state may have been saved.
-func beginMigration(ctx context.Context, scope *kube.Scope) (stage, error) {
-	reached, err := stageOf(ctx, scope)
-	if err != nil || reached == stageSaved || reached == stageRestoring {
-		return reached, err
+// beginMigration returns the stage before and after. It stays empty for a source that has become passive without one,
+// since its state may have been saved.
+func beginMigration(ctx context.Context, scope *kube.Scope) (before, after stage, err error) {
+	before, err = stageOf(ctx, scope)
+	if err != nil || before == stageSaved || before == stageRestoring || before == stageRefused {
+		return before, before, err
 	}
+	if isPassive, err := hasPassiveComponent(ctx, scope); err != nil || before == "" && isPassive {
+		return before, before, err
+	}
+	return before, stageMigrating, setStage(ctx, scope, stageMigrating)
+}
+
+func hasPassiveComponent(ctx context.Context, scope *kube.Scope) (bool, error) {
 	r, err := engineOf(scope).Record().Get(ctx)
-	if err != nil || reached == "" && slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e.Migrated }) {
-		return "", err
-	}
-	return stageMigrating, setStage(ctx, scope, stageMigrating)
+	return err == nil && slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e.Migrated }), err
 }
 
 // callOff makes the source active again with what it has itself.
-func (s step[T]) callOff(ctx context.Context, scope *kube.Scope) Result {
+func (s step[T]) callOff(ctx context.Context, scope *kube.Scope, reached stage) Result {
+	isPassive, err := hasPassiveComponent(ctx, scope)
+	if err != nil {
+		return unbuilt(err)
+	} else if reached == stageRefused && !isPassive { // A graph that cannot migrate would refuse a restore too.
+		return s.advance(ctx, scope, (*component.Graph).Step)
+	}
 	state := &component.State{}
-	err := state.UnmarshalJSON(fmt.Appendf(nil, `{"version": 1, "id": %q}`, stored.CalledOffStateID))
+	err = state.UnmarshalJSON(fmt.Appendf(nil, `{"version": 1, "id": %q}`, stored.CalledOffStateID))
 	if err == nil {
 		err = setStage(ctx, scope, stageCallingOff)
 	}
@@ -128,7 +150,7 @@ func (s step[T]) restore(ctx context.Context, scope *kube.Scope) Result {
 	if err != nil {
 		return unbuilt(err)
 	} else if reached.savesNoState() {
-		return s.callOff(ctx, scope)
+		return s.callOff(ctx, scope, reached)
 	}
 	store := s.state(s.owner)
 	saved, err := store.load(ctx, scope)

@@ -2,6 +2,7 @@ package reconciler_test
 
 import (
 	"context"
+	"errors"
 	"testing"
 	"time"
 
@@ -159,4 +160,38 @@ func TestAnOwnerUsesNoSecretOfAnother(t *testing.T) {
 	op.Eventually("the request is consumed", func() bool { return len(op.ready("renamed").Annotations) == 1 })
 	op.annotate("renamed", reconciler.OperationAnnotation, "migrate")
 	op.await("renamed", "the state is in Secret copy")
+}
+
+// foreign migrates in a way of its own, as Gardener's components do.
+type foreign struct{ component.Deployer }
+
+func (foreign) Migrate(context.Context) error { return nil }
+
+func TestAMigrationThatCannotSucceedIsCalledOff(t *testing.T) {
+	for failure, build := range map[string]func(*kube.Scope) component.Deployer{
+		"Restore": func(*kube.Scope) component.Deployer { return foreign{component.NoOp()} },
+		"cannot export": func(s *kube.Scope) component.Deployer {
+			return s.Declare(kube.Definition{
+				Name:    "broken",
+				Export:  func(context.Context, *kube.Handle) (kube.Data, error) { return nil, errors.New("cannot export") },
+				Restore: func(context.Context, *kube.Handle, kube.Data) error { return errors.New("no data") },
+			})
+		},
+	} {
+		t.Run(failure, func(t *testing.T) {
+			op := startOperator(t, options{Build: func(_ context.Context, s *kube.Scope, _ *owner) (*component.Graph, error) {
+				g := component.NewGraph()
+				g.Add("node", build(s))
+				return g, nil
+			}})
+			op.create("o", nil)
+			op.ready("o")
+			for _, wayBack := range []string{"", "restore"} {
+				op.ask("migrate")
+				op.await("o", failure)
+				op.ask(wayBack)
+				op.awaitActive()
+			}
+		})
+	}
 }

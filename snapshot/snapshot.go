@@ -130,6 +130,12 @@ func (c *Snapshot) deploy(ctx context.Context, h *kube.Handle) error {
 	if err := h.Apply(ctx, c.desired(c.name)); err != nil {
 		return err
 	}
+	if len(taken) > 0 && c.values.Policy.Keep != kube.KeepNever {
+		// The earlier snapshot may have been taken under KeepNever, and would be pruned for that.
+		if err := c.retain(ctx, h, taken[len(taken)-1:]); err != nil {
+			return err
+		}
+	}
 	if isTaken, err := c.noteIfReady(ctx, h); err != nil || isTaken || len(taken) == 0 || c.values.Policy.Keep != kube.KeepNever {
 		return err
 	}

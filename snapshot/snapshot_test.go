@@ -171,3 +171,20 @@ func TestAReturnToAnEarlierKeyTakesAndDeletesNothing(t *testing.T) {
 	e.Destroy(take(e, "v1", kube.KeepNever))
 	assert.False(t, exists(e, "v2"))
 }
+
+func TestThePresentPolicyKeepsAnEarlierSnapshot(t *testing.T) {
+	e := fixture.New(t, cp)
+	complete(t, e, take(e, "v1", kube.KeepNever))
+	complete(t, e, take(e, "v2", kube.KeepData))
+	e.Deploy(take(e, "v2", kube.KeepData))
+	assert.True(t, exists(e, "v1"))
+}
+
+func TestAVolumeDoesNotWaitForASnapshotThatStayedAtTheSource(t *testing.T) {
+	e, there := fixture.New(t, cp), fixture.NewSerial(t, cp)
+	source := take(e, "v1", kube.KeepData)
+	complete(t, e, source)
+	require.NoError(t, take(there, "v1", kube.KeepData).Restore(t.Context(), e.Move(source)))
+	trial := volume.New(there.Scope(), volume.Values{Name: "trial", Size: resource.MustParse("1Gi"), FromSnapshot: source.SnapshotName()})
+	assert.True(t, component.IsTerminal(trial.Deploy(component.NonBlocking(t.Context()))))
+}

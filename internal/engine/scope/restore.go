@@ -38,11 +38,9 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	isCalledOff, isOutdated := id == stored.CalledOffStateID, part.isOutdated(e, id)
 	if isCalledOff && !e.Migrated && e.StateID != id {
 		// The migration has not reached this component, unless only its object says so.
-		a.StateID = ""
-		if err := deploy(ctx, a); !errors.Is(err, component.ErrMigrated) {
+		if isDone, err := deployUnlessMigrated(ctx, a); isDone {
 			return err
 		}
-		a.StateID = id
 	}
 	// Notes are taken in once: after that, they may have moved on here.
 	if e.StateID != id && (e.Migrated || isOutdated || part != nil && len(part.Notes) > 0) {
@@ -57,14 +55,28 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	data := part.data()
 	if export := a.Component.definition.Export; export != nil && (isCalledOff || isOutdated) {
 		// The latest data is what the component has here.
-		if data, err = export(ctx, a); err != nil {
+		if data, err = export(ctx, a); err != nil && !isCalledOff {
 			return err
+		} else if err != nil { // It may be the very reason for calling the migration off.
+			if isDone, err := deployUnlessMigrated(ctx, a); isDone {
+				return err
+			}
+			data = nil
 		}
 	}
 	if err := deployWith(ctx, a, func(ctx context.Context, a *Attempt) error { return hook(ctx, a, data) }); err != nil {
 		return err
 	}
 	return a.Entry().Update(ctx, func(e *record.Entry) { e.StateID, e.Restored = id, true })
+}
+
+// deployUnlessMigrated returns false if the component insists on its Restore hook.
+func deployUnlessMigrated(ctx context.Context, a *Attempt) (bool, error) {
+	id := a.StateID
+	a.StateID = ""
+	err := deploy(ctx, a)
+	a.StateID = id
+	return !errors.Is(err, component.ErrMigrated), err
 }
 
 func admitState(ctx context.Context, a *Attempt, state *component.State) (*StatePart, *record.Entry, error) {
