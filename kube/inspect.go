@@ -161,7 +161,7 @@ func DeleteKept(ctx context.Context, c client.Client, obj client.Object) error {
 			return err
 		}
 		pruner := a.Pruner()
-		pruner.Removal = gate.Destroyed
+		pruner.Removal = gate.Requested
 		_, err = pruner.Delete(ctx, ref, live, nil)
 		return err
 	})
