@@ -130,11 +130,8 @@ func (c *Snapshot) deploy(ctx context.Context, h *kube.Handle) error {
 	if err := h.Apply(ctx, c.desired(c.name)); err != nil {
 		return err
 	}
-	if len(taken) > 0 && c.values.Policy.Keep != kube.KeepNever {
-		// The earlier snapshot may have been taken under KeepNever, and would be pruned for that.
-		if err := c.retain(ctx, h, taken[len(taken)-1:]); err != nil {
-			return err
-		}
+	if err := c.keepEarlier(ctx, h); err != nil {
+		return err
 	}
 	if isTaken, err := c.noteIfReady(ctx, h); err != nil || isTaken || len(taken) == 0 || c.values.Policy.Keep != kube.KeepNever {
 		return err
@@ -144,6 +141,21 @@ func (c *Snapshot) deploy(ctx context.Context, h *kube.Handle) error {
 		return err
 	}
 	return c.ready(ctx, h)
+}
+
+// keepEarlier applies the present policy to the snapshots that were taken under KeepNever, which Deploy would prune.
+func (c *Snapshot) keepEarlier(ctx context.Context, h *kube.Handle) error {
+	e, err := attemptOf(h).Entry().Get(ctx)
+	if err != nil || c.values.Policy.Keep == kube.KeepNever {
+		return err
+	}
+	var earlier []string
+	for _, it := range e.Objects {
+		if it.Removal == record.Delete {
+			earlier = append(earlier, it.Name)
+		}
+	}
+	return c.retain(ctx, h, earlier)
 }
 
 // retain applies those of the named snapshots that exist, which keeps Deploy from pruning them. It takes none.
