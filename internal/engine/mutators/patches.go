@@ -13,9 +13,6 @@ import (
 	"github.com/deploykit/deploykit/patch"
 )
 
-// Patches returns the mutator for a user's patches.
-func Patches(all []patch.Patch) apply.Mutator { return PatchesFrom("", all) }
-
 // PatchesFrom returns the mutator for the patches of a user in that namespace.
 func PatchesFrom(namespace string, all []patch.Patch) apply.Mutator {
 	return patches(sync.OnceValues(func() (patching.Set, error) {
