@@ -9,10 +9,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -47,13 +49,20 @@ func judge(w gate.Write) verdict {
 		return stays
 	case kind == object.Pod:
 		return mayGo // A pod owns only its ephemeral volumes, which go with every restart.
-	case kind == object.StatefulSet && object.MapAt(w.Live.Content(), "spec", "persistentVolumeClaimRetentionPolicy")["whenDeleted"] == "Delete":
-		return mayGo // The set itself asks for that.
+	case kind == object.StatefulSet && asksToDeleteClaims(w.Live):
+		return mayGo
 	case w.Ref.Namespace == "" && object.IsBuiltIn(kind.Group):
 		return mayGo
 	default:
 		return dependsOnDependants
 	}
+}
+
+// asksToDeleteClaims reports whether a StatefulSet was applied with that policy. Someone else's edit does not count.
+func asksToDeleteClaims(set *object.Live) bool {
+	const policy, field = "persistentVolumeClaimRetentionPolicy", "whenDeleted"
+	return object.MapAt(set.Content(), "spec", policy)[field] == "Delete" &&
+		(len(set.Managers()) == 0 || set.Managers().Fields(ownership.IsEngine).Has(fieldpath.MakePathOrDie("spec", policy, field)))
 }
 
 // Admit implements [gate.Gate].

@@ -66,7 +66,10 @@ func TestWhichDeletionsLoseData(t *testing.T) {
 		"an orphaning deletion takes nothing":          {database, "", "", gate.Write{Orphan: true}, mayGo},
 		"a pod's volumes are ephemeral":                {pod, "", "", gate.Write{}, mayGo},
 		"a set that asks for its claims to be deleted": {set, "", "spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}}", byRecord, mayGo},
-		"any other set":                                {set, "", "", byRecord, dependsOnDependants},
+		"one that someone else has made ask": {set, `managedFields: [{manager: kubectl, operation: Update, fieldsType: FieldsV1,
+			fieldsV1: {"f:spec": {"f:persistentVolumeClaimRetentionPolicy": {"f:whenDeleted": {}}}}}]`,
+			"spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}}", byRecord, dependsOnDependants},
+		"any other set": {set, "", "", byRecord, dependsOnDependants},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := c.write

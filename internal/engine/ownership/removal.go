@@ -31,12 +31,21 @@ func markRemoval(id Identity, body *unstructured.Unstructured, m Marks) {
 		wantedKeep = byCare[max(slices.Index(byCare, wantedKeep), slices.Index(byCare, cmp.Or(keep, stored.KeepData)))]
 		wantedBeforeDelete = cmp.Or(beforeDelete, wantedBeforeDelete)
 	}
-	if keep != "" || wantedKeep != stored.KeepData {
+	isDue := m.Live == nil || m.Live.Annotation(stored.DigestAnnotation) != m.Digest || isWorthAWrite(id, body, m.Policy)
+	if keep != "" || wantedKeep != stored.KeepData && isDue {
 		object.SetAnnotation(body, stored.KeepAnnotation, wantedKeep)
 	}
 	if beforeDelete != "" || m.Policy.BeforeDelete != "" {
 		object.SetAnnotation(body, stored.BeforeDeleteAnnotation, wantedBeforeDelete)
 	}
+}
+
+// isWorthAWrite reports whether an object that is in place, but has no mark, is written just to get one. Data without a
+// mark is kept anyway, and whoever can edit the record can also delete the ConfigMaps and Secrets beside it.
+func isWorthAWrite(id Identity, body *unstructured.Unstructured, p Policy) bool {
+	kind := body.GroupVersionKind().GroupKind()
+	isBesideOwner := (kind == object.ConfigMap || kind == object.Secret) && body.GetNamespace() == id.Namespace
+	return !isBesideOwner && (!p.Keep || !object.HoldsData(kind))
 }
 
 func (p Policy) keepMark() string {

@@ -97,7 +97,7 @@ func (a *Attempt) Pruner() *prune.Pruner {
 
 // Checker returns the health checker for this attempt.
 func (a *Attempt) Checker() readiness.Checker {
-	return readiness.Checker{Identity: a.Identity, Reader: &a.Session, Resolver: a.Scope.cluster.Resolver, Rule: a.healthRule, Diagnoser: a.diagnoser}
+	return readiness.Checker{Identity: a.Identity, Reader: &a.Session, Resolver: a.Scope.cluster.Resolver, Rule: a.healthRule, Diagnoser: a.diagnoser, Declared: a.DeclaredContent}
 }
 
 func (a *Attempt) healthRule(ref object.Ref) health.Func {

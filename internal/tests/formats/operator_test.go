@@ -2,6 +2,8 @@ package formats_test
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -9,10 +11,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrlbuilder "sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlconfig "sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -101,12 +107,39 @@ func (op *operator) reconcile(owners ...string) {
 	}
 }
 
-// writes leaves out events, leader election, and the paths that end in one of the suffixes.
+// writes leaves out events, leader election, anchoring, and the paths that end in one of the suffixes.
 func (op *operator) writes(suffixes ...string) []deploytest.Request {
+	anchoring := op.anchoring()
 	return slices.DeleteFunc(op.tap.Writes(), func(r deploytest.Request) bool {
+		if at := slices.Index(anchoring, r); at >= 0 {
+			anchoring = slices.Delete(anchoring, at, at+1)
+			return true
+		}
 		return strings.Contains(r.Path, "/events") || strings.Contains(r.Path, "/leases") ||
 			slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(r.Path, suffix) })
 	})
+}
+
+// anchoring returns the writes that have given the namespace its anchors, which version 1 lacks: one for each anchor,
+// and one for each object that refers to it.
+func (op *operator) anchoring() (writes []deploytest.Request) {
+	for path, kind := range map[string]schema.GroupVersionKind{
+		"/api/v1/namespaces/%s/configmaps":        corev1.SchemeGroupVersion.WithKind("ConfigMapList"),
+		"/api/v1/namespaces/%s/secrets":           corev1.SchemeGroupVersion.WithKind("SecretList"),
+		"/apis/apps/v1/namespaces/%s/deployments": appsv1.SchemeGroupVersion.WithKind("DeploymentList"),
+	} {
+		path, list := fmt.Sprintf(path, op.Namespace), &metav1.PartialObjectMetadataList{}
+		list.SetGroupVersionKind(kind)
+		require.NoError(op.t, cp.Client().List(op.t.Context(), list, client.InNamespace(op.Namespace)))
+		for _, item := range list.Items {
+			if item.Annotations["deploykit.io/anchor-of"] != "" {
+				writes = append(writes, deploytest.Request{Method: http.MethodPost, Path: path})
+			} else if slices.ContainsFunc(item.OwnerReferences, func(r metav1.OwnerReference) bool { return strings.HasPrefix(r.Name, "deploykit-anchor-") }) {
+				writes = append(writes, deploytest.Request{Method: http.MethodPatch, Path: path + "/" + item.Name})
+			}
+		}
+	}
+	return writes
 }
 
 // await returns once the owner's condition is current, and has the reason.
