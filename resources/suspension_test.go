@@ -52,6 +52,16 @@ func TestAJobThatAQueueHasSuspendedIsNotReady(t *testing.T) {
 	e.Until(c, component.Ready, notAsked)
 }
 
+func TestTheDeclarationSaysWhetherASuspensionIsAskedFor(t *testing.T) {
+	e := fixture.New(t, cp)
+	cp.Script(e.Namespace, "setup", deploytest.Behavior{Running: true})
+	c := fromYAML(e.Scope(), kube.Policy{}, jobYAML("name: setup", "suspend: false,", "v1"))
+	require.NoError(t, c.Deploy(t.Context()))
+	// What a webhook does to a write counts as the writer's.
+	fixture.EditAs(e, "deploykit:test-operator", "setup", &batchv1.Job{}, func(j *batchv1.Job) { j.Spec.Suspend = new(true) })
+	e.Until(c, component.Ready, notAsked)
+}
+
 func TestARuleThatReadsASuspensionFromTheStatus(t *testing.T) {
 	e := fixture.New(t, cp)
 	policy := kube.Policy{Health: health.Checks{{Group: "apps"}: func(u *unstructured.Unstructured) health.Status {
