@@ -255,6 +255,17 @@ func TestMigrationCarriesKeysCredentialsAndConfiguration(t *testing.T) {
 	assert.Len(t, from.commands(), 1, "the account is neither made again nor removed")
 }
 
+func TestTheWayBackRestoresReplicasThatAreLeftToOthers(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "1"))
+	scaled := func(v *app.Values) { v.Policy.CreateOnlyFields = []string{"spec.replicas"} }
+	s.Deploy(s.app("wiki", scaled))
+	fixture.Edit(s.Env, "wiki", &appsv1.Deployment{}, func(d *appsv1.Deployment) { d.Spec.Replicas = new(int32(2)) })
+	s.Restart()
+	state := s.Move(s.app("wiki", scaled))
+	require.NoError(t, s.app("wiki", scaled).Restore(t.Context(), state))
+	assert.Equal(t, int32(2), *fixture.Get(s.Env, "wiki", &appsv1.Deployment{}).Spec.Replicas)
+}
+
 func TestExistingClaimIsAdoptedOnlyIfValid(t *testing.T) {
 	s := newSite(t, descriptor("wiki", "1", stores))
 	claim := &corev1.PersistentVolumeClaim{ObjectMeta: fixture.Meta("", "wiki"), Spec: corev1.PersistentVolumeClaimSpec{

@@ -2,14 +2,18 @@ package app
 
 import (
 	"context"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/policies"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -73,7 +77,12 @@ func (w *workloadBuilder) build(ctx context.Context, h *kube.Handle, r *release)
 		// Nobody would take off a finalizer that the image itself sets, so deleting would never finish.
 		objects = append(objects, kube.Desired{Object: object, Policy: policy, HoldsData: len(object.GetFinalizers()) > 0})
 	}
-	return w.declare(objects, w.values.Patches, func(ctx context.Context, h *kube.Handle) error { return w.upgrader.rollOut(ctx, h, r, objects) }), nil
+	return w.declare(objects, w.values.Patches, func(ctx context.Context, h *kube.Handle) error {
+		if err := w.scaleBack(ctx, h); err != nil {
+			return err
+		}
+		return w.upgrader.rollOut(ctx, h, r, objects)
+	}), nil
 }
 
 func (w *workloadBuilder) podState(ctx context.Context, h *kube.Handle, r *release) (s pod.State, err error) {
@@ -107,7 +116,26 @@ func (w *workloadBuilder) scaleToZero(ctx context.Context, h *kube.Handle) error
 	if presence, err := h.Get(ctx, live); presence != kube.Ours {
 		return err
 	}
-	return h.Patch(ctx, live, func() { live.Spec.Replicas = new(int32(0)) })
+	return h.Patch(ctx, live, func() {
+		if replicas := ptr.Deref(live.Spec.Replicas, 1); replicas > 0 && policies.Freezes(w.layout.policy) {
+			metav1.SetMetaDataAnnotation(&live.ObjectMeta, stored.BeforeMigrationAnnotation, strconv.Itoa(int(replicas)))
+		}
+		live.Spec.Replicas = new(int32(0))
+	})
+}
+
+// scaleBack undoes scaleToZero, which an apply does not do for a create-only field.
+func (w *workloadBuilder) scaleBack(ctx context.Context, h *kube.Handle) error {
+	live := deploymentNamed(w.layout.name)
+	presence, err := h.Get(ctx, live)
+	replicas, unnoted := strconv.ParseInt(live.Annotations[stored.BeforeMigrationAnnotation], 10, 32)
+	if presence != kube.Ours || unnoted != nil {
+		return err
+	}
+	return h.Patch(ctx, live, func() {
+		delete(live.Annotations, stored.BeforeMigrationAnnotation)
+		live.Spec.Replicas = new(int32(replicas))
+	})
 }
 
 func (w *workloadBuilder) stopped(ctx context.Context, h *kube.Handle) error {

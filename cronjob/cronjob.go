@@ -21,6 +21,7 @@ import (
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/schedule"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -74,14 +75,23 @@ type CronJob struct {
 func New(s *kube.Scope, v Values) *CronJob {
 	c := &CronJob{scope: s, values: v}
 	object, err := v.object()
-	c.Component = s.Declare(kube.Definition{
+	definition := kube.Definition{
 		Name:     names.Component("cronjob", s.Namespace(), v.Namespace, v.Name),
 		Objects:  v.Policy.For(object),
 		Patches:  v.Patches,
 		Err:      cmp.Or(v.check(), err),
 		Migrate:  c.suspend,
 		Migrated: c.passive,
-	})
+	}
+	if policies.Freezes(v.Policy) {
+		definition.Deploy = func(ctx context.Context, h *kube.Handle) error {
+			if err := c.resume(ctx, h); err != nil {
+				return err
+			}
+			return h.Apply(ctx, v.Policy.For(object)...)
+		}
+	}
+	c.Component = s.Declare(definition)
 	return c
 }
 
@@ -153,7 +163,24 @@ func (c *CronJob) suspend(ctx context.Context, h *kube.Handle) error {
 	if live == nil {
 		return err
 	}
-	return h.Patch(ctx, live, func() { live.Spec.Suspend = new(true) })
+	return h.Patch(ctx, live, func() {
+		if !ptr.Deref(live.Spec.Suspend, false) && policies.Freezes(c.values.Policy) {
+			metav1.SetMetaDataAnnotation(&live.ObjectMeta, stored.BeforeMigrationAnnotation, "false")
+		}
+		live.Spec.Suspend = new(true)
+	})
+}
+
+// resume undoes suspend, which an apply does not do for a create-only field.
+func (c *CronJob) resume(ctx context.Context, h *kube.Handle) error {
+	live, err := c.live(ctx, h)
+	if live == nil || !metav1.HasAnnotation(live.ObjectMeta, stored.BeforeMigrationAnnotation) {
+		return err
+	}
+	return h.Patch(ctx, live, func() {
+		delete(live.Annotations, stored.BeforeMigrationAnnotation)
+		live.Spec.Suspend = new(false)
+	})
 }
 
 func (c *CronJob) passive(ctx context.Context, h *kube.Handle) error {

@@ -111,6 +111,15 @@ func TestMigrateWaitsForTheLastRunAndRestoreIsTheWayBack(t *testing.T) {
 	e.Deploy(c)
 }
 
+func TestTheWayBackResumesACreateOnlyCronJob(t *testing.T) {
+	e, v := fixture.New(t, cp), nightly()
+	v.Policy.CreateOnly = true
+	c := cronjob.New(e.Scope(), v)
+	e.Deploy(c)
+	require.NoError(t, c.Restore(t.Context(), e.Move(c)))
+	assert.False(t, *fixture.Get(e, "backup", &batchv1.CronJob{}).Spec.Suspend)
+}
+
 func TestAnEarlierOperatorsCronJobIsAdoptedInPlace(t *testing.T) {
 	e := fixture.New(t, cp)
 	v := nightly()

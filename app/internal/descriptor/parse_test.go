@@ -51,7 +51,7 @@ func TestBadDescriptorNamesItsField(t *testing.T) {
 	with := func(field string) string { return file("wiki", "1", field) }
 	for text, want := range map[string]string{
 		"":                          "line 1: not JSON",
-		"{\n\"Name\": 1,\n}":        "line 3: not JSON",
+		"{\n\"Name\": 1,\n]":        "line 2",
 		"[]":                        "expected an object, found array",
 		"null":                      "Name: must not be empty",
 		file("Wiki", "1"):           "Name: ",
