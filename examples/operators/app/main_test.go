@@ -90,7 +90,9 @@ func start(t *testing.T) string {
 	options.Metrics.BindAddress, options.Controller.SkipNameValidation = "0", new(true)
 	mgr, err := manager.New(cp.User(t, "", generatedRole(t).Rules...), options)
 	require.NoError(t, err)
-	require.NoError(t, setup(mgr, fakes()))
+	shared := fakes()
+	shared.AllowDescriptorOverride = true // As in config/operator.yaml.
+	require.NoError(t, setup(mgr, shared))
 	stopped := make(chan error)
 	go func() { stopped <- mgr.Start(t.Context()) }()
 	t.Cleanup(func() { assert.NoError(t, <-stopped) })

@@ -1,4 +1,4 @@
-# The descriptor. Without this ConfigMap it comes from the operator's --registry.
+# The descriptor, which needs --allow-descriptor-override. Without this ConfigMap it comes from --registry.
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: web-descriptor}
