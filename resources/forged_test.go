@@ -54,10 +54,14 @@ func TestAWaitSaysNothingAboutAWorkloadThatOnlyTheRecordNames(t *testing.T) {
 		ref := object.Ref{GroupVersionKind: appsv1.SchemeGroupVersion.WithKind("Deployment"), NamespacedName: client.ObjectKey{Namespace: e.Namespace, Name: "others"}}
 		entry["objects"] = append(entry["objects"].([]any), record.NewItem(ref, record.Withdraw))
 	})
-	absent := e.Until(settings(), component.Ready, "NotInjected")
+	absent, err := settings().Observe(t.Context(), component.Ready)
+	require.NoError(t, err)
+	cp.Script(e.Namespace, "others", deploytest.Behavior{Waiting: "ImagePullBackOff"})
 	e.Create(fixture.Deployment("", "others"))
 	e.Restart()
-	assert.Equal(t, absent, e.Until(settings(), component.Ready, "NotInjected"))
+	present, err := settings().Observe(t.Context(), component.Ready)
+	require.NoError(t, err)
+	assert.Equal(t, absent, present)
 }
 
 func TestAJobReportsNoPodThatAnotherObjectControls(t *testing.T) {

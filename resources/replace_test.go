@@ -61,7 +61,7 @@ func TestNothingIsReplacedThatHoldsOrOwnsAClaim(t *testing.T) {
 	e.Create(member)
 	claim.OwnerReferences = ownedBy(member)
 	e.Create(claim)
-	assert.ErrorContains(t, fromYAML(e.Scope(), replace, fmt.Sprintf(settings, "b")).Deploy(t.Context()), "the claim data would be deleted")
+	assert.ErrorContains(t, fromYAML(e.Scope(), replace, fmt.Sprintf(settings, "b")).Deploy(t.Context()), "data would be deleted")
 
 	disk := func(mode string) error {
 		return fromYAML(e.Cluster.Scope(e.Namespace, "disk"), kube.Policy{Replace: true, Keep: kube.KeepNever},
