@@ -87,7 +87,7 @@ func TestConsumerIsInstalledUpgradedAndUninstalled(t *testing.T) {
 	c := harness.Connect(t)
 	c.InstallCRDs(t, source+"/config/crds")
 	operator := c.StartOperator(t, harness.Rules(t, source+"/config/role.yaml"),
-		harness.Build(t, source), "--leader-elect=false", "--mirror=images.test="+serveImages(t))
+		harness.Build(t, source), "--leader-elect=false", "--allow-descriptor-override", "--mirror=images.test="+serveImages(t))
 	namespace := c.Namespace(t)
 	c.Volumes(t, namespace, "db", "wiki")
 	const state = "{.status.phase} {.status.installedVersion}"
@@ -113,7 +113,7 @@ func TestConsumerIsInstalledUpgradedAndUninstalled(t *testing.T) {
 
 	c.Kubectl(t, "--namespace", namespace, "delete", "app/wiki", "--timeout=3m")
 	_, err := c.Try(t.Context(), "", "--namespace", namespace, "exec", "deployment/db", "--", "cat", "/data/wiki")
-	require.Error(t, err, "the account is removed")
+	require.NoError(t, err, "the account is kept")
 	c.Apply(t, namespace, fmt.Sprintf(request, "wiki", "2", consumer))
 	c.AwaitField(t, namespace, "app/wiki", state, "installed 2")
 	assert.Contains(t, read("wiki", "/data/hooks"), hooks, "the data has outlived the uninstall")

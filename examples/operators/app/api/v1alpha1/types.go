@@ -61,7 +61,7 @@ type AppSpec struct {
 	// ForceUninstall lets a deletion go on although others depend on the application.
 	// +optional
 	ForceUninstall bool `json:"forceUninstall,omitempty"`
-	// DeleteData has a deletion remove the claim and the keys too.
+	// DeleteData has a deletion remove the claim, keys and accounts too.
 	// +optional
 	DeleteData bool `json:"deleteData,omitempty"`
 }
