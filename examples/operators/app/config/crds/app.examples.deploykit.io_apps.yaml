@@ -55,8 +55,8 @@ spec:
                 description: Config is the configuration, by paths such as container_config/memory_limit.
                 type: object
               deleteData:
-                description: DeleteData has a deletion remove the claim and the keys
-                  too.
+                description: DeleteData has a deletion remove the claim, keys and
+                  accounts too.
                 type: boolean
               forceUninstall:
                 description: ForceUninstall lets a deletion go on although others
