@@ -114,7 +114,7 @@ func TestAnObjectStaysIfAClaimWouldGoWithIt(t *testing.T) {
 	e.Create(claim)
 
 	err := database(kube.KeepData).Do(t.Context(), func(ctx context.Context, h *kube.Handle) error { return h.Delete(ctx, kube.Desired{Object: widget}) })
-	assert.ErrorContains(t, err, "/data would be deleted too: set Policy.Keep to KeepNever")
+	assert.ErrorContains(t, err, "the claim data would be deleted too: set Policy.Keep to KeepNever")
 
 	e.Destroy(database(kube.KeepData))
 	assert.Empty(t, fixture.Get(e, "one", widget.DeepCopy()).GetOwnerReferences())

@@ -104,7 +104,11 @@ func (g Data) checkDependants(ctx context.Context, w gate.Write) error {
 			if found, err := g.dependsOn(ctx, data, w, visited); err != nil {
 				return err
 			} else if found {
-				return gate.Kept(fmt.Sprintf("%s would be deleted too: set Policy.Keep to KeepNever to allow that, or delete the object yourself, with --cascade=orphan to keep the data", refOf(data)))
+				name := refOf(data).String()
+				if kind.GroupKind() == object.PersistentVolumeClaim {
+					name = "the claim " + data.Key().Name
+				}
+				return gate.Kept(fmt.Sprintf("%s would be deleted too: set Policy.Keep to KeepNever to allow that, or delete the object yourself, with --cascade=orphan to keep the data", name))
 			}
 		}
 	}
@@ -118,8 +122,7 @@ func (g Data) dependsOn(ctx context.Context, dependant *object.Live, w gate.Writ
 			return true, nil
 		}
 		kind := schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)
-		// Only a custom resource's controller puts further objects between it and its data.
-		if visited.Has(owner.UID) || kind.GroupKind() == object.Pod || object.IsBuiltIn(w.Ref.Group) {
+		if visited.Has(owner.UID) || kind.GroupKind() == object.Pod {
 			continue
 		}
 		visited.Insert(owner.UID)
