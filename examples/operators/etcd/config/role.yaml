@@ -89,6 +89,12 @@ rules:
 - apiGroups:
   - apps
   resources:
+  - replicasets
+  verbs:
+  - list
+- apiGroups:
+  - apps
+  resources:
   - statefulsets
   verbs:
   - create
@@ -158,6 +164,12 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - snapshot.storage.k8s.io
+  resources:
+  - volumesnapshots
+  verbs:
+  - list
 - apiGroups:
   - storage.k8s.io
   resources:
