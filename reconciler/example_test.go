@@ -57,8 +57,15 @@ func ExamplePermissions() {
 	}
 	// Output:
 	// [configmaps] [create delete get list patch watch]
+	// [pods] [get list watch]
 	// [secrets] [create get list patch watch]
 	// [serviceaccounts] [create delete get list patch watch]
+	// [daemonsets] [list]
+	// [deployments] [list]
+	// [replicasets] [list]
+	// [statefulsets] [list]
+	// [cronjobs] [list]
+	// [jobs] [list]
 	// [events] [create patch]
 	// [owners] [get list patch watch]
 	// [owners/status] [patch]

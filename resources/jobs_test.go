@@ -130,3 +130,16 @@ func TestAJobAsReleaseOneAppliedItIsLeftAloneAndTravelsAsDone(t *testing.T) {
 func applying(obj client.Object) kube.Hook {
 	return func(ctx context.Context, h *kube.Handle) error { return h.Apply(ctx, kube.Desired{Object: obj}) }
 }
+
+func TestAJobDoesNotRunAgainBecauseItsValuesAreNowEscaped(t *testing.T) {
+	e := fixture.New(t, cp)
+	setup := func(argument string) *resources.Resources {
+		return fromYAML(e.Scope(), kube.Policy{}, strings.Replace(jobYAML("name: setup", "", "v1"), "name: c,", "name: c, args: ['"+argument+"'],", 1))
+	}
+	e.Deploy(setup("$(date)"))
+	e.Restart()
+	e.Deploy(setup("$$(date)"))
+	assert.Empty(t, e.Tap.Writes())
+	e.Deploy(setup("$$(time)"))
+	assert.Equal(t, 2, cp.Runs(e.Namespace, "setup"))
+}

@@ -6,21 +6,29 @@ import (
 	"github.com/deploykit/deploykit/internal/fields"
 )
 
-// SourcesIn is [SourcesOf] for all pod specs in a spec, however deep they are. So it serves a Pod, a CronJob and a custom kind.
-func SourcesIn(spec fields.Map) Sources {
+// PodSpecs returns the pod specs in a spec, however deep they are. So it serves a Pod, a CronJob and a custom kind.
+func PodSpecs(spec fields.Map) (pods []fields.Map) {
 	if len(Items(spec, "containers")) > 0 {
-		return SourcesOf(spec)
+		return []fields.Map{spec}
 	}
-	found := Sources{}
 	for field, value := range spec {
 		children := Items(spec, field)
 		if child, isMap := value.(fields.Map); isMap {
 			children = []fields.Map{child}
 		}
 		for _, child := range children {
-			for source, isNeeded := range SourcesIn(child) {
-				found[source] = found[source] || isNeeded
-			}
+			pods = append(pods, PodSpecs(child)...)
+		}
+	}
+	return pods
+}
+
+// SourcesIn is [SourcesOf] for all [PodSpecs].
+func SourcesIn(spec fields.Map) Sources {
+	found := Sources{}
+	for _, pod := range PodSpecs(spec) {
+		for source, isNeeded := range SourcesOf(pod) {
+			found[source] = found[source] || isNeeded
 		}
 	}
 	return found

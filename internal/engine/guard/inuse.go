@@ -8,14 +8,12 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
-	"github.com/deploykit/deploykit/internal/podconfig"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -158,9 +156,8 @@ func (g InUse) needsOfCurrentRevision(ctx context.Context, set *object.Live) nee
 		return needs{}
 	}
 	ref.Kind, ref.Name = "ControllerRevision", current
-	found := needs{sets.New[podconfig.Source]()}
-	if revision, _ := g.Survey.get(ctx, ref); revision != nil { // Without it, the pods still count.
-		found.addAll(revision.Content()["data"])
+	if revision, _ := g.Survey.get(ctx, ref); revision != nil {
+		return needsIn(object.MapAt(revision.Content(), "data"))
 	}
-	return found
+	return needs{} // The pods still count.
 }

@@ -26,11 +26,10 @@ func (n needs) include(ref object.Ref) bool {
 // needsOf returns what a pod needs until it has ended, or what the pods need that an object of any kind can still start.
 func needsOf(live *object.Live) needs {
 	return object.Derive(live, func() needs {
-		found := needs{sets.New[podconfig.Source]()}
-		if mayRun(live) {
-			found.addAll(live.Content()["spec"])
+		if !mayRun(live) {
+			return needs{}
 		}
-		return found
+		return needsIn(object.MapAt(live.Content(), "spec"))
 	})
 }
 
@@ -53,22 +52,12 @@ func mayRun(live *object.Live) bool {
 	}
 }
 
-// addAll takes each map with containers for a pod's spec, since custom kinds have theirs anywhere.
-func (n needs) addAll(value any) {
-	switch value := value.(type) {
-	case fields.Map:
-		if len(podconfig.Items(value, "containers")) > 0 {
-			n.addPod(value)
-			return
-		}
-		for _, child := range value {
-			n.addAll(child)
-		}
-	case []any:
-		for _, child := range value {
-			n.addAll(child)
-		}
+func needsIn(spec fields.Map) needs {
+	found := needs{sets.New[podconfig.Source]()}
+	for _, pod := range podconfig.PodSpecs(spec) {
+		found.addPod(pod)
 	}
+	return found
 }
 
 func (n needs) addPod(pod fields.Map) {

@@ -155,7 +155,7 @@ func syncDeclared(ctx context.Context, a *scope.Attempt, d *declared.Declaration
 	}
 	for _, position := range d.Claimed {
 		j := &declaredJob{Run: Run{Attempt: a, Judge: ByHealth, Patience: UntilStuck}, position: position, desired: d.Objects[position]}
-		live, err := j.read(ctx)
+		live, err := j.read(ctx, note)
 		if err != nil {
 			return nil, nil, j.Ref.Wrap(err)
 		}
@@ -178,7 +178,7 @@ func syncDeclared(ctx context.Context, a *scope.Attempt, d *declared.Declaration
 }
 
 // read fills in the run, and returns the live Job.
-func (j *declaredJob) read(ctx context.Context) (live *object.Live, err error) {
+func (j *declaredJob) read(ctx context.Context, note *latestRuns) (live *object.Live, err error) {
 	a := j.Attempt
 	if j.Ref, err = a.Scope.Reader().Resolve(j.desired.Content); err != nil {
 		return nil, err
@@ -188,6 +188,9 @@ func (j *declaredJob) read(ctx context.Context) (live *object.Live, err error) {
 	}
 	if j.spec, err = NewSpec(j.desired.Content); err != nil {
 		return nil, err
+	}
+	if latest := note.known[keyOf(a, j.Ref)]; latest.Run != "" && latest.Run != j.spec.ID && latest.Failure == "" {
+		j.spec = j.spec.asRun(latest.Run)
 	}
 	if j.ID, j.IDOf = j.spec.ID, ByAnnotation(stored.JobSpecAnnotation); j.desired.Replace {
 		j.Patience = None

@@ -1,11 +1,13 @@
 package runs
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,6 +36,19 @@ func NewSpec(job client.Object) (Spec, error) {
 	delete(spec, "suspend")
 	encoded, err := json.Marshal(spec)
 	return Spec{content: content, ID: names.Digest(string(encoded))[:16]}, component.Terminal(err)
+}
+
+// asRun returns the spec of the run with that ID, if that is s without its escapes for the kubelet, and otherwise s.
+// The templates of format version 1 escaped no value, and their Jobs must not run again.
+func (s Spec) asRun(id string) Spec {
+	encoded, _ := json.Marshal(s.content) // NewSpec has marshalled it.
+	var earlier unstructured.Unstructured
+	if utiljson.Unmarshal(bytes.ReplaceAll(encoded, []byte("$$"), []byte("$")), &earlier.Object) == nil {
+		if spec, err := NewSpec(&earlier); err == nil && spec.ID == id {
+			return spec
+		}
+	}
+	return s
 }
 
 func isJob(obj client.Object) bool {
