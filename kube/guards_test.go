@@ -2,6 +2,7 @@ package kube_test
 
 import (
 	"context"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -222,7 +223,7 @@ func TestWhatIsInUseHoldsUpNoRemovalOfItsUser(t *testing.T) {
 			remove(t, e)
 			var deleted []string
 			for _, r := range e.Tap.Writes() {
-				if r.Method == "DELETE" && !strings.Contains(r.Path, "deploykit-") {
+				if r.Method == http.MethodDelete && !strings.Contains(r.Path, "deploykit-") {
 					deleted = append(deleted, r.Path[strings.LastIndex(r.Path, "/")+1:])
 				}
 			}

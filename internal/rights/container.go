@@ -11,7 +11,7 @@ import (
 var handlers = [][]string{{"livenessProbe"}, {"readinessProbe"}, {"startupProbe"}, {"lifecycle", "postStart"}, {"lifecycle", "preStop"}}
 
 // inPodsContainer also judges the settings that the container takes from the pod.
-func inPodsContainer(pod, c node) *Widening {
+func inPodsContainer(pod, c node) *WideningError {
 	security := c.at("securityContext")
 	security.before, security.after = effectiveSecurity(pod.before, c.before), effectiveSecurity(pod.after, c.after)
 	found := cmp.Or(inSecurityContext(security), inContainer(pod, c))
@@ -28,13 +28,13 @@ func inPodsContainer(pod, c node) *Widening {
 	return found
 }
 
-func inContainer(pod, c node) *Widening {
+func inContainer(pod, c node) *WideningError {
 	found := cmp.Or(
 		inSecurityContext(c.at("securityContext")),
-		first(c.at("ports").items("name"), func(port node) *Widening {
+		first(c.at("ports").items("name"), func(port node) *WideningError {
 			return port.at("hostPort").changedIf(port.at("hostPort").after != nil && !isZero(port.at("hostPort").after), reachesNode)
 		}),
-		first(handlers, func(path []string) *Widening {
+		first(handlers, func(path []string) *WideningError {
 			const effect = "has the node send requests to another host"
 			return cmp.Or(c.at(path...).at("httpGet", "host").set(effect), c.at(path...).at("tcpSocket", "host").set(effect))
 		}),
@@ -61,25 +61,25 @@ func ownRights(pod, container any) string {
 }
 
 // inSources refuses to read a Secret or ConfigMap that the change's author could not read.
-func inSources(c node) *Widening {
+func inSources(c node) *WideningError {
 	if !c.elsewhere {
 		return nil
 	}
-	return cmp.Or(c.at("envFrom").added(reachesData), first(c.at("env").items("name"), func(variable node) *Widening {
+	return cmp.Or(c.at("envFrom").added(reachesData), first(c.at("env").items("name"), func(variable node) *WideningError {
 		return cmp.Or(variable.at("valueFrom", "secretKeyRef").set(reachesData), variable.at("valueFrom", "configMapKeyRef").set(reachesData))
 	}))
 }
 
 // inProgram is for a container with rights, which whoever chooses its code would have too.
-func inProgram(pod, c node, effect string) *Widening {
+func inProgram(pod, c node, effect string) *WideningError {
 	texts := textsOf(c.before)
 	return cmp.Or(
-		first([]string{"image", "command", "args", "workingDir", "envFrom"}, func(field string) *Widening { return c.at(field).changed(effect) }),
-		first(handlers, func(path []string) *Widening { return c.at(path...).at("exec").set(effect) }),
-		first(c.at("env").items("name"), func(variable node) *Widening {
+		first([]string{"image", "command", "args", "workingDir", "envFrom"}, func(field string) *WideningError { return c.at(field).changed(effect) }),
+		first(handlers, func(path []string) *WideningError { return c.at(path...).at("exec").set(effect) }),
+		first(c.at("env").items("name"), func(variable node) *WideningError {
 			return variable.changedIf(variable.before != nil || steersProgram(textAt(variable.after, "name"), texts), effect)
 		}),
-		first(c.at("volumeMounts").items("mountPath"), func(mount node) *Widening {
+		first(c.at("volumeMounts").items("mountPath"), func(mount node) *WideningError {
 			volume := node{before: volumeOf(pod.before, mount.before), after: volumeOf(pod.after, mount.after)}
 			bringsFiles := valueAt(volume.after, "emptyDir") == nil || isMountedByAnother(pod, c, mount.after)
 			isResized := mount.isSame() && valueAt(volume.before, "emptyDir") != nil && valueAt(volume.after, "emptyDir") != nil

@@ -18,12 +18,12 @@ var grantingMarks = []string{
 	"k8s.v1.cni.cncf.io/networks", "v1.multus-cni.io/", "networking.gardener.cloud/", "networking.resources.gardener.cloud/",
 }
 
-func inMetadata(metadata node) *Widening {
+func inMetadata(metadata node) *WideningError {
 	return cmp.Or(inMarks(metadata.at("labels")), inMarks(metadata.at("annotations")))
 }
 
-func inMarks(marks node) *Widening {
-	return first(marks.keys(), func(name string) *Widening {
+func inMarks(marks node) *WideningError {
+	return first(marks.keys(), func(name string) *WideningError {
 		// A ClusterRole with such a label gives its rules to another, such as to "edit".
 		aggregates := strings.Contains(name, "aggregate-to")
 		return marks.at(name).changedIf(aggregates || hasAnyPrefix(name, grantingMarks...), "decides on rights")

@@ -55,34 +55,34 @@ func (n node) isSame() bool {
 }
 
 // widensIf returns a widening at the node if the condition holds, and else nil. So do the methods below.
-func (n node) widensIf(condition bool, effect string) *Widening {
+func (n node) widensIf(condition bool, effect string) *WideningError {
 	if !condition {
 		return nil
 	}
-	return &Widening{Path: n.path, Effect: effect}
+	return &WideningError{Path: n.path, Effect: effect}
 }
 
 // changed is for a field that must stay as it is.
-func (n node) changed(effect string) *Widening { return n.changedIf(true, effect) }
+func (n node) changed(effect string) *WideningError { return n.changedIf(true, effect) }
 
-func (n node) changedIf(condition bool, effect string) *Widening {
+func (n node) changedIf(condition bool, effect string) *WideningError {
 	return n.widensIf(condition && !n.isSame(), effect)
 }
 
 // set is for a field that may be removed, but gets no other value.
-func (n node) set(effect string) *Widening { return n.changedIf(!isEmpty(n.after), effect) }
+func (n node) set(effect string) *WideningError { return n.changedIf(!isEmpty(n.after), effect) }
 
 // switchedOn is for a flag that is off by default.
-func (n node) switchedOn(effect string) *Widening { return n.changedIf(n.after == true, effect) }
+func (n node) switchedOn(effect string) *WideningError { return n.changedIf(n.after == true, effect) }
 
 // loosened is for a flag that restricts while it has the value strict. To state the other value is looser than to
 // leave the flag out, since an admission controller or a service account may supply the strict one.
-func (n node) loosened(strict bool, effect string) *Widening {
+func (n node) loosened(strict bool, effect string) *WideningError {
 	return n.changedIf(n.before == strict || n.after == !strict, effect)
 }
 
 // added is for a list that may only shrink.
-func (n node) added(effect string) *Widening {
+func (n node) added(effect string) *WideningError {
 	return n.widensIf(len(n.newItems()) > 0, effect)
 }
 

@@ -14,7 +14,7 @@ const (
 var containerLists = []string{"initContainers", "containers", "ephemeralContainers"}
 
 // inPod judges a map that may be a pod's spec. A custom resource may have a container's fields there too.
-func inPod(pod node) *Widening {
+func inPod(pod node) *WideningError {
 	return cmp.Or(
 		pod.at("hostNetwork").switchedOn(reachesNode),
 		pod.at("hostPID").switchedOn(reachesNode),
@@ -28,13 +28,13 @@ func inPod(pod node) *Widening {
 		inPlacement(pod),
 		inVolumes(pod),
 		inContainer(pod, pod),
-		first(containerLists, func(list string) *Widening {
-			return first(pod.at(list).items("name"), func(c node) *Widening { return inPodsContainer(pod, c) })
+		first(containerLists, func(list string) *WideningError {
+			return first(pod.at(list).items("name"), func(c node) *WideningError { return inPodsContainer(pod, c) })
 		}),
 	)
 }
 
-func inAccount(pod node) *Widening {
+func inAccount(pod node) *WideningError {
 	const effect = "chooses the service account"
 	// A custom resource may describe its account in a map.
 	_, isDescribed := pod.at("serviceAccount").after.(map[string]any)
@@ -52,7 +52,7 @@ func accountOf(pod any) string {
 	return cmp.Or(textAt(pod, "serviceAccountName"), textAt(pod, "serviceAccount"), defaultAccount)
 }
 
-func inPlacement(pod node) *Widening {
+func inPlacement(pod node) *WideningError {
 	class := pod.at("priorityClassName")
 	return cmp.Or(
 		pod.at("nodeName").set("passes by the scheduler"),

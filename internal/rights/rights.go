@@ -23,18 +23,18 @@ type Change struct {
 	Elsewhere bool
 }
 
-// Widening is one way in which a change gives more rights.
-type Widening struct {
+// WideningError is one way in which a change gives more rights.
+type WideningError struct {
 	// Path names the field.
 	Path string
 	// Effect completes a sentence that begins with the path. It quotes no value.
 	Effect string
 }
 
-func (w *Widening) Error() string { return w.Path + " " + w.Effect }
+func (w *WideningError) Error() string { return w.Path + " " + w.Effect }
 
 // Find returns the change's first widening, or nil.
-func Find(c Change) *Widening {
+func Find(c Change) *WideningError {
 	object := node{before: c.Before, after: c.After, elsewhere: c.Elsewhere}
 	if object.isSame() {
 		return nil
@@ -42,7 +42,7 @@ func Find(c Change) *Widening {
 	return cmp.Or(inMetadata(object.at("metadata")), inContent(c.Kind, object))
 }
 
-func inContent(kind schema.GroupKind, object node) *Widening {
+func inContent(kind schema.GroupKind, object node) *WideningError {
 	switch kind.String() {
 	case "ConfigMap":
 		return nil
@@ -63,7 +63,7 @@ func inContent(kind schema.GroupKind, object node) *Widening {
 	if !isRule {
 		return anywhere(object)
 	}
-	return first(object.keys(), func(key string) *Widening {
+	return first(object.keys(), func(key string) *WideningError {
 		return object.at(key).changedIf(key != "metadata", fmt.Sprintf("changes what a %s allows or reaches", kind.Kind))
 	})
 }
@@ -82,14 +82,14 @@ var (
 )
 
 // anywhere judges n and all below it. Each map may be a pod, a container, a claim or a reference.
-func anywhere(n node) *Widening {
+func anywhere(n node) *WideningError {
 	if n.isSame() {
 		return nil
 	}
 	if _, isList := n.after.([]any); isList {
 		return first(n.items("name"), anywhere)
 	}
-	return cmp.Or(inPod(n), inClaim(n), inReference(n), first(n.keys(), func(key string) *Widening {
+	return cmp.Or(inPod(n), inClaim(n), inReference(n), first(n.keys(), func(key string) *WideningError {
 		switch key {
 		case "metadata", "podMetadata":
 			return inMetadata(n.at(key))
@@ -106,14 +106,14 @@ func anywhere(n node) *Widening {
 }
 
 // inReference keeps a controller from reading another namespace for the change's author.
-func inReference(n node) *Widening {
+func inReference(n node) *WideningError {
 	const effect = "refers to an object that may be someone else's"
 	hasNamespace := n.at("namespace").after != nil
 	return cmp.Or(n.at("namespace").set(effect), n.at("name").changedIf(hasNamespace, effect))
 }
 
 // first returns the first widening among the items.
-func first[T any](items []T, judge func(T) *Widening) *Widening {
+func first[T any](items []T, judge func(T) *WideningError) *WideningError {
 	for _, item := range items {
 		if found := judge(item); found != nil {
 			return found

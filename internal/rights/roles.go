@@ -7,17 +7,17 @@ import (
 	"strings"
 )
 
-func inRole(role node) *Widening {
+func inRole(role node) *WideningError {
 	former := asList(role.at("rules").before)
 	return cmp.Or(
 		role.at("aggregationRule").set("takes the rules of other roles"),
-		first(role.at("rules").items(""), func(rule node) *Widening {
+		first(role.at("rules").items(""), func(rule node) *WideningError {
 			return rule.widensIf(!isGranted(rule.after, former), "grants more than the role did")
 		}),
 	)
 }
 
-func inBinding(binding node) *Widening {
+func inBinding(binding node) *WideningError {
 	subjects := binding.at("subjects")
 	subjects.before, subjects.after = identities(subjects.before), identities(subjects.after)
 	return cmp.Or(binding.at("roleRef").changed("binds another role"), subjects.added("binds the role to someone else"))

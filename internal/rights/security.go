@@ -29,7 +29,7 @@ func effectiveSecurity(pod, container any) fields.Map {
 }
 
 // inSecurityContext judges that of a pod or of a container.
-func inSecurityContext(s node) *Widening {
+func inSecurityContext(s node) *WideningError {
 	staysNonRoot := s.at("runAsNonRoot").after == true
 	return cmp.Or(
 		s.at("privileged").switchedOn(givesPrivileges),
@@ -47,18 +47,18 @@ func inSecurityContext(s node) *Widening {
 		inProfile(s.at("appArmorProfile")),
 		s.at("seLinuxOptions").changed("chooses the SELinux label"),
 		s.at("windowsOptions").changed(givesPrivileges),
-		first(s.at("sysctls").items("name"), func(sysctl node) *Widening {
+		first(s.at("sysctls").items("name"), func(sysctl node) *WideningError {
 			return sysctl.changedIf(!slices.Contains(safeSysctls, textAt(sysctl.after, "name")), reachesNode)
 		}),
 	)
 }
 
 // inID judges a user or a group. Without one the image decides, which may choose root.
-func inID(id node, mayGo bool) *Widening {
+func inID(id node, mayGo bool) *WideningError {
 	return id.changedIf(isZero(id.after) || id.after == nil && !isZero(id.before) && !mayGo, allowsRoot)
 }
 
-func inCapabilities(capabilities node) *Widening {
+func inCapabilities(capabilities node) *WideningError {
 	drop := capabilities.at("drop")
 	restored := node{before: drop.after, after: drop.before}.newItems()
 	return cmp.Or(
@@ -68,7 +68,7 @@ func inCapabilities(capabilities node) *Widening {
 }
 
 // inProfile lets a profile be set where there was none. Nothing is known of one on the node, so it cannot be exchanged.
-func inProfile(profile node) *Widening {
+func inProfile(profile node) *WideningError {
 	before, after := textAt(profile.before, "type"), textAt(profile.after, "type")
 	return profile.changedIf(after == unconfined || before != "" && before != unconfined, "loosens the profile")
 }

@@ -30,22 +30,22 @@ func isPrivileged(volume any) bool {
 		})
 }
 
-func inVolumes(pod node) *Widening {
-	return first(pod.at("volumes").items("name"), func(volume node) *Widening {
+func inVolumes(pod node) *WideningError {
+	return first(pod.at("volumes").items("name"), func(volume node) *WideningError {
 		claim := volume.at("persistentVolumeClaim")
 		return cmp.Or(
 			volume.changedIf(isPrivileged(volume.after), "mounts a part of the node, outside storage or a token"),
 			claim.at("claimName").set(reachesData),
 			claim.at("readOnly").changedIf(claim.after != nil && claim.at("readOnly").before == true, "makes a claim writable"),
-			first([]string{"secret", "configMap", "projected"}, func(source string) *Widening {
+			first([]string{"secret", "configMap", "projected"}, func(source string) *WideningError {
 				return volume.at(source).changedIf(pod.elsewhere && volume.at(source).after != nil, reachesData)
 			}),
 		)
 	})
 }
 
-func inMounts(pod, c node) *Widening {
-	return cmp.Or(c.at("volumeDevices").added("attaches a device"), first(c.at("volumeMounts").items("mountPath"), func(mount node) *Widening {
+func inMounts(pod, c node) *WideningError {
+	return cmp.Or(c.at("volumeDevices").added("attaches a device"), first(c.at("volumeMounts").items("mountPath"), func(mount node) *WideningError {
 		volume := volumeOf(pod.after, mount.after)
 		writesClaim := valueAt(volume, "persistentVolumeClaim") != nil && isWritable(mount.after)
 		former := mountsOf(pod.before, mount.after)
@@ -85,7 +85,7 @@ func isMountedByAnother(pod, c node, mount any) bool {
 }
 
 // inClaim judges a map that may be the spec of a claim, or of a StatefulSet.
-func inClaim(spec node) *Widening {
+func inClaim(spec node) *WideningError {
 	isClaim := spec.at("accessModes").after != nil
 	retention := spec.at("persistentVolumeClaimRetentionPolicy")
 	return cmp.Or(
@@ -93,7 +93,7 @@ func inClaim(spec node) *Widening {
 		spec.at("dataSource").set(reachesData),
 		spec.at("dataSourceRef").set(reachesData),
 		spec.at("selector").changedIf(isClaim, reachesData),
-		first(retention.keys(), func(when string) *Widening {
+		first(retention.keys(), func(when string) *WideningError {
 			return retention.at(when).changedIf(retention.at(when).after == "Delete", "deletes claims")
 		}),
 	)

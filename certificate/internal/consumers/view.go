@@ -95,7 +95,7 @@ func (f *Finder) describeWorkload(ctx context.Context, ref object.Ref, live *obj
 		w.Selector = selector
 	}
 	sidecars, err := f.sidecarDigests(ctx, ref, live, w.Annotations)
-	w.RestartsFor = append(sidecars, podconfig.Parse(live.Annotation(stored.ConfigAnnotation)))
+	w.RestartsFor = slices.Concat(sidecars, []podconfig.Digests{podconfig.Parse(live.Annotation(stored.ConfigAnnotation))})
 	return w, err
 }
 

@@ -59,14 +59,15 @@ func (p *Pruner) Run(ctx context.Context, targets []Target, elsewhere Elsewhere)
 			remaining, err := p.remove(ctx, t, elsewhere)
 			mu.Lock()
 			defer mu.Unlock()
-			if p.Removal == gate.Stale && t.Removal != record.Withdraw && gate.IsHeld(err) {
+			switch {
+			case p.Removal == gate.Stale && t.Removal != record.Withdraw && gate.IsHeld(err):
 				left.Held, err = append(left.Held, t.Item), nil
-			} else if gate.IsInUse(err) {
+			case gate.IsInUse(err):
 				if left.InUse = append(left.InUse, t.Item); left.InUseStatus == nil || err.Error() < left.InUseStatus.Error() {
 					left.InUseStatus = err
 				}
 				err = nil
-			} else if remaining != nil {
+			case remaining != nil:
 				left.Terminating, left.Status = append(left.Terminating, t.Item), object.AwaitDeletion(t.Ref(), remaining)
 			}
 			return t.Ref().Wrap(err)

@@ -61,7 +61,7 @@ func TestTheUsualSpellingsAreHidden(t *testing.T) {
 		"YAML":              strings.ReplaceAll(password, "'", "''"),
 		"base64 for URLs":   base64.RawURLEncoding.EncodeToString([]byte(password)),
 		"hexadecimal":       hex.EncodeToString([]byte(password)),
-		"a list of numbers": strings.Trim(fmt.Sprint([]byte(password)), "[]"),
+		"a list of numbers": strings.Trim(fmt.Sprintf("%d", []byte(password)), "[]"),
 	} {
 		assert.Equal(t, "with <(hidden)>", redactorOf(password).Text("with <"+spelling+">"), name)
 	}

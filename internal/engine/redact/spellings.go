@@ -129,7 +129,7 @@ func spellings(text string) []string {
 	}
 	if len(text) >= minWordLength {
 		// Go prints a Secret's data as lists of numbers.
-		all = append(all, hex.EncodeToString([]byte(text)), strings.Trim(fmt.Sprint([]byte(text)), "[]"))
+		all = append(all, hex.EncodeToString([]byte(text)), strings.Trim(fmt.Sprintf("%d", []byte(text)), "[]"))
 	}
 	return distinct(all)
 }
