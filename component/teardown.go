@@ -81,7 +81,7 @@ func (r *run) pathOf(n *Node) string { return (&enclosingNode{n, r.identities}).
 
 // expectDestroy comes before a node acts.
 func (r *run) expectDestroy(ctx context.Context, n *Node, c Deployer) error {
-	if own := runstate.OwnDestroysOf(ctx); own != nil && !r.reverse() && !isOff(c) && hasOwnDestroy(c) {
+	if own := runstate.OwnDestroysOf(ctx); own != nil && r.op.goal != Gone && !isOff(c) && hasOwnDestroy(c) {
 		return own.ExpectDestroy(ctx, r.pathOf(n))
 	}
 	return nil

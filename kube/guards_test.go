@@ -3,6 +3,7 @@ package kube_test
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -82,6 +84,16 @@ func TestAnEditedRecordAnnotatesNothing(t *testing.T) {
 	annotations := fixture.Get(e, "a", &corev1.ConfigMap{}).Annotations
 	assert.Contains(t, annotations, "confirm")
 	assert.NotContains(t, annotations, "force")
+}
+
+func TestAnotherSpellingInTheRecordPrunesNoWantedObject(t *testing.T) {
+	e := fixture.New(t, cp)
+	role := &rbacv1.ClusterRole{ObjectMeta: fixture.Meta("", e.Namespace)}
+	e.Deploy(set(e.Scope(), web(nil), role))
+	editRecord(e, `"kind":"Deployment"`, `"kind":"deployment"`)
+	editRecord(e, `"kind":"ClusterRole"`, `"kind":"ClusterRole","namespace":"any"`)
+	e.Deploy(set(e.Scope(), web(nil), role))
+	assert.False(t, slices.ContainsFunc(e.Tap.Writes(), func(r deploytest.Request) bool { return r.Method == http.MethodDelete }), e.Tap.Writes())
 }
 
 func TestTheMarkFollowsThePolicy(t *testing.T) {
@@ -234,7 +246,18 @@ func TestWhatIsInUseHoldsUpNoRemovalOfItsUser(t *testing.T) {
 	t.Run("a user that is kept keeps it", func(t *testing.T) {
 		e := fixture.New(t, cp)
 		e.Deploy(build(e.Scope(), kube.KeepAlways))
-		settle(t, e, e.Scope(kube.ForTeardown()).Destroy)
+		settle(t, e, e.Scope().Destroy)
+		assert.True(t, e.Exists("settings", &corev1.ConfigMap{}))
+	})
+	t.Run("so do the pods of an object that is kept", func(t *testing.T) {
+		e := fixture.New(t, cp)
+		s := e.Scope()
+		e.Deploy(named(s, "database", kube.Policy{Keep: kube.KeepAlways}, fixture.ConfigMap("database")))
+		e.Deploy(named(s, "settings", kube.Policy{}, fixture.ConfigMap("settings")))
+		pod := &corev1.Pod{ObjectMeta: fixture.Meta("", "user"), Spec: using("settings").Spec}
+		pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: "database", UID: fixture.Get(e, "database", &corev1.ConfigMap{}).UID}}
+		e.Create(pod)
+		settle(t, e, e.Scope().Destroy)
 		assert.True(t, e.Exists("settings", &corev1.ConfigMap{}))
 	})
 }

@@ -51,7 +51,8 @@ func WithoutOwnerReferences() ScopeOption {
 func ForTeardown() ScopeOption { return func(s *scope.Settings) { s.ForTeardown = true } }
 
 // AbandonExternal lets pruning and teardown drop a component whose effects outside Kubernetes can no
-// longer be undone, whose delete hooks have not run, that others depend on, or that pods still use. See [ErrExternal].
+// longer be undone, whose delete hooks have not run, or that others depend on. See [ErrExternal].
+// In a scope [ForTeardown] it also deletes what pods still use.
 func AbandonExternal() ScopeOption { return func(s *scope.Settings) { s.AbandonExternal = true } }
 
 func settingsOf(opts []ScopeOption) (settings scope.Settings) {

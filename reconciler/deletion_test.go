@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
+	"github.com/deploykit/deploykit/resources"
 )
 
 // ownConfigMaps returns the names of the operator's ConfigMaps in the namespace.
@@ -144,7 +146,7 @@ func TestATeardownWaitsForADestroyThatItCannotBuild(t *testing.T) {
 			}))
 			op.loseCredentials()
 			op.Delete("o", &owner{})
-			op.await("o", `waits for the Destroy of "bucket": make the graph build again, or do without by the owner's annotation `+reconciler.AbandonAnnotation)
+			op.await("o", `waits for the Destroy of "bucket": let the graph build that node again, or do without by the owner's annotation `+reconciler.AbandonAnnotation)
 			assert.True(t, op.Exists("settings", &corev1.ConfigMap{}))
 
 			if c.isAbandon {
@@ -168,4 +170,72 @@ func TestANamespaceGoesAlthoughADestroyCannotBeBuilt(t *testing.T) {
 	require.NoError(t, cp.Client().Delete(t.Context(), &corev1.Namespace{ObjectMeta: fixture.Meta("", op.Namespace)}))
 	op.awaitGone("o")
 	op.Eventually("nothing is left", func() bool { return len(op.ownConfigMaps()) == 0 })
+}
+
+func TestATeardownWaitsForADestroyWhoseNodeHasJustLeft(t *testing.T) {
+	op := startOperator(t, options{Build: func(_ context.Context, _ *kube.Scope, o *owner) (*component.Graph, error) {
+		g := component.NewGraph()
+		if o.Spec["bucket"] != "off" {
+			g.Add("bucket", component.Funcs{DestroyFunc: func(context.Context) error { return nil }})
+		}
+		return g, nil
+	}})
+	for _, name := range []string{"early", "late"} {
+		op.create(name, map[string]string{"bucket": "on"})
+		op.ready(name)
+	}
+	op.edit("early", func(o *owner) { o.Spec["bucket"] = "off" })
+	op.ready("early")
+	op.stop()
+	op.edit("late", func(o *owner) { o.Spec["bucket"] = "off" })
+	op.Delete("late", &owner{})
+	op.start(cp.Config())
+	op.remove("early")
+	op.await("late", `waits for the Destroy of "bucket"`)
+}
+
+func TestTheDeletionOfASuccessorIsNotTakenForTheOrphaningOfItsPredecessor(t *testing.T) {
+	op := startOperator(t, options{Build: func(ctx context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
+		if o.Spec["a"] == "" {
+			return nil, component.Invalid("spec.a", "must be set")
+		}
+		return configMaps(ctx, s, o)
+	}})
+	op.create("o", map[string]string{"a": "1"})
+	op.deleteOrphaning(op.ready("o"))
+	op.awaitGone("o")
+	op.create("o", nil)
+	op.await("o", "must be set")
+	op.remove("o")
+	assert.Empty(t, op.ownConfigMaps())
+}
+
+func TestNoKindOfDeletionTakesAClaimWithIt(t *testing.T) {
+	for name, remove := range map[string]func(*operator, *owner){
+		"foreground": func(op *operator, o *owner) {
+			require.NoError(op.t, cp.Client().Delete(op.t.Context(), o, client.PropagationPolicy(metav1.DeletePropagationForeground)))
+		},
+		"without the finalizer": func(op *operator, _ *owner) {
+			op.edit("o", func(o *owner) { o.Finalizers = nil })
+			op.Delete("o", &owner{})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			op := startOperator(t, options{Build: func(_ context.Context, s *kube.Scope, _ *owner) (*component.Graph, error) {
+				g := component.NewGraph()
+				g.Add("web", resources.New(s, resources.Values{Name: "web", Objects: []client.Object{fixture.Deployment("", "web")}, Policy: kube.Policy{SkipWait: true}}))
+				return g, nil
+			}})
+			op.create("o", nil)
+			o, claim := op.ready("o"), fixture.Claim("data")
+			claim.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: "web", UID: fixture.Get(op.Env, "web", &appsv1.Deployment{}).UID}}
+			op.Create(claim)
+			op.stop()
+			remove(op, o)
+			op.start(cp.Config())
+			op.Eventually("the anchor and the record go", func() bool { return len(op.ownConfigMaps()) == 0 })
+			assert.Empty(t, fixture.Get(op.Env, "web", &appsv1.Deployment{}).OwnerReferences)
+			assert.Nil(t, fixture.Get(op.Env, "data", &corev1.PersistentVolumeClaim{}).DeletionTimestamp)
+		})
+	}
 }

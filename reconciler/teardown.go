@@ -15,6 +15,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
@@ -42,6 +43,9 @@ func warnIfHanging(result Result, age time.Duration) Result {
 	return result
 }
 
+// namespacePatience is how long a Destroy may fail for an unknown cause before a deleted namespace goes without it.
+const namespacePatience = time.Minute
+
 // teardown removes what one owner has deployed.
 type teardown[T client.Object] struct {
 	*definition[T]
@@ -54,7 +58,7 @@ type teardown[T client.Object] struct {
 func (t teardown[T]) run(ctx context.Context, scope *kube.Scope) Result {
 	abandon := abandons(t.owner)
 	result := t.try(ctx, scope, abandon)
-	if abandon || !isStuck(result) || !isNamespaceDeleted(ctx, scope) {
+	if abandon || !isStuck(result, scope.Now().Sub(t.owner.GetDeletionTimestamp().Time)) || !isNamespaceDeleted(ctx, scope) {
 		return result
 	}
 	log.FromContext(ctx).Error(result.Err, "The namespace is being deleted, so the teardown goes on without the Destroy of some nodes")
@@ -62,10 +66,11 @@ func (t teardown[T]) run(ctx context.Context, scope *kube.Scope) Result {
 }
 
 // isStuck reports whether a teardown has failed in a way that only someone's change can mend.
-func isStuck(result Result) bool {
+func isStuck(result Result, age time.Duration) bool {
 	err := result.Err
 	return err != nil && !result.awaitsBuild && !slices.ContainsFunc(result.Nodes, func(n component.NodeStatus) bool { return n.Phase == component.Waiting }) &&
-		(errors.Is(err, errDestroyExpected) || errors.Is(err, kube.ErrExternal) || apierrors.IsNotFound(err) || component.IsTerminal(err))
+		(errors.Is(err, errDestroyExpected) || errors.Is(err, kube.ErrExternal) || apierrors.IsNotFound(err) ||
+			apiclient.IsNamespaceGone(err) || component.IsTerminal(err) || age > namespacePatience && !willPass(err))
 }
 
 // try lets the graph destroy itself as far as it can be built, and leaves the rest to the record.
@@ -93,6 +98,10 @@ func (t teardown[T]) try(ctx context.Context, scope *kube.Scope, abandon bool) (
 	}
 	if !isUnderWay(result, abandon) {
 		result.Nodes = nil
+		// What is still expected now has left the graph.
+		if err := checkNoDestroyExpected(ctx, scope, abandon || engineOf(scope).Settings().WithoutRecord, func(string) bool { return true }); err != nil {
+			return result.withError(err).withCause(result.Err)
+		}
 		result = result.withObservation(scope.Destroy(ctx))
 	}
 	if errors.Is(result.Err, component.ErrNotBuilt) {
@@ -101,7 +110,7 @@ func (t teardown[T]) try(ctx context.Context, scope *kube.Scope, abandon bool) (
 	return result.withCause(buildErr)
 }
 
-var errDestroyExpected = errors.New("make the graph build again, or do without by the owner's annotation " + AbandonAnnotation + "=true")
+var errDestroyExpected = errors.New("let the graph build that node again, or do without by the owner's annotation " + AbandonAnnotation + "=true")
 
 // checkNoDestroyExpected returns an error if a teardown from the record would skip the Destroy of one of some nodes.
 func checkNoDestroyExpected(ctx context.Context, scope *kube.Scope, abandon bool, isSkipped func(path string) bool) error {
@@ -109,7 +118,7 @@ func checkNoDestroyExpected(ctx context.Context, scope *kube.Scope, abandon bool
 		return nil
 	}
 	if engineOf(scope).Settings().WithoutRecord {
-		return fmt.Errorf("without a record, the teardown needs the graph: %w", errDestroyExpected)
+		return fmt.Errorf("without a record, the teardown needs every node: %w", errDestroyExpected)
 	}
 	paths, err := expectedDestroys(ctx, scope)
 	if paths = slices.DeleteFunc(paths, func(path string) bool { return !isSkipped(path) }); len(paths) > 0 {

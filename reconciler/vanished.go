@@ -71,7 +71,11 @@ func (c *ownerController[T]) isBeingOrphaned(ctx context.Context, owner T) (bool
 		return false, nil
 	}
 	state, err := c.askAbout(ctx, owner)
-	return state != ownership.OwnerLives, err
+	if err != nil || state != ownership.OwnerLives {
+		return true, err
+	}
+	_ = recordops.Reclaim(ctx, engineOf(c.scope(owner))) // The step reports a record that cannot be written.
+	return false, nil
 }
 
 // isStaleDeletion reports whether the server has more to say about a deletion than the manager's cache. An owner that

@@ -71,7 +71,7 @@ func Decide(id ownership.Identity, desired *Object, live *object.Live, can apicl
 		w.holdBackGrowth()
 		w.undoesAdditions = placeholders.UndoesAdditions(live.Content(), w.Body.Object)
 		// The digest shows a dropped field, field ownership shows anyone's edit, and the values show the rest.
-		if !desired.Resend && !live.Terminating() && !w.changesContent() && (can.HidesManagers(live) || w.ownsBody()) {
+		if !desired.Resend && !live.Terminating() && !w.changesContent() && !w.dropsOwner() && (can.HidesManagers(live) || w.ownsBody()) {
 			if w.OnlyMarks = !w.undoesAdditions && fields.Contains(live.Content(), w.withoutMarks()); w.OnlyMarks && w.hasMarks() {
 				return nil, nil
 			}
@@ -144,6 +144,11 @@ func adoptedFrom(desired *Object, live *object.Live, adopting bool) (now, later 
 		}
 	}
 	return now, later
+}
+
+// dropsOwner reports whether the write removes the owner reference, although the digest stays.
+func (w *Write) dropsOwner() bool {
+	return w.Policy.References == ownership.Never && !w.strayReferences().Empty()
 }
 
 func (w *Write) changesContent() bool {

@@ -1,8 +1,10 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -14,7 +16,6 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
-	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // The bounds of the delay after which the guard looks again at a user that it may not watch.
@@ -34,14 +35,16 @@ type InUse struct {
 	Survey *Survey
 	// ComesBack says that the component still wants the object, and deletes it only to create it again.
 	ComesBack bool
-	// IsTeardown says that nothing will remove a workload that the scope keeps.
-	IsTeardown bool
+	// IsWanted reports whether a component that stays answers for an object.
+	IsWanted func(object.ID) bool
 }
 
 // hold is kept with a version of the object, so that a deletion that stays held costs no further list.
 type hold struct {
-	user  atomic.Pointer[object.Ref]
-	since time.Time
+	user atomic.Pointer[object.Ref]
+	// recorded is the number of objects in the record when the user was found. The user may be of one that has been kept since.
+	recorded atomic.Int64
+	since    time.Time
 }
 
 func (g InUse) appliesTo(w gate.Write) bool {
@@ -56,17 +59,19 @@ func (g InUse) Admit(ctx context.Context, w gate.Write) error {
 	if !g.appliesTo(w) {
 		return nil
 	}
-	own, err := ownUser(ctx, w)
-	switch {
-	case err != nil:
+	r, err := w.Record.Get(ctx)
+	if err != nil {
 		return err
-	case own != nil && g.IsTeardown && isKept(own):
-		return gate.Kept(refOf(own).String() + " is kept, and uses the object")
-	case own != nil:
-		return gate.InUse(w.Ref, refOf(own), 0)
+	}
+	if own := ownUser(ctx, w, r); own != nil {
+		return cmp.Or(g.keepFor(ctx, w, own, 0), gate.InUse(w.Ref, refOf(own), 0))
+	}
+	var recorded int64
+	for _, e := range r.Components {
+		recorded += int64(len(e.Objects))
 	}
 	held := object.Derive(w.Live, func() *hold { return &hold{since: time.Now()} })
-	if last := held.user.Load(); last != nil {
+	if last := held.user.Load(); held.recorded.Swap(recorded) == recorded && last != nil {
 		if live, err := w.Reader.Get(ctx, *last, apiclient.Named); err == nil && g.uses(ctx, live, w.Ref) {
 			return gate.InUse(w.Ref, *last, 0)
 		}
@@ -74,17 +79,8 @@ func (g InUse) Admit(ctx context.Context, w gate.Write) error {
 	return g.findUser(ctx, w, held)
 }
 
-func isKept(live *object.Live) bool {
-	mark := live.Annotation(stored.KeepAnnotation)
-	return mark == stored.KeepAlways || mark == stored.KeepNeeded
-}
-
 // ownUser looks at the scope's own workloads of any kind, which takes no request and no further right.
-func ownUser(ctx context.Context, w gate.Write) (*object.Live, error) {
-	r, err := w.Record.Get(ctx)
-	if err != nil {
-		return nil, err
-	}
+func ownUser(ctx context.Context, w gate.Write, r *record.Record) *object.Live {
 	for _, e := range r.Components {
 		for _, it := range e.Objects {
 			if it.Namespace != w.Ref.Namespace || it.Removal == record.Withdraw || !object.MayHavePods(it.Ref().GroupKind()) {
@@ -93,11 +89,11 @@ func ownUser(ctx context.Context, w gate.Write) (*object.Live, error) {
 			// An item that cannot be read is its own component's to report.
 			_, live, _ := apiclient.GetInAnyVersion(ctx, w.Reader, w.Resolver, it.Ref(), apiclient.Labelled)
 			if live != nil && w.Identity.Owns(live) && needsOf(live).include(w.Ref) {
-				return live, nil
+				return live
 			}
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // findUser passes over the kinds that the operator may not list.
@@ -111,15 +107,20 @@ func (g InUse) findUser(ctx context.Context, w gate.Write, held *hold) error {
 	if err != nil {
 		return err
 	}
+	var users []*object.Live
 	for _, kind := range UserKinds {
 		all, _ := g.Survey.list(ctx, kind, w.Ref.Namespace) // It has just been answered.
-		for _, listed := range all {
-			if !g.uses(ctx, listed, w.Ref) {
-				continue
-			}
-			if err := g.await(ctx, w, refOf(listed), held); err != nil {
-				return err
-			}
+		users = append(users, slices.DeleteFunc(slices.Clone(all), func(listed *object.Live) bool { return !g.uses(ctx, listed, w.Ref) })...)
+	}
+	// The pods of one workload give the same answer.
+	for _, user := range slices.CompactFunc(slices.Clone(users), haveSameOwners) {
+		if err := g.keepFor(ctx, w, user, maxOwnerDepth); err != nil {
+			return err
+		}
+	}
+	for _, user := range users {
+		if err := g.await(ctx, w, refOf(user), held); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -161,4 +162,17 @@ func (r *Resolver) CRDJustChanged(kind schema.GroupKind) bool {
 	r.changes.mu.Lock()
 	defer r.changes.mu.Unlock()
 	return time.Since(r.changes.at[kind]) <= crdLag
+}
+
+// IsAlias reports whether a kind is another in lower case, which a mapper accepts too.
+func (r *Resolver) IsAlias(kind schema.GroupKind) bool {
+	if kind.Kind != strings.ToLower(kind.Kind) {
+		return false
+	}
+	mapping, err := r.discovery.Mapper().RESTMapping(kind)
+	if err != nil {
+		return false
+	}
+	actual, err := r.discovery.Mapper().KindFor(mapping.Resource)
+	return err != nil || actual.Kind != kind.Kind
 }

@@ -29,10 +29,9 @@ type Policy struct {
 	WithData bool
 	// BeforeDelete is the value of [stored.BeforeDeleteAnnotation], or empty.
 	BeforeDelete string
-	// Ordered says that only a teardown may delete the object while the owner exists. Anchor is the UID of the
-	// scope's anchor, if that exists.
-	Ordered bool
-	Anchor  types.UID
+	// Anchor is the UID of the scope's anchor, if the object is to refer to that.
+	Anchor     types.UID
+	References References
 }
 
 // Owns reports whether live belongs to the component's scope, or has the component among its co-owners.

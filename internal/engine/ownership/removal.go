@@ -59,14 +59,24 @@ func (p Policy) keepMark() string {
 	}
 }
 
+// References says when an object gets its owner reference. No anchor can stand for a cluster-scoped owner, so the
+// objects that must outlast its foreground deletion have none.
+type References int
+
+// The values of [References]. Under OnlyAtCreation, a call from outside a node does not undo what the node has done.
+const (
+	Always References = iota
+	OnlyAtCreation
+	Never
+)
+
 // referToOwner lets the garbage collector delete the object when the owner is gone.
 func referToOwner(id Identity, body *unstructured.Unstructured, m Marks) {
 	var present []metav1.OwnerReference
 	if m.Live != nil {
 		present = m.Live.Unstructured().GetOwnerReferences()
 	}
-	// No anchor can stand for a cluster-scoped owner.
-	if m.Policy.Ordered && id.Namespace == "" && !slices.ContainsFunc(present, id.IsOwner) {
+	if m.Policy.References == Never || m.Policy.References == OnlyAtCreation && m.Live != nil && !slices.ContainsFunc(present, id.IsOwner) {
 		return
 	}
 	references := append(body.GetOwnerReferences(), *id.Owner)

@@ -64,7 +64,7 @@ func ToFindData(ref object.Ref) component.Permissions {
 	if object.IsBuiltIn(ref.Group) {
 		return nil
 	}
-	return append(toList(ref.Namespace, guard.DependentData(ref.GroupKind())), component.Allow(ref.Namespace, "apps", "statefulsets", "get"))
+	return append(toList(ref.Namespace, guard.DependentData(ref)), component.Allow(ref.Namespace, "apps", "statefulsets", "get"))
 }
 
 // ToFindUsers returns what it takes to find the pods that need an object, and to learn when they have gone.

@@ -61,3 +61,13 @@ func (p *Pruner) AdmitAll(ctx context.Context, targets []Target, elsewhere Elsew
 	}
 	return nil
 }
+
+// SpareData keeps an object from the garbage collector, unless the guards would let it be deleted.
+func (p *Pruner) SpareData(ctx context.Context, ref object.Ref, live *object.Live) error {
+	deletion := p.deletion(ref, live, Target{})
+	deletion.Origin = &p.Writer.Origin
+	if err := p.Writer.Guards.Admit(ctx, deletion); err == nil || gate.IsInUse(err) {
+		return nil
+	}
+	return p.keep(ctx, ref, live)
+}

@@ -87,7 +87,15 @@ func Read(ctx context.Context, reader apiclient.Reader, resolver *object.Resolve
 		}
 		from = apiclient.Named
 	}
-	return apiclient.GetInAnyVersion(ctx, reader, resolver, it.Ref(), from)
+	// Under another spelling, an object that the scope wants would pass for one that it does not.
+	if resolver.IsAlias(it.Ref().GroupKind()) {
+		return it.Ref(), nil, nil
+	}
+	ref, live, err := apiclient.GetInAnyVersion(ctx, reader, resolver, it.Ref(), from)
+	if live != nil && live.Key() != ref.NamespacedName {
+		live = nil
+	}
+	return ref, live, err
 }
 
 // remove returns what is left of an object that it has deleted.

@@ -36,7 +36,7 @@ func Orphan(ctx context.Context, s *scope.Scope) error {
 			if err := a.Resume(ctx); err != nil {
 				return err
 			}
-			if err := abstain(ctx, a, e.Objects); err != nil || s.ID().Owner == nil {
+			if err := abstain(ctx, a, e.Objects); err != nil || s.ID().Owner == nil && !s.Settings().RecordFinalizer {
 				return err
 			}
 			return removeReferences(ctx, a, e.Objects)
@@ -112,14 +112,19 @@ func abstain(ctx context.Context, a *scope.Attempt, items []record.Item) error {
 	return nil
 }
 
-// removeReferences removes the owner references that a reconcile may have put back behind the garbage collector.
+// removeReferences removes the owner references that a reconcile may have put back behind the garbage collector. If
+// the owner is gone, it removes only those by which data would go.
 func removeReferences(ctx context.Context, a *scope.Attempt, items []record.Item) error {
 	for _, it := range items {
 		if it.Removal != record.Delete {
 			continue
 		}
 		ref, live, err := a.Read(ctx, it, apiclient.Labelled)
-		if live != nil && a.Identity.Owns(live) && prune.IsCollected(a.Identity, live) {
+		switch {
+		case live == nil || live.Terminating() || !a.Identity.Owns(live) || !prune.IsCollected(a.Identity, live):
+		case a.Identity.Owner == nil:
+			err = a.Pruner().SpareData(ctx, ref, live)
+		default:
 			err = a.Pruner().Orphan(ctx, ref, live)
 		}
 		if err != nil {
@@ -128,3 +133,7 @@ func removeReferences(ctx context.Context, a *scope.Attempt, items []record.Item
 	}
 	return nil
 }
+
+// Reclaim is for an owner that is known to live, although its record shows an orphaning deletion. That was its
+// predecessor's, and must not be taken for its own.
+func Reclaim(ctx context.Context, s *scope.Scope) error { return s.Call("").Try(ctx, markRecord) }

@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/apply"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -86,36 +87,45 @@ func (c companion) delete(ctx context.Context, orphan bool) error {
 	return err
 }
 
-// isOrdered reports whether the garbage collector must leave the objects to the teardown. A custom resource may need a
-// controller that is among the others, and may own data.
+// isOrdered reports whether a teardown must come before the garbage collector. A custom resource may need a controller
+// that is among the other objects, and may own data.
 func isOrdered(ctx context.Context, a *Attempt, objects []apply.Object) bool {
-	s := a.Scope
-	if !s.settings.RecordFinalizer || s.settings.WithoutRecord || s.id.Owner == nil ||
-		!slices.ContainsFunc(objects, func(o apply.Object) bool { return a.Identity.Collected(o.Ref.Namespace, o.Policy) }) {
-		return false
-	}
 	node := runstate.NodeOf(ctx)
 	return a.Component.definition.Destroy != nil || node != nil && node.IsOrdered() ||
 		slices.ContainsFunc(objects, func(o apply.Object) bool { return !object.IsBuiltIn(o.Ref.Group) })
 }
 
-// anchor gives the objects their second owner, and reports whether that has yet to be created.
+// needsAnchor is false only for ConfigMaps that no other node depends on, which are not worth a further one.
+func needsAnchor(ctx context.Context, a *Attempt, objects []apply.Object) bool {
+	return slices.ContainsFunc(objects, func(o apply.Object) bool { return a.Identity.Collected(o.Ref.Namespace, o.Policy) }) &&
+		(slices.ContainsFunc(objects, func(o apply.Object) bool { return o.Ref.GroupKind() != object.ConfigMap }) || isOrdered(ctx, a, objects))
+}
+
+// anchor keeps the objects from a foreground deletion, and reports whether the anchor has yet to be created.
 func anchor(ctx context.Context, a *Attempt, objects []apply.Object) (isMissing bool, err error) {
-	if !isOrdered(ctx, a, objects) {
+	s := a.Scope
+	if !s.settings.RecordFinalizer || s.settings.WithoutRecord || s.id.Owner == nil {
 		return false, nil
 	}
-	var live *object.Live
-	if mayHaveCompanions(a.Scope) {
-		c := anchorOf(a.Scope)
-		live, err = c.read(ctx, apiclient.Labelled)
-		isMissing = live == nil && !c.isRefused() && runstate.MayWrite(ctx)
-	}
-	for i := range objects {
-		if objects[i].Policy.Ordered = true; live != nil && !live.Terminating() {
-			objects[i].Policy.Anchor = live.UID()
+	if s.id.Namespace == "" {
+		references := ownership.OnlyAtCreation
+		if isOrdered(ctx, a, objects) {
+			references = ownership.Never
 		}
+		for i := range objects {
+			objects[i].Policy.References = references
+		}
+		return false, nil
 	}
-	return isMissing, err
+	if !needsAnchor(ctx, a, objects) {
+		return false, nil
+	}
+	c := anchorOf(s)
+	live, err := c.read(ctx, apiclient.Labelled)
+	for i := 0; live != nil && !live.Terminating() && i < len(objects); i++ {
+		objects[i].Policy.Anchor = live.UID()
+	}
+	return live == nil && !c.isRefused() && !s.settings.ForTeardown && runstate.MayWrite(ctx), err
 }
 
 // createAnchor comes after the record, by which a crash still leads to its removal.

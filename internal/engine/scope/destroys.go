@@ -71,11 +71,15 @@ func (st *Step) IsDestroyExpected(ctx context.Context, node string) bool {
 	return err != nil || slices.ContainsFunc(paths, func(path string) bool { return runstate.IsWithin(path, node) })
 }
 
-// ForgetFormerDestroys is for a step that has deployed every node. It drops the nodes that have left the graph.
+// ForgetFormerDestroys is for a step in which every node has acted. It drops the nodes that have left the graph.
 func ForgetFormerDestroys(ctx context.Context, s *Scope) error {
 	st, found := runstate.PositionOf(ctx).Step.(*Step)
-	if !found || st.lead != s || !st.hasDeployed.Load() {
+	if !found || st.lead != s || s.settings.ForTeardown {
 		return nil
+	}
+	// A component that is passive has not been deployed in this step, and so has not told of its hook.
+	if r, err := s.record.Get(ctx); err != nil || slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e.Migrated }) {
+		return err
 	}
 	st.mu.Lock()
 	expected := slices.Clone(st.expected)

@@ -2,12 +2,15 @@ package scope
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/guard"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -27,13 +30,27 @@ func (g guards) Admit(ctx context.Context, w gate.Write) error {
 	}
 	// What is in use comes before data, since a deletion that stays held must cost no request.
 	survey := g.survey(ctx)
-	if !s.settings.AbandonExternal && !guard.Stays(w) {
-		inUse := guard.InUse{Survey: survey, IsTeardown: s.settings.ForTeardown, ComesBack: c != nil && !c.IsLeaving() && c.objects.Has(w.Ref.ID())}
+	if isAbandoned := s.settings.AbandonExternal && s.settings.ForTeardown; !isAbandoned && !guard.Stays(w) {
+		inUse := guard.InUse{
+			Survey: survey, ComesBack: c != nil && !c.IsLeaving() && c.objects.Has(w.Ref.ID()),
+			IsWanted: func(id object.ID) bool { return g.isWanted(ctx, id) },
+		}
 		if err := inUse.Admit(ctx, w); err != nil {
 			return err
 		}
 	}
 	return guard.Data{Survey: survey}.Admit(ctx, w)
+}
+
+// isWanted goes by the record, since the component that lists an object may not be built yet.
+func (g guards) isWanted(ctx context.Context, id object.ID) bool {
+	a := g.a
+	r, err := a.Record.Get(ctx)
+	return err != nil || slices.ContainsFunc(r.Components, func(e *record.Entry) bool {
+		c := a.Scope.Component(e.Name)
+		isLeaving := c != nil && c.IsLeaving() || a.Component == nil && e.Name == a.Identity.Component
+		return !isLeaving && record.Contains(e.Objects, id)
+	})
 }
 
 func (g guards) admitForOwner(ctx context.Context, w gate.Write) error {

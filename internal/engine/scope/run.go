@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/reads"
@@ -31,9 +30,6 @@ type inRun struct{ *Scope }
 func (r inRun) FinishRun(ctx context.Context, hasDeployed bool) (results []error) {
 	if hasDeployed {
 		results = append(results, PruneDeferred(ctx, r.Scope, gate.Stale))
-		if step, found := runstate.PositionOf(ctx).Step.(*Step); found {
-			step.hasDeployed.Store(true)
-		}
 	}
 	results = append(results, finishDestroys(ctx, r.Scope, hasDeployed))
 	return append(results, r.record.Flush(ctx))
@@ -41,8 +37,7 @@ func (r inRun) FinishRun(ctx context.Context, hasDeployed bool) (results []error
 
 // Step is one reconcile of an owner by a controller that does not make all the scopes itself.
 type Step struct {
-	lead        *Scope
-	hasDeployed atomic.Bool
+	lead *Scope
 
 	mu     sync.Mutex
 	others []*Scope

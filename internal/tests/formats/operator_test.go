@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -126,6 +127,7 @@ func (op *operator) anchoring() (writes []deploytest.Request) {
 	for path, kind := range map[string]schema.GroupVersionKind{
 		"/api/v1/namespaces/%s/configmaps":        corev1.SchemeGroupVersion.WithKind("ConfigMapList"),
 		"/api/v1/namespaces/%s/secrets":           corev1.SchemeGroupVersion.WithKind("SecretList"),
+		"/apis/batch/v1/namespaces/%s/jobs":       batchv1.SchemeGroupVersion.WithKind("JobList"),
 		"/apis/apps/v1/namespaces/%s/deployments": appsv1.SchemeGroupVersion.WithKind("DeploymentList"),
 	} {
 		path, list := fmt.Sprintf(path, op.Namespace), &metav1.PartialObjectMetadataList{}
