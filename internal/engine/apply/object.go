@@ -77,6 +77,9 @@ func (o *Object) Body() (*unstructured.Unstructured, error) {
 	if err == nil && object.HasKnownLists(o.Ref.GroupKind()) {
 		err = fields.CheckDuplicates(encoded)
 	}
+	if err == nil {
+		err = ownership.CheckTemplates(encoded)
+	}
 	if err != nil {
 		return nil, component.Terminal(err)
 	}
