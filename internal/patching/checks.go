@@ -104,13 +104,13 @@ func protected(content fields.Map) fields.Map {
 	for _, path := range [...]string{"apiVersion", "kind", "metadata.name", "metadata.generateName", "metadata.namespace", "metadata.ownerReferences"} {
 		values[path] = at(path)
 	}
-	for _, path := range [...]string{"metadata.labels", "metadata.annotations", "spec.template.metadata.labels", "spec.template.metadata.annotations"} {
-		entries, _ := at(path).(fields.Map)
-		for key, value := range entries {
-			if prefix, _, _ := strings.Cut(key, "/"); strings.HasSuffix("."+prefix, "."+stored.Domain) {
-				values[path+"["+key+"]"] = value
-			}
+	fields.EachLabelOrAnnotation(content, func(place, name string, value any) {
+		if prefix, _, _ := strings.Cut(name, "/"); strings.HasSuffix("."+prefix, "."+stored.Domain) {
+			// The templates in one list have the same place.
+			path := place + "[" + name + "]"
+			others, _ := values[path].([]string)
+			values[path] = slices.Sorted(slices.Values(append(others, fmt.Sprint(value))))
 		}
-	}
+	})
 	return values
 }

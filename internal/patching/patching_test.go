@@ -59,3 +59,17 @@ func TestAPatchReadsSecretsOnlyAtHome(t *testing.T) {
 	_, err := apply("other", reads)
 	assert.ErrorContains(t, err, "someone else's")
 }
+
+func TestAPatchSetsNoMarkInATemplate(t *testing.T) {
+	marks := patch.Patch{Patch: "spec: {volumes: [{name: v, ephemeral: {volumeClaimTemplate: {metadata: {annotations: {deploykit.io/keep: never}}}}}]}"}
+	_, err := apply("", patch.AllowWiderRights(marks)...)
+	assert.ErrorContains(t, err, "must not change spec.volumes.ephemeral.volumeClaimTemplate.metadata.annotations[deploykit.io/keep]")
+}
+
+func TestTheUsualOverridesPassOnAPodWithAnAccount(t *testing.T) {
+	own := patch.AllowWiderRights(patch.Patch{Patch: "spec: {serviceAccountName: own, containers: [{name: app, env: [{name: LOG_LEVEL, value: info}]}]}"})
+	for _, override := range []string{"image: app:2", "args: [--verbose]", "env: [{name: LOG_LEVEL, value: debug}]", "resources: {limits: {memory: 2Gi}}"} {
+		_, err := apply("home", append(own, patch.Patch{Patch: "spec: {containers: [{name: app, " + override + "}]}"})...)
+		assert.NoError(t, err, override)
+	}
+}

@@ -2,9 +2,6 @@ package rights
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 )
 
 // handlers are the places in a container that have an exec, httpGet or tcpSocket.
@@ -41,23 +38,10 @@ func inContainer(pod, c node) *WideningError {
 		inMounts(pod, c),
 		inSources(c),
 	)
-	if held := cmp.Or(sharedRights(pod.after), ownRights(pod.after, c.after)); found == nil && held != "" {
+	if held := rightsOf(pod, c.after); found == nil && held != "" {
 		return inProgram(pod, c, "chooses what runs with "+held)
 	}
 	return found
-}
-
-// ownRights names what the container can use beyond an ordinary container's rights, or is "".
-func ownRights(pod, container any) string {
-	if exceedsBaseline(effectiveSecurity(pod, container)) {
-		return "privileges"
-	}
-	for _, mount := range asList(valueAt(container, "volumeMounts")) {
-		if isPrivileged(volumeOf(pod, mount)) {
-			return "a volume of the node or a token"
-		}
-	}
-	return ""
 }
 
 // inSources refuses to read a Secret or ConfigMap that the change's author could not read.
@@ -72,13 +56,10 @@ func inSources(c node) *WideningError {
 
 // inProgram is for a container with rights, which whoever chooses its code would have too.
 func inProgram(pod, c node, effect string) *WideningError {
-	texts := textsOf(c.before)
 	return cmp.Or(
 		first([]string{"image", "command", "args", "workingDir", "envFrom"}, func(field string) *WideningError { return c.at(field).changed(effect) }),
 		first(handlers, func(path []string) *WideningError { return c.at(path...).at("exec").set(effect) }),
-		first(c.at("env").items("name"), func(variable node) *WideningError {
-			return variable.changedIf(variable.before != nil || steersProgram(textAt(variable.after, "name"), texts), effect)
-		}),
+		inVariables(c, effect),
 		first(c.at("volumeMounts").items("mountPath"), func(mount node) *WideningError {
 			volume := node{before: volumeOf(pod.before, mount.before), after: volumeOf(pod.after, mount.after)}
 			bringsFiles := valueAt(volume.after, "emptyDir") == nil || isMountedByAnother(pod, c, mount.after)
@@ -86,28 +67,4 @@ func inProgram(pod, c node, effect string) *WideningError {
 			return mount.widensIf(bringsFiles && !isResized && (!mount.isSame() || !volume.isSame()), effect)
 		}),
 	)
-}
-
-// loaderVariables begin the names of the variables with which a loader, a shell or a runtime takes further code, or
-// with which a client sends its token elsewhere.
-var loaderVariables = []string{
-	"LD_", "GCONV_PATH", "GLIBC_TUNABLES", "BASH", "SHELLOPTS", "PS4", "NODE_OPTIONS", "NODE_PATH", "PYTHON", "PERL", "RUBY", "PHP_INI", "PHPRC",
-	"JAVA_", "_JAVA_", "JDK_", "JVM_", "CLASSPATH", "DOTNET_", "CORECLR_", "GIT_", "OPENSSL_", "SSL_CERT_", "KUBE",
-}
-
-// steersProgram reports whether a new variable of that name can change what a container with these texts runs.
-func steersProgram(name, texts string) bool {
-	upper := strings.ToUpper(name)
-	return hasAnyPrefix(upper, loaderVariables...) || slices.Contains([]string{"PATH", "ENV", "HOME"}, upper) ||
-		strings.HasSuffix(upper, "_PROXY") || strings.HasSuffix(upper, "_OPTS") ||
-		strings.Contains(texts, "$("+name+")") || strings.Contains(texts, "${"+name) || strings.Contains(texts, "$"+name)
-}
-
-// textsOf returns all of a container that can refer to a variable.
-func textsOf(container any) string {
-	texts := fmt.Sprint(valueAt(container, "command"), valueAt(container, "args"), valueAt(container, "env"), valueAt(container, "volumeMounts"))
-	for _, path := range handlers {
-		texts += fmt.Sprint(valueAt(container, path...))
-	}
-	return texts
 }

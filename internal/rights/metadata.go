@@ -19,7 +19,14 @@ var grantingMarks = []string{
 }
 
 func inMetadata(metadata node) *WideningError {
-	return cmp.Or(inMarks(metadata.at("labels")), inMarks(metadata.at("annotations")))
+	return cmp.Or(inMarks(metadata.at("labels")), inMarks(metadata.at("annotations")), inOwners(metadata))
+}
+
+// inOwners is for a template, whose owners a controller copies to what it makes. A claim goes when those have gone.
+func inOwners(metadata node) *WideningError {
+	const effect = "chooses with what the garbage collector deletes an object"
+	owners := metadata.at("ownerReferences")
+	return cmp.Or(owners.set(effect), metadata.at("name").changedIf(!isEmpty(owners.after), effect))
 }
 
 func inMarks(marks node) *WideningError {

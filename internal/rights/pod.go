@@ -66,20 +66,6 @@ func admitsToControlPlane(toleration any) bool {
 	return key == "" || key == "node-role.kubernetes.io/control-plane" || key == "node-role.kubernetes.io/master"
 }
 
-// sharedRights names what each container of the pod can use beyond an ordinary pod's rights, or is "".
-func sharedRights(pod any) string {
-	switch {
-	case valueAt(pod, "hostNetwork") == true, valueAt(pod, "hostPID") == true, valueAt(pod, "hostIPC") == true:
-		return "access to the node"
-	case accountOf(pod) != defaultAccount && valueAt(pod, "automountServiceAccountToken") != false:
-		return "a service account's token"
-	case valueAt(pod, "shareProcessNamespace") == true && slices.ContainsFunc(containersOf(pod), func(c any) bool { return ownRights(pod, c) != "" }):
-		return "access to a privileged container"
-	default:
-		return ""
-	}
-}
-
 func containersOf(pod any) (all []any) {
 	for _, list := range containerLists {
 		all = append(all, asList(valueAt(pod, list))...)

@@ -89,7 +89,7 @@ func anywhere(n node) *WideningError {
 	if _, isList := n.after.([]any); isList {
 		return first(n.items("name"), anywhere)
 	}
-	return cmp.Or(inPod(n), inClaim(n), inReference(n), first(n.keys(), func(key string) *WideningError {
+	return cmp.Or(inPod(n), inClaim(n), inReference(n), inOwners(n), first(n.keys(), func(key string) *WideningError {
 		switch key {
 		case "metadata", "podMetadata":
 			return inMetadata(n.at(key))

@@ -55,6 +55,8 @@ const (
 	app        = "containers: [{name: app, image: a}]"
 	restricted = "containers: [{name: app, image: a, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}"
 	hostVolume = "volumes: [{name: v, hostPath: {path: /var/log}}]"
+	mounted    = "volumeMounts: [{name: v, mountPath: /v}]"
+	readOnly   = "volumeMounts: [{name: v, mountPath: /v, readOnly: true}]"
 	claim      = "volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]"
 )
 
@@ -101,6 +103,7 @@ func TestPods(t *testing.T) {
 		{app, "volumes: [{name: v, projected: {sources: [{serviceAccountToken: {path: t}}]}}]", "volumes[name=v]"},
 		{app, claim, "claimName"},
 		{app, "volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {dataSource: {name: c}}}}}]", "dataSource"},
+		{app, "volumes: [{name: v, ephemeral: {volumeClaimTemplate: {metadata: {ownerReferences: [{name: mine}]}}}}]", "ownerReferences"},
 		{app, "volumes: [{name: a, emptyDir: {}}, {name: b, secret: {secretName: s}}, {name: c, configMap: {name: m}}]", ""},
 		{hostVolume + ", " + app, "containers: [{name: app, image: a, volumeMounts: [{name: v, mountPath: /v}]}]", "volumeMounts[mountPath=/v]"},
 		{claim + ", containers: [{name: app, volumeMounts: [{name: v, mountPath: /v, readOnly: true}]}]",
@@ -111,9 +114,7 @@ func TestPods(t *testing.T) {
 		{restricted + "]", restricted + ", {name: more}]", "allowPrivilegeEscalation"},
 		{restricted + "]", strings.Replace(restricted, "app", "renamed", 1) + "]", ""},
 		{"containers: [{name: app, securityContext: {privileged: true}}]", "containers: [{name: renamed, securityContext: {privileged: true}}]", "privileged"},
-		{"serviceAccountName: own, " + app, "initContainers: [{name: more, image: b}]", "image"},
-		{"serviceAccountName: own, " + app, "containers: [{name: app, image: b}]", "image"},
-		{"serviceAccountName: own, automountServiceAccountToken: false, " + app, "containers: [{name: app, image: b}]", ""},
+		{"serviceAccountName: own, " + app, "containers: [{name: app, image: b, args: [c], env: [{name: JAVA_OPTS, value: d}]}]", ""},
 		{"hostNetwork: true, " + app, "containers: [{name: app, image: a, args: [b]}]", "args"},
 		{"hostPID: true, volumes: [{name: v, configMap: {name: m}}], containers: [{name: app, volumeMounts: [{name: v, mountPath: /v}]}]",
 			"volumes: [{name: v, configMap: {name: other}}]", "volumeMounts[mountPath=/v]"},
@@ -160,7 +161,11 @@ func TestContainers(t *testing.T) {
 		{privileged, "command: [sh]", "command"},
 		{privileged, "readinessProbe: {exec: {command: [sh]}}", "exec"},
 		{privileged, "envFrom: [{configMapRef: {name: m}}]", "envFrom"},
-		{privileged, "env: [{name: OWN, value: b}]", "env[name=OWN]"},
+		{privileged, "env: [{name: OWN, value: b}]", ""},
+		{privileged, "env: null", ""},
+		{strings.Replace(privileged, "OWN", "MODE", 1), "env: [{name: MODE, value: b}]", "env[name=MODE]"},
+		{strings.Replace(privileged, "OWN", "MODE", 1), "env: null", "env[name=MODE]"},
+		{strings.Replace(privileged, "value: a", "valueFrom: {fieldRef: {fieldPath: spec.nodeName}}", 1), "env: [{name: OWN, value: b}]", "env[name=OWN]"},
 		{privileged, "env: [{name: LD_PRELOAD, value: b}]", "env[name=LD_PRELOAD]"},
 		{privileged, "env: [{name: MODE, value: b}]", "env[name=MODE]"},
 	} {
@@ -171,13 +176,66 @@ func TestContainers(t *testing.T) {
 	}
 }
 
+func TestAMountStaysWithinTheSubPathsOfAClaim(t *testing.T) {
+	pod := func(fields, mount string) string {
+		return claim + ", containers: [{name: app, " + fields + "volumeMounts: [{name: v, mountPath: /v, " + mount + "}]}]"
+	}
+	more := func(mount string) string {
+		return "initContainers: [{name: more, volumeMounts: [{name: v, mountPath: /w, " + mount + "}]}]"
+	}
+	const byTenant, tenant = "subPathExpr: $(TENANT)", "env: [{name: TENANT, value: a}], "
+	for _, c := range []change{
+		{pod("", "subPath: a"), more(""), "/w]"},
+		{pod("", "subPath: a"), more("subPath: ab"), "/w]"},
+		{pod("", "subPath: a"), more(byTenant), "/w]"},
+		{pod("", "subPath: a"), pod("", "subPath: b"), "/v]"},
+		{pod("", "subPath: a"), more("subPath: a"), ""},
+		{pod("", "subPath: a"), more("subPath: a/logs"), ""},
+		{pod("", ""), more("subPath: b"), ""},
+		{pod(tenant, byTenant), more(byTenant), "/w]"},
+		{pod(tenant, byTenant), pod("env: [{name: TENANT, value: b}], ", byTenant), "/v]"},
+		{pod(tenant, byTenant), pod("env: [{name: TENANT, value: a}, {name: TZ, value: UTC}], ", byTenant), ""},
+	} {
+		c.check(t, "Pod", "{spec: X}", false)
+	}
+}
+
+func TestAVolumePassesRightsOn(t *testing.T) {
+	const privileged = "volumes: [{name: v, emptyDir: {}}, {name: w, emptyDir: {}}, {name: m, configMap: {name: m}}], " +
+		"containers: [{name: app, securityContext: {privileged: true}, volumeMounts: [{name: v, mountPath: /v}, {name: m, mountPath: /m}]}]"
+	const other, copies = "volumeMounts: [{name: w, mountPath: /w}]", ", {name: copy, volumeMounts: [{name: v, mountPath: /v}, {name: w, mountPath: /w}]}"
+	for _, c := range []struct{ mounts, next, widens string }{
+		{mounted, "", "image"},
+		{other, copies, "image"},
+		{other, "", ""},
+		{readOnly, "", ""},
+		{"volumeMounts: [{name: m, mountPath: /m}]", "", ""},
+	} {
+		first := "initContainers: [{name: first, image: a, " + c.mounts + "}" + c.next + "]"
+		change{privileged + ", " + first, strings.Replace(first, "image: a", "image: b", 1), c.widens}.check(t, "Pod", "{spec: X}", false)
+	}
+	change{privileged, "initContainers: [{name: more, " + readOnly + "}]", "/v]"}.check(t, "Pod", "{spec: X}", false)
+}
+
 func TestAPodElsewhereReadsNoFurtherSecret(t *testing.T) {
+	const secret, fromSecret = "volumes: [{name: v, secret: {secretName: s}}], ", "envFrom: [{secretRef: {name: s}}]"
 	for _, c := range []change{
 		{app, "volumes: [{name: v, secret: {secretName: s}}]", "secret"},
 		{app, "imagePullSecrets: [{name: s}]", "imagePullSecrets"},
 		{app, "containers: [{name: app, envFrom: [{secretRef: {name: s}}]}]", "envFrom"},
 		{app, "containers: [{name: app, env: [{name: A, valueFrom: {secretKeyRef: {name: s}}}]}]", "secretKeyRef"},
 		{app, "containers: [{name: app, env: [{name: A, value: b}]}]", ""},
+		{"serviceAccountName: own, " + app, "initContainers: [{name: more, image: b}]", "image"},
+		{"serviceAccountName: own, " + app, "containers: [{name: app, image: b}]", "image"},
+		{"serviceAccountName: own, automountServiceAccountToken: false, " + app, "containers: [{name: app, image: b}]", ""},
+		{secret + app, "initContainers: [{name: more, " + mounted + "}]", "volumeMounts[mountPath=/v]"},
+		{secret + "containers: [{name: app, " + mounted + "}]", "containers: [{name: app, image: b, " + mounted + "}]", "image"},
+		{secret + "initContainers: [{name: first, " + mounted + "}], " + app, "containers: [{name: app, image: b}]", ""},
+		{"containers: [{name: app, " + fromSecret + "}]", "containers: [{name: app, image: b, " + fromSecret + "}]", "image"},
+		{"containers: [{name: app, " + fromSecret + "}]", "containers: [{name: app, env: [{name: A, value: b}], " + fromSecret + "}]", ""},
+		{"containers: [{name: app, " + fromSecret + "}]", "containers: [{name: app, env: [{name: A, value: $(KEY)}], " + fromSecret + "}]", "env[name=A]"},
+		{"initContainers: [{name: first, " + mounted + ", " + fromSecret + "}], containers: [{name: app, " + readOnly + "}]",
+			"containers: [{name: app, image: b, " + readOnly + "}]", "image"},
 	} {
 		c.check(t, "Pod", "{spec: X}", true)
 		change{c.before, c.patch, ""}.check(t, "Pod", "{spec: X}", false)
@@ -234,6 +292,9 @@ func TestOtherKinds(t *testing.T) {
 		"StatefulSet.apps": {
 			{"", "spec: {persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}}", "whenScaled"},
 			{"", "spec: {volumeClaimTemplates: [{spec: {dataSourceRef: {name: theirs}}}]}", "dataSourceRef"},
+			{"", "spec: {volumeClaimTemplates: [{metadata: {ownerReferences: [{name: mine}]}}]}", "ownerReferences"},
+			{"spec: {volumeClaimTemplates: [{metadata: {name: scratch, ownerReferences: [{name: a}]}}]}",
+				"spec: {volumeClaimTemplates: [{metadata: {name: data, ownerReferences: [{name: a}]}}]}", "metadata.name"},
 			{"", "spec: {template: {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: unconfined}}}}", "/app"},
 		},
 		"NetworkPolicy.networking.k8s.io":                           {{"", "spec: {ingress: [{}]}", "spec"}, {"", "metadata: {labels: {a: b}}", ""}},

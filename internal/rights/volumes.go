@@ -12,6 +12,9 @@ import (
 // ordinarySources reach nothing of the node, and no storage but a claim of the namespace.
 var ordinarySources = []string{"configMap", "downwardAPI", "emptyDir", "ephemeral", "image", "persistentVolumeClaim", "projected", "secret"}
 
+// readOnlySources are those to which no container can write.
+var readOnlySources = []string{"configMap", "downwardAPI", "image", "projected", "secret"}
+
 // privilegedSources are all other kinds of volume.
 var privilegedSources = func() (names []string) {
 	for field := range reflect.TypeFor[corev1.VolumeSource]().Fields() {
@@ -24,10 +27,14 @@ var privilegedSources = func() (names []string) {
 
 // isPrivileged reports whether the volume is of the node, is someone's storage, or has the pod's credentials.
 func isPrivileged(volume any) bool {
-	return slices.ContainsFunc(privilegedSources, func(source string) bool { return valueAt(volume, source) != nil }) ||
+	return hasSource(volume, privilegedSources...) ||
 		slices.ContainsFunc(asList(valueAt(volume, "projected", "sources")), func(source any) bool {
 			return valueAt(source, "serviceAccountToken") != nil || valueAt(source, "podCertificate") != nil
 		})
+}
+
+func hasSource(volume any, sources ...string) bool {
+	return slices.ContainsFunc(sources, func(source string) bool { return valueAt(volume, source) != nil })
 }
 
 func inVolumes(pod node) *WideningError {
@@ -42,46 +49,6 @@ func inVolumes(pod node) *WideningError {
 			}),
 		)
 	})
-}
-
-func inMounts(pod, c node) *WideningError {
-	return cmp.Or(c.at("volumeDevices").added("attaches a device"), first(c.at("volumeMounts").items("mountPath"), func(mount node) *WideningError {
-		volume := volumeOf(pod.after, mount.after)
-		writesClaim := valueAt(volume, "persistentVolumeClaim") != nil && isWritable(mount.after)
-		former := mountsOf(pod.before, mount.after)
-		wasReadOnly := len(former) > 0 && !slices.ContainsFunc(former, isWritable) || mount.before != nil && !isWritable(mount.before)
-		return cmp.Or(
-			mount.changedIf(isPrivileged(volume), "mounts a part of the node, outside storage or a token"),
-			mount.changedIf(writesClaim && wasReadOnly, "makes a claim writable"),
-			mount.at("mountPropagation").changedIf(mount.at("mountPropagation").after == "Bidirectional", reachesNode),
-		)
-	}))
-}
-
-func isWritable(mount any) bool { return valueAt(mount, "readOnly") != true }
-
-// volumeOf returns the pod's volume that a mount names, or nil.
-func volumeOf(pod, mount any) any {
-	for _, volume := range asList(valueAt(pod, "volumes")) {
-		if textAt(volume, "name") == textAt(mount, "name") {
-			return volume
-		}
-	}
-	return nil
-}
-
-// mountsOf returns all the pod's mounts of the same volume as mount.
-func mountsOf(pod, mount any) (mounts []any) {
-	for _, c := range containersOf(pod) {
-		mounts = append(mounts, asList(valueAt(c, "volumeMounts"))...)
-	}
-	return slices.DeleteFunc(mounts, func(other any) bool { return textAt(other, "name") != textAt(mount, "name") })
-}
-
-// isMountedByAnother reports whether another container than c could put files into the mount's volume.
-func isMountedByAnother(pod, c node, mount any) bool {
-	alone := map[string]any{"containers": []any{c.after}}
-	return len(mountsOf(pod.after, mount)) > len(mountsOf(alone, mount))
 }
 
 // inClaim judges a map that may be the spec of a claim, or of a StatefulSet.
