@@ -22,6 +22,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -134,8 +135,9 @@ func (c *Chart) restore(ctx context.Context, h *kube.Handle, restored kube.Data)
 }
 
 // export has nothing for a chart that has been destroyed, whose kept Secret would replace an export that has the progress too.
+// A chart that is switched off has no progress to lose.
 func (c *Chart) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
-	if p, err := readProgress(ctx, h); err != nil || p.Change == "" {
+	if p, err := readProgress(ctx, h); err != nil || p.Change == "" && !runstate.ModeOf(ctx).SwitchedOff {
 		return nil, err
 	}
 	return c.storedData(ctx, h)
