@@ -90,7 +90,7 @@ func (c *Chart) isFromHelm(live *unstructured.Unstructured) bool {
 // the live object that tells.
 func (c *Chart) findObsolete(ctx context.Context, a *scope.Attempt, r *revision, candidates []*unstructured.Unstructured) error {
 	for _, old := range candidates {
-		if !c.adopts() || isKept(old) || slices.Contains(dataKinds, old.GetKind()) || c.counterpart(old, r.Objects) != nil {
+		if !c.adopts() || isKept(old) || keeps(c.values.Policy, old) || c.counterpart(old, r.Objects) != nil {
 			continue
 		}
 		ref, canExist, err := c.locate(a, old)

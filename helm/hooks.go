@@ -25,9 +25,6 @@ const (
 	onFailure = "hook-failed"
 )
 
-// dataKinds are never deleted by a hook's policy.
-var dataKinds = []string{"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim"}
-
 // runner runs the hooks of one revision, one at a time. Its handle is that of the hooks' part.
 type runner struct {
 	*Chart
@@ -76,9 +73,12 @@ func (r *runner) createMissing(ctx context.Context, all []render.Hook) error {
 			continue
 		}
 		d, _ := r.desireHook(hook.Object) // The revision has been checked.
-		_, presence, err := r.get(ctx, d)
+		live, presence, err := r.get(ctx, d)
 		if err == nil && presence != kube.Ours {
-			d, _, err = r.mutated(ctx, hook)
+			var obj *unstructured.Unstructured
+			if d, obj, err = r.mutated(ctx, hook); err == nil && r.wasRegular(live, presence) {
+				keepRegular(obj)
+			}
 			missing = append(missing, d)
 		}
 		if err != nil {
@@ -196,8 +196,18 @@ func (r *runner) start(ctx context.Context, run *runs.Run, s runs.Standing, hook
 	if isAwaited(obj) {
 		unstructured.RemoveNestedField(obj.Object, runs.TTLPath...) // The Job could go before its end is seen.
 	}
+	live, presence, err := r.get(ctx, d)
+	if err != nil {
+		return err
+	}
+	wasRegular := r.wasRegular(live, presence)
+	if wasRegular && isAwaited(obj) {
+		return component.Terminal(fmt.Errorf("%s exists, and no hook has made it: delete it, or give the hook another name", run.Ref))
+	} else if wasRegular {
+		keepRegular(obj)
+	}
 	isReplaced := isAwaited(obj) || len(hook.DeletePolicies) == 0 || slices.Contains(hook.DeletePolicies, "before-hook-creation")
-	if _, isSkipped := r.isSkipped(d); isSkipped || !isReplaced || slices.Contains(dataKinds, obj.GetKind()) {
+	if _, isSkipped := r.isSkipped(d); isSkipped || !isReplaced || wasRegular || isKeptFromHooks(obj, d.Policy) {
 		return r.handle.Apply(ctx, d)
 	}
 	return run.Start(ctx, s, func() error {
@@ -250,7 +260,7 @@ func (r *runner) cleanUp(ctx context.Context, succeeded []render.Hook, failed ..
 		ttl, hasTTL, _ := unstructured.NestedFieldNoCopy(obj.Object, runs.TTLPath...)
 		switch {
 		case presence != kube.Ours:
-		case slices.Contains(hook.DeletePolicies, policy) && !slices.Contains(dataKinds, live.GetKind()):
+		case slices.Contains(hook.DeletePolicies, policy) && !r.wasRegular(live, presence) && !isKeptFromHooks(obj, d.Policy):
 			err = r.handle.Delete(ctx, d)
 		case hasTTL && isAwaited(live):
 			err = r.handle.Patch(ctx, live, func() { _ = unstructured.SetNestedField(live.Object, ttl, runs.TTLPath...) }) // A Job has a spec.

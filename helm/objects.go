@@ -11,6 +11,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/annotated"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -41,6 +42,11 @@ func isAdopting(p kube.Policy) bool { return p.Adopt != kube.AdoptNever || len(p
 func isKept(obj *unstructured.Unstructured) bool {
 	policy, _, _ := unstructured.NestedString(obj.Object, "metadata", "annotations", "helm.sh/resource-policy")
 	return strings.EqualFold(strings.TrimSpace(policy), "keep")
+}
+
+// keeps reports whether an object stays although Helm would delete it.
+func keeps(p kube.Policy, obj *unstructured.Unstructured) bool {
+	return p.Keep == kube.KeepAlways || object.HoldsData(obj.GroupVersionKind().GroupKind())
 }
 
 // desire does not modify obj, which other passes share.
