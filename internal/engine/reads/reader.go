@@ -52,7 +52,8 @@ func (r *Reader) Get(ctx context.Context, ref object.Ref, from apiclient.Source)
 	if !isPlanned {
 		live, err = r.cached.Get(ctx, ref, from)
 	}
-	if live != nil {
+	// The objects that the record lists are read by label.
+	if live != nil && (from != apiclient.Labelled || !r.Secrets.isOfAnotherTenant(ref.GroupKind(), live)) {
 		r.Secrets.see(ctx, ref, live)
 	}
 	return live, err

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/redact"
 	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Secrets is a scope's redactor, together with what it takes to learn the values that it must hide.
@@ -74,11 +76,19 @@ func (s *Secrets) Learn(ctx context.Context, store record.Store) {
 		}
 	}
 	for _, secret := range s.reader.cached.Cache.ReadBy(s.reader.cached.Key, object.Secret) {
-		if !foreign[secret.Key()] {
+		if !foreign[secret.Key()] && !s.isOfAnotherTenant(object.Secret, secret) {
 			s.Add(secret.Unstructured())
 		}
 	}
 	s.areLearnt.Store(complete && !runstate.IsDryRun(ctx)) // A dry run may have read the record that is to come.
+}
+
+// isOfAnotherTenant reports whether an object is another scope's Secret, outside this scope's namespace. An edited
+// record can have the engine read such a Secret, and to hide its values would confirm a tenant's guess.
+func (s *Secrets) isOfAnotherTenant(kind schema.GroupKind, live *object.Live) bool {
+	scope := s.reader.cached.Key
+	return kind == object.Secret && scope.Namespace != "" && live.Key().Namespace != scope.Namespace &&
+		live.Label(stored.OperatorLabel) == scope.Operator && live.Annotation(stored.OwnerAnnotation) != scope.String()
 }
 
 // see notes what an object holds that must be hidden, or must stay readable.

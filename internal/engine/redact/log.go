@@ -2,10 +2,14 @@ package redact
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"log/slog"
 	"slices"
+	"strings"
 
 	"github.com/go-logr/logr"
+	"github.com/go-logr/logr/funcr"
 )
 
 // WithLog returns a context whose logger hides every known value.
@@ -39,7 +43,7 @@ func (s logSink) WithValues(pairs ...any) logr.LogSink {
 }
 
 func (s logSink) WithName(name string) logr.LogSink {
-	return logSink{s.LogSink.WithName(name), s.redactor}
+	return logSink{s.LogSink.WithName(s.redactor.Text(name)), s.redactor}
 }
 
 func (s logSink) WithCallDepth(depth int) logr.LogSink {
@@ -49,14 +53,27 @@ func (s logSink) WithCallDepth(depth int) logr.LogSink {
 	return s
 }
 
-// clean turns only those values into text that have something to hide.
+// clean turns only those keys and values into text that have something to hide.
 func (s logSink) clean(pairs []any) []any {
 	pairs = slices.Clone(pairs)
-	for i := 1; i < len(pairs); i += 2 {
-		text := fmt.Sprintf("%+v", pairs[i])
-		if clean := s.redactor.Text(text); clean != text {
-			pairs[i] = clean
+	for i, value := range pairs {
+		for _, text := range printings(value) {
+			if clean := s.redactor.Text(text); clean != text {
+				pairs[i] = clean
+				break
+			}
 		}
 	}
 	return pairs
+}
+
+// printings returns the ways in which a logger may print a value. Unlike fmt, most of them follow pointers.
+func printings(value any) []string {
+	if text, isText := value.(string); isText {
+		return []string{text}
+	}
+	_, structured := funcr.NewFormatter(funcr.Options{}).FormatInfo(0, "", []any{"", value})
+	_, structured, _ = strings.Cut(structured, ` ""=`)
+	encoded, _ := json.Marshal(value) // What does not encode, no logger prints as JSON.
+	return []string{fmt.Sprintf("%+v", value), structured, string(encoded), slog.AnyValue(value).Resolve().String()}
 }

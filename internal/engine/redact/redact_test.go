@@ -61,6 +61,8 @@ func TestTheUsualSpellingsAreHidden(t *testing.T) {
 		"YAML":              strings.ReplaceAll(password, "'", "''"),
 		"base64 for URLs":   base64.RawURLEncoding.EncodeToString([]byte(password)),
 		"hexadecimal":       hex.EncodeToString([]byte(password)),
+		"upper case":        fmt.Sprintf("%X", password),
+		"with spaces":       fmt.Sprintf("% x", password),
 		"a list of numbers": strings.Trim(fmt.Sprintf("%d", []byte(password)), "[]"),
 	} {
 		assert.Equal(t, "with <(hidden)>", redactorOf(password).Text("with <"+spelling+">"), name)
@@ -110,6 +112,29 @@ func TestTheLogIsCleaned(t *testing.T) {
 	logger := logr.FromContextOrDiscard(redactorOf("letmein").WithLog(ctx)).WithValues("a", "letmein")
 	logger.Error(errors.New("no letmein"), "bad letmein", "b", []byte("letmein"), "c", 1)
 	assert.Equal(t, []string{`"msg"="bad (hidden)" "error"="no (hidden)" "a"="(hidden)" "b"="[(hidden)]" "c"=1`}, lines)
+}
+
+type lazyValue struct{ text func() string }
+
+func (l lazyValue) MarshalLog() any { return l.text() }
+
+func TestALoggedValueIsCleanedAsTheLoggerPrintsIt(t *testing.T) {
+	type login struct{ Password *string }
+	password := "letmein"
+	for name, value := range map[string]any{
+		"pointer":          &password,
+		"field":            login{&password},
+		"within a map":     map[string][]*login{"a": {{&password}}},
+		"pointer to bytes": struct{ Data *[]byte }{new([]byte(password))},
+		"marshaler":        lazyValue{func() string { return password }},
+	} {
+		var line string
+		ctx := logr.NewContext(t.Context(), funcr.NewJSON(func(text string) { line = text }, funcr.Options{}))
+		logr.FromContextOrDiscard(redactorOf(password).WithLog(ctx)).Info("connecting", "value", value, "other", login{new("public")})
+		assert.Contains(t, line, redact.Hidden, name)
+		assert.NotContains(t, line, password, name)
+		assert.Contains(t, line, `"other":{"Password":"public"}`, name)
+	}
 }
 
 func TestANoteKeepsItsIDs(t *testing.T) {

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"encoding/base64"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -128,10 +127,20 @@ func spellings(text string) []string {
 		}
 	}
 	if len(text) >= minWordLength {
-		// Go prints a Secret's data as lists of numbers.
-		all = append(all, hex.EncodeToString([]byte(text)), strings.Trim(fmt.Sprintf("%d", []byte(text)), "[]"))
+		all = append(all, asNumbers([]byte(text))...)
 	}
 	return distinct(all)
+}
+
+// asNumbers returns the bytes in hexadecimal, and as the lists that Go and its loggers print for a Secret's data.
+func asNumbers(data []byte) []string {
+	decimal := strings.Trim(fmt.Sprintf("%d", data), "[]")
+	all := []string{decimal, strings.ReplaceAll(decimal, " ", ","), strings.ReplaceAll(decimal, " ", ", ")}
+	for _, format := range []string{"%x", "%X"} {
+		spaced := fmt.Sprintf(strings.Replace(format, "%", "% ", 1), data)
+		all = append(all, fmt.Sprintf(format, data), spaced, strings.ReplaceAll(spaced, " ", ":"))
+	}
+	return append(all, strings.TrimSuffix(strings.TrimPrefix(fmt.Sprintf("%#v", data), "[]byte{"), "}"))
 }
 
 // quotings returns the text as Go and JSON write it between quotes.

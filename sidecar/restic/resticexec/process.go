@@ -14,7 +14,8 @@ import (
 
 const (
 	maxMessageBytes = 512
-	maxTailBytes    = 4096
+	// maxTailBytes leaves room in a termination message, which the kubelet cuts at 4 KiB.
+	maxTailBytes = 3072
 	// stopTimeout is how long an interrupted process gets before it is killed.
 	stopTimeout = 10 * time.Second
 )
@@ -40,21 +41,35 @@ func execute(ctx context.Context, stdout io.Writer, command []string) (code int,
 }
 
 // tail keeps the end of what is written to it.
-type tail []byte
+type tail struct {
+	data []byte
+	// startsWithinLine says that the start of the first line is lost.
+	startsWithinLine bool
+}
 
 func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	*t = (*t)[max(0, len(*t)-maxTailBytes):]
+	t.data = append(t.data, p...)
+	if excess := len(t.data) - maxTailBytes; excess > 0 {
+		t.data, t.startsWithinLine = t.data[excess:], t.data[excess-1] != '\n'
+	}
 	return len(p), nil
 }
 
-// message returns the end of the output as plain text. restic's JSON would push out what a dump has said before.
+// message returns the last lines as plain text. restic's JSON would push out what a dump has said before.
+// No line is cut, since a part of a secret would escape redaction.
 func (t *tail) message() string {
+	data := t.data
+	if t.startsWithinLine {
+		_, data, _ = bytes.Cut(data, []byte("\n"))
+	}
 	var text string
-	for line := range bytes.Lines(*t) {
+	for line := range bytes.Lines(data) {
 		text += plain(line)
 	}
-	return strings.TrimSpace(strings.ToValidUTF8(text[max(0, len(text)-maxMessageBytes):], ""))
+	for text = strings.TrimSpace(text); len(text) > maxMessageBytes && strings.Contains(text, "\n"); {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.TrimSpace(strings.ToValidUTF8(text, ""))
 }
 
 // plain returns the message in one of restic's JSON lines, and any other line as it is.
