@@ -57,10 +57,9 @@ func (e *enclosingNode) Path() string {
 	return runstate.PathOf("", e.node.name)
 }
 
-// IsOrdered implements [runstate.Node].
+// IsOrdered implements [runstate.Node]. A nested graph may be part of a component that destroys in another order.
 func (e *enclosingNode) IsOrdered() bool {
-	outer := e.identities.outer
-	return e.identities.hasDependants(e.node) || hasOwnDestroy(e.node.built()) || outer != nil && outer.IsOrdered()
+	return e.identities.outer != nil || e.identities.hasDependants(e.node) || hasOwnDestroy(e.node.built())
 }
 
 func (s *identities) hasDependants(n *Node) bool {
