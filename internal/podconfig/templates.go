@@ -23,15 +23,30 @@ func PodSpecs(spec fields.Map) (pods []fields.Map) {
 	return pods
 }
 
-// SourcesIn is [SourcesOf] for all [PodSpecs].
+// SourcesIn is [SourcesOf] for all [PodSpecs], and also has the Secrets that storage drivers read when they mount a volume.
 func SourcesIn(spec fields.Map) Sources {
 	found := Sources{}
 	for _, pod := range PodSpecs(spec) {
 		for source, isNeeded := range SourcesOf(pod) {
 			found[source] = found[source] || isNeeded
 		}
+		for _, volume := range Items(pod, "volumes") {
+			found.addCredentials(volume)
+		}
 	}
 	return found
+}
+
+func (s Sources) addCredentials(volume fields.Map) {
+	for _, value := range volume {
+		driver, _ := value.(fields.Map)
+		for _, field := range [...]string{"secretRef", "nodePublishSecretRef"} {
+			reference, _ := driver[field].(fields.Map)
+			if name, _ := reference["name"].(string); name != "" {
+				s[Source{"Secret", name}] = true
+			}
+		}
+	}
 }
 
 // IsOfCertificate reports whether a [Digest] is that of a Secret with a certificate.
