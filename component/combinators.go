@@ -31,8 +31,8 @@ func OpDestroyAndWait(components ...Deployer) DeployMigrateWaiter {
 func NoOp() DeployMigrateWaiter { return &sequence{} }
 
 // When switches c on or off. Switched off, it is destroyed by every verb, and is ready once it is gone. What its
-// policy keeps, such as backups, stays. Switched on, it gets the verbs that it lacks: waits and Migrate do nothing,
-// and Restore deploys.
+// policy keeps, such as backups, stays, and its generated values travel in a migration. Switched on, it gets the verbs
+// that it lacks: waits and Migrate do nothing, and Restore deploys.
 func When(on bool, c Deployer) DeployMigrateWaiter {
 	if on {
 		return &sequence{all: withoutNil([]Deployer{c})}
@@ -56,7 +56,7 @@ func (s *sequence) mode(ctx context.Context) context.Context {
 	if !s.keepsData {
 		return ctx
 	}
-	return runstate.WithMode(ctx, func(m *runstate.Mode) { m.SwitchedOff = true })
+	return switchedOff(ctx)
 }
 
 func isOff(c Deployer) bool {
@@ -76,6 +76,9 @@ func (s *sequence) Migrate(ctx context.Context) error { return s.act(ctx, migrat
 func (s *sequence) Restore(ctx context.Context, state *State) error {
 	if err := s.CheckRestore(ctx, state); err != nil {
 		return err
+	}
+	if s.off {
+		ctx = runstate.WithMode(ctx, func(m *runstate.Mode) { m.Postponed = state })
 	}
 	return s.act(ctx, restoring(state))
 }
@@ -131,7 +134,7 @@ func (s *sequence) meaning(goal Goal) Goal {
 
 func (s *sequence) Export(ctx context.Context, state *State) error {
 	if s.off {
-		return nil
+		return exportKept(ctx, s, state)
 	}
 	if err := checkPassive(ctx, s); err != nil {
 		return err

@@ -20,7 +20,7 @@ type operation struct {
 var (
 	deploying  = operation{act: deploy, goal: Ready}
 	destroying = operation{act: destroy, goal: Gone}
-	migrating  = operation{act: migrate, goal: Migrated, check: checkMigration}
+	migrating  = operation{act: migrate, goal: Migrated, check: checkMigrating}
 )
 
 func restoring(state *State) operation {
@@ -37,6 +37,13 @@ func restoring(state *State) operation {
 }
 
 func awaiting(goal Goal) operation { return operation{goal: goal, awaitAll: true} }
+
+func checkMigrating(ctx context.Context, c Deployer) error {
+	if err := checkMigration(ctx, c); err != nil {
+		return err
+	}
+	return checkMigrate(ctx, c, true)
+}
 
 func checkMigration(_ context.Context, c Deployer) error {
 	if isOff(c) {

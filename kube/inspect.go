@@ -96,6 +96,11 @@ func (r Record) MayList(kind schema.GroupKind, key types.NamespacedName) bool {
 	return r.content == nil || slices.ContainsFunc(r.content.Components, func(e *record.Entry) bool { return record.Contains(e.Objects, id) })
 }
 
+// HasComponent reports whether the record has an entry for the component, which it loses when it is destroyed.
+func (r Record) HasComponent(name string) bool {
+	return r.content != nil && r.content.Entry(name) != nil
+}
+
 // Relation is what a component has to do with an object.
 type Relation string
 

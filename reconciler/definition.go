@@ -46,7 +46,7 @@ func abandons(owner client.Object) bool { return owner.GetAnnotations()[AbandonA
 
 func (d *definition[T]) state(owner T) stateStore {
 	return stateStore{
-		secret: stateSecretOf(d.scope(owner), owner, d.kind),
+		secret: stateSecretOf(d.scope(owner), owner, d.kind), isClusterWide: d.ClusterWideState,
 		// It has no record, so that nothing ever prunes the state or tears it down.
 		scope: d.cluster.ScopeFor(owner, slices.Concat(d.Scope, []kube.ScopeOption{kube.WithName("state"), kube.WithoutRecord()})...),
 	}

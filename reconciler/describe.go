@@ -56,6 +56,8 @@ type Description struct {
 	HeldRestarts []HeldRestart
 	// SwitchedOff names the components that the graph has, but keeps destroyed.
 	SwitchedOff []string
+	// ExpectedDestroys names the nodes with a Destroy of the author's, which a teardown from the record would skip.
+	ExpectedDestroys []string
 	// StateSecret is set during a migration or a restore. OtherStateSecrets are those of the other controllers in the
 	// same manager that serve the owner, each of which has a description of its own.
 	StateSecret       client.ObjectKey
@@ -70,6 +72,7 @@ type HeldRestart struct {
 
 // Describe returns how an owner stands, from the owner and from the record of one of its scopes. It writes nothing.
 // Get the scope from [kube.Record.Scope]; for an owner without a record, any scope of the owner will do.
+// For a record without an owner, pass an empty object.
 // If the record cannot be read, the description beside the error has what the owner alone shows.
 //
 // Whoever may edit the record can change the description, but cannot make it name another namespace or an annotation
@@ -84,6 +87,8 @@ func Describe(ctx context.Context, scope *kube.Scope, owner *unstructured.Unstru
 		return client.ObjectKey{Namespace: cmp.Or(scope.Namespace(), scope.RecordNamespace()), Name: secret.Name}
 	}
 	d := Description{Condition: conditionOf(owner, cmp.Or(noted.ConditionType, ConditionReady)), PausedAnnotation: PausedAnnotation, SwitchedOff: off}
+	var expectedErr error
+	d.ExpectedDestroys, expectedErr = expectedDestroys(ctx, scope)
 	if mayPause(paused) {
 		d.PausedAnnotation = paused
 	}
@@ -105,7 +110,7 @@ func Describe(ctx context.Context, scope *kube.Scope, owner *unstructured.Unstru
 		}
 	}
 	d.State = stateOf(owner, d, noted.State)
-	return d, cmp.Or(notedErr, pausedErr, heldErr, offErr)
+	return d, cmp.Or(notedErr, pausedErr, heldErr, offErr, expectedErr)
 }
 
 // mayPause is false for an annotation that does something else when a tool sets it to "true".

@@ -18,13 +18,13 @@ type stage string
 
 const (
 	// stageMigrating says that no destination can have this migration's state, so the source may become active again.
-	stageMigrating stage = "migrating"
+	stageMigrating stage = stored.StageMigrating
 	// stageRefused says that the migration has not begun, since the graph cannot be built or cannot migrate.
-	stageRefused stage = "refused"
+	stageRefused stage = stored.StageRefused
 	// stageSaved says that a destination may be running. Only a request to restore makes the source active again.
 	stageSaved stage = "saved"
 	// stageCallingOff lasts until the source is ready again, and no restore is asked for any more.
-	stageCallingOff stage = "calling off"
+	stageCallingOff stage = stored.StageCallingOff
 	// stageRestoring says that some nodes may still lack their part of the state. A Deploy would generate their
 	// secrets anew, and run their Jobs again.
 	stageRestoring stage = "restoring"
@@ -32,9 +32,7 @@ const (
 )
 
 // savesNoState says that the state Secret, if there is one, is that of an earlier migration.
-func (s stage) savesNoState() bool {
-	return s == stageMigrating || s == stageRefused || s == stageCallingOff
-}
+func (s stage) savesNoState() bool { return stored.SavesNoState(string(s)) }
 
 // isUnfinished says that it takes a restore, and not a Deploy, to make the owner active.
 func (s stage) isUnfinished() bool { return s.savesNoState() || s == stageRestoring }

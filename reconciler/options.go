@@ -83,6 +83,9 @@ type Options[T client.Object] struct {
 
 	// WithoutMigration refuses OperationAnnotation, and so needs no rights on Secrets.
 	WithoutMigration bool
+	// ClusterWideState lets the state of a namespaced owner hold the data of objects outside its namespace, such as the
+	// key of a CA. Whoever can read and write the Secrets beside the owner can then read and choose that data.
+	ClusterWideState bool
 
 	// Finalizer is by default "deploykit.io/<operator>".
 	Finalizer string

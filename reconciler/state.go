@@ -19,6 +19,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	engine "github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -30,6 +31,24 @@ type stateStore struct {
 	secret client.ObjectKey
 	// scope writes the Secret. It is not the scope of the owner's graph.
 	scope *kube.Scope
+	// isClusterWide is Options.ClusterWideState.
+	isClusterWide bool
+}
+
+// attach tells the engine where the state lies, and how to load it for a component that is switched on after a restore.
+func (s stateStore) attach(ctx context.Context, scope *kube.Scope) context.Context {
+	return runstate.WithMode(ctx, func(m *runstate.Mode) {
+		if !s.isClusterWide {
+			m.StateNamespace = scope.Namespace()
+		}
+		m.LoadState = engine.StateLoader(func(ctx context.Context) (*component.State, error) {
+			saved, err := s.load(ctx, scope)
+			if saved == nil {
+				return nil, err
+			}
+			return saved.State, err
+		})
+	})
 }
 
 func stateSecretOf(scope *kube.Scope, owner client.Object, kind string) client.ObjectKey {
@@ -152,11 +171,27 @@ func (s stateStore) saver(scope *kube.Scope, graph *component.Graph) *kube.Compo
 				return nil, err
 			}
 		}
-		if err := cmp.Or(graph.Export(ctx, state), scope.ExportNotes(ctx, state)); err != nil {
+		ctx = s.attach(ctx, scope)
+		if err := cmp.Or(graph.Export(ctx, state), exportKept(ctx, scope, state), scope.ExportNotes(ctx, state)); err != nil {
 			return nil, err
 		}
 		return json.Marshal(state)
 	})
+}
+
+// exportKept covers the switched-off components that the graph cannot see, since a type of the author's hides them.
+func exportKept(ctx context.Context, scope *kube.Scope, state *component.State) error {
+	for _, s := range engine.StepScopes(ctx, engineOf(scope)) {
+		for _, c := range s.Components() {
+			if !c.IsLeaving() {
+				continue
+			}
+			if err := c.ExportKept(ctx, state); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // writer returns the component that stores what encode makes of the Secret, which is blank if it is absent.

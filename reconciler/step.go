@@ -24,10 +24,10 @@ func (s step[T]) advance(ctx context.Context, scope *kube.Scope, verb func(*comp
 		return unbuilt(err)
 	}
 	result := Result{Graph: graph}
+	if !s.WithoutMigration {
+		ctx = s.state(s.owner).attach(ctx, scope)
+	}
 	if result.Report, result.Err = verb(graph, ctx); result.Done {
-		if err := recordops.NoteSwitchedOff(ctx, engineOf(scope)); err != nil {
-			return result.withError(err)
-		}
 		return result.withObservation(scope.Prune(ctx))
 	}
 	if undeclared, _ := recordops.Undeclared(ctx, engineOf(scope)); len(undeclared) > 0 && result.Message != "" { // The step has met any error too.

@@ -23,6 +23,12 @@ type Mode struct {
 	SwitchedOff bool
 	// Restoring is the state of a Restore that a wrapper's Deploy stands for. Its type is in a package that imports this one.
 	Restoring any
+	// Postponed is the state of a Restore that a Destroy stands for, since the component is switched off.
+	Postponed any
+	// LoadState is how the engine gets that state again, once the component is switched on.
+	LoadState any
+	// StateNamespace is set if the state of a migration lies where the tenants of that namespace can read and write it.
+	StateNamespace string
 }
 
 type modeKey struct{}

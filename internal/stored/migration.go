@@ -13,5 +13,21 @@ const (
 	CalledOffStateID = "called-off"
 )
 
+// The values of [MigrationNote] while no destination can have the migration's state.
+const (
+	StageMigrating  = "migrating"
+	StageRefused    = "refused"
+	StageCallingOff = "calling off"
+)
+
+// SavesNoState reports whether a value of [MigrationNote] is one of those.
+func SavesNoState(stage string) bool {
+	return stage == StageMigrating || stage == StageRefused || stage == StageCallingOff
+}
+
+// UnrestoredNote is a scope's own. It names the components that were switched off during a restore, and whose
+// generated values are still in the state.
+const UnrestoredNote Note[[]string] = "deploykit.io/unrestored"
+
 // EarlierSnapshotsNote names the snapshots before that of [SnapshotTakenNote], oldest first.
 const EarlierSnapshotsNote = "taken-earlier"

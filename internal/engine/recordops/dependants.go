@@ -32,7 +32,7 @@ func RequiredBy(dependants []string, override string) error {
 // checkDependants refuses to remove a component that has dependants, other than the scope's own that go too.
 func checkDependants(ctx context.Context, a *scope.Attempt, e *record.Entry, isTeardown bool) error {
 	label := e.Notes[stored.DependantsNote]
-	if label == "" || e.Migrated || a.Scope.Settings().AbandonExternal {
+	if label == "" || scope.IsHandedOver(ctx, a.Scope, e) || a.Scope.Settings().AbandonExternal {
 		return nil
 	}
 	r, err := a.Record.Get(ctx)
@@ -52,7 +52,7 @@ func checkDependants(ctx context.Context, a *scope.Attempt, e *record.Entry, isT
 		if err != nil {
 			return ref.Wrap(err)
 		}
-		if live != nil && (!a.Identity.Owns(live) || !isTeardown && !willBePruned(a.Scope, r, live.Annotation(stored.ComponentAnnotation))) {
+		if live != nil && (!a.Identity.Owns(live) || !isTeardown && !willBePruned(ctx, a.Scope, r, live.Annotation(stored.ComponentAnnotation))) {
 			remaining = append(remaining, list.Items[i].GetLabels()[label])
 		}
 	}
@@ -60,6 +60,6 @@ func checkDependants(ctx context.Context, a *scope.Attempt, e *record.Entry, isT
 }
 
 // willBePruned is false for all components while pruning is bound to stop at one with external effects.
-func willBePruned(s *scope.Scope, r *record.Record, name string) bool {
-	return s.Component(name) == nil && !slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return s.Component(e.Name) == nil && needsOwnDestroy(s, e) })
+func willBePruned(ctx context.Context, s *scope.Scope, r *record.Record, name string) bool {
+	return s.Component(name) == nil && !slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return s.Component(e.Name) == nil && needsOwnDestroy(ctx, s, e) })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -40,18 +41,45 @@ func SetNote(ctx context.Context, s *scope.Scope, key, value string) error {
 	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error { return hooks.SetNote(ctx, a, key, value) })
 }
 
-// NoteSwitchedOff lets tools know which components have been declared and destroyed in this reconcile.
+// NoteSwitchedOff lets tools know which components have been declared and destroyed in this reconcile, in s and in
+// the other scopes of its step.
 func NoteSwitchedOff(ctx context.Context, s *scope.Scope) error {
-	var names []string
-	for _, c := range s.Components() {
-		if c.IsLeaving() {
-			names = append(names, c.Name())
+	if !runstate.MayWrite(ctx) || s.Settings().ForTeardown {
+		return nil
+	}
+	for _, one := range scope.StepScopes(ctx, s) {
+		if err := noteSwitchedOff(ctx, one, one == s); err != nil {
+			return err
 		}
 	}
-	slices.Sort(names)
+	return nil
+}
+
+// noteSwitchedOff keeps the names of undeclared components unless isComplete, since several scopes can share a record.
+// The note alone keeps no record alive, since nothing counts as unwanted without a record.
+func noteSwitchedOff(ctx context.Context, s *scope.Scope, isComplete bool) error {
 	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
+		r, err := a.Record.Get(ctx)
+		if err != nil || !a.HasRecord() {
+			return err
+		}
+		if !slices.ContainsFunc(r.Components, hasMoreThanSwitchedOff) {
+			return stored.SwitchedOffNote.Set(ctx, a.Entry(), nil)
+		}
+		names, _ := stored.SwitchedOffNote.Get(ctx, a.Entry()) // A damaged note is replaced.
+		names = slices.DeleteFunc(names, func(name string) bool { return isComplete || s.Component(name) != nil })
+		for _, c := range s.Components() {
+			if c.IsLeaving() {
+				names = append(names, c.Name())
+			}
+		}
+		slices.Sort(names)
 		return stored.SwitchedOffNote.Set(ctx, a.Entry(), names)
 	})
+}
+
+func hasMoreThanSwitchedOff(e *record.Entry) bool {
+	return e.Name != stored.ScopeNotesEntry || len(e.Notes) > 1 || e.Notes[string(stored.SwitchedOffNote)] == ""
 }
 
 // localNotes are about one end of a migration, and do not travel.

@@ -30,7 +30,7 @@ func Prune(ctx context.Context, s *scope.Scope) (component.Observation, error) {
 	if err == nil && runstate.MayWrite(ctx) {
 		err = scope.ForgetFormerDestroys(ctx, s)
 	}
-	if err = apiclient.Worst(err, s.Record().Flush(ctx)); err == nil {
+	if err = apiclient.Worst(apiclient.Worst(err, NoteSwitchedOff(ctx, s)), s.Record().Flush(ctx)); err == nil {
 		err = s.Call("").Try(ctx, markRecord)
 	}
 	if err == nil && !runstate.IsDryRun(ctx) {

@@ -122,8 +122,8 @@ func eachRecorded(ctx context.Context, s *scope.Scope, do func(*record.Entry) er
 	return nil
 }
 
-func needsOwnDestroy(s *scope.Scope, e *record.Entry) bool {
-	return e.External && !e.Migrated && !s.Settings().AbandonExternal
+func needsOwnDestroy(ctx context.Context, s *scope.Scope, e *record.Entry) bool {
+	return e.External && !scope.IsHandedOver(ctx, s, e) && !s.Settings().AbandonExternal
 }
 
 func checkNeedsNoDestroy(ctx context.Context, a *scope.Attempt) error {
@@ -131,7 +131,7 @@ func checkNeedsNoDestroy(ctx context.Context, a *scope.Attempt) error {
 	if err != nil || a.Scope.Settings().AbandonExternal {
 		return err
 	}
-	if needsOwnDestroy(a.Scope, e) {
+	if needsOwnDestroy(ctx, a.Scope, e) {
 		return fmt.Errorf("the component has effects outside Kubernetes: %w", ErrExternal)
 	}
 	hasHooks, err := runs.ChartNeedsDestroy(ctx, a)

@@ -37,7 +37,7 @@ func ChartNeedsDestroy(ctx context.Context, a *scope.Attempt) (bool, error) {
 		return false, err
 	}
 	state := chartStateOf(r, a.Identity.Component)
-	if state == nil || state.Migrated {
+	if state == nil || scope.IsHandedOver(ctx, a.Scope, state) {
 		return false, nil
 	}
 	p, err := ChartProgressNote.Decode(state.Notes[stored.ChartProgressNote])

@@ -28,6 +28,9 @@ func performDeploy(ctx context.Context, c *Component, verb Hook) error {
 }
 
 func deploy(ctx context.Context, a *Attempt) error {
+	if isDone, err := restorePostponed(ctx, a); isDone {
+		return err
+	}
 	return deployWith(ctx, a, a.Component.definition.Deploy)
 }
 

@@ -34,10 +34,13 @@ func destroy(ctx context.Context, a *Attempt) error {
 		return err
 	}
 	e, err := a.Entry().Get(ctx)
+	if err == nil {
+		err = noteSwitchedOff(ctx, a, e)
+	}
 	if err != nil {
 		return err
 	}
-	hasEffects := !e.Migrated && (e.External || !a.HasRecord())
+	hasEffects := !IsHandedOver(ctx, a.Scope, e) && (e.External || !a.HasRecord())
 	if definition.Destroy != nil && (!definition.External || hasEffects) && !skipsExternalHook(a) && !isOrphaning {
 		if err := definition.Destroy(ctx, a); err != nil {
 			return err

@@ -15,6 +15,9 @@ import (
 func (c *Component) Migrate(ctx context.Context) error { return c.perform(ctx, migrate) }
 
 func migrate(ctx context.Context, a *Attempt) error {
+	if err := checkMigrate(ctx, a); err != nil {
+		return err
+	}
 	if err := a.Resume(ctx); err != nil {
 		return err
 	}
@@ -36,7 +39,7 @@ func checkMigrated(ctx context.Context, a *Attempt) error {
 	if err != nil {
 		return err
 	}
-	if !e.Migrated && a.HasRecord() {
+	if (!e.Migrated || c.IsLeaving() && !IsHandedOver(ctx, a.Scope, e)) && a.HasRecord() {
 		return component.Pending("NotMigrated", c.Name()+" has not been migrated")
 	}
 	if c.definition.Deploy == nil {
@@ -51,7 +54,8 @@ func checkMigrated(ctx context.Context, a *Attempt) error {
 
 // Export adds the component's notes and data to state. It fails unless the component is passive.
 func (c *Component) Export(ctx context.Context, state *component.State) error {
-	return c.Call().Try(ctx, func(ctx context.Context, a *Attempt) error {
+	var part StatePart
+	err := c.Call().Try(ctx, func(ctx context.Context, a *Attempt) error {
 		seen, err := AsObservation(checkMigrated(ctx, a))
 		if err != nil {
 			return err
@@ -63,23 +67,25 @@ func (c *Component) Export(ctx context.Context, state *component.State) error {
 		if err != nil {
 			return err
 		}
-		name, part := c.Name(), StatePart{}
 		if a.HasRecord() {
 			part.Notes = e.Notes
 		}
-		if c.definition.Export != nil {
-			if part.Data, err = c.definition.Export(ctx, a); err != nil {
-				return err
-			}
-			// The notes tell the destination that a value is lost, and not yet to be made. They get a part of their
-			// own, so that they erase no earlier export of the value.
-			if len(part.Data) == 0 {
-				name += stored.NotesOnlySuffix
-			}
-		}
-		if len(part.Notes) == 0 && len(part.Data) == 0 {
-			return nil
-		}
-		return state.Set(name, part)
+		return nil
 	})
+	if err == nil && c.definition.Export != nil {
+		part.Data, err = c.exportData(ctx)
+	}
+	if err != nil || len(part.Notes) == 0 && len(part.Data) == 0 {
+		return err
+	}
+	return c.Call().Named(state.Set(partName(c, part.Data), part))
+}
+
+// partName gives notes without the component's data a part of their own, so that they erase no earlier export of the
+// data. They tell the destination that a value is lost, and not yet to be made.
+func partName(c *Component, data Data) string {
+	if c.definition.Export != nil && len(data) == 0 {
+		return c.Name() + stored.NotesOnlySuffix
+	}
+	return c.Name()
 }

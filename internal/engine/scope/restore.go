@@ -52,8 +52,9 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 		a.StateID = ""
 		return deploy(ctx, a)
 	}
-	data := part.data()
+	data, reach := part.data(), stateReachOf(ctx)
 	if export := a.Component.definition.Export; export != nil && (isCalledOff || isOutdated) {
+		reach = ""
 		// The latest data is what the component has here.
 		if data, err = export(ctx, a); err != nil && !isCalledOff {
 			return err
@@ -64,7 +65,15 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 			data = nil
 		}
 	}
-	if err := deployWith(ctx, a, func(ctx context.Context, a *Attempt) error { return hook(ctx, a, data) }); err != nil {
+	isPostponed, err := isListed(ctx, a, stored.UnrestoredNote)
+	if err == nil && len(data) == 0 && (isPostponed || part.standsForKeptValues()) {
+		data, err = postponedData(ctx, a)
+		reach = stateReachOf(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if err := restoreData(ctx, a, data, reach); err != nil {
 		return err
 	}
 	return a.Entry().Update(ctx, func(e *record.Entry) { e.StateID, e.Restored = id, true })
@@ -86,8 +95,8 @@ func admitState(ctx context.Context, a *Attempt, state *component.State) (*State
 	}
 	a.StateID = StateID(state)
 	e, err := a.Entry().Get(ctx)
-	if hook := a.Component.definition.CheckRestore; err == nil && hook != nil && !e.IsRestored(a.StateID) && a.StateID != stored.CalledOffStateID {
-		err = hook(ctx, a, part.data())
+	if err == nil && !e.IsRestored(a.StateID) && a.StateID != stored.CalledOffStateID {
+		err = admitData(ctx, a, part.data())
 	}
 	return part, e, err
 }
