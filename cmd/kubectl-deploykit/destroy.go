@@ -10,6 +10,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler"
 )
 
 const (
@@ -91,11 +93,24 @@ func (s *session) planTeardown(ctx context.Context, r kube.Record) (component.Pl
 	if err != nil {
 		return nil, err
 	}
+	if err := checkNoDestroyExpected(ctx, scope); err != nil {
+		return nil, err
+	}
 	plan, err := scope.PlanPrune(ctx) // The scope declares nothing, so this is all of it.
 	if at := slices.IndexFunc(plan, func(c component.Change) bool { return c.Action == component.Unknown }); err == nil && at >= 0 {
 		return nil, fmt.Errorf("it is not known what would go with it: %s", plan[at].Diff)
 	}
 	return plan, err
+}
+
+// checkNoDestroyExpected fails if a teardown from the record would skip code that only the operator has.
+func checkNoDestroyExpected(ctx context.Context, scope *kube.Scope) error {
+	d, err := reconciler.Describe(ctx, scope, &unstructured.Unstructured{})
+	if err != nil || len(d.ExpectedDestroys) == 0 {
+		return err
+	}
+	return fmt.Errorf("only the operator can run the Destroy of %s: create the owner again and delete it, with the annotation %s=true to do without",
+		strings.Join(d.ExpectedDestroys, ", "), reconciler.AbandonAnnotation)
 }
 
 func deletedBy(plan component.Plan) (deleted []reference) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -160,22 +161,28 @@ func (v *survey) asLeftover(ctx context.Context, obj *metav1.PartialObjectMetada
 }
 
 // whyOwnerMayWant returns "" if the record is known to list all that its owner wants. That takes an operator which has
-// finished its work, and so has undone any edit of the record.
+// finished its work, and so has undone any edit of the record. If the operator reports nothing, only a component that
+// is still deployed shows that it does without an object.
 func (v *survey) whyOwnerMayWant(ctx context.Context, r kube.Record, component string) string {
-	if r.OwnerKind.Kind == "" || v.isGone(ctx, r.ScopeKey) {
+	if v.isGone(ctx, r.ScopeKey) {
 		return ""
 	}
 	var d reconciler.Description
-	scope, scopeErr := r.Scope(v.cluster.Client)
-	owner, err := v.cluster.fetchOwner(ctx, r.ScopeKey)
-	if err = cmp.Or(scopeErr, err); err == nil && owner != nil {
-		d, err = reconciler.Describe(ctx, scope, owner)
+	var owner *unstructured.Unstructured
+	scope, err := r.Scope(v.cluster.Client)
+	if err == nil && r.OwnerKind.Kind != "" {
+		owner, err = v.cluster.fetchOwner(ctx, r.ScopeKey)
+	}
+	if err == nil {
+		d, err = reconciler.Describe(ctx, scope, cmp.Or(owner, &unstructured.Unstructured{}))
 	}
 	switch {
 	case err != nil:
 		return "it is not known whether its owner wants it: " + err.Error()
 	case slices.Contains(d.SwitchedOff, component):
 		return "its component is only switched off"
+	case owner != nil && d.State == reconciler.StateUnknown && !r.HasComponent(component):
+		return "its owner may still want it, and has no condition that says whether it is ready"
 	case owner != nil && d.State != reconciler.StateReady && d.State != reconciler.StateUnknown:
 		return fmt.Sprintf("its owner may still want it, and is %s", d.State)
 	default:

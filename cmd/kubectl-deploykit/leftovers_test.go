@@ -85,6 +85,34 @@ func TestLeftoversSparesWhatALivingOwnerMayWant(t *testing.T) {
 	assert.False(t, term.hasClaim("data"))
 }
 
+func TestLeftoversSparesWhatAnotherControllerMayWant(t *testing.T) {
+	term := newTerminal(t, fixture.New(t, cp))
+	owner := &fixture.Owner{ObjectMeta: fixture.Meta("", "shop")}
+	term.Create(owner)
+	step := func(on bool, names ...string) {
+		s, g := term.Cluster.ScopeFor(owner), component.NewGraph()
+		g.Add("settings", resources.New(s, resources.Values{Name: "settings", Objects: []client.Object{fixture.ConfigMap("settings")}}))
+		for _, name := range names {
+			g.Add(name, component.When(on, resources.New(s, resources.Values{Name: name, Objects: []client.Object{fixture.Claim(name)}})))
+		}
+		term.Deploy(g)
+		term.Eventually("pruned", func() bool { seen, _ := s.Prune(t.Context()); return seen.Done })
+	}
+	step(true, "off", "removed")
+	step(false, "off")
+	assert.Regexp(t, `(?s)off, since its component is only switched off.*removed, since its owner may still want it`, term.run("leftovers --destroy --yes", 0))
+	assert.True(t, term.hasClaim("off") && term.hasClaim("removed"))
+}
+
+func TestLeftoversSparesARecordThatExpectsADestroy(t *testing.T) {
+	term := newTerminal(t, fixture.New(t, cp))
+	s := term.Cluster.ScopeFor(&fixture.Owner{ObjectMeta: fixture.Meta(term.Namespace, "gone")})
+	term.Deploy(resources.New(s, resources.Values{Name: "settings", Objects: []client.Object{fixture.ConfigMap("settings")}}))
+	require.NoError(t, s.SetNote(t.Context(), "deploykit.io/own-destroys", "bucket"))
+	assert.Contains(t, term.run("leftovers --destroy --yes", 0), "only the operator can run the Destroy of bucket")
+	assert.True(t, term.Exists("settings", &corev1.ConfigMap{}))
+}
+
 func TestLeftoversHasTheClaimsOfASetThatIsGone(t *testing.T) {
 	term := newTerminal(t, fixture.New(t, cp))
 	web := fixture.Deployment("", "db")

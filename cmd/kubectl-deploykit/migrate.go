@@ -110,7 +110,7 @@ func (m *migration) run(ctx context.Context) error {
 			return fmt.Errorf("%s: %w; repeat the command to go on", step.title, err)
 		}
 	}
-	m.out.line("%s has been migrated. Its state stays in a Secret at both ends, until you delete those.", referenceTo(m.source))
+	m.out.line("%s has been migrated. Its state stays in a Secret at both ends, until you delete those. Keep them while a node is switched off.", referenceTo(m.source))
 	return nil
 }
 
