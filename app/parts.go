@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/secret"
 )
@@ -72,9 +73,16 @@ func (p *parts) install() *component.Graph {
 	claimed := g.AddLazy("claim", p.buildClaim, requested)
 	// Some claims are bound only once a pod uses them.
 	running := g.AddLazy("workload", p.buildWorkload, provided, claimed.Applied())
-	g.Add("registration", p.registration, running)
+	g.Add("registration", afterRestart{p.registration}, running)
 	return g
 }
+
+// afterRestart keeps the old version registered while the restart into the new one is held.
+type afterRestart struct{ *kube.Component }
+
+var _ runstate.RestartFollower = afterRestart{}
+
+func (afterRestart) FollowsRestart() {}
 
 func (p *parts) uninstall() *component.Graph {
 	return inReverse(node{"keys", p.keys}, node{"claim", p.bareClaim}, node{"workload", p.bareWorkload}, node{"request", p.request},

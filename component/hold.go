@@ -23,9 +23,11 @@ func (op operation) passHold(ctx context.Context, c Deployer, dependency *Node) 
 	if dependency != nil {
 		hold = runstate.Hold{Dependency: dependency.name, ChecksParts: true}
 	}
-	switch {
+	switch _, follows := c.(runstate.RestartFollower); {
 	case !hold.ChecksParts, op.goal != Ready:
 		return ctx, nil
+	case follows && dependency != nil:
+		return ctx, &behindHoldError{hold.Dependency}
 	case isOff(c), wasDeployed(ctx, c):
 		_, speaksForParts := c.(DeployedChecker)
 		hold.ChecksParts = !speaksForParts && !isOff(c)

@@ -25,6 +25,10 @@ type Hold struct {
 	ChecksParts bool
 }
 
+// RestartFollower is a part of a built-in component that takes its dependencies' new pods for granted. It waits for a
+// held restart in its own graph even if it has been deployed before.
+type RestartFollower interface{ FollowsRestart() }
+
 type positionKey struct{}
 
 // PositionOf returns the position of a call.
