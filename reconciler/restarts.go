@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
@@ -91,4 +92,15 @@ func (r *Restarts[T]) newGate(owner T, turns *restarts.Turns, events status.Even
 		gate.Window = func() *restarts.Window { return (*restarts.Window)(r.Window(owner)) }
 	}
 	return gate
+}
+
+// permissions returns the rights that the options need beside those of the graph.
+func (r *Restarts[T]) permissions(ofGraph component.Permissions) (needs component.Permissions) {
+	if r.isOn() {
+		needs = restarts.Permissions(ofGraph)
+	}
+	if r.MaxConcurrent > 0 {
+		needs = append(needs, component.Allow(r.Namespace, "", "configmaps", "get", "create", "update"))
+	}
+	return needs
 }

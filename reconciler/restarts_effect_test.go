@@ -3,6 +3,7 @@ package reconciler_test
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -265,4 +266,71 @@ func TestANewRunOfADeployedComponentWaitsForAHeldRestart(t *testing.T) {
 	op.approve("shop")
 	op.ready("shop")
 	assert.Equal(t, 2, cp.Runs(op.Namespace, "convert"))
+}
+
+func TestOrphansAreComparedWithTheTemplateThatTheyWereMadeFrom(t *testing.T) {
+	for kind, workloadOf := range map[string]func(*appsv1.Deployment) client.Object{
+		"Deployment": func(d *appsv1.Deployment) client.Object { return d },
+		"StatefulSet": func(d *appsv1.Deployment) client.Object {
+			return &appsv1.StatefulSet{ObjectMeta: d.ObjectMeta, Spec: appsv1.StatefulSetSpec{Selector: d.Spec.Selector, Template: d.Spec.Template}}
+		},
+		"DaemonSet": func(d *appsv1.Deployment) client.Object {
+			return &appsv1.DaemonSet{ObjectMeta: d.ObjectMeta, Spec: appsv1.DaemonSetSpec{Selector: d.Spec.Selector, Template: d.Spec.Template}}
+		},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			op := startOperator(t, building(func(g *component.Graph, s *kube.Scope, o *owner) {
+				d := deploymentOf("web", "web:1")
+				d.Spec.Template.Spec.Containers[0].Args = strings.Fields(o.Spec["args"])
+				g.Add("web", objectsOf(s, kube.Policy{}, workloadOf(d)))
+			}))
+			op.create("shop", map[string]string{"args": "--debug"})
+			op.ready("shop")
+			op.stop()
+			workload := workloadOf(deploymentOf("web", ""))
+			require.NoError(t, cp.Client().Delete(t.Context(), fixture.Get(op.Env, "web", workload), client.PropagationPolicy(metav1.DeletePropagationOrphan)))
+			op.Eventually("the workload is gone", func() bool { return !op.Exists("web", workload) })
+			op.setSpec("shop", "args", "")
+			op.start(cp.Config())
+			op.await("shop", "RestartHeld")
+			assert.False(t, op.Exists("web", workload))
+			op.setSpec("shop", "args", "--debug")
+			op.ready("shop")
+		})
+	}
+}
+
+func TestAnotherFirstOrdinalIsHeld(t *testing.T) {
+	op := startOperator(t, building(func(g *component.Graph, s *kube.Scope, o *owner) {
+		set := database(o.Spec)
+		if o.Spec["shifted"] != "" {
+			set.Spec.Ordinals = &appsv1.StatefulSetOrdinals{Start: 1}
+		}
+		g.Add("db", objectsOf(s, kube.Policy{}, set))
+	}))
+	op.create("shop", map[string]string{"image": "db:1"})
+	op.ready("shop")
+	op.setSpec("shop", "shifted", "true")
+	op.await("shop", "RestartHeld")
+	assert.Nil(t, fixture.Get(op.Env, "db", &appsv1.StatefulSet{}).Spec.Ordinals)
+	op.approve("shop")
+	op.ready("shop")
+	assert.True(t, op.Exists("db-2", &corev1.Pod{}))
+}
+
+func TestASpentApprovalRevertsNoEdit(t *testing.T) {
+	op := startOperator(t, building(func(g *component.Graph, s *kube.Scope, o *owner) {
+		web := g.Add("web", objectsOf(s, kube.Policy{}, deploymentOf("web", o.Spec["image"])))
+		g.Add("worker", objectsOf(s, kube.Policy{}, deploymentOf("worker", o.Spec["image"])), web)
+	}))
+	op.create("shop", map[string]string{"image": "app:1"})
+	op.ready("shop")
+	op.setSpec("shop", "image", "app:2")
+	op.approve("shop")
+	op.await("shop", "RestartHeld: worker: ")
+	fixture.Edit(op.Env, "web", &appsv1.Deployment{}, func(d *appsv1.Deployment) { d.Spec.Template.Spec.Containers[0].Image = "app:1" })
+	op.await("shop", "RestartHeld: web: ")
+	assert.Equal(t, "app:1", op.imageOf("web"))
+	op.approve("shop")
+	op.Eventually("the edit is reverted", func() bool { return op.imageOf("web") == "app:2" })
 }

@@ -114,7 +114,7 @@ func (r *runner[T]) gated(ctx context.Context, owner T, scope *kube.Scope, gate 
 		return unbuilt(err)
 	}
 	result := do(ctx, scope)
-	if err := gate.Finish(ctx, result.Report, result.Err != nil); err != nil && result.Err == nil {
+	if err := gate.Finish(ctx, result.Report, result.Err); err != nil && result.Err == nil {
 		return result.withError(err)
 	}
 	return result

@@ -92,7 +92,8 @@ func TestATurnEndsWhenItsOwnerMovesToAShardThatIsNotRunning(t *testing.T) {
 
 func TestAnOwnerThatRestsKeepsItsTurnUntilItsPodsAreHealthy(t *testing.T) {
 	for says, rest := range map[string]func(*operator){
-		"Paused": func(op *operator) { op.annotate("a", reconciler.PausedAnnotation, "true") },
+		"Paused":        func(op *operator) { op.annotate("a", reconciler.PausedAnnotation, "true") },
+		"TerminalError": func(op *operator) { op.annotate("a", reconciler.OperationAnnotation, "typo") },
 		"names the change": func(op *operator) {
 			op.edit("a", func(o *owner) { o.Spec["approval"], o.Spec["worker"] = "true", "app:2" })
 		},

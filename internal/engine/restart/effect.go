@@ -76,8 +76,15 @@ func ofUpdate(ctx context.Context, w gate.Write) (*Restart, error) {
 	} else if brake != "" {
 		heldFields = append(heldFields, "spec."+brake)
 	}
+	cause, err := causeBesideTemplate(ctx, w)
+	if err != nil {
+		return nil, err
+	}
 	var r *Restart
 	switch changes := effect == gate.Changed && object.MapAt(w.Live.Content(), path...) != nil; {
+	case cause != nil:
+		r = withCertificateExpiry(newRestart(w.Ref, cause.change, brake, encode(templateOf(w.Body))), w.Live, w.Body)
+		heldFields = append(heldFields, cause.heldFields...)
 	case changes && w.Injection != nil:
 		r = newRestart(w.Ref, w.Injection.Wanted)
 		r.CertificateExpiry = w.Injection.CertificateExpiry
@@ -96,15 +103,7 @@ func ofUpdate(ctx context.Context, w gate.Write) (*Restart, error) {
 // releasedBrake returns the field of the spec that keeps a workload from replacing its outdated pods, if the write
 // loosens it. Otherwise it returns "".
 func releasedBrake(ctx context.Context, w gate.Write) (field string, err error) {
-	live, wanted := object.MapAt(w.Live.Content(), "spec"), object.MapAt(w.Body, "spec")
-	switch {
-	case !mayHaveOutdatedPods(w.Live):
-		return "", nil
-	case live["paused"] == true && wanted["paused"] != true:
-		field = "paused"
-	case !isOnDelete(wanted) && (isOnDelete(live) || partitionOf(wanted) < partitionOf(live)):
-		field = "updateStrategy"
-	default:
+	if field = looserBrake(w.Live, w.Body); field == "" {
 		return "", nil
 	}
 	// The body may only leave out a field that someone else has set.
@@ -112,6 +111,20 @@ func releasedBrake(ctx context.Context, w gate.Write) (field string, err error) 
 		return "", err
 	}
 	return field, nil
+}
+
+func looserBrake(workload *object.Live, next fields.Map) (field string) {
+	live, wanted := object.MapAt(workload.Content(), "spec"), object.MapAt(next, "spec")
+	switch {
+	case !mayHaveOutdatedPods(workload):
+		return ""
+	case live["paused"] == true && wanted["paused"] != true:
+		return "paused"
+	case !isOnDelete(wanted) && (isOnDelete(live) || partitionOf(wanted) < partitionOf(live)):
+		return "updateStrategy"
+	default:
+		return ""
+	}
 }
 
 func isOnDelete(spec fields.Map) bool {
@@ -133,7 +146,7 @@ func mayHaveOutdatedPods(workload *object.Live) bool {
 func ofDeletion(w gate.Write) *Restart {
 	template := templateOf(w.Live.Content())
 	switch {
-	case w.Orphan && (w.Successor == nil || podtemplate.Same(template, templateOf(w.Successor))):
+	case w.Orphan && (w.Successor == nil || keepsPods(w.Live, w.Successor)):
 		return nil
 	case w.Successor != nil:
 		return ofReplacement(w, w.Successor)
@@ -142,6 +155,11 @@ func ofDeletion(w gate.Write) *Restart {
 	default:
 		return nil
 	}
+}
+
+// keepsPods reports whether a successor leaves the pods that it adopts as they are.
+func keepsPods(live *object.Live, successor fields.Map) bool {
+	return podtemplate.Same(templateOf(live.Content()), templateOf(successor)) && looserBrake(live, successor) == "" && !shiftsOrdinals(live, successor)
 }
 
 // ofReplacement has another ID than the update to the same template. The ID leaves out what is never held.

@@ -32,11 +32,30 @@ type Restart struct {
 	Continues bool
 	// HasPodSpec is false for a custom resource that does not show whether it has pods.
 	HasPodSpec bool
+	// Creates says that the workload does not exist, and would replace orphaned pods.
+	Creates bool
+	// From is what the restart starts from.
+	From Version
 
 	// heldFields, if set, can stay as they are while the rest of the object is written.
 	heldFields []string
 	// retryAfter is set if no event says that the restart has become none.
 	retryAfter time.Duration
+}
+
+// Version tells the states of an object apart, but for its status.
+type Version struct {
+	// Instance differs for an object that has been created again.
+	Instance   string
+	Generation int64
+}
+
+func versionOf(live *object.Live) Version {
+	v := Version{string(live.UID()), live.Unstructured().GetGeneration()}
+	if v.Generation == 0 { // A pod has none before Kubernetes 1.33.
+		v.Instance += encode(object.MapAt(live.Content(), "spec"))
+	}
+	return v
 }
 
 // Gate is a [gate.Gate] that asks its function about each restart. It also keeps what pods may still need.
@@ -49,7 +68,7 @@ func (g Gate) Admit(ctx context.Context, w gate.Write) error {
 		return nil
 	case w.Removal != 0:
 		return keepIfNeeded(w)
-	case dependency != "" && w.Action == component.Created && w.Ref.GroupKind() == object.Job:
+	case dependency != "" && w.Action == component.Created && isRun(w):
 		// The component has been deployed before, but this run is new, and may expect the new pods. The status is not
 		// Held, since what depends on the run must wait too.
 		return component.Pending(ReasonHeld, "the run waits for the restart of "+dependency)
@@ -61,6 +80,9 @@ func (g Gate) Admit(ctx context.Context, w gate.Write) error {
 	r.Component, r.Adopts = w.Identity.Component, r.Adopts || w.Adopts
 	r.HasPodSpec = w.Live == nil || HasPodSpec(w.Ref.GroupKind(), w.Live.Content())
 	r.Healthy = w.Live == nil || health.Check(w.Live.Unstructured()).State == health.Healthy
+	if w.Live != nil {
+		r.From = versionOf(w.Live)
+	}
 	err = g(ctx, *r)
 	pending, isPending := component.AsPending(err)
 	if !isPending {
@@ -72,6 +94,12 @@ func (g Gate) Admit(ctx context.Context, w gate.Write) error {
 		return held
 	}
 	return &gate.PartialHoldError{Fields: r.heldFields, Status: held}
+}
+
+// isRun holds for a Job, and for a pod that runs to an end, as a chart's hook may.
+func isRun(w gate.Write) bool {
+	policy := object.MapAt(w.Body, "spec")["restartPolicy"]
+	return w.Ref.GroupKind() == object.Job || w.Ref.GroupKind() == object.Pod && (policy == "Never" || policy == "OnFailure")
 }
 
 // restartOf returns nil for a write that replaces no running pod.

@@ -146,24 +146,30 @@ func (g *Gate) approved() []string {
 }
 
 // Finish notes what is held, and ends the owner's turn and its first deployment if the step has earned that.
-func (g *Gate) Finish(ctx context.Context, report component.Report, hasFailed bool) error {
+func (g *Gate) Finish(ctx context.Context, report component.Report, failure error) error {
 	owner := client.ObjectKeyFromObject(g.Owner)
-	// An owner that only waits for another approval or window would keep its turn for days.
-	isOnlyHeld := (report.Held || report.Reason == ReasonHeld) && !hasFailed && !slices.ContainsFunc(report.Nodes, func(n component.NodeStatus) bool {
+	isAtWork := slices.ContainsFunc(report.Nodes, func(n component.NodeStatus) bool {
 		return n.Phase == component.Waiting && !n.Held && n.Reason != ReasonHeld
 	})
-	isSettled := report.Done || isOnlyHeld && (len(g.rollouts.Begun) > 0 || g.Turns.has(ctx, owner)) && workloadsAreHealthy(ctx, g.scope)
+	// An owner that only waits for another approval or window would keep its turn for days.
+	isOnlyHeld := (report.Held || report.Reason == ReasonHeld) && failure == nil && !isAtWork
+	isSettled := report.Done || isOnlyHeld && (len(g.rollouts.Begun) > 0 || g.Turns.has(ctx, owner)) && areHealthy(ctx, g.scope, restart.MayRunPods)
+	// One with a terminal error would keep it for ever. That is right only if the rollout has broken a workload or a Job.
+	hasGivenUp := component.IsTerminal(failure) && !isAtWork && g.Turns.has(ctx, owner) && areHealthy(ctx, g.scope, isWorkloadOrJob)
 	if isSettled {
 		g.rollouts.Begun, g.rollouts.Urgent = nil, nil
 	}
 	if report.Done {
-		g.first, g.rollouts.Changes = nil, nil
+		g.first = nil
+	}
+	if report.Done && len(g.approved()) == 0 { // The approvals stay for as long as another controller needs them.
+		g.rollouts.Changes = nil
 	}
 	// All three are set each time, since a restore has replaced the scope's notes by those of its source.
 	return cmp.Or(
 		g.scope.SetNote(ctx, stored.HeldRestartsNote, formatHeld(g.held, g.approved())),
 		g.first.store(ctx, g.scope),
 		rolloutsNote.Set(ctx, g.scope, g.rollouts),
-		g.Turns.afterStep(ctx, owner, isSettled, g.awaitsTurn, g.scope.Now()),
+		g.Turns.afterStep(ctx, owner, isSettled || hasGivenUp, g.awaitsTurn, g.scope.Now()),
 	)
 }

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
@@ -27,7 +28,7 @@ func (t *Turns) UseLocks(locks *sharding.Locks) {
 
 // EndIfHealthy is for an owner that gets no steps for now, as when it is paused. A broken one goes on halting the rollout.
 func (t *Turns) EndIfHealthy(ctx context.Context, owner client.ObjectKey, scope *kube.Scope) error {
-	return t.afterStep(ctx, owner, t.has(ctx, owner) && workloadsAreHealthy(ctx, scope), false, scope.Now())
+	return t.afterStep(ctx, owner, t.has(ctx, owner) && areHealthy(ctx, scope, restart.MayRunPods), false, scope.Now())
 }
 
 // isOver reports whether the owner behind a stored turn can no longer become ready. Namespace is that of any

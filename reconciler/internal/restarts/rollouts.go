@@ -23,7 +23,8 @@ type rollouts struct {
 	// Continued has "<workload> <ID>" for the latest restart that has continued a rollout. It outlasts readiness, since
 	// a workload with the strategy OnDelete is ready between two pods.
 	Continued []string `json:"continued,omitempty"`
-	// Changes has "<component and object> <ID>" for each change since the owner was last ready, the latest last.
+	// Changes has "<component and object> <ID> <version of the object>" for each change since the owner was last
+	// ready without approvals, the latest last.
 	Changes []string `json:"changes,omitempty"`
 }
 
@@ -39,16 +40,16 @@ func (n rollouts) continuesUrgently(r restart.Restart) bool {
 	return r.Continues && slices.Contains(n.Urgent, workloadKey(r))
 }
 
-// idOf returns what an approval must name. An approval stays on the owner until that is ready, so a change that comes
-// back after another one gets a new ID.
+// idOf returns what an approval must name. An approval stays on the owner until that is ready, so a change that has
+// been made before gets a new ID.
 func (n rollouts) idOf(r restart.Restart) string {
 	var repeats int
-	for _, id := range n.changesOf(r) {
-		if id == r.ID {
+	for _, change := range n.Changes {
+		if strings.HasPrefix(change, writerKey(r)+" "+r.ID+" ") {
 			repeats++
 		}
 	}
-	if n.isLatest(r) { // The write is only being tried again.
+	if n.indexOfAttempt(r) >= 0 {
 		repeats--
 	}
 	if repeats == 0 {
@@ -57,18 +58,21 @@ func (n rollouts) idOf(r restart.Restart) string {
 	return keyOf(r.ID, strconv.Itoa(repeats))
 }
 
-func (n rollouts) changesOf(r restart.Restart) (ids []string) {
-	for _, change := range n.Changes {
-		if id, isSameWriter := strings.CutPrefix(change, writerKey(r)+" "); isSameWriter {
-			ids = append(ids, id)
+// indexOfAttempt returns the change of which r is only another attempt, or -1. No reply need have told whether that
+// change was made, but the object does: to make it and to undo it takes two generations.
+func (n rollouts) indexOfAttempt(r restart.Restart) int {
+	for i, change := range slices.Backward(n.Changes) {
+		if change == changeEntry(r, r.From.Generation) || change == changeEntry(r, r.From.Generation-1) {
+			return i
+		} else if strings.HasPrefix(change, writerKey(r)+" ") {
+			break
 		}
 	}
-	return ids
+	return -1
 }
 
-func (n rollouts) isLatest(r restart.Restart) bool {
-	ids := n.changesOf(r)
-	return len(ids) > 0 && ids[len(ids)-1] == r.ID
+func changeEntry(r restart.Restart, generation int64) string {
+	return writerKey(r) + " " + r.ID + " " + keyOf(r.From.Instance, strconv.FormatInt(generation, 10))
 }
 
 // with returns the rollouts after a restart has been let go.
@@ -77,7 +81,7 @@ func (n rollouts) with(r restart.Restart, isUrgent bool) rollouts {
 	if isUrgent && !slices.Contains(n.Urgent, workload) {
 		n.Urgent = appendBounded(n.Urgent, workload)
 	}
-	if r.Continues {
+	if r.Continues && !r.Creates { // A creation happens once, so there is no rest of it to allow.
 		if entry := workload + " " + r.ID; !slices.Contains(n.Continued, entry) {
 			n.Continued = appendBounded(without(n.Continued, workload), entry)
 		}
@@ -87,8 +91,10 @@ func (n rollouts) with(r restart.Restart, isUrgent bool) rollouts {
 	if r.Object == r.Workload && !slices.Contains(n.Begun, workload) {
 		n.Begun, n.Continued = appendBounded(n.Begun, workload), without(n.Continued, workload)
 	}
-	if !n.isLatest(r) {
-		n.Changes = appendBounded(n.Changes, writerKey(r)+" "+r.ID)
+	if i, entry := n.indexOfAttempt(r), changeEntry(r, r.From.Generation); i >= 0 {
+		n.Changes = slices.Replace(slices.Clone(n.Changes), i, i+1, entry)
+	} else {
+		n.Changes = appendBounded(n.Changes, entry)
 	}
 	return n
 }

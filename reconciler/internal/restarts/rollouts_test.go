@@ -27,6 +27,29 @@ func TestAChangeThatComesBackNeedsAnotherApproval(t *testing.T) {
 	assert.Equal(t, again, n.with(first, false).idOf(first))
 }
 
+func TestAnApprovalIsSpentOnceItsChangeHasBeenMade(t *testing.T) {
+	at := func(instance string, generation int64) restart.Restart {
+		r := change("web", "1", false)
+		r.From = restart.Version{Instance: instance, Generation: generation}
+		return r
+	}
+	n := rollouts{}.with(at("a", 5), false)
+	assert.Equal(t, "1", n.idOf(at("a", 5)), "the write was not sent")
+	assert.Equal(t, "1", n.idOf(at("a", 6)), "nor was it if the workload has only been scaled")
+	assert.Equal(t, "1", n.with(at("a", 6), false).idOf(at("a", 7)), "each attempt counts anew")
+	assert.NotEqual(t, "1", n.idOf(at("b", 5)), "the workload has been replaced")
+	again := n.idOf(at("a", 7))
+	assert.NotEqual(t, "1", again, "the change was made and undone")
+	assert.Equal(t, again, n.with(at("a", 7), false).idOf(at("a", 7)))
+
+	creation := at("orphan", 0)
+	creation.Creates, creation.Continues = true, true
+	n = rollouts{}.with(creation, false)
+	n.Begun, creation.From.Instance = nil, "a later orphan"
+	assert.False(t, n.continues(creation))
+	assert.NotEqual(t, "1", n.idOf(creation))
+}
+
 func TestOnlyTheRestOfARolloutFollowsWithoutApproval(t *testing.T) {
 	pods := change("db", "pods", true)
 	assert.False(t, rollouts{}.continues(pods))
