@@ -11,6 +11,7 @@ import (
 
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -144,7 +145,7 @@ func (c *configuration) takeHandover(ctx context.Context, h *kube.Handle, restor
 
 func (c *configuration) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
 	config, presence, err := c.layout.section(SectionConfig).data(ctx, h)
-	if presence != kube.Ours {
+	if err != nil || presence != kube.Ours && !runstate.ModeOf(ctx).SwitchedOff {
 		return nil, err // The kept Secret alone must not replace an earlier, fuller export.
 	}
 	setup, _, err := c.layout.section(SectionSetup).read(ctx, h)
