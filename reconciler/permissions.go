@@ -26,9 +26,7 @@ func Permissions[T client.Object](ctx context.Context, cluster *kube.Cluster, op
 	}
 	needs, err := graph.Permissions(ctx)
 	namespace := sample.GetNamespace()
-	if opts.Restarts.MaxConcurrent > 0 {
-		needs = append(needs, component.Allow(opts.Restarts.Namespace, "", "configmaps", "get", "create", "update"))
-	}
+	needs = append(needs, opts.Restarts.permissions(needs)...)
 	if shard := shardOf(cluster); shard.Name != "" {
 		needs = append(needs, component.Allow(shard.LeaseNamespace, coordinationv1.GroupName, "leases", "get"),
 			component.Allow("", resource.Group, resource.Resource, "list"))

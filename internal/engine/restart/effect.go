@@ -170,7 +170,9 @@ func ofReplacement(w gate.Write, successor fields.Map) *Restart {
 		delete(spec, "replicas")
 		content["spec"] = spec
 	}
-	return withCertificateExpiry(newRestart(w.Ref, "replace", encode(content)), w.Live, successor)
+	r := newRestart(w.Ref, "replace", encode(content))
+	r.Replaces = true
+	return withCertificateExpiry(r, w.Live, successor)
 }
 
 func withCertificateExpiry(r *Restart, live *object.Live, body fields.Map) *Restart {

@@ -32,8 +32,9 @@ type Restart struct {
 	Continues bool
 	// HasPodSpec is false for a custom resource that does not show whether it has pods.
 	HasPodSpec bool
-	// Creates says that the workload does not exist, and would replace orphaned pods.
-	Creates bool
+	// Creates says that the workload does not exist, and would replace orphaned pods. Replaces says that the
+	// object is deleted, to be created again.
+	Creates, Replaces bool
 	// From is what the restart starts from.
 	From Version
 

@@ -146,7 +146,8 @@ func orphansInReplicaSets(ctx context.Context, w gate.Write, selector labels.Sel
 		return nil, nil
 	}
 	sets, err := w.Reader.List(ctx, object.ReplicaSet.WithVersion("v1"), client.InNamespace(w.Ref.Namespace), client.MatchingLabelsSelector{Selector: selector})
-	if apierrors.IsForbidden(err) {
+	isHidden := apierrors.IsForbidden(err)
+	if isHidden {
 		sets = &unstructured.UnstructuredList{}
 	} else if err != nil {
 		return nil, err
@@ -158,7 +159,7 @@ func orphansInReplicaSets(ctx context.Context, w gate.Write, selector labels.Sel
 			template := templateOf(sets.Items[at].Object)
 			delete(object.MapAt(template, "metadata", "labels"), appsv1.DefaultDeploymentUniqueLabelKey)
 			orphans = append(orphans, orphan{pod, template})
-		} else if workload, _ := workloadOf(pod); at < 0 && workload.ID() == w.Ref.ID() {
+		} else if workload, _ := workloadOf(pod); isHidden && workload.ID() == w.Ref.ID() {
 			orphans = append(orphans, orphan{pod: pod})
 		}
 	}

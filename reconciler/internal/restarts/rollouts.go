@@ -14,6 +14,9 @@ const rolloutsNote stored.Note[rollouts] = stored.RolloutsNote
 // maxRollouts keeps the note within its size. A rollout that drops out of a list needs another approval to go on.
 const maxRollouts = 50
 
+// anyCreation stands in Continued for the second half of a replacement, whose ID the first half does not know.
+const anyCreation = "create"
+
 // rollouts remembers the restarts that have been let go. It has only digests, so it can name nobody's object.
 type rollouts struct {
 	// Begun has the workloads whose restart has begun since the owner last settled. Urgent has those among them
@@ -33,7 +36,12 @@ func writerKey(r restart.Restart) string   { return keyOf(r.Component, r.Object.
 
 // continues reports whether the restart is the rest of one that has been let go.
 func (n rollouts) continues(r restart.Restart) bool {
-	return r.Continues && (slices.Contains(n.Begun, workloadKey(r)) || slices.Contains(n.Continued, workloadKey(r)+" "+r.ID))
+	hasBegun := slices.Contains(n.Begun, workloadKey(r))
+	if r.Creates { // Unlike the rest of a rollout, it brings a template of its own.
+		_, latest := n.latestOf(r)
+		return hasBegun && (strings.HasPrefix(latest, writerKey(r)+" "+r.ID+" ") || slices.Contains(n.Continued, workloadKey(r)+" "+anyCreation))
+	}
+	return r.Continues && (hasBegun || slices.Contains(n.Continued, workloadKey(r)+" "+r.ID))
 }
 
 func (n rollouts) continuesUrgently(r restart.Restart) bool {
@@ -61,14 +69,20 @@ func (n rollouts) idOf(r restart.Restart) string {
 // indexOfAttempt returns the change of which r is only another attempt, or -1. No reply need have told whether that
 // change was made, but the object does: to make it and to undo it takes two generations.
 func (n rollouts) indexOfAttempt(r restart.Restart) int {
-	for i, change := range slices.Backward(n.Changes) {
-		if change == changeEntry(r, r.From.Generation) || change == changeEntry(r, r.From.Generation-1) {
-			return i
-		} else if strings.HasPrefix(change, writerKey(r)+" ") {
-			break
-		}
+	if i, latest := n.latestOf(r); latest == changeEntry(r, r.From.Generation) || latest == changeEntry(r, r.From.Generation-1) {
+		return i
 	}
 	return -1
+}
+
+// latestOf returns the latest change of the same object by the same component, or "".
+func (n rollouts) latestOf(r restart.Restart) (index int, change string) {
+	for i, change := range slices.Backward(n.Changes) {
+		if strings.HasPrefix(change, writerKey(r)+" ") {
+			return i, change
+		}
+	}
+	return -1, ""
 }
 
 func changeEntry(r restart.Restart, generation int64) string {
@@ -90,6 +104,11 @@ func (n rollouts) with(r restart.Restart, isUrgent bool) rollouts {
 	// The restart of one pod says nothing about the others.
 	if r.Object == r.Workload && !slices.Contains(n.Begun, workload) {
 		n.Begun, n.Continued = appendBounded(n.Begun, workload), without(n.Continued, workload)
+	}
+	if creation := workload + " " + anyCreation; r.Replaces {
+		n.Continued = appendBounded(without(n.Continued, workload), creation)
+	} else if slices.Contains(n.Continued, creation) {
+		n.Continued = without(n.Continued, workload)
 	}
 	if i, entry := n.indexOfAttempt(r), changeEntry(r, r.From.Generation); i >= 0 {
 		n.Changes = slices.Replace(slices.Clone(n.Changes), i, i+1, entry)

@@ -64,6 +64,20 @@ func TestOnlyTheRestOfARolloutFollowsWithoutApproval(t *testing.T) {
 	assert.False(t, n.continues(change("db", "pods of a later template", true)))
 }
 
+func TestARolloutCoversOnlyTheCreationOfItsOwnTemplate(t *testing.T) {
+	same, other, replacement := change("db", "1", true), change("db", "2", true), change("db", "replace", false)
+	same.Creates, other.Creates, replacement.Replaces = true, true, true
+	n := rollouts{}.with(change("db", "1", false), false)
+	assert.True(t, n.continues(same))
+	assert.False(t, n.continues(other))
+
+	n = n.with(replacement, false)
+	assert.True(t, n.continues(other))
+	n = n.with(other, false)
+	assert.True(t, n.continues(other), "the creation may be tried again")
+	assert.False(t, n.continues(same))
+}
+
 func TestTheRolloutsFitInANote(t *testing.T) {
 	var n rollouts
 	for i := range 10 * maxRollouts {
