@@ -17,6 +17,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/podconfig"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -109,6 +110,15 @@ func strangersCopy(o object) *unstructured.Unstructured {
 	if u.GetKind() == "Job" || u.GetKind() == "Service" {
 		for _, allocated := range [][]string{{"selector"}, {"template", "metadata"}, {"clusterIP"}, {"clusterIPs"}} {
 			unstructured.RemoveNestedField(u.Object, append([]string{"spec"}, allocated...)...)
+		}
+	}
+	// Destroy would rightly wait for a stranger's pods that use the subject's objects.
+	spec, _ := u.Object["spec"].(fields.Map)
+	for _, pod := range podconfig.PodSpecs(spec) {
+		for _, holder := range slices.Concat([]fields.Map{pod}, podconfig.Items(pod, "initContainers"), podconfig.Items(pod, "containers")) {
+			for _, reference := range []string{"volumes", "volumeMounts", "volumeDevices", "env", "envFrom", "serviceAccount", "serviceAccountName", "imagePullSecrets"} {
+				delete(holder, reference)
+			}
 		}
 	}
 	return u

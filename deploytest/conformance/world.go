@@ -20,7 +20,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 const settleInterval = 10 * time.Millisecond
@@ -116,6 +118,14 @@ func (l *lab) comparable(u *unstructured.Unstructured) fields.Map {
 	u = u.DeepCopy()
 	fields.DropServerFields(u.Object)
 	u.SetFinalizers(nil) // Controllers add theirs in their own time.
+	// The claims of a StatefulSet get these when the set goes.
+	if annotations, _, _ := unstructured.NestedStringMap(u.Object, "metadata", "annotations"); annotations[stored.SetOwnerAnnotation] != "" {
+		delete(annotations, stored.SetOwnerAnnotation)
+		delete(annotations, stored.SetComponentAnnotation)
+		if u.SetAnnotations(annotations); len(annotations) == 0 {
+			u.SetAnnotations(nil)
+		}
+	}
 	unstructured.RemoveNestedField(u.Object, "spec", "clusterIP")
 	unstructured.RemoveNestedField(u.Object, "spec", "clusterIPs")
 	if data, _ := u.Object["data"].(fields.Map); u.GetKind() == "Secret" {

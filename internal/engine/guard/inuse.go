@@ -98,18 +98,17 @@ func ownUser(ctx context.Context, w gate.Write, r *record.Record) *object.Live {
 
 // findUser passes over the kinds that the operator may not list.
 func (g InUse) findUser(ctx context.Context, w gate.Write, held *hold) error {
-	err := apiclient.InParallel(ctx, UserKinds, func(kind schema.GroupVersionKind) error {
-		if _, err := g.Survey.list(ctx, kind, w.Ref.Namespace); err != nil && !apierrors.IsForbidden(err) {
-			return fmt.Errorf("cannot tell whether a %s uses the object: %w", kind.Kind, err)
-		}
-		return nil
-	})
-	if err != nil {
+	// The survey keeps each answer for the loop below.
+	_ = apiclient.InParallel(ctx, UserKinds, func(kind schema.GroupVersionKind) error {
+		_, err := g.Survey.list(ctx, kind, w.Ref.Namespace)
 		return err
-	}
+	})
 	var users []*object.Live
 	for _, kind := range UserKinds {
-		all, _ := g.Survey.list(ctx, kind, w.Ref.Namespace) // It has just been answered.
+		all, err := g.Survey.list(ctx, kind, w.Ref.Namespace)
+		if err != nil && !apierrors.IsForbidden(err) {
+			return fmt.Errorf("cannot tell whether a %s uses the object: %w", kind.Kind, err)
+		}
 		users = append(users, slices.DeleteFunc(slices.Clone(all), func(listed *object.Live) bool { return !g.uses(ctx, listed, w.Ref) })...)
 	}
 	// The pods of one workload give the same answer.
