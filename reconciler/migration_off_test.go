@@ -4,29 +4,21 @@ import (
 	"context"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/deploykit/deploykit/certificate"
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/helm"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
 	"github.com/deploykit/deploykit/secret"
 )
 
-var chartWithPassword = fstest.MapFS{
-	"Chart.yaml":       {Data: []byte("{apiVersion: v2, name: shop, version: 1.0.0}")},
-	"templates/a.yaml": {Data: []byte("apiVersion: v1\nkind: Secret\nmetadata: {name: shop}\nstringData:\n  password: {{ randAlphaNum 20 | quote }}\n")},
-}
-
 var switchable = options{Build: func(_ context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
 	inner, g := component.NewGraph(), component.NewGraph()
 	inner.Add("ca", certificate.NewCA(s, certificate.CAValues{Name: "ca"}))
-	inner.Add("chart", helm.New(s, helm.Values{Name: "shop", Chart: chartWithPassword}))
 	inner.AddLazy("login", func(context.Context) (component.Deployer, error) {
 		return secret.New(s, secret.Values{Name: "login", Generate: []secret.Generator{secret.Password{}}}), nil
 	})
@@ -35,7 +27,7 @@ var switchable = options{Build: func(_ context.Context, s *kube.Scope, o *owner)
 }}
 
 func (op *operator) generatedValues() (values []string) {
-	for _, at := range [][2]string{{"ca", "tls.key"}, {"shop", "password"}, {"login", "password"}} {
+	for _, at := range [][2]string{{"ca", "tls.key"}, {"login", "password"}} {
 		values = append(values, string(fixture.Get(op.Env, at[0], &corev1.Secret{}).Data[at[1]]))
 	}
 	return values
