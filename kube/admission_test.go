@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/pem"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,4 +81,27 @@ func versionSeen(t *testing.T, e *fixture.Env) string {
 		return err
 	}))
 	return live.ResourceVersion
+}
+
+func TestAnObjectGetsItsAnchorWithoutAnApply(t *testing.T) {
+	e := fixture.New(t, cp)
+	moveServicesToPort81(t, e)
+	o := owner(e)
+	deploy := func(policy kube.Policy, opts ...kube.ScopeOption) []metav1.OwnerReference {
+		e.Restart()
+		e.Deploy(setWith(e.Cluster.ScopeFor(o, opts...), policy, service(corev1.ServicePort{Name: "web", Port: 80, TargetPort: intstr.FromInt32(80)})))
+		return fixture.Get(e, "web", &corev1.Service{}).OwnerReferences
+	}
+	require.Len(t, deploy(kube.Policy{}), 1)
+	require.Len(t, deploy(kube.Policy{}, fixture.WithRecordFinalizer), 2)
+	for _, entry := range fixture.Get(e, "web", &corev1.Service{}).ManagedFields {
+		assert.Equal(t, entry.Operation == metav1.ManagedFieldsOperationUpdate, strings.Contains(entry.FieldsV1.GetRawString(), string(fixture.Get(e, "web", &corev1.Service{}).OwnerReferences[1].UID)))
+	}
+	deploy(kube.Policy{}, fixture.WithRecordFinalizer)
+	assert.Empty(t, e.Tap.Writes())
+	assert.Empty(t, deploy(kube.Policy{Keep: kube.KeepAlways}, fixture.WithRecordFinalizer))
+
+	require.Len(t, deploy(kube.Policy{}, fixture.WithRecordFinalizer), 2)
+	deploy(kube.Policy{}, fixture.WithRecordFinalizer)
+	assert.Empty(t, e.Tap.Writes(), "also when an apply has set the reference")
 }

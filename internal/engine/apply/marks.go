@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
@@ -17,11 +18,12 @@ import (
 )
 
 // This file has the marks that a patch can add to an object whose content is in place: a co-owner's annotation, the
-// shard, and how to remove the object. An apply by each co-owner would repeat all fields in managedFields.
+// shard, the anchor, and how to remove the object. An apply by each co-owner would repeat all fields in managedFields,
+// and any apply can replace pods if a webhook has rewritten their template.
 
 // withoutMarks returns the body without those marks. It must not be modified.
 func (w *Write) withoutMarks() fields.Map {
-	if !w.Policy.Shared && w.id.Shard == "" && len(w.removalMarks()) == 0 {
+	if !w.Policy.Shared && w.id.Shard == "" && len(w.removalMarks()) == 0 && w.anchor() == nil {
 		return w.Body.Object
 	}
 	// An idle pass comes here, so only the metadata is copied.
@@ -32,7 +34,24 @@ func (w *Write) withoutMarks() fields.Map {
 		object.RemoveAnnotation(body, name)
 	}
 	unstructured.RemoveNestedField(body.Object, "metadata", "labels", stored.OwnerShardLabel)
+	if w.anchor() != nil {
+		body.SetOwnerReferences(slices.DeleteFunc(body.GetOwnerReferences(), w.id.IsAnchor))
+	}
 	return body.Object
+}
+
+// anchor returns the body's reference to the scope's anchor, or nil.
+func (w *Write) anchor() *metav1.OwnerReference {
+	references := w.Body.GetOwnerReferences()
+	if at := slices.IndexFunc(references, w.id.IsAnchor); at >= 0 {
+		return &references[at]
+	}
+	return nil
+}
+
+func (w *Write) lacksAnchor() bool {
+	anchor := w.anchor()
+	return anchor != nil && !slices.ContainsFunc(w.Live.Unstructured().GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.UID == anchor.UID })
 }
 
 func (w *Write) removalMarks() map[string]string {
@@ -51,7 +70,7 @@ func (w *Write) hasMarks() bool {
 			return false
 		}
 	}
-	return (!w.Policy.Shared || w.Live.Annotation(stored.CoOwnerAnnotationPrefix+w.id.ID()) == w.Digest) &&
+	return !w.lacksAnchor() && (!w.Policy.Shared || w.Live.Annotation(stored.CoOwnerAnnotationPrefix+w.id.ID()) == w.Digest) &&
 		(w.id.Shard == "" || w.Live.Label(stored.OwnerShardLabel) == w.id.ShardOf(w.Policy.Shared))
 }
 
@@ -59,6 +78,9 @@ func (w *Write) hasMarks() bool {
 func (w *Write) confirmation() apiclient.ApplyRequest {
 	request := w.request()
 	request.Body = w.withoutMarks()
+	if w.anchor() != nil && !w.lacksAnchor() { // The body is a copy then. Without the reference, the list would differ.
+		(&unstructured.Unstructured{Object: request.Body}).SetOwnerReferences(w.Body.GetOwnerReferences())
+	}
 	return request
 }
 
@@ -71,6 +93,9 @@ func (a *Applier) patchMarks(ctx context.Context, w *Write) (*object.Live, error
 	}
 	for name, value := range w.removalMarks() {
 		object.SetAnnotation(after, name, value)
+	}
+	if w.lacksAnchor() {
+		after.SetOwnerReferences(append(slices.DeleteFunc(w.Live.Unstructured().GetOwnerReferences(), w.id.IsAnchor), *w.anchor()))
 	}
 	return w.writer.Patch(ctx, apiclient.PatchRequest{Ref: w.Ref, Live: w.Live, Before: before, After: after})
 }

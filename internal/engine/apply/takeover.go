@@ -98,7 +98,7 @@ func (w *Write) strayReferences() *fieldpath.Set {
 	stray := fieldpath.NewSet()
 	for _, reference := range w.Live.Unstructured().GetOwnerReferences() {
 		wanted := slices.ContainsFunc(w.Body.GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.UID == reference.UID })
-		if !wanted && (w.id.IsOwner(reference) || w.Policy.Shared && w.id.IsOwnerKind(reference)) {
+		if !wanted && (w.id.Collects(reference) || w.Policy.Shared && w.id.IsOwnerKind(reference)) {
 			stray.Insert(fieldpath.MakePathOrDie("metadata", "ownerReferences", fieldpath.KeyByFields("uid", string(reference.UID))))
 		}
 	}
