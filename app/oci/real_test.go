@@ -58,7 +58,7 @@ func TestRealDescriptorsInstallFromAMirrorAndUninstall(t *testing.T) {
 	}
 	build := func(name string) *app.App {
 		v := shared
-		v.Name, v.Source = names[name], source
+		v.Name, v.Source, v.ClusterWide = names[name], source, name == "nginx-ingress" // Its image has a ClusterRole.
 		return app.New(e.Cluster.Scope(e.Namespace, name), v)
 	}
 

@@ -46,11 +46,7 @@ func destroy(ctx context.Context, a *Attempt) error {
 			return err
 		}
 	}
-	items, err := declaredAndRecorded(ctx, a)
-	if err != nil {
-		return err
-	}
-	left, err := Remove(ctx, a, Removal{Items: items, Why: gate.Destroyed})
+	left, err := removeAll(ctx, a)
 	if err != nil {
 		return err
 	}
@@ -58,6 +54,14 @@ func destroy(ctx context.Context, a *Attempt) error {
 		return err
 	}
 	return left.InUseStatus
+}
+
+func removeAll(ctx context.Context, a *Attempt) (prune.Remaining, error) {
+	items, err := declaredAndRecorded(ctx, a)
+	if err != nil {
+		return prune.Remaining{}, err
+	}
+	return Remove(ctx, a, Removal{Items: items, Why: gate.Destroyed})
 }
 
 func noteRemaining(ctx context.Context, a *Attempt, left prune.Remaining) error {

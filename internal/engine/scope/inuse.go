@@ -7,7 +7,6 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
-	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
@@ -33,11 +32,7 @@ func RemoveInUse(ctx context.Context, s *Scope) error {
 }
 
 func removeInUse(ctx context.Context, a *Attempt) error {
-	items, err := declaredAndRecorded(ctx, a)
-	if err != nil {
-		return err
-	}
-	left, err := Remove(ctx, a, Removal{Items: items, Why: gate.Destroyed})
+	left, err := removeAll(ctx, a)
 	if err != nil {
 		return err
 	}
