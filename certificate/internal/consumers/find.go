@@ -70,7 +70,7 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 	}
 	f.found = map[object.Ref]*object.Live{}
 	for ref, from := range sources {
-		if kind := ref.GroupKind(); ref.Namespace != f.CA.Namespace || kind != object.Secret && kind != object.ConfigMap && !mayConsume(kind) {
+		if kind := ref.GroupKind(); ref.Namespace != f.CA.Namespace || kind != object.Secret && kind != object.ConfigMap && !object.MayHavePods(kind) {
 			continue
 		}
 		if live, err := s.Reader().Get(ctx, ref, from); err == nil {
@@ -161,10 +161,6 @@ func (f *Finder) watch(ctx context.Context, view *View) error {
 
 func (f *Finder) secretRef(name string) object.Ref {
 	return object.Ref{GroupVersionKind: object.Secret.WithVersion("v1"), NamespacedName: client.ObjectKey{Namespace: f.CA.Namespace, Name: name}}
-}
-
-func mayConsume(kind schema.GroupKind) bool {
-	return object.RunsPods(kind) || kind == object.CronJob || kind == object.Pod || !object.IsBuiltIn(kind.Group)
 }
 
 // isOutOfSight holds for a kind that the operator cannot read, and so cannot have deployed.

@@ -44,7 +44,7 @@ func (f *Finder) searchRecords(ctx context.Context) (kinds []schema.GroupVersion
 func (f *Finder) isRecreating(ref object.Ref) bool {
 	return ref.GroupKind() == object.ConfigMap && slices.ContainsFunc(entriesOf(f.found[ref]), func(e *record.Entry) bool {
 		return e.Notes[stored.RecreationNote] != "" && slices.ContainsFunc(e.Objects, func(it record.Item) bool {
-			return it.Namespace == f.CA.Namespace && mayConsume(it.Ref().GroupKind())
+			return it.Namespace == f.CA.Namespace && object.MayHavePods(it.Ref().GroupKind())
 		})
 	})
 }

@@ -40,7 +40,7 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 	}
 	for _, ref := range refs {
 		live := f.found[ref]
-		if live == nil || !mayConsume(ref.GroupKind()) {
+		if live == nil || !object.MayHavePods(ref.GroupKind()) {
 			continue
 		}
 		sources := object.Derive(live, func() podconfig.Sources { return podconfig.SourcesIn(object.MapAt(live.Content(), "spec")) })

@@ -40,7 +40,7 @@ type orphan struct {
 // ofCreation finds the pods that a deletion with --cascade=orphan has left, and that the new workload would replace.
 func ofCreation(ctx context.Context, w gate.Write) (*Restart, error) {
 	selector, _ := object.Selector(w.Body) // The server refuses a bad one.
-	if selector == nil || !slices.Contains([]schema.GroupKind{deployment, statefulSet, daemonSet}, w.Ref.GroupKind()) {
+	if selector == nil || !slices.Contains([]schema.GroupKind{deployment, object.StatefulSet, daemonSet}, w.Ref.GroupKind()) {
 		return nil, nil
 	}
 	if isJudged, err := followsDeletion(ctx, w); err != nil || isJudged {
@@ -88,7 +88,7 @@ func firstReplaced(ref object.Ref, workload fields.Map, orphans []orphan) int {
 	start, replicas, kept := firstOrdinal(workload), replicasOf(workload, 1), int64(0)
 	isSurplus := func(o orphan) bool {
 		ordinal, err := strconv.ParseInt(strings.TrimPrefix(o.pod.GetName(), ref.Name+"-"), 10, 64)
-		return ref.GroupKind() == statefulSet && err == nil && (ordinal < start || ordinal >= start+replicas)
+		return ref.GroupKind() == object.StatefulSet && err == nil && (ordinal < start || ordinal >= start+replicas)
 	}
 	for i, o := range orphans {
 		if isSurplus(o) {

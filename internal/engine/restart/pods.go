@@ -21,9 +21,8 @@ import (
 // This file has the restarts that take a look at the pods themselves.
 
 var (
-	deployment  = schema.GroupKind{Group: appsv1.GroupName, Kind: "Deployment"}
-	statefulSet = schema.GroupKind{Group: appsv1.GroupName, Kind: "StatefulSet"}
-	daemonSet   = schema.GroupKind{Group: appsv1.GroupName, Kind: "DaemonSet"}
+	deployment = schema.GroupKind{Group: appsv1.GroupName, Kind: "Deployment"}
+	daemonSet  = schema.GroupKind{Group: appsv1.GroupName, Kind: "DaemonSet"}
 )
 
 // isServing is false for a pod that has not started, is broken, is going, or runs to an end as a Job's does.
@@ -55,7 +54,7 @@ func ofPodDeletion(ctx context.Context, w gate.Write) (*Restart, error) {
 	if isControlled {
 		r.Workload = ref.Reference()
 	}
-	if kind := ref.GroupKind(); kind != statefulSet && kind != daemonSet {
+	if kind := ref.GroupKind(); kind != object.StatefulSet && kind != daemonSet {
 		return r, nil
 	}
 	workload, err := w.Reader.Get(ctx, ref, apiclient.Server)
