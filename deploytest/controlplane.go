@@ -260,6 +260,11 @@ func (cp *ControlPlane) Client() client.WithWatch {
 	return cp.client
 }
 
+// HasControllerManager reports whether the control plane was started with [Options.ControllerManager].
+func (cp *ControlPlane) HasControllerManager() bool {
+	return cp.manager != nil
+}
+
 // quietConfig drops the server's warnings, which deprecated kinds draw when watched.
 func (cp *ControlPlane) quietConfig() *rest.Config {
 	cfg := cp.Config()

@@ -147,6 +147,12 @@ func (x *index) get(uid types.UID) (object, bool) {
 	return obj, ok
 }
 
+func (x *index) in(namespace string) []object {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Values(x.objects)), func(obj object) bool { return obj.Namespace != namespace })
+}
+
 func (x *index) dependents(owner types.UID) []types.UID {
 	x.mu.Lock()
 	defer x.mu.Unlock()

@@ -66,7 +66,7 @@ func (s *standIns) runJob(ctx context.Context, job *batchv1.Job, status *batchv1
 		return err
 	}
 	s.scripts.recordRun(key, job.UID)
-	b := s.scripts.get(key)
+	b := s.scripts.get(key, &pod.Spec)
 	if err := s.runPod(ctx, pod, b); err != nil {
 		status.Active = 1
 		return err

@@ -62,7 +62,7 @@ func (s *standIns) syncPod(ctx context.Context, key types.NamespacedName) error 
 
 func (s *standIns) runContainers(ctx context.Context, pod *corev1.Pod) error {
 	key := scriptKey(pod)
-	b, owner := s.scripts.get(key), metav1.GetControllerOf(pod)
+	b, owner := s.scripts.get(key, &pod.Spec), metav1.GetControllerOf(pod)
 	ofJob := owner != nil && ownerKind(*owner) == jobKind
 	if ofJob {
 		s.scripts.recordRun(key, owner.UID)
@@ -75,15 +75,15 @@ func (s *standIns) runContainers(ctx context.Context, pod *corev1.Pod) error {
 	b.Running = b.Running || alwaysRestarted || failsAgainAndAgain
 
 	status := scriptedStatus(pod, b)
-	first := &status.ContainerStatuses[0]
-	first.Ready = first.Ready && !unready
+	scripted := scriptedContainer(&status, b)
+	scripted.Ready = scripted.Ready && !unready
 	if ofJob && failsAgainAndAgain {
 		// The Job controller counts restarts against the backoff limit.
 		job := &batchv1.Job{}
 		if err := s.client.Get(ctx, key, job); err != nil {
 			return client.IgnoreNotFound(err)
 		}
-		first.RestartCount = max(first.RestartCount, ptr.Deref(job.Spec.BackoffLimit, 0))
+		scripted.RestartCount = max(scripted.RestartCount, ptr.Deref(job.Spec.BackoffLimit, 0))
 	}
 	return s.report(ctx, pod, status)
 }
@@ -119,7 +119,7 @@ func (s *standIns) report(ctx context.Context, pod *corev1.Pod, scripted corev1.
 	status.Phase, status.StartTime = scripted.Phase, scripted.StartTime
 	status.InitContainerStatuses, status.ContainerStatuses = scripted.InitContainerStatuses, scripted.ContainerStatuses
 	for _, t := range []corev1.PodConditionType{corev1.ContainersReady, corev1.PodReady} {
-		setPodCondition(status, corev1.PodCondition{Type: t, Status: conditionStatus(status.ContainerStatuses[0].Ready)})
+		setPodCondition(status, corev1.PodCondition{Type: t, Status: conditionStatus(isReady(status))})
 	}
 	return setStatus(ctx, s.client, pod, &pod.Status, *status)
 }

@@ -3,6 +3,7 @@ package deploytest
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -66,23 +67,23 @@ func scriptedStatus(pod *corev1.Pod, b Behavior) corev1.PodStatus {
 	completed := exited(at, 0, "")
 
 	status := corev1.PodStatus{Phase: corev1.PodRunning, StartTime: &at, QOSClass: pod.Status.QOSClass}
-	first, others := corev1.ContainerStatus{State: running}, running
+	scripted, others := corev1.ContainerStatus{State: running}, running
 	switch {
 	case b.Waiting != "":
-		first.State = waiting(b.Waiting, b.Message)
+		scripted.State = waiting(b.Waiting, b.Message)
 		if b.ExitCode == 0 {
 			status.Phase = corev1.PodPending
 		}
 	case b.Running && b.ExitCode != 0:
-		first.State = waiting("CrashLoopBackOff", "back-off restarting failed container")
+		scripted.State = waiting("CrashLoopBackOff", "back-off restarting failed container")
 	case b.Running:
 	case b.ExitCode != 0:
-		status.Phase, first.State, others = corev1.PodFailed, exited(at, b.ExitCode, b.Message), completed
+		status.Phase, scripted.State, others = corev1.PodFailed, exited(at, b.ExitCode, b.Message), completed
 	default:
-		status.Phase, first.State, others = corev1.PodSucceeded, exited(at, 0, b.Message), completed
+		status.Phase, scripted.State, others = corev1.PodSucceeded, exited(at, 0, b.Message), completed
 	}
-	if first.State.Waiting != nil && b.ExitCode != 0 {
-		first.LastTerminationState, first.RestartCount = exited(at, b.ExitCode, b.Message), 1
+	if scripted.State.Waiting != nil && b.ExitCode != 0 {
+		scripted.LastTerminationState, scripted.RestartCount = exited(at, b.ExitCode, b.Message), 1
 	}
 
 	for _, c := range pod.Spec.InitContainers {
@@ -92,15 +93,36 @@ func scriptedStatus(pod *corev1.Pod, b Behavior) corev1.PodStatus {
 		}
 		status.InitContainerStatuses = append(status.InitContainerStatuses, statusOf(c, corev1.ContainerStatus{State: state}))
 	}
-	status.ContainerStatuses = []corev1.ContainerStatus{statusOf(pod.Spec.Containers[0], first)}
-	for _, c := range pod.Spec.Containers[1:] {
+	isInit := slices.ContainsFunc(pod.Spec.InitContainers, func(c corev1.Container) bool { return c.Name == b.container })
+	if isInit && status.Phase != corev1.PodSucceeded {
+		if others = waiting("PodInitializing", ""); status.Phase == corev1.PodRunning {
+			status.Phase = corev1.PodPending
+		}
+	}
+	for _, c := range pod.Spec.Containers {
 		status.ContainerStatuses = append(status.ContainerStatuses, statusOf(c, corev1.ContainerStatus{State: others}))
 	}
+	target := scriptedContainer(&status, b)
+	*target = statusOf(corev1.Container{Name: target.Name, Image: target.Image}, scripted)
 	status.Conditions = []corev1.PodCondition{
 		{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: at},
-		{Type: corev1.PodReady, Status: conditionStatus(first.State.Running != nil), LastTransitionTime: at},
+		{Type: corev1.PodReady, Status: conditionStatus(isReady(&status)), LastTransitionTime: at},
 	}
 	return status
+}
+
+// scriptedContainer returns the status of the container that b is about.
+func scriptedContainer(status *corev1.PodStatus, b Behavior) *corev1.ContainerStatus {
+	for _, containers := range [][]corev1.ContainerStatus{status.InitContainerStatuses, status.ContainerStatuses} {
+		if i := slices.IndexFunc(containers, func(c corev1.ContainerStatus) bool { return c.Name == b.container }); i >= 0 {
+			return &containers[i]
+		}
+	}
+	return &status.ContainerStatuses[0]
+}
+
+func isReady(status *corev1.PodStatus) bool {
+	return !slices.ContainsFunc(status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return !c.Ready })
 }
 
 func statusOf(c corev1.Container, status corev1.ContainerStatus) corev1.ContainerStatus {

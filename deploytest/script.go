@@ -1,15 +1,17 @@
 package deploytest
 
 import (
+	"slices"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Behavior says how a workload or Job fares. With the zero value a workload
 // becomes ready and a Job completes. What it says of a container applies to the
-// first one that is not an init container.
+// first one that is not an init container, or to the one with a scripted image.
 type Behavior struct {
 	// Running keeps a Job running, and a workload's rollout unfinished.
 	Running bool
@@ -21,6 +23,9 @@ type Behavior struct {
 	ExitCode int32
 	// Message is the container's termination message, or that of its wait.
 	Message string
+
+	// container is set by the script of an image.
+	container string
 }
 
 // hasPodProblem reports whether a Pod would have more to say than that it is slow.
@@ -47,6 +52,19 @@ func (cp *ControlPlane) Script(namespace, name string, b Behavior) {
 	}
 }
 
+// ScriptImage sets how the Pods in a namespace behave that have a container with that image, written exactly so. It
+// comes before [ControlPlane.Script], and the zero Behavior ends it. So a rollout to a bad image hangs while the old
+// Pods run on, and a rollout to a good one mends that.
+func (cp *ControlPlane) ScriptImage(namespace, image string, b Behavior) {
+	cp.scripts.setImage(imageKey{namespace, image}, b)
+
+	cp.mu.Lock()
+	defer cp.mu.Unlock()
+	if cp.standIns != nil {
+		cp.standIns.rescriptedAll(namespace)
+	}
+}
+
 // Runs returns how many distinct Jobs of that name got a Pod, deleted ones included.
 func (cp *ControlPlane) Runs(namespace, name string) int {
 	return cp.scripts.runs(types.NamespacedName{Namespace: namespace, Name: name})
@@ -56,12 +74,16 @@ func (cp *ControlPlane) Runs(namespace, name string) int {
 type scripts struct {
 	mu        sync.Mutex
 	behaviors map[types.NamespacedName]Behavior
+	images    map[imageKey]Behavior
 	started   map[types.NamespacedName]sets.Set[types.UID]
 }
+
+type imageKey struct{ namespace, image string }
 
 func newScripts() *scripts {
 	return &scripts{
 		behaviors: map[types.NamespacedName]Behavior{},
+		images:    map[imageKey]Behavior{},
 		started:   map[types.NamespacedName]sets.Set[types.UID]{},
 	}
 }
@@ -72,9 +94,22 @@ func (s *scripts) set(key types.NamespacedName, b Behavior) {
 	s.behaviors[key] = b
 }
 
-func (s *scripts) get(key types.NamespacedName) Behavior {
+func (s *scripts) setImage(key imageKey, b Behavior) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.images[key] = b
+}
+
+// get returns how a Pod of the workload or Job behaves.
+func (s *scripts) get(key types.NamespacedName, pod *corev1.PodSpec) Behavior {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, c := range slices.Concat(pod.InitContainers, pod.Containers) {
+		if b := s.images[imageKey{key.Namespace, c.Image}]; b != (Behavior{}) {
+			b.container = c.Name
+			return b
+		}
+	}
 	return s.behaviors[key]
 }
 

@@ -158,6 +158,13 @@ func (s *standIns) rescripted(key types.NamespacedName) {
 	s.enqueueAll(podKind, &s.livePods, key.Namespace)
 }
 
+// rescriptedAll enqueues all that has Pods in the namespace.
+func (s *standIns) rescriptedAll(namespace string) {
+	for _, obj := range s.index.in(namespace) {
+		s.enqueue(obj.resource.groupKind(), types.NamespacedName{Namespace: namespace, Name: obj.Name})
+	}
+}
+
 func (s *standIns) enqueueAll(kind schema.GroupKind, waiting *waitList, namespace string) {
 	for _, key := range waiting.in(namespace) {
 		s.enqueue(kind, key)

@@ -35,7 +35,7 @@ func (s *standIns) syncDeployment(ctx context.Context, key types.NamespacedName)
 	return errors.Join(podErr, setStatus(ctx, s.client, d, &d.Status, appsv1.DeploymentStatus{
 		ObservedGeneration:  d.Generation,
 		Replicas:            replicas,
-		UpdatedReplicas:     s.updated(d, replicas),
+		UpdatedReplicas:     s.updated(d, &d.Spec.Template, replicas),
 		ReadyReplicas:       ready,
 		AvailableReplicas:   ready,
 		UnavailableReplicas: replicas - ready,
@@ -66,7 +66,7 @@ func (s *standIns) syncStatefulSet(ctx context.Context, key types.NamespacedName
 	status := appsv1.StatefulSetStatus{
 		ObservedGeneration: set.Generation,
 		Replicas:           replicas,
-		UpdatedReplicas:    s.updated(set, replicas),
+		UpdatedReplicas:    s.updated(set, &set.Spec.Template, replicas),
 		ReadyReplicas:      ready,
 		AvailableReplicas:  ready,
 		CurrentRevision:    set.Status.CurrentRevision,
@@ -103,7 +103,7 @@ func (s *standIns) syncDaemonSet(ctx context.Context, key types.NamespacedName) 
 		ObservedGeneration:     set.Generation,
 		DesiredNumberScheduled: nodes,
 		CurrentNumberScheduled: nodes,
-		UpdatedNumberScheduled: s.updated(set, nodes),
+		UpdatedNumberScheduled: s.updated(set, &set.Spec.Template, nodes),
 		NumberReady:            ready,
 		NumberAvailable:        ready,
 		NumberUnavailable:      nodes - ready,
@@ -111,8 +111,8 @@ func (s *standIns) syncDaemonSet(ctx context.Context, key types.NamespacedName) 
 }
 
 // updated returns how many replicas have the current template: none, while a rollout is scripted not to finish.
-func (s *standIns) updated(workload client.Object, replicas int32) int32 {
-	if s.scripts.get(client.ObjectKeyFromObject(workload)).Running {
+func (s *standIns) updated(workload client.Object, template *corev1.PodTemplateSpec, replicas int32) int32 {
+	if s.scripts.get(client.ObjectKeyFromObject(workload), &template.Spec).Running {
 		return 0
 	}
 	return replicas
@@ -121,7 +121,7 @@ func (s *standIns) updated(workload client.Object, replicas int32) int32 {
 // rollOut gives a workload with a pod problem a Pod that shows why, and returns how many
 // replicas are ready. That number holds even if there is an error.
 func (s *standIns) rollOut(ctx context.Context, workload client.Object, template *corev1.PodTemplateSpec, replicas int32) (int32, error) {
-	b := s.scripts.get(client.ObjectKeyFromObject(workload))
+	b := s.scripts.get(client.ObjectKeyFromObject(workload), &template.Spec)
 	if !b.hasPodProblem() || replicas == 0 {
 		var err error
 		// A Pod that the index has yet to see triggers another reconcile when it appears.

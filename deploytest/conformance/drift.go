@@ -2,19 +2,15 @@ package conformance
 
 import (
 	"context"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/deploytest/internal/drift"
 	"github.com/deploykit/deploykit/internal/fields"
 )
 
@@ -25,11 +21,11 @@ const contentDriftStep = "Deploy after someone has edited data or spec"
 func checkContentDrift(l *lab) {
 	earlier := l.deployed(contentDriftStep).made
 	d := l.deployed(contentDriftStep)
-	left := map[string][]leaf{}
+	left := map[string][]drift.Leaf{}
 	for name, o := range d.made.only(earlier) {
 		// A Job is a run, and much of a claim or a volume can change in one direction only.
 		if !slices.Contains([]string{"Job", "PersistentVolumeClaim", "PersistentVolume"}, o.GetKind()) {
-			left[name] = slices.DeleteFunc(ownedLeaves(o.Unstructured), func(f leaf) bool { return isGenerated(f, o, earlier[name]) })
+			left[name] = slices.DeleteFunc(drift.OwnedLeaves(o.Unstructured, operatorName), func(f drift.Leaf) bool { return isGenerated(f, o, earlier[name]) })
 		}
 	}
 
@@ -37,7 +33,7 @@ func checkContentDrift(l *lab) {
 }
 
 // requireRepairs edits all the fields in left, round by round, in a world that is as Deploy has made it.
-func (l *lab) requireRepairs(made world, left map[string][]leaf) {
+func (l *lab) requireRepairs(made world, left map[string][]drift.Leaf) {
 	for intact := true; len(left) > 0; {
 		if !intact {
 			made = l.deployed(contentDriftStep).made
@@ -57,14 +53,14 @@ func (l *lab) requireRepairs(made world, left map[string][]leaf) {
 
 // requireRepaired deploys, and reports whether the world is as before the edits. It need not be, since a component
 // may keep its state in an object: it then takes an edited value as it is, or refuses to go on with it.
-func (l *lab) requireRepaired(edited map[string]leaf) (intact bool) {
+func (l *lab) requireRepaired(edited map[string]drift.Leaf) (intact bool) {
 	defer l.stopAll()
 	if err := l.start().do(deploy); err != nil {
 		l.require(!apierrors.IsConflict(err) && !errors.Is(err, component.ErrNotOurs) && !errors.Is(err, context.DeadlineExceeded), "%v", err)
 		if len(edited) > 1 {
 			// The refusal of one edit must not excuse the others.
 			for name, f := range edited {
-				l.requireRepairs(l.deployed(contentDriftStep).made, map[string][]leaf{name: {f}})
+				l.requireRepairs(l.deployed(contentDriftStep).made, map[string][]drift.Leaf{name: {f}})
 			}
 		}
 		return false
@@ -74,8 +70,8 @@ func (l *lab) requireRepaired(edited map[string]leaf) (intact bool) {
 	for _, name := range slices.Sorted(maps.Keys(edited)) {
 		f, o := edited[name], now[name]
 		l.require(o.Unstructured != nil, "%s is missing", name)
-		if !f.isIn(o.Unstructured) {
-			l.require(l.keepsOnPurpose(o, f), "%s has not got its %s back", name, f.pointer())
+		if !f.IsIn(o.Unstructured) {
+			l.require(l.keepsOnPurpose(o, f), "%s has not got its %s back", name, f.Pointer())
 			intact = false
 		}
 	}
@@ -84,12 +80,12 @@ func (l *lab) requireRepaired(edited map[string]leaf) (intact bool) {
 
 // keepsOnPurpose makes the component apply the object, by editing its labels. A component that has only
 // overlooked the edited field then sends the former value.
-func (l *lab) keepsOnPurpose(o object, former leaf) bool {
+func (l *lab) keepsOnPurpose(o object, former drift.Leaf) bool {
 	l.patch(o, fields.Map{"metadata": fields.Map{"labels": driftedLabels(o)}})
 	p := l.start()
 	l.must(p.do(deploy))
 	body := p.lastApplied(o)
-	return body != nil && !former.isIn(body)
+	return body != nil && !former.IsIn(body)
 }
 
 func driftedLabels(o object) map[string]string {
@@ -101,23 +97,26 @@ func driftedLabels(o object) map[string]string {
 }
 
 // isGenerated reports whether the field's value is made up at the first Deploy, and so is taken as it is found.
-func isGenerated(f leaf, o, earlier object) bool {
+func isGenerated(f drift.Leaf, o, earlier object) bool {
 	listed := strings.Fields(o.GetAnnotations()["deploykit.io/generated"])
-	return !f.isIn(earlier.Unstructured) || f.path[0] == "data" && slices.Contains(listed, f.path[len(f.path)-1])
+	return !f.IsIn(earlier.Unstructured) || f.Path[0] == "data" && slices.Contains(listed, f.Path[len(f.Path)-1])
 }
 
 // editOneFieldEach takes fields from left until it has edited one of each object. It stops at an edit that the
 // server would not let anyone undo.
-func (l *lab) editOneFieldEach(made world, left map[string][]leaf) (edited map[string]leaf, reversible bool) {
-	edited = map[string]leaf{}
+func (l *lab) editOneFieldEach(made world, left map[string][]drift.Leaf) (edited map[string]drift.Leaf, reversible bool) {
+	edited = map[string]drift.Leaf{}
 	for _, name := range slices.Sorted(maps.Keys(left)) {
 		for len(left[name]) > 0 {
 			f, o := left[name][0], made[name]
 			left[name] = left[name][1:]
-			if !l.edit(o, f) {
+			target := drift.Target{API: o.api, Name: o.GetName()}
+			result, err := target.Edit(l.ctx, f)
+			if l.check(err); result == nil {
 				continue
 			}
-			if l.patchField(o, "replace", f, metav1.DryRunAll) == nil {
+			canUndo, err := target.CanUndo(l.ctx, f)
+			if l.check(err); !canUndo {
 				return edited, false
 			}
 			edited[name] = f
@@ -128,45 +127,4 @@ func (l *lab) editOneFieldEach(made world, left map[string][]leaf) (edited map[s
 		}
 	}
 	return edited, true
-}
-
-// edit gives the field another value, and reports whether the server has accepted one.
-func (l *lab) edit(o object, f leaf) bool {
-	if f.mayBePlaceholder {
-		if defaulted := l.patchField(o, "remove", f, metav1.DryRunAll); defaulted != nil && f.isIn(defaulted) {
-			return false
-		}
-	}
-	return slices.ContainsFunc(otherValues(f.value), func(value any) bool {
-		return l.patchField(o, "replace", leaf{path: f.path, value: value}) != nil
-	})
-}
-
-// otherValues returns JSON values that may be valid in place of value.
-func otherValues(value any) []any {
-	switch value := value.(type) {
-	case bool:
-		return []any{!value}
-	case int64:
-		return []any{value + 1}
-	case float64:
-		return []any{value + 1}
-	case string:
-		// For free text or a name, for a quantity or a duration, for bytes, and for a schedule.
-		return []any{value + "-drifted", "1" + value, base64.StdEncoding.EncodeToString([]byte("drifted")), "@yearly"}
-	default:
-		return nil
-	}
-}
-
-// patchField sends one JSON patch operation as someone else. It returns the result, or nil if the server refuses.
-func (l *lab) patchField(o object, operation string, f leaf, dryRun ...string) *unstructured.Unstructured {
-	patch, err := json.Marshal([]fields.Map{{"op": operation, "path": f.pointer(), "value": f.value}})
-	l.check(err)
-	result, err := o.api.Patch(l.ctx, o.GetName(), types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: "someone", DryRun: dryRun})
-	if _, refused := errors.AsType[*apierrors.StatusError](err); refused {
-		return nil
-	}
-	l.check(err)
-	return result
 }

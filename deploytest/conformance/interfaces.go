@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/deploytest/internal/objects"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -189,10 +190,10 @@ func (p *process) requirePermissions() {
 		return slices.Contains(list, name) || slices.Contains(list, "*")
 	}
 	for _, write := range p.tap.Writes() {
-		at, isObject := placeOf(write)
-		p.lab.require(!isObject || at.resource.Resource == "events" || slices.ContainsFunc(needs, func(rule component.Permission) bool {
-			return names(rule.APIGroups, at.resource.Group) && names(rule.Resources, at.resource.Resource) &&
-				(rule.Namespace == "" || rule.Namespace == at.namespace)
+		at, isObject := objects.PlaceOf(write.Path)
+		p.lab.require(!isObject || at.Resource.Resource == "events" || slices.ContainsFunc(needs, func(rule component.Permission) bool {
+			return names(rule.APIGroups, at.Resource.Group) && names(rule.Resources, at.Resource.Resource) &&
+				(rule.Namespace == "" || rule.Namespace == at.Namespace)
 		}), "Permissions has no rule for %s", write)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/deploytest/internal/objects"
 )
 
 // lab runs the trials of one subject. They all use the same two namespaces, so that their results compare.
@@ -32,7 +33,7 @@ type lab struct {
 	// setUp taps the lab's own writes of what is given.
 	setUp  *deploytest.Tap
 	admin  client.Client
-	places map[place]bool
+	places map[objects.Place]bool
 
 	// step says what the current trial is doing, for a violation's detail.
 	step      string
@@ -50,7 +51,7 @@ type broken string
 func newLab(ctx context.Context, t *testing.T, cp *deploytest.ControlPlane, subject Subject) *lab {
 	t.Helper()
 	subject.Patience = cmp.Or(subject.Patience, time.Minute)
-	l := &lab{t: t, cp: cp, subject: subject, setUp: deploytest.NewTap(cp.Config()), places: map[place]bool{}}
+	l := &lab{t: t, cp: cp, subject: subject, setUp: deploytest.NewTap(cp.Config()), places: map[objects.Place]bool{}}
 	l.ctx = logr.NewContext(ctx, funcr.New(func(_, line string) { l.say(line) }, funcr.Options{Verbosity: 3}))
 
 	var err error

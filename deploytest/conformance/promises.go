@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/deploytest/internal/objects"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/podconfig"
 	"github.com/deploykit/deploykit/kube"
@@ -129,7 +129,7 @@ func disposable(w world) world {
 	return w.where(func(o object) bool { return !o.holdsData() && !o.isRecord() && !o.isBackup() })
 }
 
-func (o object) isBackup() bool { return o.GetKind() == "BackupEntry" || o.GetKind() == "BackupBucket" }
+func (o object) isBackup() bool { return objects.IsBackup(o.Unstructured) }
 
 func checkRemoval(l *lab) {
 	d := l.deployed("Prune after the component has left the graph")
@@ -158,7 +158,7 @@ func checkData(l *lab) {
 				return true // It was generated.
 			}
 		}
-		return slices.Contains(keptKinds, o.GetKind())
+		return objects.IsStorage(o.Unstructured)
 	})
 	l.must(d.do(destroy))
 	l.requireSame(data, l.look().only(data), "data must stay")
@@ -248,7 +248,7 @@ func checkMigration(l *lab) {
 func (l *lab) generated(d deployment) world {
 	return d.made.of("Secret").where(func(o object) bool {
 		for _, value := range (world{"": o}).secrets() {
-			if plain, _ := base64.StdEncoding.DecodeString(value); strings.Contains(string(plain), l.source.Namespace) {
+			if strings.Contains(value, l.source.Namespace) {
 				return false
 			}
 		}
@@ -257,8 +257,6 @@ func (l *lab) generated(d deployment) world {
 }
 
 func checkSecrecy(l *lab) {
-	// Shorter values turn up by chance.
-	const minLength = 8
 	printPlan := verb{"Plan", func(ctx context.Context, c component.DeployMigrateWaiter) error {
 		planner, ok := c.(component.Planner)
 		if !ok {
@@ -294,11 +292,9 @@ func checkSecrecy(l *lab) {
 		l.check(err)
 		texts[name] = string(data)
 	}
-	for key, encoded := range w.secrets() {
-		plain, _ := base64.StdEncoding.DecodeString(encoded)
+	for key, value := range w.secrets() {
 		for where, text := range texts {
-			l.require(len(plain) < minLength || !strings.Contains(text, encoded) && !strings.Contains(text, string(plain)),
-				"the value of Secret %s is in %s", key, where)
+			l.require(!objects.Reveals(text, value), "the value of Secret %s is in %s", key, where)
 		}
 	}
 }

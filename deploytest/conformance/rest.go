@@ -12,14 +12,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/deploytest/internal/drift"
+	"github.com/deploykit/deploykit/deploytest/internal/rewriter"
 	"github.com/deploykit/deploykit/kube"
 )
 
 const unrelatedAnnotation = "example.com/unrelated"
 
 func checkRestUnderWebhook(l *lab) {
-	webhook := &rewriter{}
-	defer l.admitThrough(webhook)()
+	webhook := &rewriter.Webhook{}
+	defer webhook.Install(l.t, l.cp.Client(), l.source.Namespace)()
 
 	d := l.deployed("Deploy under a webhook that rewrites images")
 	d.requireLastingRest(l.step)
@@ -28,7 +30,7 @@ func checkRestUnderWebhook(l *lab) {
 	if len(configMaps) == 0 {
 		return
 	}
-	webhook.rewritesData.Store(true)
+	webhook.RewritesData.Store(true)
 	for _, o := range configMaps {
 		d.annotate(o, true)
 	}
@@ -114,3 +116,5 @@ func readCached(ctx context.Context, s *kube.Scope, into *unstructured.Unstructu
 	})
 	return exists, err
 }
+
+func byOperator(entry metav1.ManagedFieldsEntry) bool { return drift.IsOperators(entry, operatorName) }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,30 +12,17 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/deploytest/internal/objects"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
 const settleInterval = 10 * time.Millisecond
-
-var (
-	requestPath = regexp.MustCompile(`^/(?:api|apis/([^/]+))/([^/]+)(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?`)
-	// volatile matches UIDs, times, digests and state ids. A short digest is that of a workload's configuration.
-	volatile = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\dT[\d:.]+Z|\b[0-9a-f]{32}\b|\b[A-Z2-7]{26}\b|=[0-9a-f]{16}(@\d+)?\b`)
-)
-
-// place is where something was written: a resource in one of the lab's namespaces, or one object elsewhere.
-type place struct {
-	resource        schema.GroupVersionResource
-	namespace, name string
-}
 
 // object is something in a place.
 type object struct {
@@ -49,14 +35,6 @@ type object struct {
 // world is all that the trials have written to, by "Kind namespace/name".
 type world map[string]object
 
-func placeOf(r deploytest.Request) (_ place, isObject bool) {
-	part := requestPath.FindStringSubmatch(r.Path)
-	if part == nil {
-		return place{}, false
-	}
-	return place{resource: schema.GroupVersionResource{Group: part[1], Version: part[2], Resource: part[4]}, namespace: part[3], name: part[5]}, true
-}
-
 func (l *lab) notePlaces() {
 	taps := []*deploytest.Tap{l.setUp}
 	for _, p := range l.processes {
@@ -64,15 +42,15 @@ func (l *lab) notePlaces() {
 	}
 	for _, tap := range taps {
 		for _, write := range tap.Writes() {
-			at, isObject := placeOf(write)
+			at, isObject := objects.PlaceOf(write.Path)
 			if !isObject {
 				continue
 			}
-			ours := at.namespace == l.source.Namespace || at.namespace == l.destination.Namespace
+			ours := at.Namespace == l.source.Namespace || at.Namespace == l.destination.Namespace
 			if ours {
-				at.name = ""
+				at.Name = ""
 			}
-			if (ours || at.name != "") && at.resource.Resource != "events" {
+			if (ours || at.Name != "") && at.Resource.Resource != "events" {
 				l.places[at] = true
 			}
 		}
@@ -84,12 +62,8 @@ func (l *lab) look() world {
 	l.notePlaces()
 	w := world{}
 	for at := range l.places {
-		api := l.dynamic.Resource(at.resource).Namespace(at.namespace)
-		var opts metav1.ListOptions
-		if at.name != "" {
-			opts.FieldSelector = "metadata.name=" + at.name
-		}
-		list, err := api.List(l.ctx, opts)
+		api := l.dynamic.Resource(at.Resource).Namespace(at.Namespace)
+		list, err := api.List(l.ctx, at.ListOptions())
 		if apierrors.IsNotFound(err) {
 			continue
 		}
@@ -106,12 +80,7 @@ func (l *lab) look() world {
 	return w
 }
 
-func (l *lab) steady(text string) string {
-	if l.subject.Volatile != nil {
-		text = l.subject.Volatile.ReplaceAllString(text, "*")
-	}
-	return volatile.ReplaceAllString(text, "*")
-}
+func (l *lab) steady(text string) string { return objects.Steady(text, l.subject.Volatile) }
 
 func (l *lab) comparable(u *unstructured.Unstructured) fields.Map {
 	u = u.DeepCopy()
@@ -132,7 +101,7 @@ func (l *lab) comparable(u *unstructured.Unstructured) fields.Map {
 			data[key] = "*"
 		}
 	}
-	if text, _, _ := unstructured.NestedString(u.Object, "data", "record.json"); text != "" {
+	if text, _, _ := unstructured.NestedString(u.Object, "data", objects.RecordKey); text != "" {
 		u.Object["data"] = comparableRecord(text)
 	}
 	data, err := json.Marshal(u.Object)
@@ -159,18 +128,12 @@ func comparableRecord(text string) fields.Map {
 	return byName
 }
 
-// wipe deletes everything in the world, whatever guards it.
+// wipe deletes everything in the world.
 func (l *lab) wipe() {
-	const unguard = `{"metadata":{"finalizers":null,"annotations":{"confirmation.gardener.cloud/deletion":"true"}}}`
 	l.check(wait.PollUntilContextTimeout(l.ctx, settleInterval, time.Minute, true, func(ctx context.Context) (bool, error) {
 		left := l.look().where(func(o object) bool { return o.api != nil })
 		for _, o := range left {
-			if len(o.GetFinalizers()) > 0 || strings.Contains(o.GetAPIVersion(), "gardener.cloud") {
-				if _, err := o.api.Patch(ctx, o.GetName(), types.MergePatchType, []byte(unguard), metav1.PatchOptions{}); client.IgnoreNotFound(err) != nil {
-					return false, err
-				}
-			}
-			if err := o.remove(ctx); err != nil {
+			if err := objects.Discard(ctx, o.api, o.Unstructured); err != nil {
 				return false, err
 			}
 		}
@@ -182,20 +145,15 @@ func (o object) remove(ctx context.Context) error {
 	return client.IgnoreNotFound(o.api.Delete(ctx, o.GetName(), metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}))
 }
 
-func (o object) isRecord() bool {
-	_, found, _ := unstructured.NestedString(o.Object, "data", "record.json")
-	return found
-}
+func (o object) isRecord() bool { return objects.IsRecord(o.Unstructured) }
 
 // isReissued holds for a certificate that its CA can issue again.
 func (o object) isReissued() bool { return o.GetLabels()["deploykit.io/issuer"] != "" }
 
 // holdsData reports whether deleting the object could lose something, going by its kind.
 func (o object) holdsData() bool {
-	return o.GetKind() == "VolumeSnapshot" || o.GetKind() == "Secret" || slices.Contains(keptKinds, o.GetKind())
+	return o.GetKind() == "VolumeSnapshot" || o.GetKind() == "Secret" || objects.IsStorage(o.Unstructured)
 }
-
-var keptKinds = []string{"PersistentVolumeClaim", "PersistentVolume", "Namespace", "CustomResourceDefinition"}
 
 func (w world) where(keep func(object) bool) world {
 	result := maps.Clone(w)
@@ -235,11 +193,11 @@ func (w world) diff(got world) string {
 	return b.String()
 }
 
-// secrets returns the values of the Secrets, in base64, by "name/key".
+// secrets returns the values of the Secrets, by "name/key".
 func (w world) secrets() map[string]string {
 	values := map[string]string{}
 	for _, o := range w.of("Secret") {
-		data, _, _ := unstructured.NestedStringMap(o.Object, "data")
+		data := objects.SecretValues(o.Unstructured)
 		if o.Object["type"] == "deploykit.io/chart" {
 			delete(data, "revision.json.gz") // It is rendered, and the values that it has generated have keys of their own.
 		}

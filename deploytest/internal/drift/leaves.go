@@ -1,6 +1,7 @@
-package conformance
+package drift
 
 import (
+	"bytes"
 	"maps"
 	"reflect"
 	"slices"
@@ -12,13 +13,13 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/value"
 
-	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/deploytest/internal/objects"
 )
 
-// leaf is a string, number or flag in an object.
-type leaf struct {
-	// path has the names of fields and the indexes of items.
-	path  []string
+// Leaf is a string, number or flag in an object.
+type Leaf struct {
+	// Path has the names of fields and the indexes of items.
+	Path  []string
 	value any
 	// mayBePlaceholder says that the component may have left the field empty, for the server to fill in.
 	mayBePlaceholder bool
@@ -26,20 +27,21 @@ type leaf struct {
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
-func (f leaf) pointer() string {
+// Pointer returns the path as a JSON pointer.
+func (f Leaf) Pointer() string {
 	var b strings.Builder
-	for _, step := range f.path {
+	for _, step := range f.Path {
 		b.WriteString("/" + pointerEscaper.Replace(step))
 	}
 	return b.String()
 }
 
-// isIn reports whether u has the leaf's value at the leaf's path.
-func (f leaf) isIn(u *unstructured.Unstructured) bool {
+// IsIn reports whether u has the leaf's value at the leaf's path.
+func (f Leaf) IsIn(u *unstructured.Unstructured) bool {
 	var content any = u.Object
-	for _, step := range f.path {
+	for _, step := range f.Path {
 		switch parent := content.(type) {
-		case fields.Map:
+		case objects.Map:
 			content = parent[step]
 		case []any:
 			i, err := strconv.Atoi(step)
@@ -54,20 +56,29 @@ func (f leaf) isIn(u *unstructured.Unstructured) bool {
 	return reflect.DeepEqual(content, f.value)
 }
 
-// byOperator chooses the field managers of the suite's operator.
-func byOperator(entry metav1.ManagedFieldsEntry) bool {
-	return entry.Subresource == "" && strings.HasPrefix(entry.Manager+":", "deploykit:"+operatorName+":")
+// IsOperators reports whether a field manager is one of the named operator's.
+func IsOperators(entry metav1.ManagedFieldsEntry, operator string) bool {
+	return entry.Subresource == "" && strings.HasPrefix(entry.Manager+":", "deploykit:"+operator+":")
 }
 
-// ownedLeaves returns the values outside metadata and status that only the operator owns, except empty strings.
-func ownedLeaves(u *unstructured.Unstructured) []leaf {
-	managers := fields.Managers(u.GetManagedFields())
-	theirs := managers.Without(byOperator).Fields(fields.Anyone)
+// OwnedLeaves returns the values outside metadata and status that only the operator owns, except empty strings.
+func OwnedLeaves(u *unstructured.Unstructured, operator string) []Leaf {
+	ours, theirs := fieldpath.NewSet(), fieldpath.NewSet()
+	for _, entry := range u.GetManagedFields() {
+		set := fieldpath.NewSet()
+		if entry.FieldsV1 != nil {
+			_ = set.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())) // The server has written it.
+		}
+		if IsOperators(entry, operator) {
+			ours = ours.Union(set)
+		} else {
+			theirs = theirs.Union(set)
+		}
+	}
+	var leaves []Leaf
 	// The union has no leaf where the operator has applied an empty map and someone else has filled it.
-	owned := managers.Fields(byOperator).Union(theirs).Leaves().Difference(theirs)
-	var leaves []leaf
-	owned.Iterate(func(path fieldpath.Path) {
-		if f, found := resolve(u, path); found && f.path[0] != "metadata" && f.path[0] != "status" {
+	ours.Union(theirs).Leaves().Difference(theirs).Iterate(func(path fieldpath.Path) {
+		if f, found := resolve(u, path); found && f.Path[0] != "metadata" && f.Path[0] != "status" {
 			leaves = appendLeaves(leaves, f)
 		}
 	})
@@ -75,22 +86,22 @@ func ownedLeaves(u *unstructured.Unstructured) []leaf {
 }
 
 // resolve finds the value at path. It finds no key of a list's item, since another key makes it another item.
-func resolve(u *unstructured.Unstructured, path fieldpath.Path) (f leaf, found bool) {
+func resolve(u *unstructured.Unstructured, path fieldpath.Path) (f Leaf, found bool) {
 	f.value = u.Object
 	var key value.FieldList
 	for _, element := range path {
-		content, _ := f.value.(fields.Map)
+		content, _ := f.value.(objects.Map)
 		items, _ := f.value.([]any)
 		switch name := element.FieldName; {
 		case name != nil && !slices.ContainsFunc(key, func(part value.Field) bool { return part.Name == *name }):
-			f.path, f.value, key = append(f.path, *name), content[*name], nil
+			f.Path, f.value, key = append(f.Path, *name), content[*name], nil
 		case element.Key != nil:
 			key = *element.Key
 			i := slices.IndexFunc(items, func(item any) bool { return hasKey(item, key) })
 			if i < 0 {
 				return f, false
 			}
-			f.path, f.value = append(f.path, strconv.Itoa(i)), items[i]
+			f.Path, f.value = append(f.Path, strconv.Itoa(i)), items[i]
 		default:
 			return f, false
 		}
@@ -99,20 +110,20 @@ func resolve(u *unstructured.Unstructured, path fieldpath.Path) (f leaf, found b
 }
 
 func hasKey(item any, key value.FieldList) bool {
-	content, _ := item.(fields.Map)
+	content, _ := item.(objects.Map)
 	return !slices.ContainsFunc(key, func(part value.Field) bool {
 		return !value.Equals(part.Value, value.NewValueInterface(content[part.Name]))
 	})
 }
 
 // appendLeaves descends into a list or map that is owned as a whole, where the server may have added defaults.
-func appendLeaves(leaves []leaf, f leaf) []leaf {
-	child := func(step string, content any) leaf {
-		return leaf{path: append(slices.Clone(f.path), step), value: content, mayBePlaceholder: true}
+func appendLeaves(leaves []Leaf, f Leaf) []Leaf {
+	child := func(step string, content any) Leaf {
+		return Leaf{Path: append(slices.Clone(f.Path), step), value: content, mayBePlaceholder: true}
 	}
 	switch content := f.value.(type) {
 	case nil:
-	case fields.Map:
+	case objects.Map:
 		for _, name := range slices.Sorted(maps.Keys(content)) {
 			leaves = appendLeaves(leaves, child(name, content[name]))
 		}
