@@ -46,6 +46,11 @@ func (c *ownerController[T]) Reconcile(ctx context.Context, request reconcile.Re
 		// Acting on an owner older than the controller's own write would repeat that write.
 		return reconcile.Result{RequeueAfter: conflictRetry}, nil
 	}
+	if isOld, err := c.owners.PredatesStart(ctx, owner); err != nil {
+		return reconcile.Result{}, err
+	} else if isOld {
+		return reconcile.Result{RequeueAfter: conflictRetry}, nil
+	}
 
 	var result Result
 	err := errs.Catch(ctx, func() (err error) {

@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,12 +74,17 @@ func (s *Stepper[T]) Source() source.Source {
 	})
 }
 
+var errOldOwner = errors.New("the manager's cache has an older version of the owner than the server had at the start")
+
 // Step calls step with a new scope of the owner, and returns its results for [Requeue]. In step, build the components
 // on that scope and pass that context to them. The report must be done only when all of them are ready. A retry
 // reaches the Jobs in that scope's record; call [kube.Scope.Retry] for any other.
 //
 // If Step removes an annotation, it updates the annotations and the resource version of owner.
 func (s *Stepper[T]) Step(ctx context.Context, owner T, step func(context.Context, *kube.Scope) (component.Report, error)) (component.Report, error) {
+	if isOld, err := s.runner.owners.PredatesStart(ctx, owner); err != nil || isOld {
+		return component.Report{}, cmp.Or(err, errOldOwner)
+	}
 	view := s.runner.member.View(ctx, owner)
 	if err := view.Conflict(); err != nil {
 		return component.Report{}, component.Terminal(err)

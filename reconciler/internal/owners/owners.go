@@ -25,6 +25,8 @@ type Client struct {
 	// Empty is an empty object of the owners' kind.
 	Empty client.Object
 
+	start start
+
 	mu      sync.Mutex
 	written map[client.ObjectKey]write
 }

@@ -1,0 +1,81 @@
+package owners
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const pageSize = 2000
+
+// start knows how new the owners were when the controller began to work. The manager's cache may be older: it fills
+// from any API server's own cache, and before the election.
+type start struct {
+	mu sync.Mutex
+	// lists has the resource version of each list, by its namespace. That of a forbidden list is empty.
+	lists map[string]string
+	// versions has the resource version of each owner that the server has shown.
+	versions map[client.ObjectKey]string
+}
+
+// PredatesStart reports whether the server had a newer version of the owner, or none, before the controller's first
+// reconcile. A step on such a view would undo the last operator's work. One list answers for all owners.
+func (c *Client) PredatesStart(ctx context.Context, owner client.Object) (bool, error) {
+	s, key := &c.start, client.ObjectKeyFromObject(owner)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	listed, err := c.listOnce(ctx, "")
+	if err == nil && listed == "" {
+		listed, err = c.listOnce(ctx, key.Namespace)
+	}
+	if err != nil || isAtLeast(owner, s.versions[key]) || isAtLeast(owner, listed) && owner.GetResourceVersion() != listed {
+		return false, err
+	}
+	// The versions also go back when etcd is restored.
+	current := Copy(c.Empty)
+	if err := c.Server.Get(ctx, key, current); err != nil || current.GetResourceVersion() != owner.GetResourceVersion() {
+		return true, client.IgnoreNotFound(err)
+	}
+	s.versions[key] = current.GetResourceVersion()
+	return false, nil
+}
+
+func isAtLeast(owner client.Object, resourceVersion string) bool {
+	order, err := resourceversion.CompareResourceVersion(owner.GetResourceVersion(), resourceVersion)
+	return err == nil && order >= 0
+}
+
+// listOnce returns the resource version of the first list of the owners in a namespace, or in the cluster.
+func (c *Client) listOnce(ctx context.Context, namespace string) (string, error) {
+	s := &c.start
+	if version, isListed := s.lists[namespace]; isListed {
+		return version, nil
+	} else if s.lists == nil {
+		s.lists, s.versions = map[string]string{}, map[client.ObjectKey]string{}
+	}
+	kind, err := c.Cached.GroupVersionKindFor(c.Empty)
+	if err != nil {
+		return "", err
+	}
+	for next := ""; ; {
+		page := &metav1.PartialObjectMetadataList{}
+		page.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		err := c.Server.List(ctx, page, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next))
+		if err != nil && !apierrors.IsForbidden(err) {
+			return "", fmt.Errorf("list the owners, to see whether the manager's cache is up to date: %w", err)
+		}
+		for i := range page.Items {
+			s.versions[client.ObjectKeyFromObject(&page.Items[i])] = page.Items[i].ResourceVersion
+		}
+		if next = page.Continue; next == "" {
+			s.lists[namespace] = page.ResourceVersion
+			return page.ResourceVersion, nil
+		}
+	}
+}
+
