@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/guard"
 	"github.com/deploykit/deploykit/internal/engine/object"
@@ -62,7 +63,16 @@ func (g guards) admitForOwner(ctx context.Context, w gate.Write) error {
 			return gate.Kept("the owner " + string(ownership.OwnerOrphans))
 		}
 		return err
-	case guard.AddsOwner(w) && !a.IsDryRun() && (a.Component == nil || !a.Component.IsLeaving()):
+	case a.IsDryRun() || a.Component != nil && a.Component.IsLeaving():
+		return nil
+	case w.Action == component.Created && isRecordDeleted(ctx, a):
+		// A deletion in the foreground may show here before it shows on the owner. What it has taken must not come back.
+		state, err := a.owner.get(func() (ownership.OwnerState, error) { return AskAboutOwner(ctx, a.Scope) })
+		if err != nil || state == ownership.OwnerLives {
+			return err
+		}
+		return state.Stale()
+	case guard.AddsOwner(w):
 		// An attempt reads its objects before it writes, so one answer is newer than all of them.
 		state, err := a.owner.get(func() (ownership.OwnerState, error) { return AskAboutOwner(ctx, a.Scope) })
 		if err != nil {
@@ -72,6 +82,15 @@ func (g guards) admitForOwner(ctx context.Context, w gate.Write) error {
 	default:
 		return nil
 	}
+}
+
+func isRecordDeleted(ctx context.Context, a *Attempt) bool {
+	s := a.Scope
+	if !s.settings.RecordFinalizer || s.settings.WithoutRecord || s.id.Owner == nil {
+		return false
+	}
+	live, _ := s.reader.Get(ctx, s.record.Config().Ref(), apiclient.Labelled) // The attempt has read it already.
+	return live != nil && live.Terminating()
 }
 
 // survey returns that of the pass, which is a step of a graph or the work of [Scope.InOnePass], or else the attempt.
