@@ -1,6 +1,7 @@
 package backupentry
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -38,7 +39,7 @@ func (p *protocol[T]) passive(h *kube.Handle, live T) bool {
 func (p *protocol[T]) Migrate(ctx context.Context) error {
 	// The object is marked before the record is. Destroy goes by the object, and would otherwise delete the
 	// backups of a source that has crashed in between. The engine copes with a record whose namespace is gone.
-	err := p.Do(ctx, p.leave)
+	err := cmp.Or(scope.ExpectDestroy(ctx), p.Do(ctx, p.leave))
 	if err != nil && !apierrors.IsNotFound(err) && !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
 		return err
 	}

@@ -26,6 +26,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -86,6 +88,8 @@ type protocol[T client.Object] struct {
 	// requested is the timestamp of the component's latest request.
 	requested string
 	lastError *v1beta1.LastError
+	// written is when the API server has stored the operator's last write.
+	written time.Time
 }
 
 // declare completes a definition with what all kinds have.
@@ -97,6 +101,8 @@ func (p *protocol[T]) declare(policy kube.Policy, patches []patch.Patch, definit
 	p.keep, definition.Err = policy.Keep, cmp.Or(definition.Err, patchErr, p.checkPolicy(policy))
 	definition.Timeout, definition.Interval = p.options.Timeout, p.options.Interval
 	definition.Ready, definition.Destroy, definition.Gone = p.ready, p.destroy, p.gone
+	// Unless the author gives the backups up, a teardown needs the hook only after a migration.
+	definition.OptionalDestroy = p.keep != kube.KeepNever
 	p.leave = definition.Migrate
 	p.Component = p.scope.Declare(definition)
 }
@@ -115,9 +121,12 @@ func (p *protocol[T]) checkPolicy(policy kube.Policy) error {
 func (p *protocol[T]) get(ctx context.Context, h *kube.Handle) (T, bool, error) {
 	live := p.blank()
 	presence, err := h.Get(ctx, live)
+	_, cached, _ := hooks.Get(ctx, attemptOf(h), live) // The same read, with the field managers.
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.lastError = p.report(live).err
+	if p.lastError, p.written = p.report(live).err, (time.Time{}); cached != nil {
+		p.written = ownership.LastWrite(cached)
+	}
 	return live, presence != kube.Absent, err
 }
 
@@ -247,12 +256,24 @@ func (p *protocol[T]) awaitNextSecond(last *v1beta1.LastOperation) error {
 func (p *protocol[T]) untilRetry(live T) (wait time.Duration, failed bool) {
 	last := p.report(live).operation
 	requested, _ := requestedAt(live)
-	if last == nil || last.LastUpdateTime.Unix() < requested.Unix() {
+	if last == nil || last.LastUpdateTime.Unix() < p.sentAt(live).Unix() {
 		return 0, false
 	}
 	failed = last.State == v1beta1.LastOperationStateError || last.State == v1beta1.LastOperationStateFailed ||
 		last.State == v1beta1.LastOperationStateAborted
 	return requested.Add(min(firstBackOff<<min(retries(live), 8), maxBackOff)).Sub(p.now()), failed
+}
+
+// sentAt returns the time of the latest request, or that of the write if the operator's clock is ahead of the API
+// server's. Otherwise a quick answer would look older than the request, for ever.
+func (p *protocol[T]) sentAt(live T) time.Time {
+	requested, _ := requestedAt(live)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.written.IsZero() && p.written.Unix() < requested.Unix() {
+		return p.written
+	}
+	return requested
 }
 
 func retries(live client.Object) int {

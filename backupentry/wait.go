@@ -13,6 +13,8 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -65,7 +67,23 @@ func (p *protocol[T]) ready(ctx context.Context, h *kube.Handle) error {
 	if err := p.hopeless(live, v1beta1.LastOperationTypeRestore); err != nil {
 		return err
 	}
-	return p.untilRetried(live, h.Healthy(ctx, live))
+	return p.untilRetried(live, p.healthy(ctx, h, live))
+}
+
+// healthy shows the health rule the time at which the request was sent.
+func (p *protocol[T]) healthy(ctx context.Context, h *kube.Handle, live T) error {
+	requested, _ := requestedAt(live)
+	sent := p.sentAt(live)
+	if sent.Equal(requested) {
+		return h.Healthy(ctx, live)
+	}
+	ref, cached, err := hooks.Get(ctx, attemptOf(h), live)
+	if err != nil || cached == nil {
+		return h.Healthy(ctx, live)
+	}
+	corrected := cached.DeepCopy()
+	object.SetAnnotation(corrected, constants.GardenerTimestamp, sent.UTC().Format(time.RFC3339))
+	return attemptOf(h).Checker().Healthy(ctx, ref, object.NewLive(corrected))
 }
 
 // errorMayBeOld reports whether lastError can stem from before the latest request. The gardenlet gives an

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/deploykit/deploykit/certificate/internal/consumers"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -103,7 +103,7 @@ func (c *CA) mendDates(ctx context.Context, h *kube.Handle, a *authority) error 
 			continue
 		}
 		early := pair.certificate()
-		if written := consumers.LastWrite(live); written.IsZero() || !written.Before(early.NotBefore) {
+		if written := ownership.LastWrite(live); written.IsZero() || !written.Before(early.NotBefore) {
 			continue
 		}
 		mended, err := withStart(pair, now.Add(-backdate))

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -35,7 +34,7 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 		case live == nil:
 			v.Absent = append(v.Absent, source)
 		case ref == own || live.Label(stored.IssuerLabel) == f.Issuer:
-			v.Secrets = append(v.Secrets, Secret{Source: source, Live: live, Digest: podconfig.Digest(live.Content()), Written: LastWrite(live)})
+			v.Secrets = append(v.Secrets, Secret{Source: source, Live: live, Digest: podconfig.Digest(live.Content()), Written: ownership.LastWrite(live)})
 		}
 	}
 	for _, ref := range refs {
@@ -59,16 +58,6 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 	}
 	v.Recreating = slices.DeleteFunc(refs, func(ref object.Ref) bool { return !f.isRecreating(ref) })
 	return v, nil
-}
-
-// LastWrite returns when an operator has last changed an object, by the server's clock, or zero.
-func LastWrite(live *object.Live) (last time.Time) {
-	for _, manager := range live.Managers() {
-		if ownership.IsEngine(manager) && manager.Time != nil && manager.Time.After(last) {
-			last = manager.Time.Time
-		}
-	}
-	return last
 }
 
 func describePod(ref object.Ref, live *object.Live, sources podconfig.Sources) Pod {

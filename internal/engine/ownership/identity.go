@@ -4,6 +4,7 @@ package ownership
 import (
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -128,3 +129,13 @@ func ComponentID(scopeKey, component string) string { return names.Digest(scopeK
 
 // CoOwnerManager is the field manager for what the component shares with others, or injects.
 func (id Identity) CoOwnerManager() string { return Manager(id.Operator) + ":" + id.ID() }
+
+// LastWrite returns when an operator has last changed an object, by the server's clock, or zero.
+func LastWrite(live *object.Live) (last time.Time) {
+	for _, manager := range live.Managers() {
+		if IsEngine(manager) && manager.Time != nil && manager.Time.After(last) {
+			last = manager.Time.Time
+		}
+	}
+	return last
+}

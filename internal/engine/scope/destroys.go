@@ -94,6 +94,11 @@ func expectDestroyHook(ctx context.Context, d *Definition) error {
 	if d.Destroy == nil || d.External || d.OptionalDestroy {
 		return nil
 	}
+	return ExpectDestroy(ctx)
+}
+
+// ExpectDestroy notes that a teardown must build the node that is running.
+func ExpectDestroy(ctx context.Context) error {
 	if own, node := runstate.OwnDestroysOf(ctx), runstate.NodeOf(ctx); own != nil && node != nil {
 		return own.ExpectDestroy(ctx, node.Path())
 	}
