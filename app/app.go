@@ -28,6 +28,8 @@ type App struct {
 
 	layout  *layout
 	request *kube.Component
+	// version is zero unless the values name one.
+	version Version
 }
 
 var _ component.DeployMigrateWaiter = (*App)(nil)
@@ -40,7 +42,7 @@ func New(s *kube.Scope, v Values) *App {
 	v.KeyAlgorithm = cmp.Or(v.KeyAlgorithm, secret.RSA2048)
 	l := newLayout(s.Namespace(), &v)
 	p := declareParts(s, l, &v)
-	return &App{Wrapper: component.Wrapper{Inner: p.install()}, migration: p.migration(), uninstall: p.uninstall(), layout: l, request: p.request}
+	return &App{Wrapper: component.Wrapper{Inner: p.install()}, migration: p.migration(), uninstall: p.uninstall(), layout: l, request: p.request, version: v.version()}
 }
 
 // Wait blocks until the version asked for is ready and registered.
@@ -53,14 +55,19 @@ func (a *App) Destroy(ctx context.Context) error { return a.uninstall.Destroy(ct
 // WaitCleanup blocks until all is gone that is not kept.
 func (a *App) WaitCleanup(ctx context.Context) error { return a.uninstall.WaitCleanup(ctx) }
 
-// Migrate scales the application to zero. It refuses in the middle of an upgrade.
+// Migrate scales the application to zero. It refuses in the middle of an upgrade, and before one that the values ask for.
 func (a *App) Migrate(ctx context.Context) error {
 	installed, requested, err := a.Versions(ctx)
 	if err != nil {
 		return err
 	}
-	if !installed.IsZero() && !requested.IsZero() && installed.Compare(requested) != 0 {
-		return fmt.Errorf("%s is being upgraded from %s to %s: finish that first, or go back", a.layout.name, installed, requested)
+	// The destination would refuse a state of another version than its values ask for.
+	from, to := cmp.Or(installed, requested), cmp.Or(a.version, requested)
+	if from.Compare(requested) != 0 {
+		to = requested
+	}
+	if !from.IsZero() && !to.IsZero() && from.Compare(to) != 0 {
+		return fmt.Errorf("%s is being upgraded from %s to %s: finish that first, or go back", a.layout.name, from, to)
 	}
 	return a.migration.Migrate(ctx)
 }
