@@ -81,6 +81,9 @@ linters:
         public-api-only:
           files: ["${config-path}/cmd/**", "!$test"]
           deny: [{ pkg: github.com/deploykit/deploykit/internal, desc: the command shows that the public API is enough }]
+        independent-judge:
+          files: ["${config-path}/deploytest/{internal,operatortest}/**", "!$test"]
+          deny: [{ pkg: github.com/deploykit/deploykit/internal, desc: one mistake must not hide in both the engine and its judge }]
         below-deploytest:
           files: [$all, "!$test", "!${config-path}/{deploytest,examples,test,internal/tests}/**"]
           deny: [{ pkg: github.com/deploykit/deploykit/deploytest, desc: only tests may import it }]

@@ -61,6 +61,7 @@ func TestControllerManager(t *testing.T) {
 		"Job TTL":             TestJobGoesAfterItsTTLAndANamesakeIsAnotherRun,
 		"Job deadline":        TestJobFailsAtItsDeadline,
 		"budget":              TestBudgetCountsTheReplicasThatItSelects,
+		"broken image":        TestAnImageBreaksOnlyItsOwnContainer,
 		"autoscaler":          TestAutoscalerKeepsItsTargetWithinBounds,
 
 		"Deployment rollout":  testDeploymentRollsOutThroughReplicaSets,

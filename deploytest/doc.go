@@ -10,7 +10,7 @@
 // stand-ins write what the controllers and a kubelet would have written:
 //
 //   - Deployments, StatefulSets and DaemonSets become ready and Jobs complete,
-//     unless [ControlPlane.Script] says otherwise. A Job has one Pod, and honours
+//     unless [ControlPlane.Script] or [ControlPlane.ScriptImage] says otherwise. A Job has one Pod, and honours
 //     its suspension, deadline and TTL. A workload has a Pod only while it is
 //     scripted to have a problem, and never a ReplicaSet or claims of its own.
 //   - Claims become Bound, without a volume, unless their StorageClass is missing

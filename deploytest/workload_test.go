@@ -1,6 +1,7 @@
 package deploytest_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -78,5 +79,38 @@ func TestWorkloadsFollowTheirScript(t *testing.T) {
 			}
 			assert.Equal(t, []string{"status"}, written)
 		})
+	}
+}
+
+func TestAnImageBreaksOnlyItsOwnContainer(t *testing.T) {
+	ns := cp.Namespace(t)
+	d := create(t, newDeployment(ns))
+	isRolledOut := func() bool {
+		return d.Status.ObservedGeneration == d.Generation && d.Status.UnavailableReplicas == 0 && d.Status.ReadyReplicas == 1
+	}
+	await(t, d, isRolledOut)
+
+	const main = `{"name": "main", "image": "app:1"}`
+	for name, pod := range map[string]string{
+		"second": `{"initContainers": null, "containers": [` + main + `, {"name": "second", "image": "second:bad"}]}`,
+		"init":   `{"initContainers": [{"name": "init", "image": "init:bad"}], "containers": [` + main + `]}`,
+	} {
+		cp.ScriptImage(ns, name+":bad", deploytest.Behavior{Waiting: "ImagePullBackOff"})
+		patch(t, d, `{"spec": {"template": {"spec": `+pod+`}}}`)
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			var broken []string
+			for _, pod := range pods(t, ns, d.Spec.Selector) {
+				for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+					if status.State.Waiting != nil && status.State.Waiting.Reason == "ImagePullBackOff" {
+						broken = append(broken, status.Name)
+					}
+				}
+			}
+			assert.Equal(c, []string{name}, broken)
+		}, patience, tick)
+		await(t, d, func() bool { return d.Status.ObservedGeneration == d.Generation && d.Status.UnavailableReplicas > 0 })
+
+		cp.ScriptImage(ns, name+":bad", deploytest.Behavior{})
+		await(t, d, isRolledOut)
 	}
 }

@@ -48,6 +48,8 @@ func fakes() app.Values {
 			`{"Name": "test/db", "Version": "1", "Image": "db", "ExposedCommands": [{"Name": "service-account-create", "Command": "/create"}]}`,
 			`{"Name": "test/wiki", "Version": "1", "Image": "wiki", "ServiceAccounts": [{"Type": "db"}], "Volumes": [{"Name": "data", "Path": "/data"}]}`,
 			`{"Name": "test/wiki", "Version": "2", "Image": "wiki", "ServiceAccounts": [{"Type": "db"}]}`,
+			`{"Name": "test/notes", "Version": "1", "Image": "notes", "Volumes": [{"Name": "data", "Path": "/data", "NeedsBackup": true}]}`,
+			`{"Name": "test/notes", "Version": "2", "Image": "notes", "Volumes": [{"Name": "data", "Path": "/data", "NeedsBackup": true}]}`,
 			`{"Name": "test/greedy", "Version": "1", "Image": "greedy"}`,
 		},
 		Images: apptest.Images{

@@ -1,0 +1,102 @@
+package operatortest
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/deploykit/deploykit/deploytest/operatortest/internal/judge"
+	"github.com/deploykit/deploykit/deploytest/operatortest/internal/witness"
+)
+
+// namespacePatience allows for the namespace controller, which waits for half of the pods' grace period.
+const namespacePatience = 40 * time.Second
+
+func (r *run) deleteInBackground(int) {
+	r.tell("delete the owner")
+	r.tearDown(metav1.DeletePropagationBackground)
+}
+
+func (r *run) deleteInForeground(int) {
+	r.tell("delete the owner with --cascade=foreground")
+	r.tearDown(metav1.DeletePropagationForeground)
+}
+
+// tearDown deletes one owner after the other, so that the rest must keep what they share.
+func (r *run) tearDown(policy metav1.DeletionPropagation) {
+	keys := r.ownerKeys()
+	for i, key := range keys {
+		r.allowRestarts()
+		r.episode.Deletes, r.episode.Collects = true, policy == metav1.DeletePropagationForeground
+		r.episode.IsRace = r.episode.Collects && r.isInterrupted
+		r.episode.Migrates = r.isSource
+		r.remove(r.witness.World()[key], policy)
+		if i < len(keys)-1 {
+			r.await(r.gone(key))
+		}
+	}
+	r.spec, r.isTornDown, r.isMending = noSpec, true, false
+	r.await(r.noLeaks())
+}
+
+func (r *run) deleteOrphaning(int) {
+	r.tell("delete the owner with --cascade=orphan")
+	// A step that is under way may still prune.
+	r.episode.Orphans = len(r.episode.Specs) == 1 && len(r.episode.Edits) == 0 && len(r.episode.Removed) == 0
+	for _, key := range r.ownerKeys() {
+		r.remove(r.witness.World()[key], metav1.DeletePropagationOrphan)
+	}
+	r.spec = noSpec
+	r.await(r.gone(r.ownerKeys()...))
+}
+
+func (r *run) deleteByForce(int) {
+	r.tell("delete the owner, and remove its finalizer")
+	if r.step.fault != unseen {
+		r.operator.stop() // Or it would begin a teardown.
+	}
+	r.allowRestarts()
+	r.episode.Deletes, r.episode.Collects, r.hasLostExternal = true, true, true
+	for _, key := range r.ownerKeys() {
+		r.removeByForce(r.witness.World()[key])
+	}
+	r.spec, r.heir = noSpec, r.spec
+	r.finish(r.collected())
+}
+
+// collected is reached when the garbage collector has done its work for owners that have gone.
+func (r *run) collected() goal {
+	gone := r.gone(r.ownerKeys()...)
+	return goal{obstacles: func(world witness.World) []judge.Finding {
+		findings := gone.obstacles(world)
+		for _, o := range world.Sorted() {
+			if slices.ContainsFunc(o.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.Kind == r.known.Owner.Kind }) {
+				findings = append(findings, judge.Finding{Promise: judge.NothingLeaks, Object: o.Key(), Text: o.Key().String() + " is still there, although its owner has gone"})
+			}
+		}
+		return unexcepted(findings, r.Except)
+	}}
+}
+
+func (r *run) deleteNamespace(int) {
+	r.tell("delete the namespace")
+	r.allowRestarts()
+	r.episode.Deletes, r.episode.Collects, r.hasLostExternal = true, true, true
+	r.episode.Empties = r.home
+	r.check(r.cp.Client().Delete(r.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: r.home}}))
+	r.spec, r.isMending = noSpec, false
+	gone := r.gone(r.ownerKeys()...)
+	r.await(goal{patience: namespacePatience, obstacles: func(world witness.World) []judge.Finding {
+		findings := gone.obstacles(world)
+		for _, o := range world.Sorted() {
+			if o.GetNamespace() == r.home {
+				findings = append(findings, judge.Finding{Promise: judge.DeletionEnds, Object: o.Key(), Text: o.Key().String() + " keeps the namespace from going"})
+			}
+		}
+		return slices.DeleteFunc(findings, func(f judge.Finding) bool { return f.Promise != judge.DeletionEnds })
+	}})
+	r.had, r.needsFurniture = nil, true
+	r.history.ForgetValues()
+}

@@ -1,0 +1,146 @@
+package judge
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/deploykit/deploykit/deploytest/internal/objects"
+	"github.com/deploykit/deploykit/deploytest/operatortest/internal/witness"
+)
+
+// judgeReach takes a kind in another namespace as declared if a fresh install writes it there.
+func (h *History) judgeReach(c witness.Change) []Finding {
+	o := c.Latest()
+	key := o.Key()
+	if h.op.Bystanders[key] != nil {
+		return []Finding{find(StaysInReach, key, "is someone else's, and was changed or deleted")}
+	}
+	isDeclared := slices.ContainsFunc(h.op.Installs, func(in *Install) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(in.written)), func(k witness.Key) bool { return k.Kind == key.Kind && k.Namespace == key.Namespace })
+	})
+	if h.op.Owner.Namespace == "" || key.Namespace == h.op.Owner.Namespace || isDeclared || !h.op.isDeclared(o) {
+		return nil
+	}
+	return []Finding{find(StaysInReach, key, "was written outside the owner's namespace, where no fresh install writes that kind")}
+}
+
+func (h *History) judgeData(e *Episode, c witness.Change, world witness.World) []Finding {
+	if !c.Deletes() {
+		return nil
+	}
+	o := c.Before
+	switch {
+	case e.Orphans && h.op.isDeclared(o) && !IsRun(o):
+		return []Finding{find(DataStays, o.Key(), "was deleted, although the owner's deletion had --cascade=orphan")}
+	case o.Key().Group == "extensions.gardener.cloud" && o.Field("status", "lastOperation", "type") == "Migrate" && o.Field("status", "lastOperation", "state") == "Succeeded":
+		return nil // Gardener then leaves the backups alone.
+	case e.Migrates && objects.IsBackup(o.Unstructured):
+		return []Finding{find(DataStays, o.Key(), "was deleted with the source of a migration")}
+	case !IsData(o), h.mayGo(e, o):
+		return nil
+	case slices.ContainsFunc(o.GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.Kind == "Pod" || r.Kind == "StatefulSet" }):
+		return nil // An ephemeral volume, or a retention policy of Delete.
+	case slices.ContainsFunc(ownersOf(o, e.Before), func(owner *witness.Object) bool { return h.mayGo(e, owner) }):
+		return nil
+	case slices.ContainsFunc(ownersOf(o, world), func(owner *witness.Object) bool { return h.mayGo(e, owner) }):
+		return nil
+	case isGivenUp(o):
+		return []Finding{find(DataStays, o.Key(), "was deleted, although the spec has it before and after")}
+	default:
+		return []Finding{find(DataStays, o.Key(), "was deleted, and no policy of KeepNever asks for that")}
+	}
+}
+
+// mayGo reports whether the author has given an object's data up, and a deletion or a spec does without the object.
+func (h *History) mayGo(e *Episode, o *witness.Object) bool {
+	isAsked, isUnwanted := isGivenUp(o), e.Deletes
+	for _, spec := range e.Specs {
+		if spec == UnknownSpec {
+			isUnwanted = true
+		} else if fresh := h.op.Installs[spec].Objects[h.op.steadyKey(o)]; fresh == nil {
+			isUnwanted = true
+		} else {
+			isAsked = isAsked || isGivenUp(fresh)
+		}
+	}
+	return isAsked && isUnwanted
+}
+
+func (h *History) judgeUse(e *Episode, c witness.Change, world witness.World) []Finding {
+	if !c.Deletes() || e.Collects || !h.op.isDeclared(c.Before) {
+		return nil
+	}
+	for _, o := range world.Sorted() {
+		if pod := asPod(o); serves(pod) && slices.Contains(needs(pod), c.Before.Key()) && e.After[c.Before.Key()] == nil {
+			return []Finding{find(UsedStays, c.Before.Key(), "was deleted while the running Pod %s needed it", pod.Name)}
+		}
+	}
+	return nil
+}
+
+type valueKey struct {
+	secret witness.Key
+	key    string
+}
+
+// judgeValues remembers a value through its Secret's deletion, since a reinstall and a migration must bring it back.
+func (h *History) judgeValues(e *Episode, c witness.Change) (findings []Finding) {
+	o := c.Latest()
+	switch {
+	case o.GetKind() != "Secret" || !h.op.isDeclared(o) || IsRun(o):
+		return nil
+	case c.After == nil:
+		if h.mayGo(e, o) && !e.Migrates {
+			maps.DeleteFunc(h.values, func(k valueKey, _ string) bool { return k.secret == o.Key() })
+			delete(h.authorities, o.Key())
+		}
+		return nil
+	case certificateOf(o) != nil:
+		return h.judgeAuthority(e, o)
+	}
+	values := objects.SecretValues(o.Unstructured)
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		at, value := valueKey{o.Key(), key}, values[key]
+		if before, isKnown := h.values[at]; isKnown && before != value && !h.isComposed(at, value) {
+			finding := find(ValuesStay, o.Key(), "has got another value for the key %s", key)
+			finding.Field = pathTo("data", key)
+			findings = append(findings, finding)
+		}
+		if h.op.IsGenerated(o, key) && !isPublic(value) {
+			h.values[at] = value
+		}
+	}
+	return findings
+}
+
+// isComposed holds for a text, such as a URL, that has the same generated value in it as before.
+func (h *History) isComposed(at valueKey, value string) bool {
+	for other, part := range h.values {
+		if other != at && objects.Reveals(h.values[at], part) && objects.Reveals(value, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// judgeAuthority lets a CA rotate when it is due, or when the spec may have asked for that.
+func (h *History) judgeAuthority(e *Episode, o *witness.Object) []Finding {
+	before, now := h.authorities[o.Key()], certificateOf(o)
+	if !now.IsCA {
+		return nil
+	}
+	h.authorities[o.Key()] = now
+	if before == nil || bytes.Equal(before.RawSubjectPublicKeyInfo, now.RawSubjectPublicKeyInfo) || len(e.Specs) > 1 || e.ClockWentBack || isDue(before, e.Now) {
+		return nil
+	}
+	return []Finding{find(ValuesStay, o.Key(), "has got another CA, although the spec is the same and no rotation was due")}
+}
+
+// isPublic holds for certificates and public keys.
+func isPublic(value string) bool {
+	return !strings.Contains(value, "PRIVATE KEY") && (strings.HasPrefix(value, "-----BEGIN ") || strings.HasPrefix(value, "ssh-"))
+}
