@@ -1,6 +1,6 @@
 # Tools and servers are fetched on first use, into ${XDG_CACHE_HOME:-~/.cache}/deploykit.
 
-.PHONY: test test-long test-race test-real test-versions demo lint soak outside apidiff generate
+.PHONY: test test-long test-race test-real test-versions demo lint soak soak-guards outside apidiff generate
 
 # The assignment stands alone so that a failed fetch stops the recipe.
 with-assets = assets=$$(hack/test-assets.sh) && KUBEBUILDER_ASSETS="$$assets"
@@ -35,11 +35,16 @@ demo:
 lint:
 	hack/lint.sh
 
-# The model test, for long. A failure prints the seed that repeats it.
-SEQUENCES ?= 200
-SEED ?= 0
+# Many random operators under operatortest. A failure prints the values that repeat it.
+OPERATORS ?= 300
+FIRST ?= 1
 soak:
-	$(with-assets) go test ./internal/tests/model -count=1 -v -timeout=0 -rapid.checks=$(SEQUENCES) -rapid.steps=25 -rapid.seed=$(SEED)
+	$(with-assets) GOGC=400 go test ./internal/tests/operators -count=1 -v -timeout=0 -parallel=5 -run RandomOperatorsKeep \
+		-operators.first=$(FIRST) -operators.count=$(OPERATORS) -operators.sequence='$(SEQUENCE)'
+
+# The random operators must find the loss when a guard is switched off.
+soak-guards:
+	$(with-assets) hack/soak-guards.sh
 
 # A module outside the checkout gets the last commit from a git URL and from a module zip, and uses it.
 # Another follows the tutorial.

@@ -2,14 +2,11 @@ package kube_test
 
 import (
 	"context"
-	"encoding/pem"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	registrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,24 +22,9 @@ import (
 // moveServicesToPort81 puts a webhook in front of the namespace's Services.
 func moveServicesToPort81(t *testing.T, e *fixture.Env) {
 	t.Helper()
-	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(context.Context, admission.Request) admission.Response {
+	e.Admit("", "services", func(context.Context, admission.Request) admission.Response {
 		return admission.Patched("", webhook.JSONPatchOp{Operation: "replace", Path: "/spec/ports/0/targetPort", Value: 81})
-	})})
-	t.Cleanup(server.Close)
-	require.NoError(t, cp.Client().Create(t.Context(), &registrationv1.MutatingWebhookConfiguration{
-		ObjectMeta: fixture.Meta("", e.Namespace),
-		Webhooks: []registrationv1.MutatingWebhook{{
-			Name: "ports.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(registrationv1.SideEffectClassNone),
-			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: e.Namespace}},
-			Rules: []registrationv1.RuleWithOperations{{
-				Operations: []registrationv1.OperationType{registrationv1.Create, registrationv1.Update},
-				Rule:       registrationv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"services"}},
-			}},
-			ClientConfig: registrationv1.WebhookClientConfig{
-				URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
-			},
-		}},
-	}))
+	})
 	e.Eventually("the server calls the webhook", func() bool {
 		probe := service(corev1.ServicePort{Port: 80})
 		probe.Namespace = e.Namespace

@@ -1,6 +1,8 @@
-package model_test
+package sidecar_test
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"maps"
 	"net/http"
@@ -12,6 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/sidecar"
@@ -23,14 +27,19 @@ func TestASidecarWhoseRenameWasGivenUpIsRemoved(t *testing.T) {
 	for _, order := range [][]int{{0, 1}, {1, 0}, {0}, {1}} {
 		t.Run(fmt.Sprint("destroy revisions ", order), func(t *testing.T) {
 			e := fixture.New(t, cp)
-			startWebhook(t, []string{e.Namespace})
+			e.Admit("apps", "deployments", mirrorImages)
+			e.Eventually("the server calls the webhook", func() bool {
+				probe := fixture.Deployment(e.Namespace, "probe")
+				probe.Spec.Template.Spec.Containers[0].Image = "backup:0"
+				return cp.Client().Create(t.Context(), probe, client.DryRunAll) == nil && probe.Spec.Template.Spec.Containers[0].Image != "backup:0"
+			})
 			e.Create(fixture.Deployment("", "app"))
 			app := func() *appsv1.Deployment { return fixture.Get(e, "app", &appsv1.Deployment{}) }
 			before := app().Spec.Template
 			agent := func(revision int) *sidecar.Sidecar {
 				return sidecar.New(e.Scope(), sidecar.Values{
 					Name: fmt.Sprint("agent", revision), Target: sidecar.Workload{Kind: "Deployment", Name: "app"},
-					Ensurer: sidecar.Additions{Containers: []corev1.Container{{Name: "agent", Image: image(revision)}}, ShareProcessNamespace: true},
+					Ensurer: sidecar.Additions{Containers: []corev1.Container{{Name: "agent", Image: fmt.Sprint("backup:", revision)}}, ShareProcessNamespace: true},
 				})
 			}
 			e.Deploy(agent(0))
@@ -61,4 +70,8 @@ func engineManagers(d *appsv1.Deployment) (names []string) {
 		}
 	}
 	return names
+}
+
+func mirrorImages(_ context.Context, req admission.Request) admission.Response {
+	return admission.PatchResponseFromRaw(req.Object.Raw, bytes.ReplaceAll(req.Object.Raw, []byte(`"image":"backup:`), []byte(`"image":"mirror/backup:`)))
 }
