@@ -234,3 +234,31 @@ func TestAStepRecordsAnEndThatOnlyObserveHasSeen(t *testing.T) {
 	assert.NotNil(t, ttl())
 	assert.Contains(t, e.Records()[0].Data["record.json"], "Succeeded")
 }
+
+func TestARunThatCannotStartGivesWayToAChange(t *testing.T) {
+	e := fixture.New(t, cp)
+	cp.ScriptImage(e.Namespace, "x:typo", deploytest.Behavior{Waiting: "ImagePullBackOff"})
+	run := func(key, image string) *job.Job {
+		v := once(image)
+		v.RunKey = key
+		return job.New(e.Scope(), v)
+	}
+	stick := func(key string) {
+		require.NoError(t, run(key, "x:typo").Deploy(t.Context()))
+		e.Until(run(key, "x:typo"), component.Ready, "ImagePullBackOff")
+		stuck := live(e).UID
+		require.NoError(t, run(key, "x:typo").Deploy(t.Context()))
+		require.Equal(t, stuck, live(e).UID)
+	}
+	stick("1")
+	e.Deploy(run("1", "x:1"))
+	stick("2")
+	e.Deploy(run("3", "x:3"))
+	assert.Equal(t, "x:3", live(e).Spec.Template.Spec.Containers[0].Image)
+
+	stick("2")
+	e.Deploy(run("1", "x:1"))
+	assert.False(t, e.Exists("once", &batchv1.Job{}), "the first key has run, and the second is not asked for any more")
+	e.Deploy(run("2", "x:2"))
+	assert.Equal(t, "x:2", live(e).Spec.Template.Spec.Containers[0].Image)
+}

@@ -66,6 +66,12 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 		return component.Invalid("scope", "a Job needs the record, to remember that it has run: do not use kube.WithoutRecord")
 	}
 	run, s, err := j.sync(ctx, h)
+	if err == nil && runs.CannotStart(ctx, run.Attempt, s.Live) && j.isOutdated(ctx, run.Attempt, s) {
+		if err := run.Withdraw(ctx, s.Live); err != nil {
+			return err
+		}
+		s, err = run.Sync(ctx, nil)
+	}
 	mayRestart := j.values.Policy.Replace && s.State == runs.Current && runs.IsRunning(s.Live)
 	if err != nil || s.Outcome.HasStarted() && !mayRestart {
 		return err
@@ -87,6 +93,16 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 		}
 	}
 	return run.Start(ctx, s, func() error { return j.create(ctx, h, desired) })
+}
+
+// isOutdated reports whether the Job is another run, or has another pod than the values now give.
+func (j *Job) isOutdated(ctx context.Context, a *scope.Attempt, s runs.Standing) bool {
+	if s.State == runs.Superseded {
+		return true
+	}
+	desired, err := j.held(ctx, a) // A run that has started needs its references no longer.
+	spec := s.Live.Annotation(stored.RunSpecAnnotation)
+	return err == nil && spec != "" && spec != desired.Annotations[stored.RunSpecAnnotation]
 }
 
 // held returns the Job to create.

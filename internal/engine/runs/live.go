@@ -18,7 +18,7 @@ import (
 
 // condition returns nil unless a Job's condition is true.
 func condition(live *object.Live, kind batchv1.JobConditionType) fields.Map {
-	conditions, _ := object.MapAt(live.Content(), "status")["conditions"].([]any)
+	conditions, _ := statusOf(live)["conditions"].([]any)
 	i := fields.Index(conditions, fields.Key{"type": string(kind), "status": "True"})
 	if i < 0 {
 		return nil
@@ -29,11 +29,11 @@ func condition(live *object.Live, kind batchv1.JobConditionType) fields.Map {
 
 // hasEnded reports whether a Job or a pod has completed or failed.
 func hasEnded(live *object.Live) bool {
-	return hasFailed(live) || condition(live, batchv1.JobComplete) != nil || object.MapAt(live.Content(), "status")["phase"] == string(corev1.PodSucceeded)
+	return hasFailed(live) || condition(live, batchv1.JobComplete) != nil || statusOf(live)["phase"] == string(corev1.PodSucceeded)
 }
 
 func hasFailed(live *object.Live) bool {
-	return condition(live, batchv1.JobFailed) != nil || object.MapAt(live.Content(), "status")["phase"] == string(corev1.PodFailed)
+	return condition(live, batchv1.JobFailed) != nil || statusOf(live)["phase"] == string(corev1.PodFailed)
 }
 
 // isFailing is also true while the pods of a failed Job stop. Its health says "failed" by then, so a retry may come.
@@ -60,6 +60,34 @@ func isAtWork(ctx context.Context, a *scope.Attempt, live *object.Live) bool {
 	return len(found) == 0 || slices.ContainsFunc(found, func(pod corev1.Pod) bool {
 		state := health.Check(&pod).State
 		return state != health.Degraded && state != health.Failed
+	})
+}
+
+func statusOf(live *object.Live) fields.Map {
+	status, _ := live.Content()["status"].(fields.Map)
+	return status
+}
+
+// lacksReadyPod costs no request.
+func lacksReadyPod(live *object.Live) bool {
+	ready, _ := statusOf(live)["ready"].(int64)
+	return ready == 0
+}
+
+// CannotStart reports whether a Job has done nothing and will do nothing, as when its image cannot be pulled.
+func CannotStart(ctx context.Context, a *scope.Attempt, live *object.Live) bool {
+	if !IsRunning(live) || live.Terminating() || !lacksReadyPod(live) {
+		return false
+	}
+	if status := statusOf(live); status["active"] == nil || status["failed"] != nil || status["succeeded"] != nil {
+		return false
+	}
+	hasRun := func(c corev1.ContainerStatus) bool {
+		return c.State.Waiting == nil || c.LastTerminationState.Terminated != nil
+	}
+	found, _ := readiness.OwnPods(ctx, &a.Session, live, 0)
+	return len(found) > 0 && !slices.ContainsFunc(found, func(pod corev1.Pod) bool {
+		return health.Check(&pod).State != health.Degraded || slices.ContainsFunc(pod.Status.ContainerStatuses, hasRun)
 	})
 }
 

@@ -198,7 +198,7 @@ func (r *Run) AwaitEarlier(ctx context.Context, s Standing) error {
 	seen := component.Observation{
 		Reason: "EarlierRun", Message: r.Ref.String() + " has changed, and its earlier run has not ended: wait, delete the Job, or set Policy.Replace",
 	}
-	if r.Patience == UntilStuck {
+	if r.Patience == UntilStuck || lacksReadyPod(s.Live) {
 		seen.RetryAfter = earlierRunRetry
 	}
 	return &component.PendingError{Observation: seen}
@@ -229,6 +229,18 @@ func (r *Run) Start(ctx context.Context, s Standing, create func() error) error 
 		return err
 	}
 	return r.Commit(ctx)
+}
+
+// Withdraw deletes a Job for which [CannotStart] holds, as if its run had never been asked for.
+func (r *Run) Withdraw(ctx context.Context, live *object.Live) error {
+	if err := r.Log.Set(ctx, r.IDOf(live), Outcome{}); err != nil {
+		return err
+	}
+	remaining, err := r.Attempt.Pruner().Delete(ctx, r.Ref, live, nil)
+	if remaining != nil {
+		return object.AwaitDeletion(r.Ref, remaining)
+	}
+	return r.Ref.Wrap(err)
 }
 
 // Commit logs that the run's object exists, and releases it if it is held.
