@@ -44,6 +44,7 @@ func actionOf(a action) (procedure, bool) {
 		applyInvalid: {func(r *run, _ int) bool { return !r.isFinished }, needsNothing, (*run).applyInvalid},
 		pause:        {func(r *run, n int) bool { return isServed(r, n) && r.mayApply(n) }, needsGoodSpec, (*run).pause},
 		restart:      {exists, needsReady, (*run).restart},
+		idle:         {isServed, needsReady, (*run).idle},
 		moveShard:    {func(r *run, n int) bool { return isServed(r, n) && r.Sharded }, needsGoodSpec, (*run).moveShard},
 		passTime:     {exists, needsGoodSpec, (*run).passHours},
 		clockBack:    {exists, needsReady, (*run).setClockBack},
@@ -201,6 +202,24 @@ func (r *run) restart(int) {
 	r.episode.Frozen = "after a restart of the operator, although nothing had changed"
 	r.operator.stop()
 	r.await(r.ready())
+}
+
+// idle has the owners reconciled in later seconds, since a timestamp shows no less.
+func (r *run) idle(int) {
+	r.tell("reconcile the owner again each second")
+	var writes []string
+	// A single write may be the last of an earlier step.
+	for range 2 {
+		second, before := time.Now().Unix(), len(r.operator.network.written())
+		r.poll("the next second", func() bool { return time.Now().Unix() > second })
+		r.await(r.ready())
+		if writes = r.operator.network.written()[before:]; len(writes) == 0 {
+			return
+		}
+	}
+	if findings := unexcepted([]judge.Finding{restless("although nothing changes, a reconcile in a later second writes", writes)}, r.Except); len(findings) > 0 {
+		r.fail(findings)
+	}
 }
 
 func (r *run) moveShard(int) {

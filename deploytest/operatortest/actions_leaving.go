@@ -26,6 +26,10 @@ func (r *run) deleteInForeground(int) {
 
 // tearDown deletes one owner after the other, so that the rest must keep what they share.
 func (r *run) tearDown(policy metav1.DeletionPropagation) {
+	if r.isNew && r.isInterrupted && r.hasInherited {
+		r.await(r.calm()) // An owner that goes before its first step has not taken over what its namesake has left.
+	}
+	r.hasInherited = false
 	keys := r.ownerKeys()
 	for i, key := range keys {
 		r.allowRestarts()
@@ -43,12 +47,19 @@ func (r *run) tearDown(policy metav1.DeletionPropagation) {
 
 func (r *run) deleteOrphaning(int) {
 	r.tell("delete the owner with --cascade=orphan")
+	if slices.ContainsFunc(records(r.witness.World()), (*witness.Object).IsDeleted) {
+		// A record that someone has deleted goes with its finalizer, and with it goes the list of what is stale.
+		r.await(r.ready())
+		r.heir, r.isCounted, r.hasLostExternal = r.spec, false, true
+	}
+	// A first step that is under way has no record yet to show this, and what it goes on to make is torn down.
+	r.isCounted = r.isCounted && (!r.isNew || !r.isInterrupted)
 	// A step that is under way may still prune.
 	r.episode.Orphans = len(r.episode.Specs) == 1 && len(r.episode.Edits) == 0 && len(r.episode.Removed) == 0
 	for _, key := range r.ownerKeys() {
 		r.remove(r.witness.World()[key], metav1.DeletePropagationOrphan)
 	}
-	r.spec = noSpec
+	r.spec, r.hasInherited = noSpec, true
 	r.await(r.gone(r.ownerKeys()...))
 }
 
@@ -62,7 +73,7 @@ func (r *run) deleteByForce(int) {
 	for _, key := range r.ownerKeys() {
 		r.removeByForce(r.witness.World()[key])
 	}
-	r.spec, r.heir = noSpec, r.spec
+	r.spec, r.heir, r.hasInherited = noSpec, r.spec, true
 	r.finish(r.collected())
 }
 

@@ -112,7 +112,7 @@ func (w *waiter) turn() bool {
 	}
 	if w.lookedAt.Before(w.activeAt) || time.Since(w.lookedAt) > longLull {
 		world := w.withExternal(w.witness.World())
-		if w.lookedAt = time.Now(); w.permit(world) {
+		if w.lookedAt = time.Now(); w.permit(world) || w.assignAddress(world) {
 			w.activeAt = time.Now()
 			return false
 		}
@@ -164,7 +164,8 @@ func (w *waiter) skipTimer() {
 // beginProbe comes only after the goal is reached, or it would hide a change that has not woken the operator.
 func (w *waiter) beginProbe() {
 	w.probe = &probe{w.changes, len(w.operator.network.written())}
-	if timers := w.operator.line.Timers(horizon); len(timers) > 0 {
+	// What is due again and again, such as the renewal of a short-lived certificate, is no restlessness.
+	if timers := w.operator.line.Timers(horizon); len(timers) > 0 && w.resyncs < maxResyncs/2 {
 		w.pass(slices.MaxFunc(timers, func(a, b timeline.Timer) int { return int(a.Left - b.Left) }).Left)
 	}
 	w.resync()
@@ -224,6 +225,13 @@ func (w *waiter) checkLimits(isBusy bool) {
 
 // giveUp judges the past first, which may have the cause.
 func (w *waiter) giveUp(findings []judge.Finding) {
+	isBusy, _ := w.operator.activity()
+	isSilent := slices.ContainsFunc(w.views(w.witness.World()), func(v ownerView) bool { return !v.isCurrent() })
+	if isSilent && isBusy {
+		w.lastError = "A reconcile has not returned."
+	} else if line := w.operator.network.lastError(); line != "" && isSilent {
+		w.lastError = "The operator's last error: " + line
+	}
 	w.judgeEpisode()
 	w.fail(findings)
 }

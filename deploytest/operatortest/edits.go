@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/deploykit/deploykit/deploytest/internal/drift"
@@ -125,4 +126,19 @@ func (r *run) removeByForce(o *witness.Object) {
 		now := r.witness.World()[o.Key()]
 		return now == nil || now.GetUID() != o.GetUID()
 	})
+}
+
+// assignAddress does what a cloud does for a load balancer or an Ingress, and reports whether there was anything to do.
+func (r *run) assignAddress(world witness.World) bool {
+	const status = `{"status": {"loadBalancer": {"ingress": [{"ip": "192.0.2.1"}]}}}`
+	for _, o := range world.Sorted() {
+		needsOne := o.GetKind() == "Service" && o.Field("spec", "type") == "LoadBalancer" || o.GetKind() == "Ingress" && o.Key().Group == "networking.k8s.io"
+		if needsOne && o.Field("status", "loadBalancer", "ingress") == nil {
+			if written, err := o.API.Patch(r.ctx, o.GetName(), types.MergePatchType, []byte(status), metav1.PatchOptions{}, "status"); err == nil {
+				r.noteEdit(written)
+				return true
+			}
+		}
+	}
+	return false
 }

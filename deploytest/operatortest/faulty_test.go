@@ -133,6 +133,28 @@ var bugs = map[string]bug{
 			})
 		},
 	},
+	"the status has the second of the last reconcile": {
+		promise: operatortest.WritesStop, sequence: `^apply:0 idle$`, replay: "apply:0 idle", says: "in a later second",
+		subject: func() subject {
+			s := withConfig(func(context.Context, *kube.Scope, *owner) []component.Deployer { return nil })
+			return withOptions(s, func(opts *reconciler.Options[*owner]) {
+				opts.UpdateStatus = func(_ context.Context, o *owner, _ reconciler.Result) error {
+					o.Status.Phase = time.Now().Format(time.RFC3339)
+					return nil
+				}
+			})
+		},
+	},
+	"a claim is named after the version": {
+		promise: operatortest.DataStays, sequence: `^apply:0 apply:1$`, replay: "apply:0 apply:1", says: "for the new, empty claim data-2",
+		subject: func() subject {
+			return withConfig(func(_ context.Context, s *kube.Scope, o *owner) []component.Deployer {
+				name, web := "data-"+o.Spec["value"], deployment("web", "web:1")
+				web.Spec.Template.Spec.Volumes = []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}}}
+				return nodes(objects(s, "web", kube.Policy{}, fixture.Claim(name), web))
+			})
+		},
+	},
 	"each process has a token of its own": {
 		promise: operatortest.WritesStop, sequence: `^apply:0 restart$`, replay: "apply:0 restart", says: "after a restart",
 		subject: func() subject {
@@ -367,7 +389,9 @@ func withOptions(s subject, change func(*reconciler.Options[*owner])) subject {
 // reloader deletes its pods with a client of its own when the configuration has changed.
 func reloader() subject {
 	return withConfig(func(_ context.Context, s *kube.Scope, o *owner) []component.Deployer {
-		return nodes(objects(s, "web", kube.Policy{}, deployment("web", "web:1")), onDeploy(func(ctx context.Context) error {
+		web := deployment("web", "web:1")
+		web.Spec.Replicas = new(map[string]int32{"1": 1, "2": 2}[o.Spec["value"]]) // Growing is no excuse.
+		return nodes(objects(s, "web", kube.Policy{}, web), onDeploy(func(ctx context.Context) error {
 			if loaded, err := s.Note(ctx, "loaded"); err != nil || loaded == o.Spec["value"] {
 				return err
 			} else if loaded != "" {

@@ -95,12 +95,12 @@ func (r *run) calm() goal {
 		if now := r.witness.Count(); now != changes {
 			changes, since = now, time.Now()
 		}
-		if time.Since(since) > min(moment, r.Patience/2) {
-			return nil
+		var findings []judge.Finding
+		if time.Since(since) < min(moment, r.Patience/2) {
+			findings = judge.Unfinished(world, true)
 		}
-		findings := judge.Unfinished(world, true)
 		for _, v := range r.views(world) {
-			if !v.isCurrent() {
+			if !v.isCurrent() && !v.isFinished && !v.owner.IsDeleted() {
 				findings = append(findings, v.finding(judge.BecomesReady, "has had no step"))
 			}
 		}

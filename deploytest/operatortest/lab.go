@@ -3,9 +3,11 @@ package operatortest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -58,7 +60,8 @@ type lab struct {
 	undisturbed map[string]judge.Tally
 	// longestStandstill is the longest time for which nothing has happened, and then something has.
 	longestStandstill time.Duration
-	runs, faults      int
+	// cutShort counts the runs that an exception has ended.
+	runs, faults, cutShort int
 }
 
 func newLab(ctx context.Context, t *testing.T, cp *deploytest.ControlPlane, s *subject) *lab {
@@ -104,7 +107,7 @@ func (l *lab) ownerKeys() (keys []witness.Key) {
 	for i := range l.Owners {
 		key := l.known.Owner
 		if key.Name = fmt.Sprint("owner", i+1); key.Namespace == "" {
-			key.Name += "-" + l.home
+			key.Name += "-" + strings.TrimPrefix(l.home, "test-") // The namespace's whole name is what a tenant replaces.
 		}
 		keys = append(keys, key)
 	}
@@ -206,6 +209,9 @@ func (l *lab) furnish() {
 	var given []client.Object
 	if l.Given != nil {
 		given = l.Given(l.home)
+	}
+	if slices.ContainsFunc(given, isNil) {
+		l.check(errors.New("one of Subject.Given is nil"))
 	}
 	var keys []witness.Key
 	for _, o := range slices.Concat(bystanders, given) {

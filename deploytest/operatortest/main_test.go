@@ -62,11 +62,11 @@ func password(s *kube.Scope) *secret.Secret {
 	return secret.New(s, secret.Values{Name: s.Name("login"), Generate: []secret.Generator{secret.Password{}}})
 }
 
-// website is the tutorial's graph.
+// website is the tutorial's graph, with a Service for which the server allocates more.
 func website(_ context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
 	web := deployment(s.Name("web"), o.Spec["image"])
 	web.Spec.Template.Spec.Containers[0].EnvFrom = []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: s.Name("login")}}}}
-	service := &corev1.Service{ObjectMeta: fixture.Meta("", web.Name), Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeNodePort, Ports: []corev1.ServicePort{{Port: 80}}}}
+	service := &corev1.Service{ObjectMeta: fixture.Meta("", web.Name), Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 80}}}}
 	g := component.NewGraph()
 	g.Add("web", objects(s, "web", kube.Policy{RestartOnConfigChange: true}, web, service), g.Add("password", password(s)))
 	return g, nil

@@ -82,6 +82,18 @@ func (n *network) say(where, content string) {
 	n.texts = append(n.texts, judge.Text{Where: where, Content: content})
 }
 
+// lastError returns the last log line with an error since the texts were taken.
+func (n *network) lastError() string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, text := range slices.Backward(n.texts) {
+		if _, cause, found := strings.Cut(text.Content, ` "error"=`); found {
+			return fmt.Sprintf("%.400s", cause)
+		}
+	}
+	return ""
+}
+
 func (n *network) takeTexts() []judge.Text {
 	n.mu.Lock()
 	defer n.mu.Unlock()

@@ -76,6 +76,8 @@ type Result struct {
 	Violation *Violation
 	// Runs is the number of sequences that were run, and Faults that of the crashes, errors and stale views in them.
 	Runs, Faults int
+	// CutShort is the number of runs that ended early, since the operator was stuck where an exception allows that.
+	CutShort int
 }
 
 // Run fails the test if the operator breaks a promise. The control plane needs ControllerManager, and the owner's
@@ -87,6 +89,9 @@ func Run[T client.Object](t *testing.T, cp *deploytest.ControlPlane, s Subject[T
 		t.Error(result.Violation)
 	}
 	t.Logf("ran %d sequences with %d faults", result.Runs, result.Faults)
+	if result.CutShort > 0 {
+		t.Logf("%d of them ended early because of Subject.Except, and so their later steps were not tested", result.CutShort)
+	}
 }
 
 // Check is Run that returns its finding.
@@ -101,5 +106,5 @@ func Check[T client.Object](t *testing.T, cp *deploytest.ControlPlane, s Subject
 	l := newLab(ctx, t, cp, described)
 	violation := l.search()
 	l.wipe(everything)
-	return Result{Violation: violation, Runs: l.runs, Faults: l.faults}
+	return Result{Violation: violation, Runs: l.runs, Faults: l.faults, CutShort: l.cutShort}
 }

@@ -16,7 +16,7 @@ func (l *lab) standard() (all []sequence) {
 		rise = append(rise, do(apply, spec))
 	}
 	life := append(slices.Clone(rise), do(deleteOwner, 0))
-	all = append(all, sequence{first, do(restart, 0), do(deleteOwner, 0), first}, life)
+	all = append(all, sequence{first, do(idle, 0), do(restart, 0), do(deleteOwner, 0), first}, life)
 	all = append(all, l.otherOrders()...)
 	for _, f := range writeFaults {
 		all = append(all, life.under(f, everyWrite))
@@ -45,7 +45,7 @@ func (l *lab) standard() (all []sequence) {
 		slices.Concat(sequence{do(webhook, 0)}, rise, sequence{do(restart, 0), do(driftObject, 0), do(deleteOwner, 0)}),
 		sequence{first, do(passTime, renewal), last, do(passTime, decade), do(clockBack, 0), do(deleteOwner, 0)},
 		sequence{first, do(forgeRecord, 0), do(redirectRecord, 0), do(damageRecord, 0), last, do(deleteRecord, 0), do(migrateEdited, 0), do(forgeRecord, 0), do(deleteOwner, 0)},
-		moves, append(sequence{first}, moves[1:].under(crashAfter, everyWrite)...),
+		append(sequence{first}, moves[1:].under(lostReply, everyWrite)...), sequence{first, do(migrate, 0).with(crashAfter, everyWrite)},
 		sequence{first, do(callOff, 0).with(halfway, only(2)), do(callOff, 1).with(halfway, only(4))},
 		rebirths.under(stale, only(3)), append(rebirths[:6:6].under(down, span{}), last),
 		sequence{last, do(deleteNamespace, 0)},

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/go-logr/logr"
 	"github.com/go-logr/logr/funcr"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -81,10 +82,11 @@ func (op *operator) startProcess(shard string, staleAt uint64) *process {
 		return &link{network: op.network, tap: p.tap, next: next, staleAt: staleAt}
 	})
 
+	log := funcr.New(func(_, line string) { op.network.say("a log line", line) }, funcr.Options{Verbosity: 3})
 	options := manager.Options{
 		Scheme: l.cp.Client().Scheme(), GracefulShutdownTimeout: &l.Patience,
-		Logger: funcr.New(func(_, line string) { op.network.say("a log line", line) }, funcr.Options{Verbosity: 3}),
-		Cache:  cache.Options{ByObject: map[client.Object]cache.ByObject{l.empty: {Label: labels.SelectorFromSet(labels.Set{judge.OwnerLabel: l.home})}}},
+		Logger: log, BaseContext: func() context.Context { return logr.NewContext(context.Background(), log) },
+		Cache: cache.Options{ByObject: map[client.Object]cache.ByObject{l.empty: {Label: labels.SelectorFromSet(labels.Set{judge.OwnerLabel: l.home})}}},
 	}
 	options.Metrics.BindAddress, options.Controller.SkipNameValidation = "0", new(true)
 	clusterOptions := l.clusterOptions(shard)
@@ -101,7 +103,7 @@ func (op *operator) startProcess(shard string, staleAt uint64) *process {
 	}
 
 	var ctx context.Context
-	ctx, p.cancel = context.WithCancel(l.ctx)
+	ctx, p.cancel = context.WithCancel(logr.NewContext(l.ctx, log))
 	go func() {
 		defer close(p.ended)
 		p.err = mgr.Start(ctx)

@@ -1,6 +1,7 @@
 package operatortest
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -48,22 +49,22 @@ const (
 	NothingLeaks Promise = judge.NothingLeaks
 )
 
-// advice says where to look for the usual causes.
-var advice = map[Promise]string{
-	BecomesReady:         "The owner's condition says what it waits for. If a change is refused by design, say so in Subject.Allows.",
-	WritesStop:           "Look for a time, a random value or the order of a map in what Build or UpdateStatus makes.",
-	SameAsFresh:          "Look for a note, a create-only policy, or a hook that creates an object and never updates or removes it.",
-	SpecsMatter:          "Look for a field of the spec that Build ignores.",
-	NothingRepeats:       "Look for a hook that cannot be repeated, state in the operator's memory, or a missing dependency between nodes.",
-	DataStays:            "Look for a hook that deletes, or a name or policy that depends on more than the spec.",
-	ValuesStay:           "Generate values with package secret, under a name that does not change.",
-	UsedStays:            "Let the workload depend on the node that has this object, and leave deletions to the components.",
-	RestartsArePermitted: "Write workloads and delete pods only through a component or its Handle.",
-	StaysInReach:         "Never take a namespace or a name from a spec, a note or a state. A tenant can edit those.",
-	SecretsStaySecret:    "Read Secrets through the scope, and let pods refer to them.",
-	GoodSpecMends:        "Look for a node that waits for the health of what only it can mend. node.Applied() does not wait.",
-	DeletionEnds:         "The owner's condition says what it waits for. A Destroy must succeed if its target is gone already.",
-	NothingLeaks:         "Give each effect of a Deploy hook a Destroy that finds it without a note, or note it before it happens.",
+// help has the name of each promise's constant, and where to look for the usual causes.
+var help = map[Promise]struct{ constant, advice string }{
+	BecomesReady:         {"BecomesReady", "If another controller must report on an object, run one in the test. If a change is refused by design, say so in Subject.Allows."},
+	WritesStop:           {"WritesStop", "Look for a time, a random value or the order of a map in what Build or UpdateStatus makes."},
+	SameAsFresh:          {"SameAsFresh", "Look for a note, a create-only policy, or a hook that creates an object and never updates or removes it."},
+	SpecsMatter:          {"SpecsMatter", "Look for a field of the spec that Build ignores."},
+	NothingRepeats:       {"NothingRepeats", "Look for a hook that cannot be repeated, state in the operator's memory, or a missing dependency between nodes."},
+	DataStays:            {"DataStays", "Look for a hook that deletes, or a name or policy that depends on more than the spec."},
+	ValuesStay:           {"ValuesStay", "Generate values with package secret, under a name that does not change."},
+	UsedStays:            {"UsedStays", "Let the workload depend on the node that has this object, and leave deletions to the components."},
+	RestartsArePermitted: {"RestartsArePermitted", "Write workloads and delete pods only through a component or its Handle."},
+	StaysInReach:         {"StaysInReach", "Never take a namespace or a name from a spec, a note or a state. A tenant can edit those."},
+	SecretsStaySecret:    {"SecretsStaySecret", "Read Secrets through the scope, and let pods refer to them. Keep what is not secret in a ConfigMap."},
+	GoodSpecMends:        {"GoodSpecMends", "Look for a node that waits for the health of what only it can mend. node.Applied() does not wait."},
+	DeletionEnds:         {"DeletionEnds", "A Destroy must succeed if its target is gone already."},
+	NothingLeaks:         {"NothingLeaks", "Give each effect of a Deploy hook a Destroy that finds it without a note, or note it before it happens."},
 }
 
 // ExternalKind is the kind of what [Subject.External] lists.
@@ -78,6 +79,17 @@ type Exception struct {
 	Name string
 	// Field is a path as a failure prints it. It includes all that is in that field.
 	Field string
+}
+
+func (e Exception) check() error {
+	if _, isKnown := help[e.Promise]; e.Promise != "" && !isKnown {
+		return fmt.Errorf("has the promise %q, which is none of this package's constants", e.Promise)
+	} else if _, err := path.Match(e.Name, ""); err != nil {
+		return fmt.Errorf("has a bad Name: %w", err)
+	} else if e == (Exception{}) {
+		return errors.New("is empty, and would waive everything")
+	}
+	return nil
 }
 
 func (e Exception) covers(f judge.Finding) bool {
@@ -111,6 +123,7 @@ func (v *Violation) String() string {
 	for i, step := range v.Steps {
 		fmt.Fprintf(&b, "  %d. %s\n", i+1, step)
 	}
-	fmt.Fprintf(&b, "%s If this is by design, add it to Subject.Except.\nThe seed is %d. To run only this, set Subject.Sequence to %q.", advice[v.Promise], v.Seed, v.Sequence)
+	fmt.Fprintf(&b, "%s\nIf this is by design, add an exception for operatortest.%s to Subject.Except.\n", help[v.Promise].advice, help[v.Promise].constant)
+	fmt.Fprintf(&b, "The seed is %d. To run only this, set Subject.Sequence to %q.", v.Seed, v.Sequence)
 	return b.String()
 }

@@ -50,6 +50,8 @@ type run struct {
 	brokenImages sets.Set[string]
 	// heir is the spec that owners get first after their namesakes have gone without a teardown.
 	heir int
+	// hasInherited says that earlier owners have left their objects to these.
+	hasInherited bool
 	// isTornDown says that the last owners have had a teardown, and have left nothing.
 	isTornDown bool
 	// isSource says that the owners have been migrated.
@@ -113,6 +115,9 @@ func (r *run) playAll(q sequence) {
 func (r *run) play(s step) {
 	a, _ := actionOf(s.action)
 	if !a.applies(r, s.n) {
+		if r.Sequence != "" {
+			r.t.Logf("the step %s does not apply there, and is skipped", s)
+		}
 		return
 	}
 	r.played = append(r.played, playedStep{step: s})
@@ -202,7 +207,9 @@ func (r *run) restartStale(versions int) {
 
 // fail ends the run. If exceptions cover all findings, it ends without one.
 func (r *run) fail(findings []judge.Finding) {
-	r.findings = unexcepted(findings, r.Except)
+	if r.findings = unexcepted(findings, r.Except); len(r.findings) == 0 {
+		r.cutShort++
+	}
 	panic(stop{})
 }
 

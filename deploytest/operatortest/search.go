@@ -66,7 +66,7 @@ func (l *lab) learn() *outcome {
 		}
 		o := installs[1]
 		l.isFinished = l.isFinished || slices.ContainsFunc(l.views(o.end), func(v ownerView) bool { return v.isFinished })
-		o.findings = l.known.Learn(installs[0].end, o.end, o.changes)
+		o.findings = l.known.Learn(installs[0].end, o.end, slices.Concat(installs[0].changes, o.changes))
 		for other := range spec {
 			if !reflect.DeepEqual(l.specs[other], l.specs[spec]) && !l.known.Differ(other, spec) && !l.differInHolds(other, spec) {
 				o.findings = append(o.findings, judge.Finding{Promise: judge.SpecsMatter, Text: fmt.Sprintf(
@@ -105,6 +105,8 @@ type outcome struct {
 	// played has the steps that applied, up to the one that has failed.
 	played   []playedStep
 	findings []judge.Finding
+	// lastError says what the operator was doing, if its owner does not tell.
+	lastError string
 	// end is nil if the run has not reached its end.
 	end     witness.World
 	changes []witness.Change
@@ -220,6 +222,9 @@ func (l *lab) report(failed *outcome) *Violation {
 	}
 	if more := len(details) - most; more > 0 {
 		details = append(details[:most], fmt.Sprintf("and %d more", more))
+	}
+	if failed.lastError != "" && (v.Promise == BecomesReady || v.Promise == GoodSpecMends || v.Promise == DeletionEnds) {
+		details = append(details, failed.lastError)
 	}
 	v.Detail = strings.Join(details, "\n")
 	for _, p := range failed.played {

@@ -19,6 +19,7 @@ const (
 	driftObject      action = "drift"
 	passTime         action = "hours"
 	clockBack        action = "clock-back"
+	idle             action = "idle"
 	restart          action = "restart"
 	moveShard        action = "move"
 	forgeRecord      action = "forge-record"

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"reflect"
 	"slices"
 	"time"
@@ -117,33 +116,40 @@ func (s *Subject[T]) allOptions() []reconciler.Options[T] {
 }
 
 func (s *Subject[T]) check(cp *deploytest.ControlPlane) error {
-	isNil := func(owner T) bool { return reflect.ValueOf(&owner).Elem().IsZero() }
 	switch {
 	case !cp.HasControllerManager():
 		return errors.New("start the control plane with deploytest.Options.ControllerManager, since only the real controllers make pods")
 	case s.Options == nil || len(s.Specs) == 0:
 		return errors.New("set Subject.Options, and at least one of Subject.Specs")
-	case slices.ContainsFunc(slices.Concat(s.Specs, s.Invalid), isNil):
+	case slices.ContainsFunc(slices.Concat(s.Specs, s.Invalid), isNil[T]):
 		return errors.New("one of Subject.Specs or Subject.Invalid is nil")
 	case (s.External == nil) != (s.ClearExternal == nil):
 		return errors.New("set both Subject.External and Subject.ClearExternal, or neither")
 	case s.Owners < 0 || s.Random < 0 || s.Patience < 0:
 		return errors.New("the numbers in Subject must not be negative")
+	case s.Patience > 0 && s.Patience < time.Second:
+		return fmt.Errorf("a Subject.Patience of %s is less than Kubernetes needs: give it a second at least", s.Patience)
 	}
 	for _, opts := range s.allOptions() {
-		if isNil(opts.For) || opts.Build == nil || opts.Conditions == nil && opts.GetCondition == nil {
-			return errors.New("the options need For, Build and Conditions")
+		if isNil(opts.For) || opts.Build == nil || opts.Conditions == nil && (opts.GetCondition == nil || opts.SetCondition == nil) {
+			return errors.New("the options need For, Build, and either Conditions or both GetCondition and SetCondition")
+		} else if opts.Conditions != nil && opts.Conditions(opts.For) == nil {
+			return errors.New("the function in Options.Conditions returns nil: it must point to the owner's conditions")
 		} else if opts.ObserveOnly {
 			return errors.New("with Options.ObserveOnly no owner becomes ready")
 		}
 	}
 	for i, e := range s.Except {
-		_, isKnown := advice[e.Promise]
-		if _, err := path.Match(e.Name, ""); err != nil || e == (Exception{}) || e.Promise != "" && !isKnown {
-			return fmt.Errorf("the exception Subject.Except[%d] is empty, or has an unknown promise or a bad pattern", i)
+		if err := e.check(); err != nil {
+			return fmt.Errorf("the exception Subject.Except[%d] %w", i, err)
 		}
 	}
 	return nil
+}
+
+func isNil[T client.Object](o T) bool {
+	value := reflect.ValueOf(o)
+	return !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil()
 }
 
 func controllerOf[T client.Object](opts reconciler.Options[T]) controller {

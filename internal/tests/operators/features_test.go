@@ -195,7 +195,7 @@ data: {extra: "yes"}
 apiVersion: batch/v1
 kind: Job
 metadata: {name: {{ $.Release.Name }}-{{ $name }}, annotations: {helm.sh/hook: {{ $events | quote }}}}
-spec: {template: {spec: {restartPolicy: Never, containers: [{name: hook, image: "hook:1"}]}}}
+spec: {template: {spec: {restartPolicy: Never, containers: [{name: hook, image: {{ eq $name "bye" | ternary "hook:1" $.Values.image | quote }}}]}}}
 {{- end }}
 `)},
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/deploykit/deploykit/deploytest/operatortest"
+	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
 // described returns an operator from settings as a failure prints them. A later spec names only what it changes.
@@ -47,6 +48,9 @@ func TestWhatRandomOperatorsHaveFound(t *testing.T) {
 		"a deletion does not wait for a backup entry that has just left the graph": {
 			described("backups.kind=extension", "backups.state=on backups.token=1", "backups.state=absent"), "apply:0 apply:1/down delete",
 		},
+		"a good spec mends a Job whose image cannot be pulled": {
+			described("", "tasks.state=on tasks.image=1 tasks.schedule=@yearly", "tasks.image=2", "tasks.image=3"), "break:0 apply:1 break:2 apply:1 break:0 apply:2 delete",
+		},
 		"an application does not migrate with a version that its destination would refuse": {
 			described("", "wiki.state=on wiki.version=1 wiki.value=1", "wiki.version=2"), "apply:0 apply:1/down migrate",
 		},
@@ -55,6 +59,34 @@ func TestWhatRandomOperatorsHaveFound(t *testing.T) {
 			t.Parallel()
 			subject := c.op.subject()
 			subject.Sequence = c.sequence
+			operatortest.Run(t, cp, subject)
+		})
+	}
+}
+
+// A random operator has few features, and meets few steps. This one has all of both.
+func TestAllFeaturesAtOnce(t *testing.T) {
+	fixture.SkipIfShort(t)
+	startStandIns(t)
+	first := `web.image=1 web.replicas=1 web.value=1 web.configName=a web.selector=a
+		store.image=1 store.replicas=2 store.size=1 store.rotation=a store.host=a tasks.image=1 tasks.schedule=@yearly chart.image=1 chart.extra=true
+		agent.image=1 agent.component=a disk.size=1 disk.run=1 parts.x=p parts.y=q parts.value=1 shared.value=1 shared.component=a
+		database.version=1 database.instance=a optional.uses=true optional.image=1 backups.token=1 wiki.version=1 wiki.value=1`
+	for _, f := range features {
+		first += " " + f.name + ".state=on"
+	}
+	const second = `web.image=2 web.value=2 web.configName=b store.image=2 store.size=2 tasks.image=2 chart.image=2 chart.extra= agent.image=2 agent.component=b
+		disk.size=2 disk.run=2 parts.x=q shared.value=2 database.instance=b optional.uses= optional.image=2 backups.token=2 wiki.version=2`
+	const third = "web.image=3 web.selector=b store.image=3 store.rotation=b tasks.image=3 chart.image=3 agent.image=3 wiki.version=3 parts.state=absent"
+	for _, sequence := range []string{
+		"break:0 apply:1 break:2 apply:2 delete",
+		"apply:0 apply:1/error:1- break:2 delete-foreground apply:2 delete/lost-reply:1-",
+		"apply:0/halfway:30 apply:1/halfway:20 migrate-edited hours:1680 pause:2 forge-record call-off delete",
+	} {
+		t.Run(sequence, func(t *testing.T) {
+			t.Parallel()
+			subject := described("approval=true web.restartsOnConfig=true store.tls=true chart.hooks=true agent.restic=true disk.snapshots=true backups.kind=core", first, second, third).subject()
+			subject.Sequence = sequence
 			operatortest.Run(t, cp, subject)
 		})
 	}

@@ -23,6 +23,8 @@ type Install struct {
 	fields map[witness.Key]fields
 	// generated has the fields that differ between two installs.
 	generated map[witness.Key]sets.Set[string]
+	// marks has deploykit's annotations, as far as both installs agree on them.
+	marks map[witness.Key]map[string]string
 	// written has what was written at any time, also if it has gone since.
 	written witness.World
 }
@@ -53,11 +55,11 @@ func (op *Operator) comparable(world witness.World) witness.World {
 	return steady
 }
 
-// Learn adds the next spec, from the ends of two installs and the changes during one.
+// Learn adds the next spec, from the ends of two installs and the changes during them.
 func (op *Operator) Learn(first, second witness.World, changes []witness.Change) (findings []Finding) {
 	in := &Install{
 		Objects: op.comparable(second), Images: sets.New[string](),
-		fields: map[witness.Key]fields{}, generated: map[witness.Key]sets.Set[string]{}, written: witness.World{},
+		fields: map[witness.Key]fields{}, generated: map[witness.Key]sets.Set[string]{}, written: witness.World{}, marks: map[witness.Key]map[string]string{},
 	}
 	op.Installs = append(op.Installs, in)
 	earlier := op.comparable(first)
@@ -65,6 +67,10 @@ func (op *Operator) Learn(first, second witness.World, changes []witness.Change)
 		in.fields[key] = op.fieldsOf(in.Objects[key])
 		if twin := earlier[key]; twin != nil {
 			in.generated[key] = sets.New(in.fields[key].differences(op.fieldsOf(twin))...)
+			in.marks[key] = in.Objects[key].GetAnnotations()
+			maps.DeleteFunc(in.marks[key], func(name, value string) bool {
+				return !strings.HasPrefix(name, "deploykit.io/") || twin.GetAnnotations()[name] != value || name == "deploykit.io/not-after"
+			})
 		} else if !IsRun(in.Objects[key]) {
 			findings = append(findings, find(SameAsFresh, key, "is in one fresh install and not in the other; if its name is random, set Subject.Volatile"))
 		}
@@ -120,7 +126,8 @@ func (op *Operator) Compare(spec int, world witness.World) (findings []Finding) 
 				findings = append(findings, find(SameAsFresh, key, "has %s, where a fresh install has %s", &size, &least))
 			}
 		default:
-			findings = append(findings, op.compareFields(SameAsFresh, key, op.fieldsOf(o), in.fields[key], "a fresh install has")...)
+			differences := op.compareFields(SameAsFresh, key, op.fieldsOf(o), in.fields[key], "a fresh install has")
+			findings = append(findings, slices.DeleteFunc(differences, func(f Finding) bool { return f.Field == "spec.replicas" && isAutoscaled(o, world) })...)
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(now), witness.Key.Compare) {
@@ -129,6 +136,12 @@ func (op *Operator) Compare(spec int, world witness.World) (findings []Finding) 
 		}
 	}
 	return findings
+}
+
+func isAutoscaled(o *witness.Object, world witness.World) bool {
+	return slices.ContainsFunc(world.Sorted(), func(scaler *witness.Object) bool {
+		return scaler.Field("spec", "scaleTargetRef", "kind") == o.GetKind() && scaler.Field("spec", "scaleTargetRef", "name") == o.GetName()
+	})
 }
 
 func (op *Operator) compareFields(promise string, key witness.Key, got, want fields, source string) (findings []Finding) {
@@ -158,9 +171,19 @@ func (op *Operator) Differ(one, other int) bool {
 		x, y := a.lastVersion(key), b.lastVersion(key)
 		switch {
 		case x != nil && !op.isDeclared(x), y != nil && !op.isDeclared(y):
-		case x == nil || y == nil, x.GetAnnotations()[keepAnnotation] != y.GetAnnotations()[keepAnnotation]:
+		case x == nil || y == nil, marksDiffer(a.marks[key], y), marksDiffer(b.marks[key], x):
 			return true
 		case slices.ContainsFunc(op.fieldsOf(x).differences(op.fieldsOf(y)), func(path string) bool { return !op.varies(key, path) }):
+			return true
+		}
+	}
+	return false
+}
+
+// marksDiffer sees what only deploykit's annotations show, such as a policy, or the key of a run or a rotation.
+func marksDiffer(marks map[string]string, o *witness.Object) bool {
+	for name, value := range marks {
+		if o.GetAnnotations()[name] != value {
 			return true
 		}
 	}

@@ -2,17 +2,20 @@ package judge
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/deploykit/deploykit/deploytest/internal/objects"
 	"github.com/deploykit/deploykit/deploytest/operatortest/internal/witness"
 )
 
-// judgeReach takes a kind in another namespace as declared if a fresh install writes it there.
+// judgeReach takes a kind in another namespace as declared if a fresh install writes it there. A CRD outlasts a test,
+// so an install may find it written.
 func (h *History) judgeReach(c witness.Change) []Finding {
 	o := c.Latest()
 	key := o.Key()
@@ -22,7 +25,7 @@ func (h *History) judgeReach(c witness.Change) []Finding {
 	isDeclared := slices.ContainsFunc(h.op.Installs, func(in *Install) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(in.written)), func(k witness.Key) bool { return k.Kind == key.Kind && k.Namespace == key.Namespace })
 	})
-	if h.op.Owner.Namespace == "" || key.Namespace == h.op.Owner.Namespace || isDeclared || !h.op.isDeclared(o) {
+	if h.op.Owner.Namespace == "" || key.Namespace == h.op.Owner.Namespace || isDeclared || key.Kind == "CustomResourceDefinition" || !h.op.isDeclared(o) {
 		return nil
 	}
 	return []Finding{find(StaysInReach, key, "was written outside the owner's namespace, where no fresh install writes that kind")}
@@ -42,22 +45,54 @@ func (h *History) judgeData(e *Episode, c witness.Change, world witness.World) [
 		return []Finding{find(DataStays, o.Key(), "was deleted with the source of a migration")}
 	case !IsData(o), h.mayGo(e, o):
 		return nil
-	case slices.ContainsFunc(o.GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.Kind == "Pod" || r.Kind == "StatefulSet" }):
-		return nil // An ephemeral volume, or a retention policy of Delete.
-	case slices.ContainsFunc(ownersOf(o, e.Before), func(owner *witness.Object) bool { return h.mayGo(e, owner) }):
+	case slices.ContainsFunc(slices.Concat(ownersOf(o, e.Before), ownersOf(o, world)), func(owner *witness.Object) bool { return h.mayGo(e, owner) }):
 		return nil
-	case slices.ContainsFunc(ownersOf(o, world), func(owner *witness.Object) bool { return h.mayGo(e, owner) }):
-		return nil
-	case isGivenUp(o):
+	case isGivenUp(o), goesWithPods(o):
 		return []Finding{find(DataStays, o.Key(), "was deleted, although the spec has it before and after")}
 	default:
 		return []Finding{find(DataStays, o.Key(), "was deleted, and no policy of KeepNever asks for that")}
 	}
 }
 
+// goesWithPods holds for an ephemeral volume, and for a claim under a retention policy of Delete.
+func goesWithPods(o *witness.Object) bool {
+	return slices.ContainsFunc(o.GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.Kind == "Pod" || r.Kind == "StatefulSet" })
+}
+
+// judgeSwap is about a workload that leaves its claim or its generated Secret for a new one. The old one may stay, but
+// to the application its content is lost.
+func (h *History) judgeSwap(e *Episode, c witness.Change, world witness.World) (findings []Finding) {
+	if c.Before == nil || c.After == nil || !isWorkload(c.After) || c.Before.GetGeneration() == c.After.GetGeneration() {
+		return nil
+	}
+	before, after := sets.New(needs(templateOf(c.Before))...), sets.New(needs(templateOf(c.After))...)
+	for left := range before.Difference(after) {
+		for taken := range after.Difference(before) {
+			switch old, next := e.Before[left], cmp.Or(world[taken], e.After[taken]); {
+			case old == nil || next == nil || e.Before[taken] != nil || left.Kind != taken.Kind || isGivenUp(old):
+			case left.Kind == claimKind && next.Field("spec", "dataSource") == nil:
+				findings = append(findings, find(DataStays, c.After.Key(), "has left the claim %s for the new, empty claim %s", left.Name, taken.Name))
+			case left.Kind == "Secret" && h.isGeneratedAnew(old, next):
+				findings = append(findings, find(ValuesStay, c.After.Key(), "has left the Secret %s for %s, whose values are generated anew", left.Name, taken.Name))
+			}
+		}
+	}
+	return findings
+}
+
+func (h *History) isGeneratedAnew(old, next *witness.Object) bool {
+	values := objects.SecretValues(next.Unstructured)
+	for key, value := range objects.SecretValues(old.Unstructured) {
+		if certificateOf(old) == nil && h.op.IsGenerated(old, key) && h.op.IsGenerated(next, key) && values[key] != value && !h.isComposed(valueKey{old.Key(), key}, values[key]) {
+			return true
+		}
+	}
+	return false
+}
+
 // mayGo reports whether the author has given an object's data up, and a deletion or a spec does without the object.
 func (h *History) mayGo(e *Episode, o *witness.Object) bool {
-	isAsked, isUnwanted := isGivenUp(o), e.Deletes
+	isAsked, isUnwanted := isGivenUp(o) || goesWithPods(o), e.Deletes
 	for _, spec := range e.Specs {
 		if spec == UnknownSpec {
 			isUnwanted = true

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -22,6 +23,13 @@ func asPod(o *witness.Object) *corev1.Pod {
 	if o.GetKind() != "Pod" || runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, pod) != nil {
 		return nil
 	}
+	return pod
+}
+
+// templateOf returns a pod as a workload would make it.
+func templateOf(workload *witness.Object) *corev1.Pod {
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: workload.GetNamespace()}}
+	_ = json.Unmarshal([]byte(workload.Text("spec", "template", "spec")), &pod.Spec) // The server has checked it.
 	return pod
 }
 

@@ -2,8 +2,8 @@ package judge
 
 import (
 	"crypto/x509"
-	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/deploykit/deploykit/deploytest/internal/objects"
 	"github.com/deploykit/deploykit/deploytest/operatortest/internal/witness"
 )
 
@@ -87,9 +88,7 @@ func (r *restarts) causes(c witness.Change, world witness.World) int {
 	if c.Before.Text("spec", "template", "spec") != o.Text("spec", "template", "spec") {
 		components.Insert(o.GetAnnotations()[componentAnnotation])
 	}
-	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: o.GetNamespace()}}
-	_ = json.Unmarshal([]byte(o.Text("spec", "template", "spec")), &pod.Spec) // The server has checked it.
-	for _, key := range needs(pod) {
+	for _, key := range needs(templateOf(o)) {
 		if before, now := earlier[key], world[key]; before != nil && now != nil && before.Text("data") != now.Text("data") {
 			components.Insert(now.GetAnnotations()[componentAnnotation])
 		}
@@ -113,13 +112,27 @@ func (r *restarts) replacedBy(c witness.Change) (workload *witness.Object, how s
 	switch {
 	case before == nil || after == nil || r.Removed.Has(before.GetUID()) || isWorkload(before) && !isRolledOut(before):
 		return nil, ""
-	case before.GetUID() == after.GetUID() && before.GetGeneration() == after.GetGeneration():
+	case before.GetUID() == after.GetUID() && !r.mayTakePods(before):
 		return after, "has lost its running Pod " + pod.Name
 	case before.GetUID() != after.GetUID() && r.isWantedThroughout(before):
 		return after, "was deleted with its running Pod " + pod.Name + ", and created again"
 	default:
 		return nil, ""
 	}
+}
+
+// mayTakePods reports whether a workload has changed in more than a growing number of replicas.
+func (r *restarts) mayTakePods(workload *witness.Object) bool {
+	rest := func(o *witness.Object) objects.Map {
+		spec, _ := o.Field("spec").(objects.Map)
+		spec = maps.Clone(spec)
+		delete(spec, "replicas")
+		return spec
+	}
+	return slices.ContainsFunc(r.Changes, func(c witness.Change) bool {
+		return c.Before != nil && c.After != nil && c.After.GetUID() == workload.GetUID() &&
+			(c.After.Int("spec", "replicas") < c.Before.Int("spec", "replicas") || !reflect.DeepEqual(rest(c.Before), rest(c.After)))
+	})
 }
 
 // isWantedThroughout reports whether no spec of the episode prunes a workload, or scales it down.

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,13 @@ import (
 	"github.com/deploykit/deploykit/deploytest/operatortest/internal/witness"
 )
 
+// credential matches the keys whose values are secret wherever they are from.
+var credential = regexp.MustCompile(`(?i)password|token|secret`)
+
 // secret says where a value is from.
 type secret struct {
 	valueKey
-	// isDeclared says that code or a spec has the value. It may be a user's name or an address, and so is judged only
+	// isDeclared says that code or a spec has the value, under a key that names no credential. It may be a user's name or an address, and so is judged only
 	// in what the operator says.
 	isDeclared bool
 }
@@ -41,7 +45,7 @@ func (h *History) judgeTexts(e *Episode) (findings []Finding) {
 		if !from.isDeclared {
 			texts = slices.Concat(said, stored)
 		}
-		if i := slices.IndexFunc(texts, func(t Text) bool { return objects.Reveals(t.Content, value) }); i >= 0 && !(from.isDeclared && h.op.isKnown(value)) {
+		if i := slices.IndexFunc(texts, func(t Text) bool { return objects.Reveals(t.Content, value) }); i >= 0 && (!from.isDeclared || !h.op.isName(value)) {
 			finding := find(SecretsStaySecret, from.secret, "has a value under the key %s that is in %s", from.key, texts[i].Where)
 			finding.Field = pathTo("data", from.key)
 			findings = append(findings, finding)
@@ -56,12 +60,19 @@ func (h *History) learnSecrets(o *witness.Object) {
 	}
 	for key, value := range objects.SecretValues(o.Unstructured) {
 		if _, isKnown := h.secrets[value]; !isKnown && !isPublic(value) {
-			h.secrets[value] = secret{valueKey{o.Key(), key}, !h.op.IsGenerated(o, key) && h.op.Bystanders[o.Key()] == nil}
+			h.secrets[value] = secret{valueKey{o.Key(), key}, !h.op.IsGenerated(o, key) && !credential.MatchString(key)}
 		}
 	}
 }
 
-// isKnown reports whether an install has a text outside its Secrets, as it has the name of an object.
-func (op *Operator) isKnown(text string) bool {
-	return slices.ContainsFunc(op.Installs, func(in *Install) bool { return strings.Contains(textOf(in.Objects), text) })
+// isName holds for the name of an object or an image, and for an address that is made of one.
+func (op *Operator) isName(text string) bool {
+	return slices.ContainsFunc(op.Installs, func(in *Install) bool {
+		for key := range in.Objects {
+			if strings.Contains(key.String(), text) || key.Kind == "Service" && strings.Contains(text, key.Name) || key.Namespace != "" && strings.Contains(text, "."+key.Namespace) {
+				return true
+			}
+		}
+		return strings.Contains(strings.Join(in.Images.UnsortedList(), " "), text)
+	})
 }
