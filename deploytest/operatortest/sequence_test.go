@@ -20,7 +20,7 @@ func TestASequenceIsReadAsItWasPrinted(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, text, read.String())
 	}
-	assert.Equal(t, l.random(1), l.random(1))
+	assert.Equal(t, l.random(1), threeSpecsAndAnInvalid().random(1))
 	assert.NotEqual(t, l.random(1), l.random(2))
 }
 

@@ -131,11 +131,12 @@ func (s *Subject[T]) check(cp *deploytest.ControlPlane) error {
 		return fmt.Errorf("a Subject.Patience of %s is less than Kubernetes needs: give it a second at least", s.Patience)
 	}
 	for _, opts := range s.allOptions() {
-		if isNil(opts.For) || opts.Build == nil || opts.Conditions == nil && (opts.GetCondition == nil || opts.SetCondition == nil) {
+		switch {
+		case isNil(opts.For) || opts.Build == nil || opts.Conditions == nil && (opts.GetCondition == nil || opts.SetCondition == nil):
 			return errors.New("the options need For, Build, and either Conditions or both GetCondition and SetCondition")
-		} else if opts.Conditions != nil && opts.Conditions(opts.For) == nil {
+		case opts.Conditions != nil && opts.Conditions(opts.For) == nil:
 			return errors.New("the function in Options.Conditions returns nil: it must point to the owner's conditions")
-		} else if opts.ObserveOnly {
+		case opts.ObserveOnly:
 			return errors.New("with Options.ObserveOnly no owner becomes ready")
 		}
 	}

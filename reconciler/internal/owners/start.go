@@ -78,4 +78,3 @@ func (c *Client) listOnce(ctx context.Context, namespace string) (string, error)
 		}
 	}
 }
-
