@@ -53,10 +53,25 @@ func (p *podTemplateOwners) additions(spec Spec, hidden Overlay) (Overlay, error
 	}
 	for i, other := range p.injectedByOthers {
 		if wanted := other.Path.Get(after); added.Has(other.Path) && !reflect.DeepEqual(wanted, other.Value) {
-			return nil, &conflictError{path: other.Path, id: p.injectors[i], marker: decodeMarker(p.live.Annotation(stored.InjectionAnnotationPrefix + p.injectors[i]))}
+			return nil, p.conflictWith(i)
 		}
 	}
 	return added, nil
+}
+
+// rewritten returns the same additions of other components, where a webhook has since changed the value. The server
+// refuses to share those.
+func (p *podTemplateOwners) rewritten(added Overlay) (conflicts []*conflictError) {
+	for i, other := range p.injectedByOthers {
+		if added.Has(other.Path) && !fields.Contains(other.Path.Get(p.template), other.Value) {
+			conflicts = append(conflicts, p.conflictWith(i))
+		}
+	}
+	return conflicts
+}
+
+func (p *podTemplateOwners) conflictWith(i int) *conflictError {
+	return &conflictError{path: p.injectedByOthers[i].Path, id: p.injectors[i], marker: decodeMarker(p.live.Annotation(stored.InjectionAnnotationPrefix + p.injectors[i]))}
 }
 
 // conflictError says that another component has added something else at a path.

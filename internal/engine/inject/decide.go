@@ -32,6 +32,8 @@ type Change struct {
 	id           ownership.Identity
 	marker       string
 	predecessors []string
+	// rewritten has the conflicts that only the server would see.
+	rewritten []*conflictError
 }
 
 // Decide returns the change that a workload needs, or nil if it has the additions already. It is as pure
@@ -54,6 +56,7 @@ func Decide(id ownership.Identity, ref object.Ref, live *object.Live, spec Spec,
 	if err != nil {
 		return nil, err
 	}
+	c.rewritten = owners.rewritten(c.Added)
 	c.Template = c.Added.AddTo(adopted.RemoveFrom(owners.removable().RemoveFrom(owners.template)))
 	if err := spec.check(owners.template, c.Template); err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ package inject
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -51,6 +52,10 @@ func (in *Injector) Prepare(ctx context.Context, ref object.Ref, spec Spec) (*Ch
 		}
 		if err != nil || c == nil {
 			return nil, err
+		}
+		if i := slices.IndexFunc(c.rewritten, func(conflict *conflictError) bool { return in.isGone(ctx, conflict) }); i >= 0 {
+			spec.Predecessors = append(spec.Predecessors, c.rewritten[i].id)
+			continue
 		}
 		return in.confirm(ctx, c)
 	}

@@ -51,6 +51,9 @@ func TestWhatRandomOperatorsHaveFound(t *testing.T) {
 		"a good spec mends a Job whose image cannot be pulled": {
 			described("", "tasks.state=on tasks.image=1 tasks.schedule=@yearly", "tasks.image=2", "tasks.image=3"), "break:0 apply:1 break:2 apply:1 break:0 apply:2 delete",
 		},
+		"a renamed sidecar takes over from one whose image a webhook has rewritten": {
+			described("", "agent.state=on agent.image=1 agent.component=a", "agent.component=b"), "webhook apply:0 apply:1/crash-after:1- apply:0 delete",
+		},
 		"an application does not migrate with a version that its destination would refuse": {
 			described("", "wiki.state=on wiki.version=1 wiki.value=1", "wiki.version=2"), "apply:0 apply:1/down migrate",
 		},

@@ -272,6 +272,11 @@ func (w traced) Deploy(ctx context.Context) error {
 	return w.Wrapper.Deploy(ctx)
 }
 
+func (w traced) Restore(ctx context.Context, state *component.State) error {
+	logr.FromContextOrDiscard(ctx).V(1).Info("Restoring")
+	return w.Wrapper.Restore(ctx, state)
+}
+
 // add adds a node in the form and the state that the spec has chosen.
 func (p *part) add(name string, build func() component.Deployer, after ...component.Dependency) *component.Node {
 	switched := func() component.Deployer {
