@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -61,18 +62,16 @@ func (r releases) build(ctx context.Context, s *kube.Scope, e *v1alpha1.Etcd) (*
 	backup := job.New(s, job.Values{Name: s.Name("backup"), RunKey: running + " to " + next, Pod: o.backup(r[running], running), Retries: 3})
 	backedUp := g.Add("backup", component.When(next != running, backup), members, clientTLS, backups)
 	g.Add("upgrade", component.Funcs{DeployFunc: func(ctx context.Context) error {
-		if next == running {
-			return refusal
-		}
-		if err := s.SetNote(ctx, versionNote, next); err != nil {
-			return err
+		if err := s.SetNote(ctx, versionNote, next); err != nil || next == running {
+			return cmp.Or(err, refusal)
 		}
 		return &component.PendingError{Observation: component.Observation{Reason: "Upgrading", Message: "going on to " + next, RetryAfter: time.Millisecond}}
-	}}, backedUp)
+	}}, members, backedUp)
 	return g, nil
 }
 
-// running returns the version for the members. That of a new cluster is the one asked for.
+// running returns the version for the members. Until they are first ready it is the one asked for, so that a wrong
+// version can be corrected.
 func (r releases) running(ctx context.Context, s *kube.Scope, e *v1alpha1.Etcd) (string, error) {
 	running, err := s.Note(ctx, versionNote)
 	if err != nil {
@@ -84,7 +83,7 @@ func (r releases) running(ctx context.Context, s *kube.Scope, e *v1alpha1.Etcd) 
 	if r[running] == "" {
 		return "", component.Invalid("spec.version", "the operator has no --release of %q", running)
 	}
-	return running, s.SetNote(ctx, versionNote, running)
+	return running, nil
 }
 
 func updateStatus(ctx context.Context, e *v1alpha1.Etcd, result reconciler.Result) (err error) {
