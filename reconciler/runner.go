@@ -78,6 +78,9 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 		gate = r.Restarts.newGate(owner, r.turns, r.events(owner))
 		options = append(options, gate.Install)
 	}
+	if operation == Deploy && r.wasReady(owner) {
+		options = append(options, r.confirmRepairs(ctx, owner))
+	}
 	if operation == Destroy || operation == Migrate {
 		r.giveUpTurn(ctx, owner)
 	}
@@ -98,6 +101,14 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 	r.events(owner).RecordChanges(&changes)
 	r.metrics.ObserveStep(string(operation), result.Nodes, time.Since(start))
 	return result, step.End
+}
+
+func (r *runner[T]) wasReady(owner T) bool {
+	if r.lastCondition == nil {
+		return false
+	}
+	last := r.lastCondition(owner)
+	return last.Status == metav1.ConditionTrue && last.ObservedGeneration == owner.GetGeneration()
 }
 
 // gated calls do between the beginning and the end of the gate, which may be nil.

@@ -3,6 +3,7 @@ package reconciler
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,9 +14,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/recordops"
+	engine "github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
 	"github.com/deploykit/deploykit/reconciler/internal/sharding"
 )
@@ -88,13 +93,31 @@ func (c *ownerController[T]) isStaleDeletion(ctx context.Context, owner T) (bool
 	return state == ownership.OwnerGone || state == ownership.OwnerReplaced, err
 }
 
+// confirmRepairs is the scope option for an owner that is ready, and so lacks an object only if that has been deleted.
+// The garbage collector may have done that, for a deletion in the foreground that the manager's cache does not show yet.
+func (r *runner[T]) confirmRepairs(ctx context.Context, owner T) kube.ScopeOption {
+	ask := sync.OnceValues(func() (ownership.OwnerState, error) { return r.askAbout(ctx, owner) })
+	return func(s *engine.Settings) {
+		s.Gates = append(s.Gates, gate.Func(func(_ context.Context, w gate.Write) error {
+			if w.Action != component.Created || w.DryRun {
+				return nil
+			}
+			state, err := ask()
+			if err != nil || state == ownership.OwnerLives {
+				return err
+			}
+			return state.Stale()
+		}))
+	}
+}
+
 // askAbout asks the manager's server, since the scope's may be another.
-func (c *ownerController[T]) askAbout(ctx context.Context, owner T) (ownership.OwnerState, error) {
-	id := *engineOf(c.scope(owner)).ID()
-	kind, err := c.owners.Cached.GroupVersionKindFor(owner)
+func (r *runner[T]) askAbout(ctx context.Context, owner T) (ownership.OwnerState, error) {
+	id := *engineOf(r.scope(owner)).ID()
+	kind, err := r.owners.Cached.GroupVersionKindFor(owner)
 	if err != nil {
 		return "", err
 	}
 	id.Owner = metav1.NewControllerRef(owner, kind)
-	return apiclient.AskAboutOwner(ctx, apiclient.Uncached{Reader: c.owners.Server}, &id)
+	return apiclient.AskAboutOwner(ctx, apiclient.Uncached{Reader: r.owners.Server}, &id)
 }

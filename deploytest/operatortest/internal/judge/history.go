@@ -35,7 +35,7 @@ type Episode struct {
 	Empties string
 	// Migrates says that the owners are the source of a migration, whose backups the destination takes over.
 	Migrates bool
-	// IsRace says that the garbage collector has met a step that was under way, which may make again what it takes.
+	// IsRace says that the garbage collector has met an owner that was not ready, whose step may make again what it takes.
 	IsRace bool
 	// Orphans says that nothing may be deleted.
 	Orphans bool
