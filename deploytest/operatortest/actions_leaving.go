@@ -34,7 +34,7 @@ func (r *run) tearDown(policy metav1.DeletionPropagation) {
 	for i, key := range keys {
 		r.allowRestarts()
 		r.episode.Deletes, r.episode.Collects = true, policy == metav1.DeletePropagationForeground
-		r.episode.IsRace = r.episode.Collects && !r.wasSettled
+		r.episode.IsRace = r.episode.Collects && !r.wasSettled || len(keys) > 1 && r.isInterrupted
 		r.episode.Migrates = r.isSource
 		r.remove(r.witness.World()[key], policy)
 		if i < len(keys)-1 {

@@ -35,7 +35,8 @@ type Episode struct {
 	Empties string
 	// Migrates says that the owners are the source of a migration, whose backups the destination takes over.
 	Migrates bool
-	// IsRace says that the garbage collector has met an owner that was not ready, whose step may make again what it takes.
+	// IsRace says that a deletion has met an owner that was not ready. Its step may rightly make again what the garbage
+	// collector has taken, or the shared objects that have gone with another owner.
 	IsRace bool
 	// Orphans says that nothing may be deleted.
 	Orphans bool
