@@ -21,42 +21,64 @@ import (
 	"github.com/deploykit/deploykit/sidecar"
 )
 
-// A renamed sidecar first takes over its predecessor's fields, and then replaces the marker. Between the two
-// writes only field ownership identifies the container, since a webhook has changed the value that the marker has.
+// interruptedRename is a renamed sidecar between its two writes: it has taken over its predecessor's fields, and has
+// not replaced the marker. Only field ownership identifies the container, since a webhook has changed the value that the
+// marker has.
+type interruptedRename struct {
+	*fixture.Env
+	before corev1.PodTemplateSpec
+}
+
+func interruptRename(t *testing.T) interruptedRename {
+	t.Helper()
+	e := interruptedRename{Env: fixture.New(t, cp)}
+	e.Admit("apps", "deployments", mirrorImages)
+	e.Eventually("the server calls the webhook", func() bool {
+		probe := fixture.Deployment(e.Namespace, "probe")
+		probe.Spec.Template.Spec.Containers[0].Image = "backup:0"
+		return cp.Client().Create(t.Context(), probe, client.DryRunAll) == nil && probe.Spec.Template.Spec.Containers[0].Image != "backup:0"
+	})
+	e.Create(fixture.Deployment("", "app"))
+	e.before = e.app().Spec.Template
+	e.Deploy(e.agent(0))
+	injected := e.app()
+
+	e.Restart()
+	e.Tap.Fail(3, http.StatusInternalServerError) // After the record and the take-over.
+	require.Error(t, e.agent(1).Deploy(t.Context()))
+	require.Equal(t, injected.Annotations, e.app().Annotations)
+	require.NotEqual(t, engineManagers(injected), engineManagers(e.app()))
+	e.Restart()
+	return e
+}
+
+func (e interruptedRename) app() *appsv1.Deployment {
+	return fixture.Get(e.Env, "app", &appsv1.Deployment{})
+}
+
+func (e interruptedRename) agent(revision int) *sidecar.Sidecar {
+	return sidecar.New(e.Scope(), sidecar.Values{
+		Name: fmt.Sprint("agent", revision), Target: sidecar.Workload{Kind: "Deployment", Name: "app"},
+		Ensurer: sidecar.Additions{Containers: []corev1.Container{{Name: "agent", Image: fmt.Sprint("backup:", revision)}}, ShareProcessNamespace: true},
+	})
+}
+
+func TestAnInterruptedRenameGoesOnWithItsSecondWrite(t *testing.T) {
+	e := interruptRename(t)
+	e.Tap.CrashAfter(1)
+	require.Error(t, e.agent(1).Deploy(t.Context()))
+	assert.Equal(t, "mirror/backup:1", e.app().Spec.Template.Spec.Containers[1].Image)
+}
+
 func TestASidecarWhoseRenameWasGivenUpIsRemoved(t *testing.T) {
 	for _, order := range [][]int{{0, 1}, {1, 0}, {0}, {1}} {
 		t.Run(fmt.Sprint("destroy revisions ", order), func(t *testing.T) {
-			e := fixture.New(t, cp)
-			e.Admit("apps", "deployments", mirrorImages)
-			e.Eventually("the server calls the webhook", func() bool {
-				probe := fixture.Deployment(e.Namespace, "probe")
-				probe.Spec.Template.Spec.Containers[0].Image = "backup:0"
-				return cp.Client().Create(t.Context(), probe, client.DryRunAll) == nil && probe.Spec.Template.Spec.Containers[0].Image != "backup:0"
-			})
-			e.Create(fixture.Deployment("", "app"))
-			app := func() *appsv1.Deployment { return fixture.Get(e, "app", &appsv1.Deployment{}) }
-			before := app().Spec.Template
-			agent := func(revision int) *sidecar.Sidecar {
-				return sidecar.New(e.Scope(), sidecar.Values{
-					Name: fmt.Sprint("agent", revision), Target: sidecar.Workload{Kind: "Deployment", Name: "app"},
-					Ensurer: sidecar.Additions{Containers: []corev1.Container{{Name: "agent", Image: fmt.Sprint("backup:", revision)}}, ShareProcessNamespace: true},
-				})
-			}
-			e.Deploy(agent(0))
-			injected := app()
-
-			e.Restart()
-			e.Tap.Fail(3, http.StatusInternalServerError) // After the record and the take-over.
-			require.Error(t, agent(1).Deploy(t.Context()))
-			require.Equal(t, injected.Annotations, app().Annotations)
-			require.NotEqual(t, engineManagers(injected), engineManagers(app()))
-
-			e.Restart()
+			e := interruptRename(t)
 			for _, revision := range order {
-				e.Destroy(agent(revision))
+				e.Destroy(e.agent(revision))
 			}
-			after := app()
-			assert.Equal(t, before, after.Spec.Template)
+			after := e.app()
+			assert.Equal(t, e.before, after.Spec.Template)
 			assert.NotContains(t, strings.Join(slices.Collect(maps.Keys(after.Annotations)), " "), "deploykit")
 			assert.Empty(t, engineManagers(after))
 		})

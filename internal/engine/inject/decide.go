@@ -61,8 +61,9 @@ func Decide(id ownership.Identity, ref object.Ref, live *object.Live, spec Spec,
 	if err := spec.check(owners.template, c.Template); err != nil {
 		return nil, err
 	}
-	if paths := owners.toTakeOver(adopted); (!paths.Empty() || len(spec.Predecessors) > 0) && !can.HidesManagers(live) {
-		c.TakeOver, err = live.Managers().TakeOver(id.CoOwnerManager(), ref.GroupVersion().String(), managersOf(spec.Predecessors...), paths)
+	paths, predecessors := owners.toTakeOver(adopted), managersOf(spec.Predecessors...)
+	if (!paths.Empty() || slices.ContainsFunc(live.Managers(), predecessors)) && !can.HidesManagers(live) {
+		c.TakeOver, err = live.Managers().TakeOver(id.CoOwnerManager(), ref.GroupVersion().String(), predecessors, paths)
 	}
 	return c, err
 }

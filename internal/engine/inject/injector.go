@@ -92,7 +92,8 @@ func (in *Injector) Run(ctx context.Context, c *Change) error {
 		return in.Remove(ctx, c.Ref, c.Live)
 	}
 	writer, err := in.admit(ctx, gate.Write{
-		Ref: c.Ref, Live: c.Live, Body: c.body(), Adopts: c.TakeOver != nil, Injection: &gate.Injection{Wanted: c.marker, CertificateExpiry: c.CertificateExpiry},
+		Ref: c.Ref, Live: c.Live, Body: c.body(), Adopts: c.TakeOver != nil || len(c.predecessors) > 0,
+		Injection: &gate.Injection{Wanted: c.marker, CertificateExpiry: c.CertificateExpiry},
 	}, c.changesTemplate())
 	if err != nil {
 		return err
