@@ -24,8 +24,6 @@ const (
 	// maxResyncs is how many idle reconciles in a row may write. maxWrites limits one wait, for each object of an install.
 	maxResyncs = 20
 	maxWrites  = 40
-	// maxFruitlessSkips is how many retries in a row may change nothing before the faults end.
-	maxFruitlessSkips = 4
 	// maxPatiences limits a wait in which things keep happening.
 	maxPatiences = 10
 )
@@ -80,7 +78,9 @@ type waiter struct {
 	*run
 	goal
 	firstWrite int
-	began      time.Time
+	// began is when the wait has begun, or the last of the strikes was seen.
+	began   time.Time
+	strikes int
 	// changes and steps are the witness's and the operator's counts. changedAt is when the former has last moved, and
 	// activeAt when either has.
 	changes, steps      int
@@ -133,6 +133,10 @@ func (w *waiter) observe() (isBusy bool) {
 		w.longestStandstill = max(w.longestStandstill, now.Sub(w.changedAt))
 		w.changedAt, w.skips = now, 0
 	}
+	// The operator has promised nothing while the faults go on, and a slow machine takes long over many restarts.
+	if strikes := w.operator.network.countStrikes(); strikes != w.strikes {
+		w.strikes, w.began, w.changedAt = strikes, now, now
+	}
 	if isBusy || changes != w.changes || steps != w.steps {
 		w.changes, w.steps, w.activeAt = changes, steps, now
 	}
@@ -153,10 +157,7 @@ func (w *waiter) skipTimer() {
 		}
 	}
 	if time.Since(w.activeAt) >= pause {
-		// A fault that strikes the same write again and again must end too.
-		if w.skips++; w.skips == maxFruitlessSkips && w.operator.network.strikesWrites() {
-			w.endFault()
-		}
+		w.skips++
 		w.pass(timers[0].Left)
 	}
 }

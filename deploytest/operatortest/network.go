@@ -20,8 +20,13 @@ import (
 	"github.com/deploykit/deploykit/deploytest/operatortest/internal/witness"
 )
 
-// maxStrikes ends the faults of a step, also for an operator that has to write something after each of them.
-const maxStrikes = 80
+const (
+	// maxStrikes ends the faults of a step.
+	maxStrikes = 80
+	// maxFruitlessStrikes is how often one write is struck while nothing changes. An operator may have to send it after
+	// each fault, as when it learns what a webhook does, and would never get to the next write.
+	maxFruitlessStrikes = 2
+)
 
 // network is what the processes of one run send through. Unlike a tap, it outlives a crash, and so can strike each
 // write of a step in turn.
@@ -48,9 +53,17 @@ type strikes struct {
 	// repeats has the writes that were struck, and are let through next time.
 	repeats map[string]bool
 	struck  []string
+	// tries counts the strikes of each write in each state of the world.
+	tries map[try]int
 	// resume is closed when the writes may go on that halfway has stopped.
 	resume    chan struct{}
 	isHalfway bool
+}
+
+// try is a write, and the witness's count of changes when it was sent.
+type try struct {
+	write   string
+	changes int
 }
 
 // arm sets the fault for the writes from now on, and returns the one before.
@@ -58,7 +71,7 @@ func (n *network) arm(f fault, at span) *strikes {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	before := n.armed
-	n.armed = &strikes{fault: f, at: at, repeats: map[string]bool{}, resume: make(chan struct{})}
+	n.armed = &strikes{fault: f, at: at, repeats: map[string]bool{}, tries: map[try]int{}, resume: make(chan struct{})}
 	return before
 }
 
@@ -126,7 +139,8 @@ func (n *network) admit(write string, tap *deploytest.Tap) (_ fault, s *strikes,
 		return "", s, done
 	}
 	n.writes = append(n.writes, write)
-	if s.repeats[write] {
+	this := try{write, n.witness.Count()}
+	if s.repeats[write] || s.tries[this] == maxFruitlessStrikes {
 		delete(s.repeats, write)
 		return "", s, done
 	}
@@ -138,8 +152,15 @@ func (n *network) admit(write string, tap *deploytest.Tap) (_ fault, s *strikes,
 		return "", s, done
 	}
 	s.struck = append(s.struck, write)
+	s.tries[this]++
 	s.repeats[write] = s.fault == crashBefore || s.fault == refusal
 	return s.fault, s, done
+}
+
+func (n *network) countStrikes() int {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return len(n.armed.struck)
 }
 
 func (n *network) strikesWrites() bool {

@@ -2,6 +2,7 @@ package operatortest_test
 
 import (
 	"context"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/deploytest/operatortest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler"
 )
 
 func TestTheTutorialsOperatorKeepsThePromises(t *testing.T) {
@@ -57,4 +59,26 @@ func TestAFailureSaysWhatToDoAgain(t *testing.T) {
 	again := operatortest.Check(t, cp, s).Violation
 	require.NotNil(t, again)
 	assert.Equal(t, v.Steps, again.Steps)
+}
+
+func TestAWriteThatEachStartRepeatsDoesNotTakeAllFaults(t *testing.T) {
+	t.Parallel()
+	s := subject{Specs: versions("value", "1"), Sequence: "apply:0/crash-after:1-"}
+	s.Options = func() reconciler.Options[*owner] {
+		var isChecked atomic.Bool
+		check := func(ctx context.Context, h *kube.Handle) error {
+			if isChecked.Swap(true) {
+				return nil
+			}
+			first := fixture.ConfigMap("first")
+			return h.Patch(ctx, first, func() { first.Generation++ }) // The server ignores that.
+		}
+		return optionsFor(graphOf(func(_ context.Context, s *kube.Scope, o *owner) []component.Deployer {
+			return nodes(config(s, "first", o.Spec["value"]), s.Declare(kube.Definition{Name: "check", Deploy: check}), config(s, "last", o.Spec["value"]))
+		}))()
+	}
+	result := operatortest.Check(t, cp, s)
+	require.Nil(t, result.Violation, "%s", result.Violation)
+	assert.Greater(t, result.Faults, 6)
+	assert.Less(t, result.Faults, 40)
 }
