@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/deploykit/deploykit/internal/delay"
+	engine "github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
@@ -79,7 +80,7 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 		options = append(options, gate.Install)
 	}
 	if operation == Deploy && r.wasReady(owner) {
-		options = append(options, r.confirmRepairs(ctx, owner))
+		options = append(options, func(s *engine.Settings) { s.WasReady = true })
 	}
 	if operation == Destroy || operation == Migrate {
 		r.giveUpTurn(ctx, owner)

@@ -3,7 +3,6 @@ package reconciler
 import (
 	"cmp"
 	"context"
-	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,13 +13,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
-	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/recordops"
-	engine "github.com/deploykit/deploykit/internal/engine/scope"
-	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
 	"github.com/deploykit/deploykit/reconciler/internal/sharding"
 )
@@ -34,7 +29,6 @@ func (c *ownerController[T]) releaseUncached(ctx context.Context, owner T) error
 	if c.ObserveOnly {
 		return nil
 	}
-	c.locks.Forget(client.ObjectKeyFromObject(owner))
 	// The manager's cache also lacks an owner that its selector leaves out.
 	current := owners.Copy(c.For)
 	err := c.owners.Server.Get(ctx, client.ObjectKeyFromObject(owner), current)
@@ -91,24 +85,6 @@ func (c *ownerController[T]) isStaleDeletion(ctx context.Context, owner T) (bool
 		return !controllerutil.ContainsFinalizer(owner, metav1.FinalizerOrphanDependents), err
 	}
 	return state == ownership.OwnerGone || state == ownership.OwnerReplaced, err
-}
-
-// confirmRepairs is the scope option for an owner that is ready, and so lacks an object only if that has been deleted.
-// The garbage collector may have done that, for a deletion in the foreground that the manager's cache does not show yet.
-func (r *runner[T]) confirmRepairs(ctx context.Context, owner T) kube.ScopeOption {
-	ask := sync.OnceValues(func() (ownership.OwnerState, error) { return r.askAbout(ctx, owner) })
-	return func(s *engine.Settings) {
-		s.Gates = append(s.Gates, gate.Func(func(_ context.Context, w gate.Write) error {
-			if w.Action != component.Created || w.DryRun {
-				return nil
-			}
-			state, err := ask()
-			if err != nil || state == ownership.OwnerLives {
-				return err
-			}
-			return state.Stale()
-		}))
-	}
 }
 
 // askAbout asks the manager's server, since the scope's may be another.

@@ -143,6 +143,7 @@ func TestAReferenceIsAddedOnlyForAnOwnerThatStays(t *testing.T) {
 	assert.NoError(t, AdmitOwner(orphan, ownership.OwnerLives))
 	for _, state := range []ownership.OwnerState{ownership.OwnerDeleting, ownership.OwnerOrphans, ownership.OwnerGone, ownership.OwnerReplaced} {
 		assert.ErrorContains(t, AdmitOwner(orphan, state), string(state))
+		assert.ErrorContains(t, AdmitOwner(gate.Write{Origin: origin, Action: component.Created}, state), string(state))
 	}
 	orphan.Live = parse(t, configMap, owned, "")
 	assert.False(t, AddsOwner(orphan))

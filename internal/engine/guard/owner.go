@@ -22,11 +22,15 @@ func AddsOwner(w gate.Write) bool {
 		!slices.ContainsFunc(w.Live.Unstructured().GetOwnerReferences(), isOwner)
 }
 
-// AdmitOwner refuses a write for which [AddsOwner] is true, if the garbage collector would then delete the object.
+// AdmitOwner refuses a creation, or a write for which [AddsOwner] is true, if the garbage collector would then delete
+// the object.
 func AdmitOwner(w gate.Write, state ownership.OwnerState) error {
-	wasOrphaned := w.Identity.Owns(w.Live) && !slices.ContainsFunc(w.Live.Unstructured().GetOwnerReferences(), w.Identity.IsOwner)
-	if state == ownership.OwnerLives || state == ownership.OwnerGone && !wasOrphaned {
+	if state == ownership.OwnerLives || state == ownership.OwnerGone && w.Live != nil && !wasOrphaned(w) {
 		return nil
 	}
 	return state.Stale()
+}
+
+func wasOrphaned(w gate.Write) bool {
+	return w.Identity.Owns(w.Live) && !slices.ContainsFunc(w.Live.Unstructured().GetOwnerReferences(), w.Identity.IsOwner)
 }

@@ -43,6 +43,8 @@ type Settings struct {
 	ForTeardown, AbandonExternal          bool
 	// RecordFinalizer keeps the record until the scope's teardown has finished, which the caller promises to do.
 	RecordFinalizer bool
+	// WasReady says that the owner has been ready with this spec, and so lacks an object only if that has been deleted.
+	WasReady bool
 
 	Gates     []gate.Gate
 	Listeners []gate.Listener

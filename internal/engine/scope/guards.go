@@ -55,33 +55,28 @@ func (g guards) isWanted(ctx context.Context, id object.ID) bool {
 }
 
 func (g guards) admitForOwner(ctx context.Context, w gate.Write) error {
-	a := g.a
-	switch {
-	case a.Scope.settings.ForTeardown:
-		isOrphaning, err := confirmTeardown(ctx, a.Scope)
+	a, s := g.a, g.a.Scope
+	if s.settings.ForTeardown {
+		isOrphaning, err := confirmTeardown(ctx, s)
 		if isOrphaning && w.Action == component.Deleted {
 			return gate.Kept("the owner " + string(ownership.OwnerOrphans))
 		}
 		return err
-	case a.IsDryRun() || a.Component != nil && a.Component.IsLeaving():
-		return nil
-	case w.Action == component.Created && isRecordDeleted(ctx, a):
-		// A deletion in the foreground may show here before it shows on the owner. What it has taken must not come back.
-		state, err := a.owner.get(func() (ownership.OwnerState, error) { return AskAboutOwner(ctx, a.Scope) })
-		if err != nil || state == ownership.OwnerLives {
-			return err
-		}
-		return state.Stale()
-	case guard.AddsOwner(w):
-		// An attempt reads its objects before it writes, so one answer is newer than all of them.
-		state, err := a.owner.get(func() (ownership.OwnerState, error) { return AskAboutOwner(ctx, a.Scope) })
-		if err != nil {
-			return err
-		}
-		return guard.AdmitOwner(w, state)
-	default:
+	}
+	if a.IsDryRun() || a.Component != nil && a.Component.IsLeaving() {
 		return nil
 	}
+	// The garbage collector may have taken the object, for a deletion in the foreground that the owner does not show yet.
+	mayBeCollected := w.Action == component.Created && (s.settings.WasReady || isRecordDeleted(ctx, a))
+	if !mayBeCollected && !guard.AddsOwner(w) {
+		return nil
+	}
+	// An attempt reads its objects before it writes, so one answer is newer than all of them.
+	state, err := a.owner.get(func() (ownership.OwnerState, error) { return AskAboutOwner(ctx, s) })
+	if err != nil {
+		return err
+	}
+	return guard.AdmitOwner(w, state)
 }
 
 func isRecordDeleted(ctx context.Context, a *Attempt) bool {

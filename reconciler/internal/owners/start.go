@@ -26,23 +26,30 @@ type start struct {
 // PredatesStart reports whether the server had a newer version of the owner, or none, before the controller's first
 // reconcile. A step on such a view would undo the last operator's work. One list answers for all owners.
 func (c *Client) PredatesStart(ctx context.Context, owner client.Object) (bool, error) {
-	s, key := &c.start, client.ObjectKeyFromObject(owner)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	listed, err := c.listOnce(ctx, "")
-	if err == nil && listed == "" {
-		listed, err = c.listOnce(ctx, key.Namespace)
-	}
-	if err != nil || isAtLeast(owner, s.versions[key]) || isAtLeast(owner, listed) && owner.GetResourceVersion() != listed {
+	if isNew, err := c.isAsNewAsList(ctx, owner); err != nil || isNew {
 		return false, err
 	}
 	// The versions also go back when etcd is restored.
-	current := Copy(c.Empty)
+	key, current := client.ObjectKeyFromObject(owner), Copy(c.Empty)
 	if err := c.Server.Get(ctx, key, current); err != nil || current.GetResourceVersion() != owner.GetResourceVersion() {
 		return true, client.IgnoreNotFound(err)
 	}
-	s.versions[key] = current.GetResourceVersion()
+	c.start.mu.Lock()
+	defer c.start.mu.Unlock()
+	c.start.versions[key] = current.GetResourceVersion()
 	return false, nil
+}
+
+// isAsNewAsList has all workers wait for the first list, since each needs it.
+func (c *Client) isAsNewAsList(ctx context.Context, owner client.Object) (bool, error) {
+	c.start.mu.Lock()
+	defer c.start.mu.Unlock()
+	listed, err := c.listOnce(ctx, "")
+	if err == nil && listed == "" {
+		listed, err = c.listOnce(ctx, owner.GetNamespace())
+	}
+	isLater := isAtLeast(owner, listed) && owner.GetResourceVersion() != listed
+	return isLater || isAtLeast(owner, c.start.versions[client.ObjectKeyFromObject(owner)]), err
 }
 
 func isAtLeast(owner client.Object, resourceVersion string) bool {
