@@ -62,12 +62,11 @@ func (a *App) Migrate(ctx context.Context) error {
 		return err
 	}
 	// The destination would refuse a state of another version than its values ask for.
-	from, to := cmp.Or(installed, requested), cmp.Or(a.version, requested)
-	if from.Compare(requested) != 0 {
-		to = requested
-	}
-	if !from.IsZero() && !to.IsZero() && from.Compare(to) != 0 {
-		return fmt.Errorf("%s is being upgraded from %s to %s: finish that first, or go back", a.layout.name, from, to)
+	present := cmp.Or(installed, requested)
+	for _, next := range []Version{requested, a.version} {
+		if !present.IsZero() && !next.IsZero() && present.Compare(next) != 0 {
+			return fmt.Errorf("%s is being upgraded from %s to %s: finish that first, or go back", a.layout.name, present, next)
+		}
 	}
 	return a.migration.Migrate(ctx)
 }

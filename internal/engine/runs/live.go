@@ -63,10 +63,7 @@ func isAtWork(ctx context.Context, a *scope.Attempt, live *object.Live) bool {
 	})
 }
 
-func statusOf(live *object.Live) fields.Map {
-	status, _ := live.Content()["status"].(fields.Map)
-	return status
-}
+func statusOf(live *object.Live) fields.Map { return object.MapAt(live.Content(), "status") }
 
 // lacksReadyPod costs no request.
 func lacksReadyPod(live *object.Live) bool {

@@ -207,18 +207,8 @@ func (r *Run) AwaitEarlier(ctx context.Context, s Standing) error {
 // Start deletes what the scope has under the run's name, calls create, and logs that the run has started.
 func (r *Run) Start(ctx context.Context, s Standing, create func() error) error {
 	if s.Live != nil {
-		// Forgotten first: a run that the log knows, and whose Job is gone, has an unknown outcome for good.
-		if r.Log != nil {
-			if err := r.Log.Set(ctx, r.ID, Outcome{}); err != nil {
-				return err
-			}
-		}
-		remaining, err := r.Attempt.Pruner().Delete(ctx, r.Ref, s.Live, nil)
-		if err != nil {
-			return r.Ref.Wrap(err)
-		}
-		if remaining != nil {
-			return object.AwaitDeletion(r.Ref, remaining)
+		if err := r.remove(ctx, r.ID, s.Live); err != nil {
+			return err
 		}
 		// Drops a retry's mark now, since the fake client would give the next Job the same UID.
 		if _, err := r.isGivenUp(ctx, nil); err != nil {
@@ -233,8 +223,16 @@ func (r *Run) Start(ctx context.Context, s Standing, create func() error) error 
 
 // Withdraw deletes a Job for which [CannotStart] holds, as if its run had never been asked for.
 func (r *Run) Withdraw(ctx context.Context, live *object.Live) error {
-	if err := r.Log.Set(ctx, r.IDOf(live), Outcome{}); err != nil {
-		return err
+	return r.remove(ctx, r.IDOf(live), live)
+}
+
+// remove forgets a run before it deletes the Job: a run that the log knows, and whose Job is gone, has an unknown
+// outcome for good.
+func (r *Run) remove(ctx context.Context, id string, live *object.Live) error {
+	if r.Log != nil {
+		if err := r.Log.Set(ctx, id, Outcome{}); err != nil {
+			return err
+		}
 	}
 	remaining, err := r.Attempt.Pruner().Delete(ctx, r.Ref, live, nil)
 	if remaining != nil {
