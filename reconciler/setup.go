@@ -61,7 +61,7 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 		c.locks = sharding.NewLocks(cluster.Name(), d.Name, shard, r.owners, r.turns.Invalidate)
 		r.turns.UseLocks(c.locks)
 		b.WatchesRawSource(c.locks.Source(kind))
-		opts.Controller.EnableWarmup = new(false) // A source that starts before the election would miss the owners that leave until then.
+		opts.Controller.EnableWarmup = new(false) // A source that starts before the election would confirm nothing.
 	}
 	if opts.Controller.RateLimiter == nil {
 		opts.Controller.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, maxRetry)

@@ -62,8 +62,8 @@ type strikes struct {
 
 // try is a write, and the witness's count of changes when it was sent.
 type try struct {
-	write   string
-	changes int
+	write, body string
+	changes     int
 }
 
 // arm sets the fault for the writes from now on, and returns the one before.
@@ -127,7 +127,7 @@ func (n *network) awaitWrites(tap *deploytest.Tap) {
 }
 
 // admit notes a write, and returns the fault that strikes it. Call done when the write has ended.
-func (n *network) admit(write string, tap *deploytest.Tap) (_ fault, s *strikes, done func()) {
+func (n *network) admit(write string, body []byte, tap *deploytest.Tap) (_ fault, s *strikes, done func()) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.sending[tap] == nil {
@@ -139,7 +139,7 @@ func (n *network) admit(write string, tap *deploytest.Tap) (_ fault, s *strikes,
 		return "", s, done
 	}
 	n.writes = append(n.writes, write)
-	this := try{write, n.witness.Count()}
+	this := try{write, string(body), n.witness.Count()}
 	if s.repeats[write] || s.tries[this] == maxFruitlessStrikes {
 		delete(s.repeats, write)
 		return "", s, done
@@ -214,11 +214,11 @@ func (l *link) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err := l.network.witness.Follow(place); err != nil {
 		return nil, err
 	}
-	return l.write(req, describeWrite(req, place))
+	return l.write(req, describeWrite(req, place), body)
 }
 
-func (l *link) write(req *http.Request, write string) (*http.Response, error) {
-	f, s, done := l.network.admit(write, l.tap)
+func (l *link) write(req *http.Request, write string, body []byte) (*http.Response, error) {
+	f, s, done := l.network.admit(write, body, l.tap)
 	defer done()
 	switch f {
 	case crashBefore:

@@ -7,6 +7,7 @@ package sharding
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -54,6 +55,9 @@ type Locks struct {
 	leases       *leases
 	// taken is called when an owner has come into this shard.
 	taken func()
+	// confirmed has the types.UID of each client.ObjectKey that the server has shown as this shard's since the election.
+	// The manager's cache may be older than that.
+	confirmed sync.Map
 }
 
 // NewLocks returns the locks of a controller. It calls taken whenever an owner has come into the shard.
@@ -84,7 +88,9 @@ func (l *Locks) Source(kind schema.GroupVersionKind) source.Func {
 			return fmt.Errorf("reconciler: a shard must list its owners in the whole cluster: %w", err)
 		}
 		for i := range locked.Items {
-			if owner := &locked.Items[i]; !Contains(l.shard, owner) {
+			if owner := &locked.Items[i]; Contains(l.shard, owner) {
+				l.confirmed.Store(client.ObjectKeyFromObject(owner), owner.UID)
+			} else {
 				queue.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(owner)})
 			}
 		}
@@ -92,31 +98,43 @@ func (l *Locks) Source(kind schema.GroupVersionKind) source.Func {
 	}
 }
 
-// Lock reports whether this shard may work on an owner that is in it. The owner must be no older than the election; see
-// [owners.Client.PredatesStart].
+// Lock reports whether this shard may work on an owner that is in it.
 func (l *Locks) Lock(ctx context.Context, owner client.Object) (locked bool, err error) {
-	if l == nil || l.lockedBy(owner) == l.shard {
+	if l == nil {
 		return true, nil
 	}
-	if shard := l.lockedBy(owner); shard != "" {
-		if isOver, err := l.leases.isOver(ctx, shard); !isOver {
-			log.FromContext(ctx).V(1).Info("Waiting for another shard to hand the owner over", "shard", shard)
+	key := client.ObjectKeyFromObject(owner)
+	switch shard := l.lockedBy(owner); shard {
+	case l.shard:
+		if uid, _ := l.confirmed.Load(key); uid == owner.GetUID() {
+			return true, nil
+		}
+		current := owners.Copy(l.owners.Empty)
+		if err := l.owners.Server.Get(ctx, key, current); err != nil || current.GetResourceVersion() != owner.GetResourceVersion() {
+			return false, client.IgnoreNotFound(err)
+		}
+	default:
+		if shard != "" {
+			if isOver, err := l.leases.isOver(ctx, shard); !isOver {
+				log.FromContext(ctx).V(1).Info("Waiting for another shard to hand the owner over", "shard", shard)
+				return false, err
+			}
+		}
+		if err := l.owners.Patch(ctx, owner, func() {
+			owner.SetLabels(labels.Merge(owner.GetLabels(), labels.Set{l.label: l.shard}))
+			owner.SetAnnotations(labels.Merge(owner.GetAnnotations(), labels.Set{l.label: string(owner.GetUID())}))
+		}); err != nil {
 			return false, err
 		}
+		l.taken()
 	}
-	if err := l.owners.Patch(ctx, owner, func() {
-		owner.SetLabels(labels.Merge(owner.GetLabels(), labels.Set{l.label: l.shard}))
-		owner.SetAnnotations(labels.Merge(owner.GetAnnotations(), labels.Set{l.label: string(owner.GetUID())}))
-	}); err != nil {
-		return false, err
-	}
-	l.taken()
+	l.confirmed.Store(key, owner.GetUID())
 	return true, nil
 }
 
 // Unlock removes this shard's lock from an owner that has left it.
 func (l *Locks) Unlock(ctx context.Context, owner client.Object) error {
-	if l == nil || owner.GetLabels()[l.label] != l.shard {
+	if l.Forget(client.ObjectKeyFromObject(owner)); l == nil || owner.GetLabels()[l.label] != l.shard {
 		return nil
 	}
 	return client.IgnoreNotFound(l.owners.Patch(ctx, owner, func() {
@@ -124,4 +142,11 @@ func (l *Locks) Unlock(ctx context.Context, owner client.Object) error {
 		delete(rest, l.label)
 		owner.SetLabels(rest)
 	}))
+}
+
+// Forget makes the next Lock of an owner ask the server.
+func (l *Locks) Forget(owner client.ObjectKey) {
+	if l != nil {
+		l.confirmed.Delete(owner)
+	}
 }
