@@ -14,6 +14,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -42,7 +43,8 @@ type replicas struct {
 
 // replica is one process.
 type replica struct {
-	tap *deploytest.Tap
+	tap   *deploytest.Tap
+	cache client.Reader
 	// kill ends the process without releasing its lease.
 	kill func()
 }
@@ -112,7 +114,7 @@ func (r *replicas) run(shard string) replica {
 		assert.NoError(t, <-done)
 	})
 	t.Cleanup(kill)
-	return replica{tap, kill}
+	return replica{tap, mgr.GetCache(), kill}
 }
 
 func (r *replicas) move(name, shard, value string) {
@@ -123,6 +125,18 @@ func (r *replicas) move(name, shard, value string) {
 			metav1.SetMetaDataLabel(&o.ObjectMeta, reconciler.ShardLabel, shard)
 		}
 	})
+}
+
+// stall changes an owner's spec, and returns in the middle of the step for that.
+func (r *replicas) stall(name, shard, value string) (resume func()) {
+	stall := make(chan struct{})
+	r.locked(func() { r.stalls[name] = stall })
+	r.move(name, shard, value)
+	r.Eventually("the step has begun", func() (begun bool) {
+		r.locked(func() { begun = r.working[name] != "" })
+		return begun
+	})
+	return func() { close(stall) }
 }
 
 func (r *replicas) servedBy(name, shard, value string) {
@@ -146,19 +160,13 @@ func TestAnOwnerMovesBetweenShardsEvenIfOneIsKilled(t *testing.T) {
 	assert.False(t, slices.ContainsFunc(second.tap.Requests(), func(r deploytest.Request) bool { return strings.Contains(r.Path, "deployments") }))
 
 	// The first shard is in the middle of a step.
-	stall := make(chan struct{})
-	r.locked(func() { r.stalls["moves"] = stall })
-	r.move("moves", reconciler.UnlabeledShard, "2")
-	r.Eventually("the step has begun", func() (begun bool) {
-		r.locked(func() { begun = r.working["moves"] != "" })
-		return begun
-	})
+	resume := r.stall("moves", reconciler.UnlabeledShard, "2")
 	second.tap.Reset()
 	r.move("moves", "b", "3")
 	r.Eventually("the second shard waits for the first", func() bool {
 		return slices.ContainsFunc(second.tap.Requests(), func(r deploytest.Request) bool { return strings.Contains(r.Path, "-unlabeled-") })
 	})
-	close(stall)
+	resume()
 	r.servedBy("moves", "b", "3")
 
 	// The second shard's watches see the objects now.
@@ -189,6 +197,27 @@ func TestAnOwnerMovesBetweenShardsEvenIfOneIsKilled(t *testing.T) {
 	r.remove("stranded")
 	assert.False(t, r.Exists("stranded", &corev1.ConfigMap{}))
 	assert.Len(t, r.Records(), 2)
+}
+
+func TestAShardKeepsNoLockOnAnOwnerThatItDoesNotSee(t *testing.T) {
+	r := newReplicas(t)
+	first := r.run(reconciler.UnlabeledShard)
+	r.create("moves", map[string]string{"value": "1"})
+	r.servedBy("moves", reconciler.UnlabeledShard, "1")
+
+	resume := r.stall("moves", reconciler.UnlabeledShard, "2")
+	r.move("moves", "b", "2")
+	r.Eventually("the shard's cache has dropped the owner", func() bool {
+		return apierrors.IsNotFound(first.cache.Get(t.Context(), client.ObjectKey{Namespace: r.Namespace, Name: "moves"}, &owner{}))
+	})
+	defer first.tap.HoldWatches()()
+	r.move("moves", reconciler.UnlabeledShard, "2")
+	resume()
+	r.Eventually("the lock is gone", func() bool { return len(fixture.Get(r.Env, "moves", &owner{}).Labels) == 0 })
+
+	r.move("moves", "b", "3")
+	r.run("b")
+	r.servedBy("moves", "b", "3")
 }
 
 func TestShardedKeepsTheManagersOwnSelector(t *testing.T) {

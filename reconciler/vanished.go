@@ -29,12 +29,16 @@ func (c *ownerController[T]) releaseUncached(ctx context.Context, owner T) error
 	if c.ObserveOnly {
 		return nil
 	}
+	c.locks.Forget(client.ObjectKeyFromObject(owner))
 	// The manager's cache also lacks an owner that its selector leaves out.
 	current := owners.Copy(c.For)
 	err := c.owners.Server.Get(ctx, client.ObjectKeyFromObject(owner), current)
 	switch {
 	case err == nil && !sharding.Contains(c.shard, current):
 		return c.handOver(ctx, current)
+	case err == nil:
+		// The owner may leave the shard before the cache shows it, and no event would then have the lock removed.
+		err = c.locks.Unlock(ctx, current)
 	case apierrors.IsNotFound(err):
 		err = c.scope(owner).Orphan(ctx)
 	}

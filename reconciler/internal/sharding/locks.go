@@ -55,8 +55,8 @@ type Locks struct {
 	leases       *leases
 	// taken is called when an owner has come into this shard.
 	taken func()
-	// confirmed has the types.UID of each client.ObjectKey that the server has shown as this shard's since the election.
-	// The manager's cache may be older than that.
+	// confirmed has the types.UID of each client.ObjectKey that the server has shown as this shard's since the election,
+	// and since the owner has last left. The manager's cache may be older than either.
 	confirmed sync.Map
 }
 
