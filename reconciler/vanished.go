@@ -92,12 +92,12 @@ func (c *ownerController[T]) isStaleDeletion(ctx context.Context, owner T) (bool
 }
 
 // askAbout asks the manager's server, since the scope's may be another.
-func (r *runner[T]) askAbout(ctx context.Context, owner T) (ownership.OwnerState, error) {
-	id := *engineOf(r.scope(owner)).ID()
-	kind, err := r.owners.Cached.GroupVersionKindFor(owner)
+func (c *ownerController[T]) askAbout(ctx context.Context, owner T) (ownership.OwnerState, error) {
+	id := *engineOf(c.scope(owner)).ID()
+	kind, err := c.owners.Cached.GroupVersionKindFor(owner)
 	if err != nil {
 		return "", err
 	}
 	id.Owner = metav1.NewControllerRef(owner, kind)
-	return apiclient.AskAboutOwner(ctx, apiclient.Uncached{Reader: r.owners.Server}, &id)
+	return apiclient.AskAboutOwner(ctx, apiclient.Uncached{Reader: c.owners.Server}, &id)
 }
