@@ -120,6 +120,9 @@ func (s *sequence) Observe(ctx context.Context, goal Goal) (Observation, error) 
 		if seen.RetryAfter = delay.Earlier(all.RetryAfter, seen.RetryAfter); err != nil || !seen.Done {
 			return seen, err
 		}
+		if seen.Warning && !all.Warning {
+			all = seen
+		}
 		all.RetryAfter, all.Reason, all.Message = seen.RetryAfter, cmp.Or(all.Reason, seen.Reason), cmp.Or(all.Message, seen.Message)
 	}
 	return all, nil

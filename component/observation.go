@@ -35,6 +35,7 @@ type Observation struct {
 	// A step passes it on also if the goal is reached.
 	RetryAfter time.Duration
 	// Warning says that something is wrong, such as a pod that cannot start, although the goal may still be reached.
+	// If the goal is reached, it holds nothing up, as when the last run of a CronJob has failed.
 	Warning bool
 	// Held says that all is applied but what a gate holds back, such as a restart. The dependants that have been
 	// deployed before go on.

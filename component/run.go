@@ -167,7 +167,7 @@ func (r *run) perform(ctx context.Context, t *task) {
 		if isOff(t.node.built()) && !r.reverse() {
 			t.seen.Reason = "SwitchedOff"
 		}
-		r.update(ctx, t, NodeStatus{Phase: Done, Reason: t.seen.Reason, Message: t.seen.Message, RetryAfter: t.seen.RetryAfter})
+		r.update(ctx, t, NodeStatus{Phase: Done, Reason: t.seen.Reason, Message: t.seen.Message, RetryAfter: t.seen.RetryAfter, Warning: t.seen.Warning})
 		t.held = t.heldBy != nil
 		t.reached.decide(!t.held)
 	}

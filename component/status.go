@@ -91,7 +91,7 @@ func (r *Report) add(status NodeStatus) {
 // holdUp marks the report as not done, for a cause that belongs to no node.
 func (r *Report) holdUp(status NodeStatus) {
 	if r.Done {
-		r.Reason, r.Message = "", "" // Remarks are no cause.
+		r.Reason, r.Message, r.Warning = "", "", false // Remarks are no cause.
 	}
 	r.Held = status.Held && (r.Done || r.Held)
 	r.Done, r.acted = false, false
@@ -103,19 +103,24 @@ func (r *Report) holdUp(status NodeStatus) {
 func (s NodeStatus) urgency(allDone bool) int {
 	switch {
 	case s.Phase == Failed:
-		return 4
+		return 6
 	case s.Phase == Waiting && s.Warning:
-		return 3
+		return 5
 	case s.Phase == Waiting && !s.Held:
+		return 4
+	case s.Phase == Waiting:
+		return 3
+	case s.Phase == Done && s.Warning:
 		return 2
-	case s.Phase == Waiting, allDone && s.Message != "":
+	case allDone && s.Message != "":
 		return 1
 	default:
 		return 0
 	}
 }
 
-// summarize names the first few nodes that hold up the rest, the gravest first. If none does, it has their remarks.
+// summarize names the first few nodes that hold up the rest, the gravest first. Warnings of nodes that are done
+// follow. If all are done, so do their remarks.
 func (r *Report) summarize() {
 	const most = 3
 	var notable []NodeStatus
@@ -125,10 +130,12 @@ func (r *Report) summarize() {
 		}
 	}
 	slices.SortStableFunc(notable, func(a, b NodeStatus) int { return b.urgency(r.Done) - a.urgency(r.Done) })
-	r.Held = len(notable) > 0 && notable[0].Held // Held nodes come last.
+	r.Held = len(notable) > 0 && notable[0].Held // Held nodes come after all others that wait.
 	var causes []string
 	for _, status := range notable[:min(len(notable), most)] {
-		r.Reason, r.Warning = cmp.Or(r.Reason, status.Reason), r.Warning || status.Warning
+		if r.Done || status.Phase != Done { // The reason is that of what holds up the rest.
+			r.Reason, r.Warning = cmp.Or(r.Reason, status.Reason), r.Warning || status.Warning
+		}
 		cause := cmp.Or(status.Message, status.Reason, "not done")
 		if status.Phase == Failed {
 			cause = strings.TrimPrefix(cause, status.Name+": ") // The component may have the node's name.

@@ -2,12 +2,12 @@
 //
 // The schedule and the time zone are checked before any write. By default runs do not overlap and are not retried.
 // [CronJob.RunNow] runs the same pod once, outside the schedule. Migrate suspends the CronJob.
+// A run that has failed or is overdue is a warning in the component's status, which holds nothing up.
 package cronjob
 
 import (
 	"cmp"
-	"context"
-	"fmt"
+	"math"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -21,7 +21,6 @@ import (
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/schedule"
-	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -49,6 +48,8 @@ type Values struct {
 	Helpers  []corev1.Container
 	Retries  int32
 	Deadline time.Duration
+	// TTL has a Job and its pods deleted that long after it has ended. By default the histories decide.
+	TTL *time.Duration
 
 	// Concurrency is by default Forbid: a run is skipped while the one before is still going.
 	Concurrency batchv1.ConcurrencyPolicy
@@ -75,23 +76,12 @@ type CronJob struct {
 func New(s *kube.Scope, v Values) *CronJob {
 	c := &CronJob{scope: s, values: v}
 	object, err := v.object()
-	definition := kube.Definition{
-		Name:     names.Component("cronjob", s.Namespace(), v.Namespace, v.Name),
-		Objects:  v.Policy.For(object),
-		Patches:  v.Patches,
-		Err:      cmp.Or(v.check(), err),
-		Migrate:  c.suspend,
-		Migrated: c.passive,
-	}
-	if policies.Freezes(v.Policy) {
-		definition.Deploy = func(ctx context.Context, h *kube.Handle) error {
-			if err := c.resume(ctx, h); err != nil {
-				return err
-			}
-			return h.Apply(ctx, v.Policy.For(object)...)
-		}
-	}
-	c.Component = s.Declare(definition)
+	c.Component = s.Declare(kube.Definition{
+		Name:    names.Component("cronjob", s.Namespace(), v.Namespace, v.Name),
+		Objects: v.Policy.For(object),
+		Patches: v.Patches,
+		Err:     cmp.Or(v.check(), err),
+	})
 	return c
 }
 
@@ -101,7 +91,7 @@ func (c *CronJob) RunNow(token string) *job.Job {
 	v := &c.values
 	return job.New(c.scope, job.Values{
 		Name: v.Name + "-now", Namespace: v.Namespace, RunKey: token,
-		Pod: v.Pod, Helpers: v.Helpers, Retries: v.Retries, Deadline: v.Deadline, Labels: v.Labels,
+		Pod: v.Pod, Helpers: v.Helpers, Retries: v.Retries, Deadline: v.Deadline, TTL: v.TTL, Labels: v.Labels,
 	})
 }
 
@@ -120,6 +110,9 @@ func (v *Values) object() (*batchv1.CronJob, error) {
 	}
 	if v.TimeZone != "" {
 		object.Spec.TimeZone = new(v.TimeZone)
+	}
+	if v.TTL != nil {
+		object.Spec.JobTemplate.Spec.TTLSecondsAfterFinished = new(int32(min(pods.Seconds(*v.TTL), math.MaxInt32)))
 	}
 	if v.StartingDeadline > 0 {
 		object.Spec.StartingDeadlineSeconds = new(pods.Seconds(v.StartingDeadline))
@@ -143,55 +136,9 @@ func (v *Values) check() error {
 		check.Name("Name", v.Name, maxNameLength),
 		honoured.Check("a cronjob", v.Policy),
 		schedule.Check(v.Schedule, v.TimeZone),
+		check.NotNegative("TTL", ptr.Deref(v.TTL, 0)),
 		check.NotNegative("StartingDeadline", v.StartingDeadline),
 		check.NotNegative("SuccessfulHistory", ptr.Deref(v.SuccessfulHistory, 0)),
 		check.NotNegative("FailedHistory", ptr.Deref(v.FailedHistory, 0)),
 	)
-}
-
-// live returns the CronJob if the scope owns it, or else nil.
-func (c *CronJob) live(ctx context.Context, h *kube.Handle) (*batchv1.CronJob, error) {
-	live := &batchv1.CronJob{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.values.Name}}
-	if presence, err := h.Get(ctx, live); presence != kube.Ours {
-		return nil, err
-	}
-	return live, nil
-}
-
-func (c *CronJob) suspend(ctx context.Context, h *kube.Handle) error {
-	live, err := c.live(ctx, h)
-	if live == nil {
-		return err
-	}
-	return h.Patch(ctx, live, func() {
-		if !ptr.Deref(live.Spec.Suspend, false) && policies.Freezes(c.values.Policy) {
-			metav1.SetMetaDataAnnotation(&live.ObjectMeta, stored.BeforeMigrationAnnotation, "false")
-		}
-		live.Spec.Suspend = new(true)
-	})
-}
-
-// resume undoes suspend, which an apply does not do for a create-only field.
-func (c *CronJob) resume(ctx context.Context, h *kube.Handle) error {
-	live, err := c.live(ctx, h)
-	if live == nil || !metav1.HasAnnotation(live.ObjectMeta, stored.BeforeMigrationAnnotation) {
-		return err
-	}
-	return h.Patch(ctx, live, func() {
-		delete(live.Annotations, stored.BeforeMigrationAnnotation)
-		live.Spec.Suspend = new(false)
-	})
-}
-
-func (c *CronJob) passive(ctx context.Context, h *kube.Handle) error {
-	switch live, err := c.live(ctx, h); {
-	case live == nil:
-		return err
-	case !ptr.Deref(live.Spec.Suspend, false):
-		return component.Pending("NotSuspended", "CronJob "+live.Name+" is not suspended")
-	case len(live.Status.Active) > 0:
-		return component.Pending("Running", fmt.Sprintf("Job %s is still running", live.Status.Active[0].Name))
-	default:
-		return nil
-	}
 }

@@ -89,7 +89,7 @@ func New(s *kube.Scope, v Values) *Chart {
 		LoadContext: c.load(c.hookObjects), Deploy: events.runPre, Ready: events.awaitPre, Destroy: events.runPostDelete, Migrated: events.passive,
 	})
 	c.objects = declare("", kube.Definition{LoadContext: c.load(c.regularObjects), Patches: v.Patches})
-	last := declare(runs.ChartPostHooksSuffix, kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete})
+	last := declare(runs.ChartPostHooksSuffix, kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete, Migrated: events.passive})
 
 	g := component.NewGraph()
 	prepared := g.Add("hooks", c.hooks, g.Add("crds", definitions, g.Add("state", c.state)))

@@ -43,7 +43,8 @@ func (l lifecycle) await(ctx context.Context, h *kube.Handle, when string) error
 	})
 }
 
-// passive keeps a hook from running at the source and at the destination of a migration. It renders nothing.
+// passive keeps a hook from running at the source and at the destination of a migration, and keeps the workloads
+// running that it may need. It renders nothing.
 func (l lifecycle) passive(ctx context.Context, h *kube.Handle) error {
 	return l.with(ctx, h, func(r *runner) error {
 		return cmp.Or(r.awaitRunning(ctx, r.progress.Event("pre")), r.awaitRunning(ctx, r.progress.Event("post")))

@@ -27,7 +27,9 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/recreate"
 	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/schedules"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/stop"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -73,7 +75,9 @@ type Cluster scope.Factory
 func (c *Cluster) engine() *scope.Factory { return (*scope.Factory)(c) }
 
 func newCluster(c *cluster.Cluster) *Cluster {
-	return (*Cluster)(scope.NewFactory(c, scope.Plugins{Mutators: []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}}))
+	return (*Cluster)(scope.NewFactory(c, scope.Plugins{
+		Mutators: []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}, Stopper: stop.Workloads{}, Review: schedules.Review,
+	}))
 }
 
 // FromConfig returns a cluster whose watches run until ctx ends, and log to the logger in ctx or else to

@@ -29,6 +29,7 @@ const (
 )
 
 // Reasons of the Ready condition. While a step is not done, the reason is that of the first node that holds it up.
+// An owner that is ready in spite of a warning, such as a CronJob's failed run, has that warning's reason.
 const (
 	ReasonReady    = "Ready"
 	ReasonPaused   = "Paused"
@@ -65,8 +66,23 @@ func (r reporter[T]) reportStep(ctx context.Context, owner T, view *peers.View, 
 	if opts.UpdateStatus != nil {
 		hookErr = r.updateStatus(ctx, before, owner, result)
 	}
+	err := r.send(ctx, before, owner, result.Err != nil || result.Warning)
+	if err == nil {
+		r.recordWarnings(owner, r.ready(before), result.Nodes)
+	}
 	// The server's refusal can quote what the hook has put into the status.
-	return engineOf(result.Scope).CleanError(ctx, cmp.Or(r.send(ctx, before, owner, result.Err != nil || result.Warning), hookErr))
+	return engineOf(result.Scope).CleanError(ctx, cmp.Or(err, hookErr))
+}
+
+// recordWarnings tells of the nodes that are done in spite of a warning, unless the event for a new reason has done so.
+func (r reporter[T]) recordWarnings(owner T, was metav1.Condition, nodes []component.NodeStatus) {
+	is := r.ready(owner)
+	for _, n := range nodes {
+		isNew := n.Phase == component.Done && n.Warning && strings.Contains(is.Message, n.Message) && !strings.Contains(was.Message, n.Message)
+		if isNew && (is.Status != metav1.ConditionTrue || is.Reason == was.Reason) {
+			r.runner.events(owner).Record(corev1.EventTypeWarning, n.Reason, n.Name+": "+n.Message)
+		}
+	}
 }
 
 // updateStatus calls the user's hook, and hides the values of Secrets in its log and its conditions.
@@ -148,6 +164,9 @@ func readyCondition(conditionType string, result Result, stateSecret string) met
 		ready.Reason, ready.Message = ReasonMigrated, "the state is in Secret "+stateSecret
 	case result.Done:
 		ready.Status, ready.Reason, ready.Message = metav1.ConditionTrue, ReasonReady, strings.TrimSuffix("all nodes are ready; "+result.Message, "; ")
+		if result.Warning && validReason.MatchString(result.Reason) && reservedReasons[result.Reason] == "" {
+			ready.Reason = result.Reason
+		}
 	case !validReason.MatchString(ready.Reason), ready.Reason == ReasonMigrated, ready.Reason == ReasonReady:
 		ready.Reason = "Progressing"
 	}

@@ -53,7 +53,7 @@ type Values struct {
 }
 
 // Resources keeps a set of objects, and removes those that leave the set. It is ready when all are healthy.
-// A migration waits for the Jobs among them, and leaves the rest running at the source.
+// A migration suspends the CronJobs among them, waits for the Jobs, and then stops the workloads that mount a claim.
 type Resources struct{ *kube.Component }
 
 var honoured = policies.Honoured{

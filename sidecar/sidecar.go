@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/policies"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -97,12 +98,16 @@ func checkPolicy(p kube.Policy) error {
 }
 
 func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {
-	v := &c.values
-	return h.Inject(ctx, kube.Injection{
+	v, isIdentified := &c.values, false
+	err := h.Inject(ctx, kube.Injection{
 		Workload:  v.Target.object(),
 		AdoptFrom: v.Policy.AdoptFrom,
 		Ensure: func(pod *corev1.PodTemplateSpec) error {
-			if err := v.Ensurer.Ensure(ctx, v.Target, pod); err != nil {
+			err := v.Ensurer.Ensure(ctx, v.Target, pod)
+			if err == nil {
+				isIdentified, err = c.identify(ctx, h, pod)
+			}
+			if err != nil {
 				return err
 			}
 			target := patching.Name{Kind: appsv1.SchemeGroupVersion.WithKind(v.Target.Kind), Name: v.Target.Name}
@@ -112,4 +117,8 @@ func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {
 			return checkPodSecurity(ctx, h, v.Target.Namespace, before, after)
 		},
 	})
+	if err != nil || isIdentified || !h.Recording() {
+		return err
+	}
+	return h.SetNote(ctx, stored.InjectionNote, "")
 }

@@ -1,5 +1,6 @@
 // Package statefulset deploys a StatefulSet. It does two things that Kubernetes does not: it
 // grows the claims when their template grows, and it replaces a broken pod that holds up the rollout of a corrected template.
+// It can also fill new claims from a backup, and carry their files through a migration.
 package statefulset
 
 import (
@@ -13,6 +14,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/contents"
 	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
@@ -20,6 +22,7 @@ import (
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
+	"github.com/deploykit/deploykit/sidecar/restic"
 )
 
 // Values describes a StatefulSet.
@@ -28,17 +31,26 @@ type Values struct {
 	StatefulSet *appsv1.StatefulSet
 	// Patches override StatefulSet, the sizes of its claims too.
 	Patches []patch.Patch
+	// FromBackup has a snapshot for each named claim template. An init container fills each new claim from it, also after
+	// a scale-up or a claim's loss. A claim that has files stays as it is. Setting or changing it restarts the pods.
+	FromBackup map[string]restic.Source
+	// MigrateVia is the repository through which a migration carries the files of the set's claims, as in package volume.
+	// Its Jobs have the account and the placement of the set's pods, and by default their runAsUser.
+	MigrateVia *restic.Container
 	// Policy is for the set. Its claims stay or go by its own persistentVolumeClaimRetentionPolicy.
 	Policy kube.Policy
 }
 
 // StatefulSet keeps a set. It is ready when the set has rolled out, and the claims of its pods have grown.
-// A migration leaves it running at the source, and starts it with empty claims at the destination.
+// A migration stops a set that mounts a claim. Without [Values.MigrateVia], the destination starts with new claims.
 type StatefulSet struct {
 	*kube.Component
 	// desired is patched, and has its namespace.
 	desired *appsv1.StatefulSet
 	policy  kube.Policy
+	via     *restic.Container
+	// invalid is what is wrong with the values.
+	invalid error
 }
 
 // New returns the component.
@@ -47,22 +59,25 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 		return &StatefulSet{Component: s.Declare(kube.Definition{Name: "statefulset", Err: component.Invalid("StatefulSet", "must not be nil")})}
 	}
 	patched, err := patching.Workload(v.Patches, s.Namespace(), v.StatefulSet)
-	c := &StatefulSet{desired: new(*patched), policy: v.Policy}
+	c := &StatefulSet{desired: new(*patched), policy: v.Policy, via: v.MigrateVia}
 	namespace := cmp.Or(v.StatefulSet.Namespace, s.Namespace())
 	c.desired.Name, c.desired.Namespace = v.StatefulSet.Name, namespace
+	c.invalid = cmp.Or(err, checkSet(c.desired), checkPolicy(v.Policy, c.desired), c.checkMigrateVia(), addSources(c.desired, v.FromBackup))
 	c.Component = s.Declare(kube.Definition{
 		Name:    names.Component("statefulset", s.Namespace(), namespace, c.desired.Name),
 		Objects: v.Policy.For(c.blank()),
-		Err:     cmp.Or(err, checkSet(c.desired), checkPolicy(v.Policy, c.desired)),
-		Permissions: component.Permissions{
+		Err:     c.invalid,
+		Permissions: append(c.mover("").Permissions(),
 			component.Allow(namespace, "", "pods", "get", "list", "watch", "delete"),
 			component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "patch"),
 			component.Allow(namespace, "apps", "controllerrevisions", "get", "create", "delete"),
 			component.Allow("", "storage.k8s.io", "storageclasses", "get"),
-		},
+		),
 		Deploy:   c.mutated((*StatefulSet).deploy),
 		Progress: c.mutated((*StatefulSet).progress),
 		Ready:    c.mutated((*StatefulSet).ready),
+		Migrate:  c.migrate,
+		Migrated: c.migrated,
 	})
 	return c
 }
@@ -74,7 +89,9 @@ func (c *StatefulSet) mutated(hook func(*StatefulSet, context.Context, *kube.Han
 		if err != nil {
 			return err
 		}
-		return hook(&StatefulSet{Component: c.Component, desired: desired, policy: c.policy}, ctx, h)
+		mutated := *c
+		mutated.desired = desired
+		return hook(&mutated, ctx, h)
 	}
 }
 
@@ -115,6 +132,9 @@ func (c *StatefulSet) metadata(name string) metav1.ObjectMeta {
 }
 
 func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
+	if err := c.receive(ctx, h); err != nil {
+		return err
+	}
 	live := c.blank()
 	presence, err := h.Get(ctx, live)
 	if err != nil {
@@ -153,6 +173,9 @@ func (c *StatefulSet) progress(ctx context.Context, h *kube.Handle) error {
 }
 
 func (c *StatefulSet) ready(ctx context.Context, h *kube.Handle) error {
+	if err := contents.Ready(ctx, h); err != nil {
+		return err
+	}
 	if rollout := h.Ready(ctx); rollout != nil {
 		return c.withPodRefresh(ctx, h, rollout)
 	}

@@ -1,7 +1,7 @@
 // Package volume keeps a PersistentVolumeClaim.
 //
 // The claim grows when [Values.Size] does, and never shrinks. It outlives its owner by default, and an owner of the same
-// name finds it again. A new claim can be filled from a VolumeSnapshot.
+// name finds it again. A new claim can be filled from a VolumeSnapshot or a restic snapshot, and a migration can carry its files.
 package volume
 
 import (
@@ -21,6 +21,8 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/contents"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/fields"
@@ -28,9 +30,11 @@ import (
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/internal/snapshots"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/internal/volumes"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
+	"github.com/deploykit/deploykit/sidecar/restic"
 )
 
 // Values describes a PersistentVolumeClaim.
@@ -49,6 +53,17 @@ type Values struct {
 	// FromSnapshot names a VolumeSnapshot in the claim's namespace that a new claim is filled from. Deploy waits
 	// until it is ready to use, and makes the claim large enough for it. An existing claim stays as it is.
 	FromSnapshot string
+	// FromBackup is the restic snapshot that a Job fills a new claim from. Deploy is pending meanwhile, and the scope starts
+	// no pod on the claim. An existing claim stays as it is.
+	FromBackup *restic.Source
+	// MigrateVia is the repository through which a migration carries the claim's files. The source takes a last backup
+	// once no pod can write to the claim, and the destination fills its claim from exactly that snapshot.
+	//
+	// It is as in a [restic.Source], but Args are further flags of "restic backup". A repository with a Path must exist.
+	// Without one, the claim gets a repository of its own, at [restic.DefaultPath].
+	MigrateVia *restic.Container
+	// JobPod is what the pods of those Jobs start from, such as their account and their placement. Its Containers are ignored.
+	JobPod corev1.PodSpec
 	// Validate, if set, is asked about a claim of that name that the scope does not own yet. If it returns nil, the
 	// claim is adopted as under [kube.AdoptUnowned].
 	Validate            func(*corev1.PersistentVolumeClaim) error
@@ -61,13 +76,16 @@ type Values struct {
 }
 
 // Volume keeps a claim. It is ready when the claim is bound, or waits for its first consumer.
-// A migration leaves it at the source, and makes an empty one at the destination.
+// A migration leaves it at the source, and makes a new one at the destination, which [Values.MigrateVia] gives the same files.
 type Volume struct {
 	*kube.Component
 	scope  *kube.Scope
 	values Values
 	// generated is the claim that the values and the patches describe. It has nothing of the live claim.
 	generated *unstructured.Unstructured
+	mover     contents.Mover
+	// invalid is what is wrong with the values.
+	invalid error
 }
 
 // New returns the component.
@@ -76,23 +94,28 @@ func New(s *kube.Scope, v Values) *Volume {
 		v.Policy.Adopt = cmp.Or(v.Policy.Adopt, kube.AdoptUnowned)
 	}
 	// Leaving the source out of a later apply would be a change, which the server refuses.
-	v.Policy.CreateOnlyFields = append(slices.Clip(v.Policy.CreateOnlyFields), "spec.dataSourceRef")
-	var needs component.Permissions
+	v.Policy.CreateOnlyFields = append(slices.Clip(v.Policy.CreateOnlyFields), "spec.dataSourceRef", contentsPath)
+	c := &Volume{scope: s, values: v, mover: contents.Mover{Namespace: cmp.Or(v.Namespace, s.Namespace()), From: v.FromBackup, Via: v.MigrateVia, Pod: v.JobPod}}
+	needs := c.mover.Permissions()
 	if v.FromSnapshot != "" {
-		needs = append(needs, component.Allow(cmp.Or(v.Namespace, s.Namespace()), snapshots.Kind.Group, "volumesnapshots", "get", "list", "watch"))
+		needs = append(needs, component.Allow(c.mover.Namespace, snapshots.Kind.Group, "volumesnapshots", "get", "list", "watch"))
 	}
-	c := &Volume{scope: s, values: v}
-	err := v.check()
-	if err == nil {
-		c.generated, err = c.generate()
+	if c.invalid = cmp.Or(v.check(), c.mover.Check(v.Name)); c.invalid == nil {
+		c.generated, c.invalid = c.generate()
 	}
-	c.Component = s.Declare(kube.Definition{
+	definition := kube.Definition{
 		Name:        names.Component("volume", s.Namespace(), v.Namespace, v.Name),
 		Objects:     v.Policy.For(c.blank()),
-		Err:         err,
+		Err:         c.invalid,
 		Permissions: needs,
 		Deploy:      c.deploy,
-	})
+		Ready:       c.ready,
+	}
+	if v.MigrateVia != nil {
+		definition.Migrate, definition.Migrated = c.backUp, contents.Migrated
+	}
+	c.Component = s.Declare(definition)
+	c.mover.Guard(s, c.Component, v.Name)
 	return c
 }
 
@@ -105,7 +128,7 @@ func (v *Values) check() error {
 	if v.Size.Sign() <= 0 {
 		return component.Invalid("Size", "must be above zero")
 	}
-	return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), honoured.Check("a volume", v.Policy))
+	return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), honoured.Check("a volume", v.Policy), v.checkContents())
 }
 
 func (c *Volume) blank() *corev1.PersistentVolumeClaim {
@@ -150,10 +173,7 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 		}
 	}
 	if presence == kube.Absent {
-		if live.Spec.Resources.Requests, err = c.readSnapshot(ctx, h); err != nil {
-			return err
-		}
-		if err := c.apply(ctx, h, live, presence); err != nil {
+		if err := c.create(ctx, h); err != nil {
 			return err
 		}
 		// The server may have filled in its default class, and the next reconcile should find nothing to do.
@@ -161,7 +181,26 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 			return err
 		}
 	}
-	return c.apply(ctx, h, live, presence)
+	if err := c.apply(ctx, h, c.generated.DeepCopy(), live, presence); err != nil {
+		return err
+	}
+	return c.open(ctx, h, live)
+}
+
+func (c *Volume) create(ctx context.Context, h *kube.Handle) error {
+	claim, like := c.generated.DeepCopy(), c.blank()
+	isUnfilled, err := c.mover.Prepare(ctx, h, c.values.Name)
+	if isUnfilled {
+		// A migration's snapshot is newer than any other source.
+		unstructured.RemoveNestedField(claim.Object, "spec", "dataSourceRef")
+		object.SetAnnotation(claim, stored.ContentsAnnotation, stored.ContentsUnfilled)
+	} else if err == nil {
+		like.Spec.Resources.Requests, err = c.readSnapshot(ctx, h)
+	}
+	if err != nil {
+		return err
+	}
+	return c.apply(ctx, h, claim, like, kube.Absent)
 }
 
 // readSnapshot returns what a new claim must request to hold its source.
@@ -196,8 +235,7 @@ func awaitSnapshot(ctx context.Context, h *kube.Handle, name string) error {
 }
 
 // apply sends the generated claim, with what cannot change or shrink taken from like.
-func (c *Volume) apply(ctx context.Context, h *kube.Handle, like *corev1.PersistentVolumeClaim, presence kube.Presence) error {
-	claim := c.generated.DeepCopy()
+func (c *Volume) apply(ctx context.Context, h *kube.Handle, claim *unstructured.Unstructured, like *corev1.PersistentVolumeClaim, presence kube.Presence) error {
 	spec, _ := claim.Object["spec"].(fields.Map)
 	if presence != kube.Absent {
 		existing, err := fields.Encode(&like.Spec)

@@ -21,6 +21,14 @@ func Required(field, value string) error {
 	return nil
 }
 
+// Within puts the name of a field before the error about one of its own. It returns nil for nil.
+func Within(field string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s.%w", field, err)
+}
+
 // NotNegative refuses a value below zero.
 func NotNegative[T ~int | ~int32 | ~int64](field string, value T) error {
 	if value < 0 {

@@ -1,4 +1,4 @@
-// Package schedule checks schedules as the API server checks those of CronJobs.
+// Package schedule reads schedules as Kubernetes reads those of CronJobs.
 package schedule
 
 import (
@@ -15,6 +15,18 @@ import (
 
 // Check refuses a bad schedule or time zone. An empty zone is the default.
 func Check(schedule, zone string) error { return cmp.Or(checkSchedule(schedule), checkTimeZone(zone)) }
+
+// Next returns the function that gives a schedule's first time after another, or zero if it has none.
+func Next(schedule, zone string) (func(time.Time) time.Time, error) {
+	if err := Check(schedule, zone); err != nil {
+		return nil, err
+	}
+	parsed, err := cron.ParseStandard("TZ=" + zone + " " + schedule)
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Next, nil
+}
 
 func checkSchedule(schedule string) error {
 	// This comes first, since the parser panics on a zone with nothing after it.

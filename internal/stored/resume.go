@@ -1,5 +1,8 @@
 package stored
 
-// BeforeMigrationAnnotation has the value of the field by which Migrate has stopped a CronJob or a Deployment. It is set
-// only under a policy with create-only content, since an apply would then not start the object again.
-const BeforeMigrationAnnotation = "deploykit.io/before-migration"
+const (
+	// BeforeMigrationAnnotation is on a CronJob or a workload that has been stopped. It has the value of the field that has done so.
+	BeforeMigrationAnnotation = "deploykit.io/before-migration"
+	// StoppedNodeLabel is on no node. A DaemonSet is stopped by selecting it.
+	StoppedNodeLabel = "deploykit.io/stopped"
+)

@@ -9,10 +9,14 @@ import (
 	"github.com/deploykit/deploykit/component"
 )
 
+// claimDirectory is where a snapshot has the files of a whole claim.
+const claimDirectory = "/data"
+
 // Job describes a pod that runs the container once, for the job or the cronjob component.
 type Job struct {
 	Container
-	// Claim, if set, is a PersistentVolumeClaim to mount at MountPath, read-only unless it is restored.
+	// Claim, if set, is a PersistentVolumeClaim to mount at MountPath, read-only unless it is restored. Its name is the
+	// default host of a backup.
 	Claim string
 	// MountPath is by default "/data". It is part of the paths in a snapshot.
 	MountPath string
@@ -26,7 +30,7 @@ type Job struct {
 
 // Pod returns the pod's template, or what is wrong with the values.
 func (j Job) Pod() (corev1.PodTemplateSpec, error) {
-	directory, restores := cmp.Or(j.MountPath, "/data"), j.RestoreSnapshot != ""
+	directory, restores := cmp.Or(j.MountPath, claimDirectory), j.RestoreSnapshot != ""
 	container, volumes, err := j.build("restic", nil)
 	if err := cmp.Or(err, checkAbsolute("MountPath", directory)); err != nil {
 		return corev1.PodTemplateSpec{}, err
@@ -40,7 +44,10 @@ func (j Job) Pod() (corev1.PodTemplateSpec, error) {
 		}
 		container.Args = slices.Concat(restoreArgs(j.RestoreSnapshot, directory), j.Args)
 	}
-	first := j.unlocker(&container)
+	var first []corev1.Container
+	if j.unlocks() {
+		first = append(first, variantOf(&container, "unlock", "restic", "unlock"))
+	}
 	if j.Init {
 		creator := variantOf(&container, "init", "sh", "-c", initScript)
 		if len(j.Command)+len(container.Args) == 0 {
@@ -49,6 +56,7 @@ func (j Job) Pod() (corev1.PodTemplateSpec, error) {
 			first = slices.Insert(first, 0, creator)
 		}
 	}
+	j.setHost(&container, j.defaultHost())
 	security := j.podSecurity(restores || j.Repository.Volume != nil)
 	if j.Claim != "" {
 		if j.Claim == claimOf(j.Repository.Volume) {

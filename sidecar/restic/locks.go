@@ -12,16 +12,13 @@ import (
 // retryLock makes restic wait for another command's lock. Without it, restic exits with 11 at once.
 const retryLock = "--retry-lock=30m"
 
-// initScript is the one use of a shell: "restic init" fails on a repository that exists.
+// initScript is needed because "restic init" fails on a repository that exists.
 const initScript = `restic cat config --no-lock >/dev/null; code=$?; [ $code = 10 ] || exit $code; restic init`
 
-// unlocker returns the init container that removes stale locks, which no other command of restic ignores.
-// It returns none for the user's own Command, and for arguments that take no lock.
-func (c *Container) unlocker(base *corev1.Container) []corev1.Container {
-	if len(c.Command) > 0 || slices.ContainsFunc(c.Args, func(arg string) bool { return arg == "init" || arg == "--no-lock" }) {
-		return nil
-	}
-	return []corev1.Container{variantOf(base, "unlock", "restic", "unlock")}
+// unlocks reports whether stale locks are to be removed first, since no other command of restic ignores them.
+// That is left out for the user's own Command, and for arguments that take no lock.
+func (c *Container) unlocks() bool {
+	return len(c.Command) == 0 && !slices.ContainsFunc(c.Args, func(arg string) bool { return arg == "init" || arg == "--no-lock" })
 }
 
 // variantOf returns a container that runs another command on the same repository.

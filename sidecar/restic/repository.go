@@ -53,9 +53,18 @@ type SecretKey struct {
 
 // DefaultPath returns "<NAMESPACE>-<name>": the namespace in upper case, and the name in lower case.
 // That is where the formol operator keeps the repository of a configuration.
+//
+// A name that begins with a number and a dash follows an underscore instead. Otherwise "2-db" in the namespace
+// "team" would get the path of "db" in "team-2".
 func DefaultPath(namespace, name string) string {
-	return strings.ToUpper(namespace) + "-" + strings.ToLower(name)
+	separator := "-"
+	if caselessStart.MatchString(name) {
+		separator = "_"
+	}
+	return strings.ToUpper(namespace) + separator + strings.ToLower(name)
 }
+
+var caselessStart = regexp.MustCompile(`^[0-9]*-`)
 
 // Location returns the repository as restic's RESTIC_REPOSITORY names it inside a container.
 func (r Repository) Location() string {

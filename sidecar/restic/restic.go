@@ -1,5 +1,5 @@
 // Package restic runs the backup program restic in pods: as a [Sidecar], in init containers that [Restore]
-// a snapshot, or as a [Job].
+// a snapshot, or as a [Job]. A [Source] fills a new volume, for packages volume, statefulset and drill.
 //
 // Each of those works on a [Repository]. The component that [New] returns settles a repository's path, keeps
 // it through a migration, and is ready once the credentials exist. Package resticexec is for an agent of

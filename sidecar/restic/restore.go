@@ -14,18 +14,23 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/sidecar"
 )
 
 // Restore is a [sidecar.Ensurer] for init containers that restore a snapshot before the application starts.
-// They run whenever a pod starts, so withdraw them once the workload has rolled out, unless each new pod
-// should start from the snapshot.
 //
-// Args are further flags of "restic restore", such as --host or --delete.
+// One request restores each volume once. A file in each path, ".<container>.once", remembers that, so a pod that starts
+// again keeps what has been written since. It is a new request if Snapshot, Args or RunKey changes, or if package
+// sidecar's component adds the containers anew after they have been withdrawn.
+//
+// Image must have "sh". Args are further flags of "restic restore", such as --host or --delete.
 type Restore struct {
 	Container
 	// Snapshot is an id, or "latest".
 	Snapshot string
+	// RunKey asks for another restore when it changes.
+	RunKey string
 	// From is the application's container, by default the pod's first.
 	From string
 	// Paths are the directories to restore, each to where it was backed up from. Each must be on a volume.
@@ -42,19 +47,34 @@ func (r Restore) Ensure(ctx context.Context, workload sidecar.Workload, pod *cor
 		return component.Invalid("Paths", "must not be empty")
 	}
 	r.runAsApplication(&base, &pod.Spec, r.From)
-	ensurers := []sidecar.Ensurer{sidecar.Additions{Volumes: volumes, InitContainers: r.unlocker(&base)}}
+	base.Env = append(base.Env, corev1.EnvVar{Name: stored.InjectionVariable})
+	ensurers := []sidecar.Ensurer{sidecar.Additions{Volumes: volumes}}
 	for i, directory := range r.Paths {
 		container := *base.DeepCopy()
 		if i > 0 {
 			container.Name = names.Label(base.Name+"-"+strconv.Itoa(i+1), validation.DNS1123LabelMaxLength)
 		}
-		container.Args = slices.Concat(restoreArgs(r.Snapshot, directory), r.Args)
+		r.restoreOnce(&container, "."+base.Name+".once", directory)
 		ensurers = append(ensurers,
 			sidecar.Additions{InitContainers: []corev1.Container{container}},
 			sidecar.Mirror{From: r.From, Into: container.Name, Paths: []string{directory}, Writable: true},
 		)
 	}
 	return sidecar.Chain(ensurers...).Ensure(ctx, workload, pod)
+}
+
+// includeFlag matches the flags that restic refuses beside --exclude.
+var includeFlag = regexp.MustCompile(`^(-i|--i?include)`)
+
+func (r *Restore) restoreOnce(container *corev1.Container, marker, directory string) {
+	request := names.Digest(append([]string{r.Snapshot, r.RunKey}, r.Args...)...)[:16] + "$(" + stored.InjectionVariable + ")"
+	once := shell(onceScript, pods.Literal(path.Join(directory, marker)), request, strconv.FormatBool(r.unlocks()))
+	container.Command = append(once, container.Command...)
+	container.Args = slices.Concat(restoreArgs(r.Snapshot, directory), r.Args)
+	// The snapshot may have a marker too, here or in another of the paths.
+	if !slices.ContainsFunc(r.Args, includeFlag.MatchString) {
+		container.Args = append(container.Args, "--exclude="+marker)
+	}
 }
 
 // restoreArgs restores what is in the directory. Restoring to "/" would also set the times and the mode of

@@ -13,6 +13,8 @@ import (
 
 // Sidecar is a [sidecar.Ensurer] for a container that sees an application's files, read-only and at the same
 // paths. Its Command must keep running, and decides when to back up.
+//
+// The default host of its backups is the workload's name: in a StatefulSet the pod's, and in a DaemonSet with the node's after it.
 type Sidecar struct {
 	Container
 	// From is the application's container, by default the pod's first.
@@ -37,6 +39,7 @@ func (s Sidecar) Ensure(ctx context.Context, workload sidecar.Workload, pod *cor
 		return component.Invalid("Command", "must be set: restic alone exits at once, and the pod would never be ready")
 	}
 	s.runAsApplication(&container, &pod.Spec, s.From)
+	s.setHostFor(&container, workload)
 	additions := sidecar.Additions{Volumes: volumes, ShareProcessNamespace: s.ShareProcessNamespace}
 	// Mirror reports an application that is missing.
 	if application := findApplication(&pod.Spec, s.From); len(s.Tools) > 0 && application != nil {

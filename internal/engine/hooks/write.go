@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -49,6 +50,24 @@ func Mutate[T any, P interface {
 	}
 	mutated := P(new(T))
 	return mutated, object.Decode(content, mutated)
+}
+
+// Create creates an object that is not to be the scope's, and reads the reply into obj.
+func Create(ctx context.Context, a *scope.Attempt, obj client.Object) error {
+	ref, err := a.Scope.Reader().Resolve(obj)
+	if err != nil {
+		return ref.Wrap(err)
+	}
+	body := &unstructured.Unstructured{}
+	if body.Object, err = fields.Encode(obj); err != nil {
+		return ref.Wrap(err)
+	}
+	body.SetGroupVersionKind(ref.GroupVersionKind)
+	live, err := a.Writer.Create(ctx, ref, body)
+	if err != nil {
+		return ref.Wrap(err)
+	}
+	return object.Decode(live.Content(), obj)
 }
 
 // Patch sends what change does to request.After.

@@ -20,6 +20,7 @@ var (
 	Secret                = schema.GroupKind{Kind: "Secret"}
 	Service               = schema.GroupKind{Kind: "Service"}
 	ServiceAccount        = schema.GroupKind{Kind: "ServiceAccount"}
+	DaemonSet             = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
 	ReplicaSet            = schema.GroupKind{Group: "apps", Kind: "ReplicaSet"}
 	StatefulSet           = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
 	VolumeSnapshot        = schema.GroupKind{Group: "snapshot.storage.k8s.io", Kind: "VolumeSnapshot"}

@@ -44,6 +44,8 @@ func ToDiagnose(ref object.Ref) component.Permissions {
 	switch kind := ref.GroupKind(); {
 	case object.RunsPods(kind):
 		return component.Permissions{component.Allow(ref.Namespace, "", "pods", "list"), listEvents}
+	case kind == object.CronJob:
+		return component.Permissions{component.Allow(ref.Namespace, "batch", "jobs", "get"), component.Allow(ref.Namespace, "", "pods", "list")}
 	case kind == object.PersistentVolumeClaim:
 		return component.Permissions{component.Allow("", "storage.k8s.io", "storageclasses", Read...), listEvents}
 	default:

@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/schedules"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -74,6 +75,8 @@ func statusOf(ctx context.Context, a *scope.Attempt, it record.Item) health.Stat
 	status := health.Check(live.Unstructured())
 	verdict := a.Checker().Healthy(ctx, ref, live)
 	switch pending, isPending := component.AsPending(verdict); {
+	case verdict == nil && status.State != health.Suspended && ref.GroupKind() == object.CronJob:
+		return statusOfSchedule(ctx, a, scope.Owned{Ref: ref, Live: live})
 	case verdict == nil && status.State != health.Suspended:
 		return health.Status{State: health.Healthy}
 	case isPending:
@@ -85,6 +88,15 @@ func statusOf(ctx context.Context, a *scope.Attempt, it record.Item) health.Stat
 		status.Message = verdict.Error()
 	}
 	status.Message = strings.TrimPrefix(status.Message, ref.String()+": ")
+	return status
+}
+
+func statusOfSchedule(ctx context.Context, a *scope.Attempt, o scope.Owned) health.Status {
+	seen := schedules.Describe(ctx, a, o)
+	status := health.Status{State: health.Healthy, Reason: seen.Reason, Message: strings.TrimPrefix(seen.Message, "CronJob "+o.Ref.Name+": ")}
+	if seen.Warning {
+		status.State = health.Degraded
+	}
 	return status
 }
 

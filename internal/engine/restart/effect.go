@@ -38,10 +38,13 @@ func numberAt(content fields.Map, path ...string) int64 {
 	return number
 }
 
-// mayHavePods is false for a workload that is scaled to zero, and for a pod that does not serve.
+// mayHavePods is false for a workload that is scaled to zero or stopped, and for a pod that does not serve.
 func mayHavePods(ref object.Ref, live *object.Live) bool {
 	if ref.GroupKind() == object.Pod {
 		return isServing(live.Unstructured())
+	}
+	if ref.GroupKind() == object.DaemonSet && object.MapAt(templateOf(live.Content()), "spec", "nodeSelector")[stored.StoppedNodeLabel] != nil {
+		return numberAt(live.Content(), "status", "currentNumberScheduled")+numberAt(live.Content(), "status", "numberMisscheduled") > 0
 	}
 	return MayRunPods(ref.GroupKind()) &&
 		(object.MapAt(live.Content(), "spec")["replicas"] != int64(0) || numberAt(live.Content(), "status", "replicas") > 0)

@@ -38,11 +38,18 @@ func checkReady(ctx context.Context, a *Attempt) error {
 	if c.definition.Ready != nil {
 		check = c.definition.Ready
 	}
-	err := check(ctx, a)
-	if err == nil && !a.IsDryRun() && !c.progress.isReady.Swap(true) {
+	if err := check(ctx, a); err != nil {
+		return err
+	}
+	review, err := a.Scope.plugins.Review(ctx, a)
+	if err != nil || a.IsDryRun() {
+		return err
+	}
+	review.Message = a.Scope.Redact(review.Message)
+	if c.progress.review.Store(&review); !c.progress.isReady.Swap(true) {
 		a.Writer.Tell(gate.Event{Type: gate.EventReady})
 	}
-	return err
+	return nil
 }
 
 // Ready checks the health of all that the component wants.

@@ -36,6 +36,8 @@ type progress struct {
 	deployed atomic.Pointer[deployment]
 	// remark is what a hook has said for the status of a component that is ready.
 	remark atomic.Pointer[component.Observation]
+	// review is what the plugin of that name has said.
+	review atomic.Pointer[component.Observation]
 	// pruneDeferred says that Deploy has left stale objects.
 	pruneDeferred atomic.Bool
 	// inUse has the objects that Destroy has left to the end of the run, since pods need them.

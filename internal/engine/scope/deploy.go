@@ -83,7 +83,10 @@ func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error)
 	if err := expectDestroyHook(ctx, &c.definition); err != nil {
 		return nil, err
 	}
-	if err := a.Resume(ctx); err != nil || !c.definition.External {
+	if err := a.Resume(ctx); err != nil {
+		return nil, err
+	}
+	if err := a.Scope.plugins.Stopper.Start(ctx, a); err != nil || !c.definition.External {
 		return known, err
 	}
 	return known, a.Entry().MarkExternal(ctx)

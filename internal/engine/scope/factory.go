@@ -21,8 +21,20 @@ import (
 type Plugins struct {
 	Mutators []apply.Mutator
 	// Resume comes before each verb that writes, to finish what a crash has interrupted.
-	Resume Hook
-	Runner Runner
+	Resume  Hook
+	Runner  Runner
+	Stopper Stopper
+	// Review returns a remark or a warning on a component that is ready.
+	Review func(context.Context, *Attempt) (component.Observation, error)
+}
+
+// Stopper sees to the objects that must not run at the source of a migration.
+type Stopper interface {
+	// Stop comes before the Migrate hook, and Stopped is pending until it has had its effect.
+	Stop(context.Context, *Attempt) error
+	Stopped(context.Context, *Attempt) error
+	// Start comes before each Deploy, and undoes Stop.
+	Start(context.Context, *Attempt) error
 }
 
 // Runner sees to the declared objects that run once, in a component without a Deploy hook.

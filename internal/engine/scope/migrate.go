@@ -27,6 +27,9 @@ func migrate(ctx context.Context, a *Attempt) error {
 		a.Scope.record.keepInMemory(a.Record)
 		return apiclient.ErrConflict
 	}
+	if err == nil {
+		err = a.Scope.plugins.Stopper.Stop(ctx, a)
+	}
 	if hook := a.Component.definition.Migrate; err == nil && hook != nil {
 		return hook(ctx, a)
 	}
@@ -45,6 +48,9 @@ func checkMigrated(ctx context.Context, a *Attempt) error {
 	if c.definition.Deploy == nil {
 		known, _ := c.objects.Load(ctx) // Migrate goes on in spite of bad values.
 		err = a.Scope.plugins.Runner.Passive(ctx, a, known)
+	}
+	if err == nil {
+		err = a.Scope.plugins.Stopper.Stopped(ctx, a)
 	}
 	if err != nil || c.definition.Migrated == nil {
 		return err

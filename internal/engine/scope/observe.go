@@ -8,6 +8,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/remarks"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -23,6 +24,9 @@ func (c *Component) Observe(ctx context.Context, goal component.Goal) (component
 		seen.Reason, seen.Message = describeSkipped(skippedBy(c))
 		if remark := c.progress.remark.Load(); remark != nil && remark.Message != "" {
 			seen.Reason, seen.Message = remark.Reason, remark.Message
+		}
+		if review := c.progress.review.Load(); review != nil {
+			seen = remarks.Join(seen, *review)
 		}
 	}
 	seen.RetryAfter = delay.Earlier(seen.RetryAfter, c.progress.retry.Get())

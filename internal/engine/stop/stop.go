@@ -1,0 +1,154 @@
+// Package stop makes a component's workloads passive for a migration: it suspends CronJobs, and stops what mounts a
+// claim. Each object remembers how it has been, since an apply does not bring back a field that it leaves to others.
+package stop
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/readiness"
+	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+// Workloads is the [scope.Stopper].
+type Workloads struct{}
+
+// Stop lets the component's Jobs end before it stops workloads, which they may need.
+func (Workloads) Stop(ctx context.Context, a *scope.Attempt) error {
+	schedules, workloads, err := find(ctx, a)
+	if err != nil {
+		return err
+	}
+	for _, o := range schedules {
+		if err := One(ctx, a, o); err != nil {
+			return err
+		}
+	}
+	workloads = slices.DeleteFunc(workloads, func(o scope.Owned) bool { return IsStopped(o.Ref.GroupKind(), o.Live.Content()) })
+	if len(workloads) == 0 {
+		return nil
+	}
+	if err := cmp.Or(awaitRuns(schedules), runs.AwaitRecorded(ctx, a)); err != nil {
+		return err
+	}
+	return apiclient.InParallel(ctx, workloads, func(o scope.Owned) error { return One(ctx, a, o) })
+}
+
+// Stopped implements [scope.Stopper].
+func (Workloads) Stopped(ctx context.Context, a *scope.Attempt) error {
+	schedules, workloads, err := find(ctx, a)
+	if err != nil {
+		return err
+	}
+	for _, o := range schedules {
+		if !IsStopped(object.CronJob, o.Live.Content()) {
+			return component.Pending("NotSuspended", "CronJob "+o.Ref.Name+" is not suspended")
+		}
+	}
+	for _, o := range workloads {
+		if err := Await(ctx, a, o); err != nil {
+			return err
+		}
+	}
+	return awaitRuns(schedules)
+}
+
+// Start leaves it to a component that has claims to fill, which calls [StartAll] afterwards.
+func (Workloads) Start(ctx context.Context, a *scope.Attempt) error {
+	if carried, err := a.Entry().Note(ctx, stored.CarriedNote); err != nil || carried != "" {
+		return err
+	}
+	return StartAll(ctx, a)
+}
+
+// StartAll starts those of the component's objects that have been stopped.
+func StartAll(ctx context.Context, a *scope.Attempt) error {
+	all, _ := scope.OwnedBy(ctx, a, apiclient.Labelled, MayHavePods) // The apply or the pruning reports the error.
+	for _, o := range all {
+		if o.Live.Annotation(stored.BeforeMigrationAnnotation) == "" {
+			continue
+		}
+		if _, err := apiclient.Edit(ctx, &a.Writer, o.Ref, o.Live, start); err != nil {
+			return o.Ref.Wrap(err)
+		}
+	}
+	return nil
+}
+
+func find(ctx context.Context, a *scope.Attempt) (schedules, workloads []scope.Owned, err error) {
+	all, err := scope.OwnedBy(ctx, a, apiclient.Labelled, MayHavePods)
+	for _, o := range all {
+		switch {
+		case !CanStop(a, o):
+		case o.Ref.GroupKind() == object.CronJob:
+			schedules = append(schedules, o)
+		case Mounts(o.Live.Content(), func(string) bool { return true }):
+			workloads = append(workloads, o)
+		}
+	}
+	return schedules, workloads, err
+}
+
+// CanStop is false for what runs to an end, and for a shared object, which the other owners still need.
+func CanStop(a *scope.Attempt, o scope.Owned) bool {
+	switch kind := o.Ref.GroupKind(); {
+	case a.Identity.CoOwns(o.Live):
+		return false
+	case kind == object.Pod:
+		return object.MapAt(o.Live.Content(), "spec")["restartPolicy"] == string(corev1.RestartPolicyAlways)
+	default:
+		return kind == object.CronJob || kind == object.DaemonSet || scales(kind, o.Live.Content())
+	}
+}
+
+// One stops an object. A pod is deleted, and the next Deploy creates it again.
+func One(ctx context.Context, a *scope.Attempt, o scope.Owned) (err error) {
+	if o.Ref.GroupKind() == object.Pod {
+		_, err = a.Pruner().Delete(ctx, o.Ref, o.Live, nil)
+	} else {
+		_, err = apiclient.Edit(ctx, &a.Writer, o.Ref, o.Live, halt)
+	}
+	return o.Ref.Wrap(err)
+}
+
+// withoutPods is kept with a version of a workload, so that a source that has migrated lists no more pods.
+type withoutPods struct{ atomic.Bool }
+
+// Await is pending until a workload has no pod that runs.
+func Await(ctx context.Context, a *scope.Attempt, o scope.Owned) error {
+	if !IsStopped(o.Ref.GroupKind(), o.Live.Content()) || reportsPods(o.Live) {
+		return component.Pending("ScalingDown", o.Ref.Kind+" "+o.Ref.Name+" has not stopped")
+	}
+	known := object.Derive(o.Live, func() *withoutPods { return &withoutPods{} })
+	if known.Load() {
+		return nil
+	}
+	// The status leaves out pods that are shutting down, which can still write.
+	found, err := readiness.OwnPods(ctx, &a.Session, o.Live, 0)
+	if name, isRunning := pods.Running(found, func(corev1.Pod) bool { return true }); isRunning {
+		return pods.Pending("ScalingDown", "pod "+name+" is still running")
+	}
+	known.Store(err == nil)
+	return o.Ref.Wrap(err)
+}
+
+func awaitRuns(schedules []scope.Owned) error {
+	for _, o := range schedules {
+		if active := podconfig.Items(object.MapAt(o.Live.Content(), "status"), "active"); len(active) > 0 {
+			name, _ := active[0]["name"].(string)
+			return component.Pending("Running", "Job "+name+" is still running")
+		}
+	}
+	return nil
+}
