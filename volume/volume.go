@@ -172,6 +172,11 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 			return fmt.Errorf("claim %s exists, and is %w to use: %w", v.Name, component.ErrNotOurs, err)
 		}
 	}
+	if live.DeletionTimestamp != nil {
+		if err := contents.RemoveJobs(ctx, h, v.Name); err != nil {
+			return err
+		}
+	}
 	if presence == kube.Absent {
 		if err := c.create(ctx, h); err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 const (
 	fixImage = "fix the image's name or the pull secret in the owner's spec"
 	readLogs = "read why it ends: kubectl logs OBJECT --previous"
+	runNow   = "fix the cause, and then wait for the next run, or kubectl create job NAME --from OBJECT"
 )
 
 // waysOut has what to do, by an owner's state or the reason of an object's health. OBJECT and OWNER stand for those
@@ -28,6 +29,8 @@ var waysOut = map[string]string{
 	"Terminating":   "check the controllers of its finalizers: kubectl describe OBJECT",
 
 	"ErrImagePull": fixImage, "ImagePullBackOff": fixImage, "InvalidImageName": fixImage,
+	"LastRunFailed": runNow, "DrillFailed": runNow,
+	"Overdue":          "see what holds up its Job: kubectl describe OBJECT",
 	"CrashLoopBackOff": readLogs, "Restarted": readLogs,
 	"CreateContainerConfigError": "create the ConfigMap or Secret that the message names",
 	"Unschedulable":              "make room on a node, or lower the requests",

@@ -24,9 +24,16 @@ type Claim struct {
 // BackUp is pending until each of the claims has its last snapshot. Once they have, it does not call list.
 func BackUp(ctx context.Context, h *kube.Handle, list func() ([]Claim, error)) error {
 	note, err := readCarried(ctx, h)
-	if err != nil || note.Complete {
+	if err == nil && !note.Complete {
+		err = backUpAll(ctx, h, note, list)
+	}
+	if err != nil {
 		return err
 	}
+	return RemoveJobs(ctx, h, "")
+}
+
+func backUpAll(ctx context.Context, h *kube.Handle, note *carried, list func() ([]Claim, error)) error {
 	claims, err := list()
 	if err != nil {
 		return err
@@ -90,7 +97,7 @@ func (m *Mover) backUp(ctx context.Context, h *kube.Handle, claim *corev1.Persis
 	if err != nil {
 		return err
 	}
-	return m.run(ctx, h, backupTask, claim.Name, &pod.Spec)
+	return m.run(ctx, h, backupTask, claim, &pod.Spec)
 }
 
 // Migrated is pending until [BackUp] has succeeded.

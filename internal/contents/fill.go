@@ -1,6 +1,7 @@
 package contents
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -36,6 +37,9 @@ func (m *Mover) Prepare(ctx context.Context, h *kube.Handle, claim string) (unfi
 
 // Open is pending until the claim has its files, and then removes its mark. [Finish] follows once all claims are open.
 func (m *Mover) Open(ctx context.Context, h *kube.Handle, claim *corev1.PersistentVolumeClaim) error {
+	if claim.DeletionTimestamp != nil {
+		return cmp.Or(RemoveJobs(ctx, h, claim.Name), component.Pending("Terminating", "claim "+claim.Name+" is being deleted"))
+	}
 	note, err := readCarried(ctx, h)
 	if err != nil {
 		return err
@@ -44,7 +48,7 @@ func (m *Mover) Open(ctx context.Context, h *kube.Handle, claim *corev1.Persiste
 	switch mark := markOf(claim); {
 	case mark == stored.ContentsCurrent, isBrought && brought.Claim == claim.UID:
 	case mark == stored.ContentsUnfilled:
-		if err := m.fill(ctx, h, claim.Name, note); err != nil {
+		if err := m.fill(ctx, h, claim, note); err != nil {
 			return err
 		}
 	case isBrought:
@@ -78,8 +82,8 @@ func Ready(ctx context.Context, h *kube.Handle) error {
 	return component.Pending("Unfilled", "the files of a migration have not been restored")
 }
 
-func (m *Mover) fill(ctx context.Context, h *kube.Handle, claim string, note *carried) error {
-	source := m.From
+func (m *Mover) fill(ctx context.Context, h *kube.Handle, live *corev1.PersistentVolumeClaim, note *carried) error {
+	source, claim := m.From, live.Name
 	if brought, isBrought := note.Claims[claim]; isBrought {
 		if m.Via == nil {
 			return errNoRepository(claim)
@@ -93,7 +97,7 @@ func (m *Mover) fill(ctx context.Context, h *kube.Handle, claim string, note *ca
 	if err != nil {
 		return err
 	}
-	return m.run(ctx, h, fillTask, claim, &pod.Spec)
+	return m.run(ctx, h, fillTask, live, &pod.Spec)
 }
 
 func errNoRepository(claim string) error {

@@ -11,10 +11,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/stop"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
@@ -51,8 +57,10 @@ var (
 )
 
 // run is pending until the Job has succeeded.
-func (m *Mover) run(ctx context.Context, h *kube.Handle, t task, claim string, pod *corev1.PodSpec) error {
-	job := m.job(h.ID(), pod)
+func (m *Mover) run(ctx context.Context, h *kube.Handle, t task, on *corev1.PersistentVolumeClaim, pod *corev1.PodSpec) error {
+	job, claim := m.job(h.ID(), pod), on.Name
+	// The outcome for an earlier claim of this name does not count.
+	job.Spec.Template.Annotations = map[string]string{stored.MovedClaimAnnotation: string(on.UID)}
 	job.Name = names.Label(claim+"-"+t.name+"-"+h.ID()[:5], validation.DNS1123LabelMaxLength)
 	outcome, err := runs.Repeatable(ctx, attemptOf(h), job)
 	pending, isPending := component.AsPending(err)
@@ -68,6 +76,33 @@ func (m *Mover) run(ctx context.Context, h *kube.Handle, t task, claim string, p
 	}
 	known := t.exits[outcome.ExitCode]
 	return &failure{cmp.Or(known.reason, t.failed), fmt.Sprintf("claim %s: Job %s %s; delete the Job to try again%s", claim, job.Name, outcome.Failure(), known.message)}
+}
+
+// RemoveJobs deletes the Jobs for a claim, or with "" for all claims. Even a pod that has ended keeps its claim from being deleted.
+func RemoveJobs(ctx context.Context, h *kube.Handle, claim string) error {
+	a := attemptOf(h)
+	jobs, err := scope.OwnedBy(ctx, a, apiclient.Labelled, func(kind schema.GroupKind) bool { return kind == object.Job })
+	if err != nil {
+		return err
+	}
+	var gone []record.Item
+	for _, o := range jobs {
+		// A tenant may have put any Job of the scope into the record.
+		isMover := object.MapAt(o.Live.Content(), "spec", "template", "metadata", "labels")[stored.MoverLabel] == h.ID()
+		if !isMover || !stop.Mounts(o.Live.Content(), func(mounted string) bool { return claim == "" || mounted == claim }) {
+			continue
+		}
+		remaining, err := a.Pruner().Delete(ctx, o.Ref, o.Live, nil)
+		if err != nil {
+			return o.Ref.Wrap(err)
+		} else if remaining == nil {
+			gone = append(gone, o.Item)
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
+	return a.Entry().Update(ctx, func(e *record.Entry) { e.Objects = record.Without(e.Objects, gone) })
 }
 
 // job returns a Job that runs restic's containers in the mover's pod.

@@ -16,6 +16,8 @@ const (
 const (
 	// CarriedNote names the snapshots that a migration has taken of a component's claims, until they are restored.
 	CarriedNote = "deploykit.io/carried"
+	// MovedClaimAnnotation is on a pod that fills or backs up a claim, and has that claim's UID.
+	MovedClaimAnnotation = "deploykit.io/claim-uid"
 	// MoverLabel is on the pods that fill or back up a component's claims. Its value is the component's ID.
 	MoverLabel = "deploykit.io/mover"
 )

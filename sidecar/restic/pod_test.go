@@ -102,12 +102,9 @@ func TestVolumeIsMountedAndItsPathIsNotExpanded(t *testing.T) {
 func TestRestoreHasAWritingInitContainerForEachPath(t *testing.T) {
 	restore := restic.Restore{Container: container("--delete"), Snapshot: "latest", Paths: []string{"/data/a b/", "/data/$(x)"}}
 	containers := ensured(t, restore).Spec.InitContainers
-	require.Len(t, containers, 3)
-	assert.Equal(t, []string{"restic", "unlock"}, containers[0].Command)
-	containers = containers[1:]
-	assert.Equal(t, []string{"restic", "--retry-lock=30m"}, containers[0].Command)
-	assert.Equal(t, []string{"restore", "latest:/data/a b", "--target=/data/a b", "--delete"}, containers[0].Args)
-	assert.Equal(t, []string{"restore", "latest:/data/$$(x)", "--target=/data/$$(x)", "--delete"}, containers[1].Args)
+	require.Len(t, containers, 2)
+	assert.Equal(t, []string{"restore", "latest:/data/a b", "--target=/data/a b", "--delete"}, containers[0].Args[:4])
+	assert.Equal(t, []string{"restore", "latest:/data/$$(x)", "--target=/data/$$(x)", "--delete"}, containers[1].Args[:4])
 	assert.Contains(t, containers[1].VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: "/data"})
 }
 

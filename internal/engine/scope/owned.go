@@ -14,6 +14,8 @@ import (
 type Owned struct {
 	Ref  object.Ref
 	Live *object.Live
+	// Item is what the record has for it.
+	Item record.Item
 }
 
 // OwnedBy returns the component's objects of some kinds. It goes by the record, so it works with bad values too.
@@ -36,11 +38,15 @@ func OwnedAmong(ctx context.Context, a *Attempt, items []record.Item, from apicl
 		if it.Removal == record.Withdraw || !isWanted(it.Ref().GroupKind()) {
 			continue
 		}
+		// Reading an optional kind that has gone would ask discovery in each reconcile.
+		if ref := it.Ref(); !object.IsBuiltIn(ref.Group) && !a.Scope.cluster.Resolver.IsKnown(ref.GroupVersionKind) && a.Scope.cluster.Cache.Unserved(ref.GroupVersionKind) != nil {
+			continue
+		}
 		switch ref, live, err := a.Read(ctx, it, from); {
 		case err != nil && firstErr == nil:
 			firstErr = ref.Wrap(err)
 		case live != nil && a.Identity.Owns(live):
-			found = append(found, Owned{ref, live})
+			found = append(found, Owned{ref, live, it})
 		}
 	}
 	return found, firstErr

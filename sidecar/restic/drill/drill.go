@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -97,7 +98,7 @@ func (v *Values) check() error {
 	case v.Source.AllowEmpty || v.Source.AllowNoRepository:
 		return component.Invalid("Source", "must not allow an empty volume, which proves nothing")
 	default:
-		return check.Required("Source.Host", cmp.Or(v.Source.Host, v.Source.Snapshot))
+		return check.Required("Source.Host", cmp.Or(v.Source.Host, strings.TrimPrefix(v.Source.Snapshot, "latest")))
 	}
 }
 
