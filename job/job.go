@@ -46,7 +46,8 @@ type Values struct {
 	TemplateOptions []template.Option
 
 	// FollowClaims runs the pod on the node where another pod uses one of its ReadWriteOnce claims, with that
-	// pod's tolerations and in place of Pod's node affinity. The node is chosen when the run starts.
+	// pod's tolerations and in place of Pod's node affinity. The run waits while that pod is terminating or has
+	// no node. If the claim moves to another node before a container of the run has started, the Job is created again.
 	FollowClaims bool
 
 	// Retries is how often a failed pod is tried again.

@@ -16,17 +16,29 @@ import (
 
 var dedicated = corev1.Toleration{Key: "dedicated", Operator: corev1.TolerationOpExists}
 
-// usedClaim creates a claim and a pod that has it on a node, and returns the claim as a volume.
-func usedClaim(e *fixture.Env, name, node string, mode corev1.PersistentVolumeAccessMode) corev1.Volume {
+func newClaim(e *fixture.Env, name string, mode corev1.PersistentVolumeAccessMode) corev1.Volume {
 	e.Create(&corev1.PersistentVolumeClaim{ObjectMeta: fixture.Meta("", name), Spec: corev1.PersistentVolumeClaimSpec{
 		AccessModes: []corev1.PersistentVolumeAccessMode{mode},
 		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
 	}})
-	volume := corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}}
-	user := &corev1.Pod{ObjectMeta: fixture.Meta("", name+"-user"), Spec: fixture.Pod("app:1").Spec}
+	return corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}}
+}
+
+func userOf(volume corev1.Volume, name, node string) *corev1.Pod {
+	user := &corev1.Pod{ObjectMeta: fixture.Meta("", name), Spec: fixture.Pod("app:1").Spec}
 	user.Spec.NodeName, user.Spec.Volumes, user.Spec.Tolerations = node, []corev1.Volume{volume}, []corev1.Toleration{dedicated}
-	e.Create(user)
+	return user
+}
+
+// usedClaim creates a claim and a pod that has it on a node, and returns the claim as a volume.
+func usedClaim(e *fixture.Env, name, node string, mode corev1.PersistentVolumeAccessMode) corev1.Volume {
+	volume := newClaim(e, name, mode)
+	e.Create(userOf(volume, name+"-user", node))
 	return volume
+}
+
+func nodesOf(run *batchv1.Job) []string {
+	return run.Spec.Template.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms[0].MatchFields[0].Values
 }
 
 func following(volumes ...corev1.Volume) job.Values {
@@ -40,7 +52,7 @@ func TestJobFollowsAReadWriteOnceClaimToItsNode(t *testing.T) {
 	v := following(usedClaim(e, "shared", "elsewhere", corev1.ReadWriteMany), usedClaim(e, "data", "worker-7", corev1.ReadWriteOnce))
 	require.NoError(t, job.New(e.Scope(), v).Deploy(t.Context()))
 	pod := live(e).Spec.Template.Spec
-	assert.Equal(t, []string{"worker-7"}, pod.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms[0].MatchFields[0].Values)
+	assert.Equal(t, []string{"worker-7"}, nodesOf(live(e)))
 	assert.Contains(t, pod.Tolerations, dedicated)
 	assert.Nil(t, v.Pod.Spec.Affinity, "the values are not modified")
 

@@ -66,7 +66,7 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 		return component.Invalid("scope", "a Job needs the record, to remember that it has run: do not use kube.WithoutRecord")
 	}
 	run, s, err := j.sync(ctx, h)
-	if err == nil && runs.CannotStart(ctx, run.Attempt, s.Live) && j.isOutdated(ctx, run.Attempt, s) {
+	if err == nil && (runs.CannotStart(ctx, run.Attempt, s.Live) && j.isOutdated(ctx, run.Attempt, s) || j.isStranded(ctx, h, s.Live)) {
 		if err := run.Withdraw(ctx, s.Live); err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 	}
 	// After the digest is taken: where the pod runs is no reason to replace a run.
 	if j.values.FollowClaims {
-		if err := followClaims(ctx, h, j.namespace(), &desired.Spec.Template.Spec); err != nil {
+		if err := j.followClaims(ctx, h, &desired.Spec.Template.Spec); err != nil {
 			return err
 		}
 	}
