@@ -2,6 +2,7 @@ package inject
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -32,6 +33,9 @@ type Change struct {
 	id           ownership.Identity
 	marker       string
 	predecessors []string
+	mayFollow    []string
+	// onlyOrder says that the workload has the additions, but before containers of its own.
+	onlyOrder bool
 	// rewritten has the conflicts that only the server would see.
 	rewritten []*conflictError
 }
@@ -44,10 +48,15 @@ func Decide(id ownership.Identity, ref object.Ref, live *object.Live, spec Spec,
 	c := &Change{Ref: ref, Live: live, id: id, predecessors: spec.Predecessors}
 	err := c.add(owners, spec, nil)
 	if err == nil && len(spec.Predecessors) == 0 {
+		isInOrder := len(c.misplaced(owners)) == 0
 		if c.inPlace(owners, can) {
-			return nil, nil
+			if isInOrder {
+				return nil, nil
+			}
+			c.onlyOrder, c.Template = true, owners.inOrder()
+			return c, nil
 		}
-		c.Unconfirmed = len(c.Added) > 0 && live.Annotation(markerName(id)) == c.marker && live.Managers().Cover(id.CoOwnerManager(), c.body())
+		c.Unconfirmed = isInOrder && len(c.Added) > 0 && live.Annotation(markerName(id)) == c.marker && live.Managers().Cover(id.CoOwnerManager(), c.body())
 	}
 	adopted := owners.adoptable(spec)
 	if len(adopted) > 0 {
@@ -70,7 +79,8 @@ func Decide(id ownership.Identity, ref object.Ref, live *object.Live, spec Spec,
 
 func (c *Change) add(owners *podTemplateOwners, spec Spec, hidden Overlay) (err error) {
 	c.Added, err = owners.additions(spec, hidden)
-	c.marker = encodeMarker(c.id, c.Added)
+	c.mayFollow = owners.mayFollow(c.Added)
+	c.marker = encodeMarker(c.id, c.Added, c.mayFollow)
 	return err
 }
 
@@ -83,6 +93,20 @@ func (c *Change) inPlace(owners *podTemplateOwners, can apiclient.Capabilities) 
 	}
 	body := c.body()
 	return fields.Contains(c.Live.Content(), body) && (can.HidesManagers(c.Live) || c.Live.Managers().Cover(c.id.CoOwnerManager(), body))
+}
+
+// wanted tells this change from others. A new order is a restart of its own, with its own approval.
+func (c *Change) wanted() string {
+	if !c.onlyOrder {
+		return c.marker
+	}
+	words := []string{c.marker}
+	for _, list := range containerLists {
+		for _, container := range containersOf(c.Template, list) {
+			words = append(words, nameOf(container))
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func (c *Change) fingerprint() object.Fingerprint {

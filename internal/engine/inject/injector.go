@@ -93,16 +93,22 @@ func (in *Injector) Run(ctx context.Context, c *Change) error {
 	}
 	writer, err := in.admit(ctx, gate.Write{
 		Ref: c.Ref, Live: c.Live, Body: c.body(), Adopts: c.TakeOver != nil || len(c.predecessors) > 0,
-		Injection: &gate.Injection{Wanted: c.marker, CertificateExpiry: c.CertificateExpiry},
+		Injection: &gate.Injection{Wanted: c.wanted(), CertificateExpiry: c.CertificateExpiry},
 	}, c.changesTemplate())
 	if err != nil {
 		return err
 	}
-	if err := in.Backoff.Check(c.Ref, c.fingerprint(), limits); err != nil {
+	content := object.Fingerprint{Writer: c.fingerprint().Writer, Content: object.Hash(c.wanted())}
+	if err := in.Backoff.Check(c.Ref, content, limits); err != nil {
 		return revert.Blame(err, c.Live, ownership.IsEngine, c.body())
 	}
-	reply, err := in.write(ctx, writer, c)
-	if err != nil {
+	reply := c.Live
+	if !c.onlyOrder {
+		if reply, err = in.write(ctx, writer, c); err != nil {
+			return err
+		}
+	}
+	if reply, err = c.putInOrder(ctx, writer, reply); err != nil {
 		return err
 	}
 	if c.Live.Annotation(markerName(c.id)) == c.marker && c.changesTemplate() {
@@ -110,7 +116,7 @@ func (in *Injector) Run(ctx context.Context, c *Change) error {
 		in.Writer.Tell(gate.Event{Type: gate.EventRepaired, Object: c.Ref, Manager: editor})
 	}
 	reply.Verify(c.fingerprint())
-	in.Backoff.Wrote(c.Ref, c.fingerprint())
+	in.Backoff.Wrote(c.Ref, content)
 	return nil
 }
 
@@ -123,6 +129,25 @@ func (in *Injector) write(ctx context.Context, writer apiclient.Writer, c *Chang
 	if err != nil {
 		return nil, err
 	}
+	return writer.Apply(ctx, c.request(live))
+}
+
+// putInOrder sends a patch, since an apply can only order the containers that it names, and would then own them.
+func (c *Change) putInOrder(ctx context.Context, writer apiclient.Writer, live *object.Live) (*object.Live, error) {
+	owners := analyze(c.id, live)
+	if len(c.misplaced(owners)) == 0 {
+		return live, nil
+	}
+	live, err := apiclient.Edit(ctx, writer, c.Ref, live, func(u *unstructured.Unstructured) { setTemplate(u, owners.inOrder()) })
+	if err != nil {
+		return nil, err
+	}
+	if owners = analyze(c.id, live); len(c.misplaced(owners)) == 0 {
+		return live, nil
+	}
+	// A webhook insists on this order. The marker says so, or every later pass would try again.
+	c.mayFollow = owners.ownContainersAfter(c.Added)
+	c.marker = encodeMarker(c.id, c.Added, c.mayFollow)
 	return writer.Apply(ctx, c.request(live))
 }
 

@@ -16,12 +16,14 @@ type marker struct {
 	Owner     string  `json:"owner"`
 	Component string  `json:"component"`
 	Added     Overlay `json:"added"`
+	// MayFollow names the workload's own containers that may stay after the added ones.
+	MayFollow []string `json:"mayFollow,omitempty"`
 }
 
 func markerName(id ownership.Identity) string { return stored.InjectionAnnotationPrefix + id.ID() }
 
-func encodeMarker(id ownership.Identity, added Overlay) string {
-	data, _ := json.Marshal(marker{id.Key, id.Component, added}) // The additions were decoded from JSON.
+func encodeMarker(id ownership.Identity, added Overlay, mayFollow []string) string {
+	data, _ := json.Marshal(marker{id.Key, id.Component, added, mayFollow}) // The additions were decoded from JSON.
 	return string(data)
 }
 
