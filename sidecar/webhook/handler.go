@@ -53,6 +53,17 @@ func (h Handler) Handle(ctx context.Context, req admission.Request) admission.Re
 		return admission.Allowed("")
 	}
 
+	if len(req.OldObject.Raw) > 0 {
+		var old map[string]any
+		err := json.Unmarshal(req.OldObject.Raw, &old)
+		if err == nil {
+			_, workload.Current, err = templateAt(old, k.template)
+		}
+		if err != nil {
+			return admission.Errored(http.StatusBadRequest, fmt.Errorf("decode the old %s: %w", req.Kind.Kind, err))
+		}
+	}
+
 	mutated, err := h.mutate(ctx, workload, object.Object, k.template)
 	if err == nil {
 		return admission.PatchResponseFromRaw(req.Object.Raw, mutated)
@@ -65,26 +76,36 @@ func (h Handler) Handle(ctx context.Context, req admission.Request) admission.Re
 
 // mutate runs the ensurer on the template at path, and returns the whole object as JSON.
 func (h Handler) mutate(ctx context.Context, workload sidecar.Workload, object map[string]any, path []string) ([]byte, error) {
-	found, _, _ := unstructured.NestedFieldNoCopy(object, path...)
-	sent, _ := found.(map[string]any)
-	if sent == nil {
-		return nil, component.Terminal(errors.New("the object has no pod template"))
+	sent, pod, err := templateAt(object, path)
+	if err != nil {
+		return nil, component.Terminal(err)
 	}
-	var pod corev1.PodTemplateSpec
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(sent, &pod); err != nil {
-		return nil, component.Terminal(fmt.Errorf("decode the pod template: %w", err))
-	}
-	before, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&pod)
+	before, err := runtime.DefaultUnstructuredConverter.ToUnstructured(pod)
 	if err != nil {
 		return nil, err
 	}
-	if err := h.Ensurer.Ensure(ctx, workload, &pod); err != nil {
+	h.moveAdditionsLast(ctx, workload, pod)
+	if err := h.Ensurer.Ensure(ctx, workload, pod); err != nil {
 		return nil, err
 	}
-	after, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&pod)
+	after, err := runtime.DefaultUnstructuredConverter.ToUnstructured(pod)
 	if err != nil {
 		return nil, err
 	}
 	replayFields(sent, before, after, false)
 	return json.Marshal(object)
+}
+
+// templateAt returns the pod template at path, as a part of object and decoded.
+func templateAt(object map[string]any, path []string) (map[string]any, *corev1.PodTemplateSpec, error) {
+	found, _, _ := unstructured.NestedFieldNoCopy(object, path...)
+	content, _ := found.(map[string]any)
+	if content == nil {
+		return nil, nil, errors.New("the object has no pod template")
+	}
+	pod := &corev1.PodTemplateSpec{}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content, pod); err != nil {
+		return nil, nil, fmt.Errorf("decode the pod template: %w", err)
+	}
+	return content, pod, nil
 }
