@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/sidecar/internal/subpath"
 )
 
 // Mirror is an [Ensurer] that gives one container the mounts of another, at the same paths.
@@ -22,7 +24,8 @@ type Mirror struct {
 	Writable bool
 }
 
-// Ensure adds the mounts. A path that is on no volume is an error, since its files could not be seen.
+// Ensure adds the mounts, and the variables that their subPathExpr needs. A path that is on no volume is an error,
+// since its files could not be seen.
 func (m Mirror) Ensure(_ context.Context, _ Workload, pod *corev1.PodTemplateSpec) error {
 	if err := check.Required("Into", m.Into); err != nil {
 		return err
@@ -54,24 +57,20 @@ func (m Mirror) Ensure(_ context.Context, _ Workload, pod *corev1.PodTemplateSpe
 		chosen[enclosing] = true
 	}
 	for _, mount := range from.VolumeMounts {
-		if len(m.Paths) == 0 || chosen[mount.MountPath] {
-			putMount(into, corev1.VolumeMount{
-				Name: mount.Name, MountPath: mount.MountPath, SubPath: mount.SubPath, SubPathExpr: mount.SubPathExpr,
-				ReadOnly: mount.ReadOnly || !m.Writable,
-			})
-			copyVariables(from, into, mount.SubPathExpr)
+		if len(m.Paths) > 0 && !chosen[mount.MountPath] {
+			continue
 		}
+		mirrored := corev1.VolumeMount{Name: mount.Name, MountPath: mount.MountPath, SubPath: mount.SubPath, ReadOnly: mount.ReadOnly || !m.Writable}
+		if mirrored.SubPathExpr, err = subpath.Mirror(mount.SubPathExpr, from, into); err != nil {
+			return err
+		}
+		// Without this, the sidecar would not see what is mounted below the path after it has started.
+		if ptr.Deref(mount.MountPropagation, corev1.MountPropagationNone) != corev1.MountPropagationNone {
+			mirrored.MountPropagation = new(corev1.MountPropagationHostToContainer)
+		}
+		putMount(into, mirrored)
 	}
 	return nil
-}
-
-// copyVariables gives into the variables of from that a subPathExpr uses, without which its pod cannot start.
-func copyVariables(from, into *corev1.Container, expression string) {
-	for _, variable := range from.Env {
-		if strings.Contains(expression, "$("+variable.Name+")") {
-			put(&into.Env, *variable.DeepCopy(), func(v corev1.EnvVar) string { return v.Name })
-		}
-	}
 }
 
 func within(file, directory string) bool {
