@@ -19,7 +19,7 @@ func (e *Ensurer) container(pod layout, image, storePrefix string) corev1.Contai
 		Command: []string{
 			"/etcdbrctl", "server",
 			"--schedule=" + cmp.Or(e.Schedule, defaultSchedule),
-			"--store-prefix=" + pods.Literal(storePrefix),
+			storePrefixFlag + "=" + pods.Literal(storePrefix),
 			"--data-dir=" + dataDir + "/new.etcd",
 			"--snapstore-temp-directory=" + dataDir + "/temp",
 			"--endpoints=https://" + pod.host + ":2379",
@@ -34,8 +34,8 @@ func (e *Ensurer) container(pod layout, image, storePrefix string) corev1.Contai
 		Resources: *cmp.Or(e.Resources, &corev1.ResourceRequirements{Requests: corev1.ResourceList{
 			corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("128Mi"),
 		}}),
-		VolumeMounts:    pod.mounts,
-		SecurityContext: cmp.Or(e.SecurityContext, sidecar.Restricted()),
+		VolumeMounts:    slices.Clone(pod.mounts),
+		SecurityContext: cmp.Or(e.SecurityContext.DeepCopy(), sidecar.Restricted()),
 	}
 	if e.Legacy {
 		c.Command[0] = "etcdbrctl"
@@ -47,11 +47,6 @@ func (e *Ensurer) container(pod layout, image, storePrefix string) corev1.Contai
 		"--restoration-temp-snapshots-dir="+dataDir+"/restoration.temp")
 	c.Env = []corev1.EnvVar{fromField("POD_NAME", "metadata.name"), fromField("POD_NAMESPACE", "metadata.namespace")}
 	return c
-}
-
-// withFlags returns command with flags in place of those that have the same names.
-func withFlags(command, flags []string) []string {
-	return append(slices.DeleteFunc(command, func(word string) bool { return hasFlag(flags, flagName(word)) }), flags...)
 }
 
 func fromField(variable, path string) corev1.EnvVar {

@@ -2,7 +2,6 @@ package etcdbackup
 
 import (
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -26,13 +25,4 @@ func madeByDruid(pod *corev1.PodTemplateSpec) bool {
 	flags := slices.Concat(container.Command, container.Args)
 	return hasFlag(flags, "--use-etcd-wrapper") || hasFlag(flags, "--enable-member-lease-renewal") ||
 		volumeNamed(druidCAVolume, pod.Spec.Volumes) != nil || volumeNamed("etcd-backup-secret", pod.Spec.Volumes) != nil
-}
-
-func hasFlag(flags []string, name string) bool {
-	return slices.ContainsFunc(flags, func(flag string) bool { return flagName(flag) == name })
-}
-
-func flagName(flag string) string {
-	name, _, _ := strings.Cut(flag, "=")
-	return name
 }

@@ -40,14 +40,20 @@ type Ensurer struct {
 	KubernetesVersion func(context.Context, sidecar.Workload) (string, error)
 	// Get reads the Secret. In a component, pass the scope's Get, which enqueues the owner when it changes.
 	Get func(context.Context, client.ObjectKey, client.Object) error
-	// StorePrefix returns the directory in the bucket. The default, the StatefulSet's name, is only for a
-	// bucket that no other control plane uses.
+	// StorePrefix returns the main etcd's directory in the bucket, which no other etcd may use, as in
+	// "<backup entry>/etcd-main". It is required, unless the StatefulSet has a backup container already.
+	// A directory with another last element is passed to the program with /v2 appended.
 	StorePrefix func(context.Context, sidecar.Workload) (string, error)
+	// AllowNewStorePrefix lets a running etcd change to another directory. Its backups are not copied.
+	AllowNewStorePrefix bool
+	// SnapshotsOnly accepts a main etcd whose pod cannot restore a backup by itself.
+	SnapshotsOnly bool
 	// Schedule is when full snapshots are taken, in cron's format. The default is once a day.
 	Schedule string
 	// Legacy writes the flags and variables of release 0.6, for Azure, AWS and GCP.
 	Legacy bool
 	// SecurityContext is [sidecar.Restricted] by default. An image that runs as root, as 0.6 does, needs another.
+	// If the pod names etcd's user, the container runs as that user.
 	SecurityContext *corev1.SecurityContext
 	// Resources are by default requests of 100m and 128Mi.
 	Resources *corev1.ResourceRequirements
@@ -94,26 +100,29 @@ func (e Ensurer) Ensure(ctx context.Context, workload sidecar.Workload, pod *cor
 	if err != nil {
 		return err
 	}
-	prefix := workload.Name
-	if e.StorePrefix != nil && isMain {
-		if prefix, err = e.StorePrefix(ctx, workload); err != nil {
-			return fmt.Errorf("StorePrefix: %w", err)
-		}
-		if prefix == "" {
-			return component.Invalid("StorePrefix", "must not return an empty directory")
-		}
-	}
 	layout, err := e.layoutOf(workload.Name, &pod.Spec)
 	if err != nil {
 		return err
 	}
-	additions := sidecar.Additions{Containers: []corev1.Container{e.container(layout, image, prefix)}}
+	additions := sidecar.Additions{Containers: []corev1.Container{e.container(layout, image, workload.Name)}}
+	container := &additions.Containers[0]
+	if err := e.runAsEtcd(container, layout.etcd, &pod.Spec); err != nil {
+		return err
+	}
 	if isMain {
 		if err := e.addStorage(ctx, workload.Namespace, &additions); err != nil {
 			return err
 		}
 	}
-	additions.Containers[0].Command = withFlags(additions.Containers[0].Command, e.Flags)
+	container.Command = withFlags(container.Command, e.Flags)
+	if isMain {
+		if err := cmp.Or(e.setStorePrefix(ctx, workload, pod, container), e.checkRestore(container, layout.etcd, &pod.Spec)); err != nil {
+			return err
+		}
+	}
+	if err := layout.mirrorSubPaths(container); err != nil {
+		return err
+	}
 	return additions.Ensure(ctx, workload, pod)
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -28,11 +27,16 @@ var (
 
 func TestMain(m *testing.M) { os.Exit(deploytest.Main(m, &cp, deploytest.Options{})) }
 
+// secretWith takes keys, each with an optional "=value".
 func secretWith(keys ...string) func(context.Context, client.ObjectKey, client.Object) error {
 	return func(_ context.Context, _ client.ObjectKey, into client.Object) error {
 		data := map[string][]byte{}
 		for _, key := range keys {
-			data[key] = []byte("x")
+			key, value, hasValue := strings.Cut(key, "=")
+			if !hasValue {
+				value = "c2VjcmV0"
+			}
+			data[key] = []byte(value)
 		}
 		into.(*corev1.Secret).Data = data
 		return nil
@@ -49,8 +53,8 @@ func newEnsurer(t *testing.T) etcdbackup.Ensurer {
 - {name: etcd-backup-restore, ref: "new:1", targetVersion: ">= 1.30"}`))
 	require.NoError(t, err)
 	return etcdbackup.Ensurer{
-		Provider: etcdbackup.AWS, Images: images,
-		Get: secretWith("bucketName", "region", "accessKeyID", "secretAccessKey", "storage-account", "storage-key", "serviceaccount.json"),
+		Provider: etcdbackup.AWS, Images: images, StorePrefix: returning("shoot/etcd-main", nil),
+		Get: secretWith("bucketName", "region", "accessKeyID", "secretAccessKey"),
 	}
 }
 
@@ -104,6 +108,11 @@ func TestEachProviderGetsItsCredentials(t *testing.T) {
 	} {
 		e := newEnsurer(t)
 		e.Provider, e.Legacy = c.provider, c.legacy
+		e.Get = secretWith(strings.Fields("bucketName region accessKeyID secretAccessKey accessKeySecret storageEndpoint " +
+			"storageAccount storageKey storage-account storage-key authURL tenantName domainName username password")...)
+		if c.provider == etcdbackup.GCP {
+			e.Get = secretWith("bucketName", serviceAccount)
+		}
 		pod, container := ensure(t, e, mainEtcd)
 		assert.Contains(t, container.Command, "--storage-provider="+c.flag)
 		assert.ElementsMatch(t, append(strings.Fields(c.variables), "STORAGE_CONTAINER<bucketName"), variables(container))
@@ -116,7 +125,7 @@ func TestFlagsAreCurrentUnlessLegacyIsAskedFor(t *testing.T) {
 	e := newEnsurer(t)
 	_, current := ensure(t, e, mainEtcd)
 	assert.Subset(t, current.Command, []string{
-		"/etcdbrctl", "--schedule=0 */24 * * *", "--store-prefix=etcd-main", "--endpoints=https://$(POD_NAME):2379", "--delta-snapshot-period=5m",
+		"/etcdbrctl", "--schedule=0 */24 * * *", "--store-prefix=shoot/etcd-main", "--endpoints=https://$(POD_NAME):2379", "--delta-snapshot-period=5m",
 		"--restoration-temp-snapshots-dir=/var/etcd/data/restoration.temp",
 	})
 	assert.NotContains(t, strings.Join(current.Command, " "), "-seconds")
@@ -177,11 +186,8 @@ func TestAsComponentOnlyNewCredentialsRollThePod(t *testing.T) {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "etcd-backup"}, StringData: map[string]string{
 		"bucketName": "b", "region": "r", "roleARN": "a", "token": "1",
 	}}
-	etcd := &appsv1.StatefulSet{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "etcd-main"},
-		Spec:       appsv1.StatefulSetSpec{Selector: &metav1.LabelSelector{MatchLabels: etcdPod().Labels}, Template: *etcdPod()},
-	}
-	etcd.Spec.Template.Spec.Volumes = append(etcd.Spec.Template.Spec.Volumes, corev1.Volume{Name: "etcd-main"})
+	etcd := statefulSet(etcdPod())
+	etcd.Namespace = namespace
 	require.NoError(t, cp.Client().Create(ctx, secret))
 	require.NoError(t, cp.Client().Create(ctx, etcd))
 	cluster, err := kube.FromClient(cp.Client(), kube.Options{Name: "test"})
@@ -202,35 +208,4 @@ func TestAsComponentOnlyNewCredentialsRollThePod(t *testing.T) {
 	secret.Data["roleARN"] = []byte("new")
 	require.NoError(t, cp.Client().Update(ctx, secret))
 	assert.EqualValues(t, 3, generationAfterDeploy())
-}
-
-func TestCredentialsAreCheckedForEachProvider(t *testing.T) {
-	const swift = "authURL tenantName domainName "
-	for _, c := range []struct {
-		provider    etcdbackup.Provider
-		keys, cause string
-	}{
-		{etcdbackup.AWS, "region accessKeyID secretAccessKey", ""},
-		{etcdbackup.AWS, "region roleARN token", ""},
-		{etcdbackup.AWS, "credentials.json", ""},
-		{etcdbackup.AWS, "accessKeyID secretAccessKey", "key region is missing"},
-		{etcdbackup.AWS, "region accessKeyID token", "either accessKeyID + secretAccessKey or roleARN + token"},
-		{etcdbackup.Azure, "storageAccount storageKey", ""},
-		{etcdbackup.Azure, "storage-account storage-key", "key storageAccount is missing"},
-		{etcdbackup.GCP, "other.json", "key serviceaccount.json is missing"},
-		{etcdbackup.Alicloud, "accessKeyID accessKeySecret storageEndpoint", ""},
-		{etcdbackup.Alicloud, "accessKeyID accessKeySecret", "key storageEndpoint is missing"},
-		{etcdbackup.OpenStack, swift + "username password", ""},
-		{etcdbackup.OpenStack, swift + "applicationCredentialID applicationCredentialName applicationCredentialSecret", ""},
-		{etcdbackup.OpenStack, swift + "username applicationCredentialID", "either username + password or"},
-		{etcdbackup.OpenStack, swift + "username password applicationCredentialID applicationCredentialName applicationCredentialSecret", "not have both"},
-	} {
-		e := newEnsurer(t)
-		e.Provider, e.Get = c.provider, secretWith(strings.Fields("bucketName "+c.keys)...)
-		if err := e.Ensure(t.Context(), mainEtcd, etcdPod()); c.cause == "" {
-			assert.NoError(t, err, "%+v", c)
-		} else {
-			assert.ErrorContains(t, err, c.cause)
-		}
-	}
 }

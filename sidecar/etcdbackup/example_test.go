@@ -19,12 +19,16 @@ func Example() {
 		log.Panic(err)
 	}
 	ensurer := etcdbackup.Ensurer{
-		Provider: etcdbackup.AWS,
-		Images:   images,
-		Schedule: "0 3 * * *",
+		Provider:    etcdbackup.AWS,
+		Images:      images,
+		Schedule:    "0 3 * * *",
+		StorePrefix: func(context.Context, sidecar.Workload) (string, error) { return "shop/etcd-main", nil },
 		// In an operator, this is the scope's Get.
 		Get: func(_ context.Context, _ client.ObjectKey, secret client.Object) error {
-			secret.(*corev1.Secret).Data = map[string][]byte{"bucketName": []byte("backups"), "credentials.json": []byte("{}")}
+			secret.(*corev1.Secret).Data = map[string][]byte{
+				"bucketName":       []byte("backups"),
+				"credentials.json": []byte(`{"region": "eu-west-1", "accessKeyID": "id", "secretAccessKey": "key"}`),
+			}
 			return nil
 		},
 	}

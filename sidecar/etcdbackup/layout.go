@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/sidecar/internal/subpath"
 )
 
 const (
@@ -26,6 +27,9 @@ const (
 
 // layout is what the backup container shares with the etcd in its pod.
 type layout struct {
+	// etcd is etcd's container, and others are all but the backup container.
+	etcd   *corev1.Container
+	others []corev1.Container
 	mounts []corev1.VolumeMount
 	caFile string
 	// host is the name under which the container reaches the member in its own pod.
@@ -35,7 +39,16 @@ type layout struct {
 // layoutOf reads the layout from the pod of the StatefulSet called etcd.
 func (e *Ensurer) layoutOf(etcd string, pod *corev1.PodSpec) (layout, error) {
 	others := slices.DeleteFunc(slices.Clone(pod.Containers), func(c corev1.Container) bool { return c.Name == e.Names.Container })
-	found := layout{mounts: []corev1.VolumeMount{dataMount(e.Names.DataVolume, etcd, others, pod.Volumes)}}
+	data := dataMount(e.Names.DataVolume, etcd, others, pod.Volumes)
+	found := layout{etcd: etcdContainer(others, data.Name), others: others}
+	// etcd may have the volume at another path, and only a part of it.
+	if _, mounted := mountAt(dataDir, others); !mounted {
+		own := slices.DeleteFunc(slices.Clone(found.etcd.VolumeMounts), func(m corev1.VolumeMount) bool { return m.Name != data.Name })
+		if len(own) == 1 {
+			data.SubPath, data.SubPathExpr = own[0].SubPath, own[0].SubPathExpr
+		}
+	}
+	found.mounts = []corev1.VolumeMount{data}
 	for _, wanted := range []struct {
 		dir, field, given string
 		usual             []string
@@ -67,6 +80,37 @@ func (e *Ensurer) layoutOf(etcd string, pod *corev1.PodSpec) (layout, error) {
 	found.caFile = caFile(others, volumeNamed(found.mounts[1].Name, pod.Volumes))
 	found.host = e.ownMember(etcd, pod.HostAliases)
 	return found, nil
+}
+
+// etcdContainer returns the container called etcd, else the first that mounts the data volume, else the first.
+func etcdContainer(containers []corev1.Container, dataVolume string) *corev1.Container {
+	i := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == "etcd" })
+	if i < 0 {
+		i = slices.IndexFunc(containers, func(c corev1.Container) bool {
+			return slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == dataVolume })
+		})
+	}
+	if len(containers) == 0 {
+		return &corev1.Container{}
+	}
+	return &containers[max(i, 0)]
+}
+
+// mirrorSubPaths gives each subPathExpr of c the meaning that it has in the container that it was taken from.
+func (l layout) mirrorSubPaths(c *corev1.Container) (err error) {
+	for i := range c.VolumeMounts {
+		mount := &c.VolumeMounts[i]
+		from := slices.IndexFunc(l.others, func(other corev1.Container) bool {
+			return slices.ContainsFunc(other.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == mount.Name && m.SubPathExpr == mount.SubPathExpr })
+		})
+		if from < 0 {
+			continue
+		}
+		if mount.SubPathExpr, err = subpath.Mirror(mount.SubPathExpr, &l.others[from], c); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // dataMount cannot check its result against the pod's volumes, since a claim template is not among them.

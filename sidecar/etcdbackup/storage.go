@@ -50,22 +50,26 @@ var stores = map[Provider]store{
 		needs:    credentials{always: []string{"accessKeyID", "accessKeySecret", "storageEndpoint"}},
 	},
 	AWS: {
-		variable:   "AWS_APPLICATION_CREDENTIALS",
-		needs:      credentials{always: []string{"region"}, ways: [][]string{{"accessKeyID", "secretAccessKey"}, {"roleARN", tokenKey}}},
+		variable: "AWS_APPLICATION_CREDENTIALS",
+		needs: credentials{
+			always: []string{"region"}, ways: [][]string{{"accessKeyID", "secretAccessKey"}, {"roleARN", tokenKey}}, rules: checkAWS,
+			inJSON: &credentials{always: []string{"region"}, ways: [][]string{{"accessKeyID", "secretAccessKey"}, {"roleARN", "tokenPath"}}, rules: checkAWS},
+		},
 		legacyKeys: map[string]string{"AWS_REGION": "region", "AWS_ACCESS_KEY_ID": "accessKeyID", "AWS_SECRET_ACCESS_KEY": "secretAccessKey"},
 	},
 	Azure: {
 		variable:   "AZURE_APPLICATION_CREDENTIALS",
-		needs:      credentials{always: []string{"storageAccount", "storageKey"}},
+		needs:      credentials{always: []string{"storageAccount", "storageKey"}, rules: checkAzure},
 		legacyKeys: map[string]string{"STORAGE_ACCOUNT": "storage-account", "STORAGE_KEY": "storage-key"},
 	},
-	GCP: {variable: "GOOGLE_APPLICATION_CREDENTIALS", file: "serviceaccount.json"},
+	GCP: {variable: "GOOGLE_APPLICATION_CREDENTIALS", file: gcpFile},
 	OpenStack: {
 		variable: "OPENSTACK_APPLICATION_CREDENTIALS",
 		needs: credentials{
-			always:     []string{"authURL", "tenantName", "domainName"},
-			ways:       [][]string{{"username", "password"}, {"applicationCredentialID", "applicationCredentialName", "applicationCredentialSecret"}},
-			oneWayOnly: true,
+			always: []string{"authURL", "tenantName", "domainName"},
+			ways:   [][]string{{"username", "password"}, {"applicationCredentialID", "applicationCredentialName", "applicationCredentialSecret"}},
+			rules:  checkSwift,
+			inJSON: &credentials{always: []string{"authURL"}, ways: [][]string{{"username", "password"}, {"applicationCredentialSecret"}}, rules: checkSwiftJSON},
 		},
 	},
 }
@@ -80,27 +84,22 @@ func (e *Ensurer) addStorage(ctx context.Context, namespace string, additions *s
 	c.Command = append(c.Command, "--storage-provider="+string(e.Provider))
 
 	keys := map[string]string{"STORAGE_CONTAINER": "bucketName"}
-	if e.Legacy && store.legacyKeys != nil {
+	if e.Legacy {
 		maps.Copy(keys, store.legacyKeys)
-		store.needs = credentials{}
-	} else {
-		c.Env = append(c.Env, corev1.EnvVar{Name: store.variable, Value: path.Join(credentialsDir, store.file)})
-		c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: defaultSecret, MountPath: credentialsDir, ReadOnly: true})
+	}
+	directory, err := e.checkSecret(filesOf(secret.Data), slices.Sorted(maps.Values(keys)))
+	if err != nil {
+		return fmt.Errorf("the credentials for %s in Secret %s: %w", e.Provider, key, err)
+	}
+	if directory != "" {
+		c.Env = append(c.Env, corev1.EnvVar{Name: store.variable, Value: path.Join(directory, store.file)})
+		c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: defaultSecret, MountPath: directory, ReadOnly: true})
 		additions.Volumes = []corev1.Volume{{Name: defaultSecret, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: key.Name}}}}
 	}
-	var needed []string
 	for _, variable := range slices.Sorted(maps.Keys(keys)) {
-		needed = append(needed, keys[variable])
 		c.Env = append(c.Env, corev1.EnvVar{Name: variable, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
 			LocalObjectReference: corev1.LocalObjectReference{Name: key.Name}, Key: keys[variable],
 		}}})
-	}
-	if store.file != "" {
-		needed = append(needed, store.file)
-	}
-	// A pod that refers to a missing key never starts, and takes etcd down with it.
-	if err := cmp.Or(needKeys(secret.Data, needed), store.needs.check(secret.Data)); err != nil {
-		return fmt.Errorf("the credentials for %s in Secret %s: %w", e.Provider, key, err)
 	}
 
 	lasting := maps.Clone(secret.Data)
@@ -108,4 +107,24 @@ func (e *Ensurer) addStorage(ctx context.Context, namespace string, additions *s
 	data, err := json.Marshal(lasting)
 	additions.Annotations = map[string]string{"checksum/secret-" + defaultSecret: names.Digest(string(data))}
 	return err
+}
+
+// checkSecret returns the directory at which to mount the Secret, or "" if the variables have all of the credentials.
+func (e *Ensurer) checkSecret(secret files, keysOfVariables []string) (string, error) {
+	store := stores[e.Provider]
+	// A pod that refers to a missing key never starts, and takes etcd down with it.
+	err := secret.need(keysOfVariables...)
+	if store.file != "" {
+		err = cmp.Or(err, secret.need(store.file))
+	}
+	switch {
+	case err != nil || e.Legacy && store.legacyKeys != nil:
+		return "", err
+	case e.Legacy:
+		return credentialsDir, nil
+	case e.Provider == GCP:
+		return gcpDirectory(secret)
+	default:
+		return credentialsDir, store.needs.check(secret)
+	}
 }
