@@ -17,9 +17,6 @@ type Workload struct {
 	// Namespace is by default the scope's.
 	Namespace string
 	Name      string
-	// Current is the pod template that the cluster has, with all additions, or nil for a new workload. The component
-	// and the webhook set it for the ensurer, which must not change it.
-	Current *corev1.PodTemplateSpec
 }
 
 // Ensurer adds to a pod template. It replaces what it finds under the same name, so a second call changes nothing.

@@ -102,11 +102,11 @@ func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {
 		Workload:  v.Target.object(),
 		AdoptFrom: v.Policy.AdoptFrom,
 		Ensure: func(pod *corev1.PodTemplateSpec) error {
-			workload, err := v.Target.withCurrent(ctx, h)
+			ctx, err := v.Target.withCurrent(ctx, h)
 			if err != nil {
 				return err
 			}
-			if err := v.Ensurer.Ensure(ctx, workload, pod); err != nil {
+			if err := v.Ensurer.Ensure(ctx, v.Target, pod); err != nil {
 				return err
 			}
 			target := patching.Name{Kind: appsv1.SchemeGroupVersion.WithKind(v.Target.Kind), Name: v.Target.Name}

@@ -12,6 +12,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/sidecar"
+	"github.com/deploykit/deploykit/sidecar/internal/current"
 )
 
 // etcd-backup-restore writes to <prefix>/v2/, but reads every key that begins with the text of the prefix: "shoot-a"
@@ -31,7 +32,7 @@ const (
 
 // setStorePrefix gives the main etcd's container its directory in the bucket.
 func (e *Ensurer) setStorePrefix(ctx context.Context, workload sidecar.Workload, pod *corev1.PodTemplateSpec, c *corev1.Container) error {
-	running := containerWithStorage(workload.Current, pod)
+	running := containerWithStorage(current.Template(ctx), pod)
 	inUse := flagValue(running, storePrefixFlag)
 	field, directory := "StorePrefix", inUse
 	switch {
@@ -53,7 +54,7 @@ func (e *Ensurer) setStorePrefix(ctx context.Context, workload sidecar.Workload,
 	expanded := func(text string) string {
 		return path.Clean(strings.ReplaceAll(text, "$(POD_NAMESPACE)", workload.Namespace))
 	}
-	wanted, current := expanded(directory), expanded(inUse)
+	wanted, used := expanded(directory), expanded(inUse)
 	if wanted == "." || wanted == "/" || strings.HasPrefix(wanted+"/", "../") {
 		return component.Invalid(field, "the store prefix %q is no directory in the bucket", directory)
 	}
@@ -62,14 +63,14 @@ func (e *Ensurer) setStorePrefix(ctx context.Context, workload sidecar.Workload,
 		if !hasEnding(wanted) {
 			prefix = path.Clean(directory) + layoutEnding
 		}
-		if err := checkDirectory(wanted, current == wanted || current == expanded(prefix)); err != nil {
+		if err := checkDirectory(wanted, used == wanted || used == expanded(prefix)); err != nil {
 			return component.Invalid(field, "%w", err)
 		}
 	}
 
 	// The snapshots of release 0.6 are in <directory>/v1/, which a prefix that ends in /v2 leaves out.
-	findsBackups := current == expanded(prefix) || current == wanted && !isLegacy(running)
-	if inUse != "" && !findsBackups && !e.AllowNewStorePrefix && (isLegacy(running) || !isMisread(current)) {
+	findsBackups := used == expanded(prefix) || used == wanted && !isLegacy(running)
+	if inUse != "" && !findsBackups && !e.AllowNewStorePrefix && (isLegacy(running) || !isMisread(used)) {
 		return component.Invalid(field, "%s has its backups in %q, and would not find them with the store prefix %q: keep the directory, or set AllowNewStorePrefix",
 			workload.Name, inUse, prefix)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/sidecar"
 	"github.com/deploykit/deploykit/sidecar/etcdbackup"
+	"github.com/deploykit/deploykit/sidecar/internal/current"
 	"github.com/deploykit/deploykit/sidecar/webhook"
 )
 
@@ -92,15 +93,15 @@ func TestRunningEtcdKeepsItsBackups(t *testing.T) {
 		"its snapshots are found later":                     {running: "=a/etcd-main" + legacy, prefix: "a/etcd-main"},
 		"or the change is refused":                          {running: "=a" + legacy, cause: "set AllowNewStorePrefix"},
 	} {
-		e, workload, pod := newEnsurer(t), mainEtcd, etcdPod()
+		ctx, e, pod := t.Context(), newEnsurer(t), etcdPod()
 		e.StorePrefix, e.AllowNewStorePrefix, e.Legacy = nil, c.allowNew, c.legacy
 		if c.directory != "" {
 			e.StorePrefix = returning(c.directory, nil)
 		}
 		if c.running != "" {
-			workload.Current = runningWith(strings.Fields("--store-prefix" + c.running)...)
+			ctx = current.WithTemplate(ctx, runningWith(strings.Fields("--store-prefix"+c.running)...))
 		}
-		if err := e.Ensure(t.Context(), workload, pod); c.cause != "" {
+		if err := e.Ensure(ctx, mainEtcd, pod); c.cause != "" {
 			assert.ErrorContains(t, err, c.cause, reason)
 		} else if assert.NoError(t, err, reason) {
 			assert.Equal(t, c.prefix, prefixOf(pod), reason)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/sidecar"
+	"github.com/deploykit/deploykit/sidecar/internal/current"
 )
 
 // Handler is a mutating [admission.Handler] for Pods, Deployments, StatefulSets, DaemonSets, ReplicaSets,
@@ -54,14 +55,11 @@ func (h Handler) Handle(ctx context.Context, req admission.Request) admission.Re
 	}
 
 	if len(req.OldObject.Raw) > 0 {
-		var old map[string]any
-		err := json.Unmarshal(req.OldObject.Raw, &old)
-		if err == nil {
-			_, workload.Current, err = templateAt(old, k.template)
-		}
+		old, err := decodeTemplate(req.OldObject.Raw, k.template)
 		if err != nil {
 			return admission.Errored(http.StatusBadRequest, fmt.Errorf("decode the old %s: %w", req.Kind.Kind, err))
 		}
+		ctx = current.WithTemplate(ctx, old)
 	}
 
 	mutated, err := h.mutate(ctx, workload, object.Object, k.template)
@@ -94,6 +92,15 @@ func (h Handler) mutate(ctx context.Context, workload sidecar.Workload, object m
 	}
 	replayFields(sent, before, after, false)
 	return json.Marshal(object)
+}
+
+func decodeTemplate(raw []byte, path []string) (*corev1.PodTemplateSpec, error) {
+	var object map[string]any
+	if err := json.Unmarshal(raw, &object); err != nil {
+		return nil, err
+	}
+	_, pod, err := templateAt(object, path)
+	return pod, err
 }
 
 // templateAt returns the pod template at path, as a part of object and decoded.

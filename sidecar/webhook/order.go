@@ -7,20 +7,22 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/deploykit/deploykit/sidecar"
+	"github.com/deploykit/deploykit/sidecar/internal/current"
 )
 
 // moveAdditionsLast puts the containers that the ensurer added earlier after those that this update brings. A
 // server-side apply puts a new or renamed container last, which can make a sidecar the pod's first container.
 // Such an update restarts the pods anyway. Any other is left in its order.
 func (h Handler) moveAdditionsLast(ctx context.Context, workload sidecar.Workload, pod *corev1.PodTemplateSpec) {
-	if workload.Current == nil {
+	old := current.Template(ctx)
+	if old == nil {
 		return
 	}
 	for _, list := range []containerList{
 		func(pod *corev1.PodTemplateSpec) *[]corev1.Container { return &pod.Spec.Containers },
 		func(pod *corev1.PodTemplateSpec) *[]corev1.Container { return &pod.Spec.InitContainers },
 	} {
-		isNew := func(c corev1.Container) bool { return !slices.ContainsFunc(*list(workload.Current), named(c.Name)) }
+		isNew := func(c corev1.Container) bool { return !slices.ContainsFunc(*list(old), named(c.Name)) }
 		containers := *list(pod)
 		first := slices.IndexFunc(containers, func(c corev1.Container) bool { return !isNew(c) })
 		if first < 0 || !slices.ContainsFunc(containers[first:], isNew) {
