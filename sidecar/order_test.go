@@ -38,6 +38,9 @@ func applyApp(t *testing.T, e *fixture.Env, names string, opts ...client.ApplyOp
 	d := appsapply.Deployment("app", e.Namespace).WithSpec(appsapply.DeploymentSpec().WithSelector(metaapply.LabelSelector().WithMatchLabels(labels)).
 		WithTemplate(coreapply.PodTemplateSpec().WithLabels(labels).WithSpec(spec)))
 	require.NoError(t, cp.Client().Apply(t.Context(), d, append(opts, client.FieldOwner("gitops"))...))
+	if len(opts) == 0 {
+		e.Restart() // The cache might not have seen the apply yet.
+	}
 	var applied []string
 	for _, c := range slices.Concat(d.Spec.Template.Spec.InitContainers, d.Spec.Template.Spec.Containers) {
 		applied = append(applied, *c.Name)
