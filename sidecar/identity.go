@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -34,7 +33,7 @@ func (c *Sidecar) origin(ctx context.Context, h *kube.Handle) (string, error) {
 		return noted, err
 	}
 	workload := c.values.Target.object()
-	if err := c.scope.Get(ctx, client.ObjectKeyFromObject(workload), workload); err != nil {
+	if _, err := h.Get(ctx, workload); err != nil {
 		return "", err
 	}
 	origin := string(workload.GetUID()) + " " + strconv.FormatInt(workload.GetGeneration(), 10)

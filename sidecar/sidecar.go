@@ -103,7 +103,10 @@ func (c *Sidecar) inject(ctx context.Context, h *kube.Handle) error {
 		Workload:  v.Target.object(),
 		AdoptFrom: v.Policy.AdoptFrom,
 		Ensure: func(pod *corev1.PodTemplateSpec) error {
-			err := v.Ensurer.Ensure(ctx, v.Target, pod)
+			ctx, err := v.Target.withCurrent(ctx, h)
+			if err == nil {
+				err = v.Ensurer.Ensure(ctx, v.Target, pod)
+			}
 			if err == nil {
 				isIdentified, err = c.identify(ctx, h, pod)
 			}
