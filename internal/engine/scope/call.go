@@ -73,6 +73,9 @@ func (c Call) newAttempt(ctx context.Context) *Attempt {
 		mode:    mode,
 	}
 	a.handle.attempt = a
+	if c.component != nil && c.component.wrapReader != nil {
+		a.Session.Reader = c.component.wrapReader(a.Session.Reader)
+	}
 	a.Writer.Gates, a.Writer.Listeners = gatesAndListeners(ctx, s)
 	switch {
 	case mode.DryRun != nil:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/delay"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
@@ -18,7 +19,13 @@ type Component struct {
 	definition Definition
 	objects    declared.Set
 	progress   progress
+	// wrapReader may be nil.
+	wrapReader func(apiclient.Reader) apiclient.Reader
 }
+
+// WrapReader makes all of the component's reads pass through a wrapper, also those of the engine. It is for an
+// authorizer that refuses the usual requests. Call it before the first verb.
+func WrapReader(c *Component, wrap func(apiclient.Reader) apiclient.Reader) { c.wrapReader = wrap }
 
 // phase says where a component is in its life, as far as this reconcile knows.
 type phase = int32
