@@ -18,7 +18,7 @@ const (
 )
 
 // BackupEntry is a [backupentry.CoreDeployer]. As with the real one, the entry exists from Deploy or Restore
-// until Destroy, and keeps the bucket with which it was made. The zero value has no entry yet.
+// until Destroy, and Deploy keeps its bucket. The zero value has no entry yet.
 type BackupEntry struct {
 	Component
 	// Guarded by mu.
@@ -27,11 +27,17 @@ type BackupEntry struct {
 }
 
 // Deploy follows the script, and makes the entry.
-func (b *BackupEntry) Deploy(ctx context.Context) error { return b.ensure(b.Component.Deploy(ctx)) }
+func (b *BackupEntry) Deploy(ctx context.Context) error {
+	return b.unlessFailed(b.Component.Deploy(ctx), b.ensure)
+}
 
-// Restore follows the script, and makes the entry.
+// Restore follows the script, and makes the entry. It moves an existing one to the bucket of SetBucketName, as the
+// real one does in Gardener's migration.
 func (b *BackupEntry) Restore(ctx context.Context, state *component.State) error {
-	return b.ensure(b.Component.Restore(ctx, state))
+	return b.unlessFailed(b.Component.Restore(ctx, state), func() {
+		b.ensure()
+		b.entry.Spec.BucketName = b.bucket
+	})
 }
 
 // Destroy follows the script, and removes the entry.
@@ -59,7 +65,7 @@ func (b *BackupEntry) GetActualBucketName() string {
 	return b.entry.Spec.BucketName
 }
 
-// SetBucketName sets the bucket of an entry that is yet to be made.
+// SetBucketName sets the bucket of an entry that is yet to be made or restored.
 func (b *BackupEntry) SetBucketName(name string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -75,13 +81,11 @@ func (b *BackupEntry) SetForceDeletionAnnotation(ctx context.Context) error {
 	})
 }
 
-func (b *BackupEntry) ensure(err error) error {
-	return b.unlessFailed(err, func() {
-		if b.entry == nil {
-			b.entry = &backupentry.CoreEntry{}
-			b.entry.Spec.BucketName = b.bucket
-		}
-	})
+func (b *BackupEntry) ensure() {
+	if b.entry == nil {
+		b.entry = &backupentry.CoreEntry{}
+		b.entry.Spec.BucketName = b.bucket
+	}
 }
 
 func (b *BackupEntry) unlessFailed(err error, effect func()) error {

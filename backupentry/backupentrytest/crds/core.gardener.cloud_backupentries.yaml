@@ -102,6 +102,9 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .spec.shootRef.name
+    - jsonPath: .spec.shootRef.namespace
     served: true
     storage: true
     subresources:

@@ -15,6 +15,8 @@ import (
 
 // BackupEntry is [v1beta1.BackupEntry] with markers.
 //
+// +kubebuilder:selectablefield:JSONPath=".spec.shootRef.name"
+// +kubebuilder:selectablefield:JSONPath=".spec.shootRef.namespace"
 // +kubebuilder:subresource:status
 type BackupEntry struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -27,6 +29,8 @@ type BackupEntry struct {
 // BackupBucket is [v1beta1.BackupBucket] with markers.
 //
 // +kubebuilder:resource:scope=Cluster
+// +kubebuilder:selectablefield:JSONPath=".spec.shootRef.name"
+// +kubebuilder:selectablefield:JSONPath=".spec.shootRef.namespace"
 // +kubebuilder:subresource:status
 type BackupBucket struct {
 	metav1.TypeMeta   `json:",inline"`
