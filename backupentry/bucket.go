@@ -47,7 +47,7 @@ type CoreBucket struct {
 // NewCoreBucket returns the component.
 func NewCoreBucket(s *kube.Scope, v CoreBucketValues) *CoreBucket {
 	b := &CoreBucket{}
-	b.scope, b.options, b.seed, b.core = s, v.Options, v.SeedName, true
+	b.scope, b.options, b.seed, b.shoot, b.core = s, v.Options, v.SeedName, v.ShootRef, true
 	b.blank = func() *v1beta1.BackupBucket {
 		return &v1beta1.BackupBucket{
 			TypeMeta:   metav1.TypeMeta{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "BackupBucket"},
@@ -165,7 +165,7 @@ func (p *protocol[T]) declareBucket(name string, policy kube.Policy, patches []p
 		Err:     invalid,
 		Deploy:  deploy,
 		Restore: func(ctx context.Context, h *kube.Handle, _ kube.Data) error { return deploy(ctx, h) },
-		Migrate: func(ctx context.Context, h *kube.Handle) error { return p.handOver(ctx, h, nil, func(T) {}) },
+		Migrate: func(ctx context.Context, h *kube.Handle) error { return p.handOver(ctx, h, p.isActive, func(T) {}) },
 		Migrated: func(ctx context.Context, h *kube.Handle) error {
 			if live, exists, err := p.get(ctx, h); err != nil || !exists || p.hasLeft(h, live) {
 				return err

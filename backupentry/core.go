@@ -28,16 +28,18 @@ type CoreEntry = v1beta1.BackupEntry
 type CoreValues struct {
 	// Namespace is by default the scope's.
 	Name, Namespace string
-	// BucketName is the bucket of a new entry. An existing or restored one keeps its own.
+	// BucketName is the bucket of a new entry. Deploy keeps an existing entry's. So does Restore, unless the entry
+	// "source-<Name>" exists: Gardener then copies the backups to BucketName, and deletes them in the old bucket.
 	BucketName string
-	// SwitchBucket makes Restore move the entry to BucketName.
+	// SwitchBucket makes Restore move the entry to BucketName in any case. Copying the backups is up to the caller.
 	SwitchBucket bool
 	// SeedName is the seed of a new entry, and the one that Restore moves it to. Deploy keeps an existing
 	// entry's. Exactly one of SeedName and ShootRef is set.
 	SeedName string
 	ShootRef *corev1.ObjectReference
 	// MigrateTo is the seed that Migrate hands the entry to. The default is SeedName, as in Gardener.
-	// Set it if source and destination have the same scope: their SeedName is then all that tells them apart.
+	// Set it if source and destination have the same scope and the source calls Destroy: their SeedName is then
+	// all that tells them apart.
 	MigrateTo string
 	Purpose   v1beta1.ShootPurpose
 	// OwnerReference asks for the entry, and so the backups, to be deleted with that owner.
@@ -72,7 +74,7 @@ type Core struct {
 // NewCore returns the component.
 func NewCore(s *kube.Scope, v CoreValues) *Core {
 	c := &Core{values: v, bucket: v.BucketName}
-	c.scope, c.options, c.seed, c.core = s, v.Options, v.SeedName, true
+	c.scope, c.options, c.seed, c.shoot, c.core = s, v.Options, v.SeedName, v.ShootRef, true
 	c.generated = func() *v1beta1.BackupEntry {
 		object, _ := c.object("") // The bucket may be known only from the live entry.
 		return object
@@ -85,7 +87,8 @@ func NewCore(s *kube.Scope, v CoreValues) *Core {
 	}
 	c.report = func(e *v1beta1.BackupEntry) report {
 		settled := e.Status.SeedName != nil && ptr.Equal(e.Status.SeedName, e.Spec.SeedName)
-		return report{e.Status.LastOperation, e.Status.LastError, e.Status.ObservedGeneration, settled}
+		redirected := ptr.Deref(e.Spec.SeedName, "") != c.destination()
+		return report{e.Status.LastOperation, e.Status.LastError, e.Status.ObservedGeneration, settled, redirected}
 	}
 	if v.OwnerReference != nil {
 		c.chosenOwner = v.OwnerReference.UID
@@ -95,7 +98,7 @@ func NewCore(s *kube.Scope, v CoreValues) *Core {
 		Err:      v.check(),
 		Deploy:   c.deploy,
 		Migrate:  c.migrate,
-		Migrated: c.migrated,
+		Migrated: c.moved,
 		Export:   c.export,
 		Restore:  c.restore,
 	})
@@ -199,25 +202,6 @@ func (c *Core) deploy(ctx context.Context, h *kube.Handle) error {
 	return c.reconcile(ctx, h, object, live)
 }
 
-func (c *Core) migrate(ctx context.Context, h *kube.Handle) error {
-	destination := cmp.Or(c.values.MigrateTo, c.values.SeedName)
-	checkMove := func(live *v1beta1.BackupEntry) error {
-		staying := ptr.Deref(live.Spec.SeedName, "") == destination && ptr.Deref(live.Status.SeedName, destination) == destination
-		if live.Spec.SeedName == nil || destination == "" || staying && !c.letGo(live) {
-			return component.Invalid("MigrateTo", "must name another seed than the one that the entry is on")
-		}
-		return nil
-	}
-	return c.handOver(ctx, h, checkMove, func(live *v1beta1.BackupEntry) {
-		if c.hasLeft(h, live) {
-			// A repeated request changes no spec, so it takes this to raise the generation.
-			annotate(live, constants.GardenerOperation, constants.GardenerOperationReconcile)
-		}
-		live.Spec.SeedName = &destination
-		annotate(live, constants.GardenerTimestamp, c.timestamp())
-	})
-}
-
 func (c *Core) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
 	live, exists, err := c.get(ctx, h)
 	if !exists {
@@ -231,14 +215,14 @@ func (c *Core) restore(ctx context.Context, h *kube.Handle, saved kube.Data) err
 	if err != nil {
 		return err
 	}
-	if live.Annotations[stored.RestoredAnnotation] == c.restoration(h) {
+	// Gardener's own deployer leaves the annotation of an earlier Restore in place when it migrates the entry.
+	isBack := c.letGo(live) && ptr.Deref(live.Spec.SeedName, "") == c.seed
+	if isRepeated, err := c.isRestored(ctx, h, live); err != nil {
+		return err
+	} else if isRepeated && !isBack {
 		return c.deploy(ctx, h)
 	}
-	bucketInUse := cmp.Or(live.Spec.BucketName, string(saved[bucketKey]))
-	if c.values.SwitchBucket {
-		bucketInUse = ""
-	}
-	object, err := c.object(bucketInUse)
+	object, err := c.inRestoredBucket(ctx, h, cmp.Or(live.Spec.BucketName, string(saved[bucketKey])), c.values.SwitchBucket, c.object)
 	if err != nil {
 		return err
 	}

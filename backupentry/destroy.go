@@ -42,11 +42,13 @@ func (p *protocol[T]) destroy(ctx context.Context, h *kube.Handle) error {
 			p.hopeless(live, v1beta1.LastOperationTypeMigrate),
 			p.report(live).underWay("Migrating", "deleting the entry before its migration has succeeded could delete the backups"),
 		)
-	default:
-		entry := p.desired(live)
-		entry.Policy.Keep = kube.KeepNever // The author has asked, or the backups stay.
-		return h.Delete(ctx, entry)
 	}
+	if err := p.checkSourceIsSpare(ctx, h, live); err != nil {
+		return err
+	}
+	entry := p.desired(live)
+	entry.Policy.Keep = kube.KeepNever // The author has asked, or the backups stay.
+	return p.startOverIfGone(ctx, h, h.Delete(ctx, entry))
 }
 
 func (p *protocol[T]) gone(ctx context.Context, h *kube.Handle) error {

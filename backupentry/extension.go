@@ -33,9 +33,8 @@ type ExtensionValues struct {
 	Class v1alpha1.ExtensionClass
 	// Region may be empty only in tests: a seed refuses such an entry.
 	Region string
-	// BucketName is the bucket of a new entry. An existing or restored one keeps its own.
-	BucketName string
-	// SwitchBucket makes Restore move the entry to BucketName.
+	// BucketName and SwitchBucket are as in [CoreValues].
+	BucketName   string
 	SwitchBucket bool
 	// SecretRef names the provider's credentials.
 	SecretRef                                  corev1.SecretReference
@@ -121,7 +120,7 @@ func (e *Extension) deploy(ctx context.Context, h *kube.Handle) error {
 }
 
 func (e *Extension) migrate(ctx context.Context, h *kube.Handle) error {
-	return e.handOver(ctx, h, nil, func(live *v1alpha1.BackupEntry) {
+	return e.handOver(ctx, h, e.isActive, func(live *v1alpha1.BackupEntry) {
 		annotate(live, constants.GardenerOperation, constants.GardenerOperationMigrate)
 		annotate(live, constants.GardenerTimestamp, e.timestamp())
 	})
@@ -146,8 +145,15 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 	if err != nil {
 		return err
 	}
-	if live.Annotations[stored.RestoredAnnotation] == e.restoration(h) {
+	if isRepeated, err := e.isRestored(ctx, h, live); err != nil {
+		return err
+	} else if isRepeated {
 		return e.deploy(ctx, h)
+	}
+	object, err := e.inRestoredBucket(ctx, h, cmp.Or(live.Spec.BucketName, string(saved[bucketKey])), e.values.SwitchBucket,
+		func(bucket string) (*v1alpha1.BackupEntry, error) { return e.object(bucket), nil })
+	if err != nil {
+		return err
 	}
 	status := e.inShootState.Load()
 	if saved[statusKey] != nil {
@@ -158,13 +164,9 @@ func (e *Extension) restore(ctx context.Context, h *kube.Handle, saved kube.Data
 	if err := e.restoreObjects(ctx, h, status, live.Status.Resources); err != nil {
 		return err
 	}
-	bucketInUse := cmp.Or(live.Spec.BucketName, string(saved[bucketKey]))
-	if e.values.SwitchBucket {
-		bucketInUse = ""
-	}
 
 	signals := map[string]string{constants.GardenerOperation: constants.GardenerOperationWaitForState}
-	if err := e.request(ctx, h, e.object(bucketInUse), live, signals, true); err != nil {
+	if err := e.request(ctx, h, object, live, signals, true); err != nil {
 		return err
 	}
 	if live, _, err = e.get(ctx, h); err != nil {

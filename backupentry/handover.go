@@ -46,18 +46,21 @@ func (p *protocol[T]) Migrate(ctx context.Context) error {
 	return p.Component.Migrate(ctx)
 }
 
+// isActive is the mustStart of [protocol.handOver] for a kind that names no destination.
+func (p *protocol[T]) isActive(h *kube.Handle, live T) (bool, error) { return !p.hasLeft(h, live), nil }
+
 // handOver marks the entry as left, in the same write as change, which starts the migration or, after a
-// failure, asks for it again. Check may be nil.
-func (p *protocol[T]) handOver(ctx context.Context, h *kube.Handle, check func(T) error, change func(T)) error {
+// failure, asks for it again. MustStart tells a new migration from a repeated call.
+func (p *protocol[T]) handOver(ctx context.Context, h *kube.Handle, mustStart func(*kube.Handle, T) (bool, error), change func(T)) error {
 	live, exists, err := p.get(ctx, h)
-	left := p.hasLeft(h, live)
-	if err == nil && exists && !left && check != nil {
-		err = check(live)
+	var isNew bool
+	if err == nil && exists {
+		isNew, err = mustStart(h, live)
 	}
 	if err == nil {
 		err = h.Forget(ctx)
 	}
-	if err != nil || !exists || left && !p.migrationIsDueAgain(h, live) {
+	if err != nil || !exists || !isNew && !p.migrationIsDueAgain(h, live) {
 		return err
 	}
 	// Forget may have changed the entry.
@@ -65,7 +68,7 @@ func (p *protocol[T]) handOver(ctx context.Context, h *kube.Handle, check func(T
 		return err
 	}
 	attempts := 0
-	if left {
+	if !isNew {
 		attempts = retries(live) + 1
 	}
 	p.remember("")
@@ -97,9 +100,11 @@ func (p *protocol[T]) disown(live T) {
 	}
 }
 
-// movedOn reports whether the destination has the entry already. Its status then no longer shows the migration.
+// movedOn reports whether the destination has the entry already, or has handed it on. Its status then no longer shows
+// this migration.
 func (p *protocol[T]) movedOn(h *kube.Handle, live T) bool {
-	return p.hasLeft(h, live) && (live.GetAnnotations()[stored.RestoredAnnotation] != "" || p.report(live).settled)
+	r := p.report(live)
+	return p.hasLeft(h, live) && (live.GetAnnotations()[stored.RestoredAnnotation] != "" || r.settled || r.redirected)
 }
 
 func (p *protocol[T]) migrated(ctx context.Context, h *kube.Handle) error {

@@ -18,6 +18,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/clock"
@@ -180,8 +181,20 @@ func (l *lab) live() client.Object {
 	return object
 }
 
+// patch edits the object as another program would, and starts a new process, whose cache has seen that.
+func (l *lab) patch(mergePatch string) {
+	l.t.Helper()
+	require.NoError(l.t, cp.Client().Patch(l.ctx, l.live(), client.RawPatch(types.MergePatchType, []byte(mergePatch))))
+	l.restart(cp.Config())
+}
+
 func (l *lab) script(b backupentrytest.Behavior) { standIn().Script(l.name, b) }
 func (l *lab) operations() string                { return strings.Join(standIn().Operations(l.name), " ") }
+
+func (l *lab) awaitOperations(want string) {
+	l.t.Helper()
+	require.EventuallyWithT(l.t, func(t *assert.CollectT) { assert.Equal(t, want, l.operations()) }, patience, 10*time.Millisecond)
+}
 
 // awaitStatus waits until c's status on the way to goal has text in it.
 func (l *lab) awaitStatus(c deployer, goal component.Goal, text string) (seen component.Observation) {

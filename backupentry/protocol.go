@@ -15,10 +15,12 @@ import (
 	"context"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
@@ -59,6 +61,8 @@ type report struct {
 	generation int64
 	// settled says that a core entry is served by the seed in its spec.
 	settled bool
+	// redirected says that a core entry's seed is not the one that Migrate hands it to.
+	redirected bool
 }
 
 // protocol is what all kinds have in common: operations are requested by annotation, and answered in the status.
@@ -83,6 +87,10 @@ type protocol[T client.Object] struct {
 	deleteAfterMigration bool
 	// chosenOwner is the caller's own owner reference, which a migration leaves in place.
 	chosenOwner types.UID
+	// shoot is set for the core object of a self-hosted shoot.
+	shoot *corev1.ObjectReference
+	// unwatched says that the object was last read with a list, so that no event announces a change.
+	unwatched atomic.Bool
 
 	mu sync.Mutex
 	// requested is the timestamp of the component's latest request.
@@ -100,11 +108,14 @@ func (p *protocol[T]) declare(policy kube.Policy, patches []patch.Patch, definit
 	p.patches, patchErr = patching.For(patches, p.patchTarget())
 	p.keep, definition.Err = policy.Keep, cmp.Or(definition.Err, patchErr, p.checkPolicy(policy))
 	definition.Timeout, definition.Interval = p.options.Timeout, p.options.Interval
-	definition.Ready, definition.Destroy, definition.Gone = p.ready, p.destroy, p.gone
+	definition.Ready, definition.Destroy, definition.Gone = p.pollIfUnwatched(p.ready), p.destroy, p.pollIfUnwatched(p.gone)
 	// Unless the author gives the backups up, a teardown needs the hook only after a migration.
 	definition.OptionalDestroy = p.keep != kube.KeepNever
 	p.leave = definition.Migrate
 	p.Component = p.scope.Declare(definition)
+	if p.shoot != nil {
+		p.readAsSelfHosted()
+	}
 }
 
 // checkPolicy refuses what would interfere with Gardener's protocol, which says when to write and what is ready.
@@ -165,6 +176,11 @@ func (p *protocol[T]) reconcile(ctx context.Context, h *kube.Handle, object, liv
 	if p.passive(h, live) {
 		return component.ErrMigrated
 	}
+	if p.isReconcileTakenUp(live) {
+		if err := removeReconcile(ctx, h, live); err != nil {
+			return err
+		}
+	}
 	annotations, last := live.GetAnnotations(), p.report(live).operation
 	operation := cmp.Or(annotations[constants.GardenerOperation], constants.GardenerOperationReconcile)
 	signals := map[string]string{}
@@ -213,7 +229,10 @@ func (p *protocol[T]) request(ctx context.Context, h *kube.Handle, object, live 
 	} else {
 		p.remember("")
 	}
-	return err
+	if err != nil || !p.isReconcileRedundant(written) {
+		return err
+	}
+	return removeReconcile(ctx, h, written)
 }
 
 func (p *protocol[T]) patchTarget() patching.Name {

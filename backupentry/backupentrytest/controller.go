@@ -26,9 +26,10 @@ const fieldManager = "backupentrytest"
 // Controller carries out Gardener's operations without touching any storage.
 // It is safe for concurrent use.
 type Controller struct {
-	client client.Client
-	queue  workqueue.TypedRateLimitingInterface[objectKey]
-	stores map[*kind]cache.Store
+	client  client.Client
+	queue   workqueue.TypedRateLimitingInterface[objectKey]
+	stores  map[*kind]cache.Store
+	updates updates
 
 	// answered has the requests that failed or still have to be tidied up after.
 	// Only the worker uses it.
@@ -98,6 +99,10 @@ func Start(ctx context.Context, cfg *rest.Config) (*Controller, error) {
 }
 
 func (c *Controller) watch(ctx context.Context, server client.WithWatch, k *kind) cache.InformerSynced {
+	changed := func(old, obj any) {
+		c.updates.note(keyOf(k, obj), old.(client.Object), obj.(client.Object))
+		c.queue.Add(keyOf(k, obj))
+	}
 	store, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ObjectType: k.newObject().Object,
 		ListerWatcher: &cache.ListWatch{
@@ -110,8 +115,8 @@ func (c *Controller) watch(ctx context.Context, server client.WithWatch, k *kind
 			},
 		},
 		Handler: cache.ResourceEventHandlerFuncs{
-			AddFunc:    func(obj any) { c.queue.Add(keyOf(k, obj)) },
-			UpdateFunc: func(_, obj any) { c.queue.Add(keyOf(k, obj)) },
+			AddFunc:    func(obj any) { changed(obj, obj) },
+			UpdateFunc: changed,
 		},
 	})
 	c.stores[k] = store

@@ -164,6 +164,20 @@ func TestCoreEntryMovesWithItsSeed(t *testing.T) {
 	assert.Equal(t, []string{"Reconcile", "Migrate", "Restore", "Reconcile"}, f.Operations(f.name))
 }
 
+func TestReconcileStaysAfterAChangeOfSpecUntilAnotherUpdate(t *testing.T) {
+	f := setUp(t, coreEntry())
+	f.create("reconcile")
+	f.await("Create/Succeeded", "")
+
+	f.patch(`{"metadata":{"annotations":{"gardener.cloud/operation":"reconcile"}},"spec":{"bucketName":"other"}}`)
+	assert.Equal(t, int64(2), f.await("Reconcile/Succeeded", "reconcile").ObservedGeneration)
+	f.staysIdle()
+
+	f.annotate("any", "change")
+	f.await("Reconcile/Succeeded", "")
+	assert.Equal(t, []string{"Reconcile", "Reconcile", "Reconcile"}, f.Operations(f.name))
+}
+
 func TestForceDeletionEndsTheGracePeriod(t *testing.T) {
 	f := setUp(t, coreEntry())
 	f.create("reconcile")

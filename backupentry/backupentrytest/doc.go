@@ -8,6 +8,9 @@
 // are independent too: a core entry gets no extension entry, and no entry needs
 // its bucket or writes a Secret.
 //
+// Like that server, the controller leaves "reconcile" on a core object if it came
+// with a change of spec. The object is then not ready until another update.
+//
 // As under a gardenlet, the restore of a core entry stays at Processing without an
 // owner reference of kind Shoot. It also needs that Shoot's ShootState, if the test
 // has installed that kind.

@@ -21,6 +21,8 @@ type subject struct {
 	lastOperation      **v1beta1.LastOperation
 	lastError          **v1beta1.LastError
 	observedGeneration *int64
+	// unstripped says that Gardener's API server would have left the operation annotation in place. It asks for nothing then.
+	unstripped bool
 }
 
 var kinds = []*kind{
@@ -29,7 +31,7 @@ var kinds = []*kind{
 		newList: func() client.ObjectList { return &v1beta1.BackupEntryList{} },
 		newObject: func() subject {
 			e := &v1beta1.BackupEntry{}
-			return subject{e, &e.Status.LastOperation, &e.Status.LastError, &e.Status.ObservedGeneration}
+			return subject{e, &e.Status.LastOperation, &e.Status.LastError, &e.Status.ObservedGeneration, false}
 		},
 	},
 	{
@@ -37,7 +39,7 @@ var kinds = []*kind{
 		newList: func() client.ObjectList { return &v1beta1.BackupBucketList{} },
 		newObject: func() subject {
 			b := &v1beta1.BackupBucket{}
-			return subject{b, &b.Status.LastOperation, &b.Status.LastError, &b.Status.ObservedGeneration}
+			return subject{b, &b.Status.LastOperation, &b.Status.LastError, &b.Status.ObservedGeneration, false}
 		},
 	},
 	{
@@ -59,7 +61,7 @@ var kinds = []*kind{
 }
 
 func extensionSubject(obj client.Object, status *v1alpha1.DefaultStatus) subject {
-	return subject{obj, &status.LastOperation, &status.LastError, &status.ObservedGeneration}
+	return subject{obj, &status.LastOperation, &status.LastError, &status.ObservedGeneration, false}
 }
 
 // last returns the last operation, or its zero value.

@@ -34,6 +34,12 @@ func (c *Controller) sync(ctx context.Context, key objectKey) error {
 	if err := c.client.Get(ctx, key.NamespacedName, s.Object); err != nil {
 		return err
 	}
+	if k.core && k.consumes(requested(s)) {
+		var isCurrent bool
+		if s.unstripped, isCurrent = c.updates.leftAnnotation(key, s); !isCurrent {
+			return nil // The event for this version brings the object back.
+		}
+	}
 	op := k.due(s)
 	if op == none {
 		return c.consume(ctx, k, s)

@@ -60,6 +60,9 @@ func completes(op v1beta1.LastOperationType, annotation string) bool {
 }
 
 func requested(s subject) string {
+	if s.unstripped {
+		return ""
+	}
 	return s.GetAnnotations()[constants.GardenerOperation]
 }
 
