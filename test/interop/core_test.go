@@ -2,6 +2,8 @@ package interop
 
 import (
 	"context"
+	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,6 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/backupentry"
@@ -196,6 +199,61 @@ func TestServerAcceptsBucketsAndIdleDeployWritesNothing(t *testing.T) {
 	assert.Len(t, tap.Writes(), 2)
 	require.NoError(t, component.OpWait(buckets()).Destroy(t.Context()))
 	assert.True(t, apierrors.IsNotFound(admin.Get(t.Context(), client.ObjectKey{Name: namespace}, &v1beta1.BackupBucket{})))
+}
+
+func TestBucketWithNewCredentialsBecomesReady(t *testing.T) {
+	ctx, name := t.Context(), newNamespace(t)
+	live := &v1beta1.BackupBucket{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	for i, credentials := range []string{"first", "second"} {
+		bucket := backupentry.NewCoreBucket(newScope(t, config, name, "east"), backupentry.CoreBucketValues{
+			Name: name, Type: "s3", Region: "eu", SeedName: "east",
+			CredentialsRef: corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: name, Name: credentials},
+		})
+		require.NoError(t, bucket.Deploy(ctx))
+		require.ErrorAs(t, bucket.Wait(component.NonBlocking(ctx)), new(*component.PendingError))
+
+		// The gardenlet adds its finalizer once. After that it writes only the status.
+		require.NoError(t, admin.Get(ctx, client.ObjectKeyFromObject(live), live))
+		if i == 0 {
+			live.Finalizers = []string{v1beta1.GardenerName}
+			require.NoError(t, admin.Update(ctx, live))
+		}
+		live.Status = v1beta1.BackupBucketStatus{ObservedGeneration: live.Generation, LastOperation: succeeded(v1beta1.LastOperationTypeReconcile)}
+		require.NoError(t, admin.Status().Update(ctx, live))
+		require.NoError(t, theirhealth.CheckBackupBucket(live))
+		require.NoError(t, bucket.Wait(ctx))
+	}
+}
+
+func TestServerKnowsTheSelectorsOfASelfHostedShoot(t *testing.T) {
+	// Every read but a list by spec.shootRef is refused, as it is until the authorizer has learnt of the object.
+	cfg := rest.CopyConfig(config)
+	cfg.Wrap(func(next http.RoundTripper) http.RoundTripper { return onlyByShoot{next} })
+	namespace := newNamespace(t)
+	scope := newScope(t, cfg, namespace, "shop")
+	shoot := &corev1.ObjectReference{APIVersion: v1beta1.SchemeGroupVersion.String(), Kind: "Shoot", Namespace: namespace, Name: "shop"}
+	entry := backupentry.NewCore(scope, backupentry.CoreValues{Name: "shop", BucketName: namespace, ShootRef: shoot})
+	bucket := backupentry.NewCoreBucket(scope, backupentry.CoreBucketValues{
+		Name: namespace, Type: "s3", Region: "eu", ShootRef: shoot,
+		CredentialsRef: corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: namespace, Name: "keys"},
+	})
+	for _, c := range []component.DeployWaiter{entry, bucket} {
+		for range 2 {
+			require.NoError(t, c.Deploy(t.Context()))
+		}
+		require.NoError(t, component.OpWait(c).Destroy(t.Context()))
+	}
+	assert.True(t, apierrors.IsNotFound(admin.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: "shop"}, &v1beta1.BackupEntry{})))
+	assert.True(t, apierrors.IsNotFound(admin.Get(t.Context(), client.ObjectKey{Name: namespace}, &v1beta1.BackupBucket{})))
+}
+
+type onlyByShoot struct{ next http.RoundTripper }
+
+func (o onlyByShoot) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Method == http.MethodGet && strings.Contains(r.URL.Path, "/backup") && !strings.Contains(r.URL.RawQuery, "spec.shootRef") {
+		return &http.Response{StatusCode: http.StatusForbidden, Body: http.NoBody, Request: r}, nil
+	}
+	return o.next.RoundTrip(r)
 }
 
 func TestStateSurvivesRealShootState(t *testing.T) {

@@ -101,15 +101,19 @@ func startSeed(t *testing.T, controller func(*seed, manager.Manager) error) *see
 	s := &seed{t: t, name: newNamespace(t)}
 	s.secret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "keys"}}
 	require.NoError(t, admin.Create(t.Context(), s.secret))
+	startManager(t, func(mgr manager.Manager) { require.NoError(t, controller(s, mgr)) })
+	return s
+}
+
+func startManager(t *testing.T, addControllers func(manager.Manager)) {
 	mgr, err := manager.New(config, manager.Options{
 		Scheme: scheme, Metrics: server.Options{BindAddress: "0"}, Controller: managerconfig.Controller{SkipNameValidation: new(true)},
 	})
 	require.NoError(t, err)
-	require.NoError(t, controller(s, mgr))
+	addControllers(mgr)
 	var running sync.WaitGroup
 	running.Go(func() { assert.NoError(t, mgr.Start(t.Context())) })
 	t.Cleanup(running.Wait)
-	return s
 }
 
 func eachPairing(t *testing.T, test func(t *testing.T, s *seed, deployer func() theirs.DeployMigrateWaiter)) {

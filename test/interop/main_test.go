@@ -61,7 +61,7 @@ func withGardener(run func() int) (err error) {
 		UseExistingGardener: new(false),
 		Environment: &envtest.Environment{
 			UseExistingCluster:       new(false),
-			CRDDirectoryPaths:        []string{crd + "backupentries.yaml", crd + "backupbuckets.yaml"},
+			CRDDirectoryPaths:        []string{crd + "backupentries.yaml", crd + "backupbuckets.yaml", crd + "clusters.yaml"},
 			ErrorIfCRDPathMissing:    true,
 			ControlPlaneStartTimeout: 2 * patience,
 			ControlPlaneStopTimeout:  2 * patience,
