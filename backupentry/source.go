@@ -69,10 +69,11 @@ func (p *protocol[T]) inRestoredBucket(ctx context.Context, h *kube.Handle, inUs
 	return entry, err
 }
 
-// checkSourceIsSpare refuses to delete a source entry while that would delete the backups of the entry that it was made for.
+// checkSourceIsSpare refuses to delete a core source entry while that would delete the backups of the entry that it was
+// made for. The deletion of an extension entry only carries out that of the core one, and is for the provider to judge.
 func (p *protocol[T]) checkSourceIsSpare(ctx context.Context, h *kube.Handle, live T) error {
 	name, isSource := strings.CutPrefix(live.GetName(), sourcePrefix)
-	if !isSource || bucketOf(live) == "" || live.GetDeletionTimestamp() != nil || p.deleteAfterMigration && p.letGo(live) {
+	if !p.core || !isSource || bucketOf(live) == "" || live.GetDeletionTimestamp() != nil {
 		return nil
 	}
 	entry := p.blankNamed(name)

@@ -57,24 +57,19 @@ func TestRestoreLeavesTheBucketOfTheSourceEntry(t *testing.T) {
 }
 
 func TestSourceEntryIsNotDeletedWhileItSharesTheBucket(t *testing.T) {
-	t.Parallel()
-	for _, k := range entryKinds {
-		t.Run(k.name, func(t *testing.T) {
-			l := newLab(t, k, kube.WithoutRecord())
-			l.deploy(l.build())
-			state := l.migrate(l.build())
-			l.restore(l.atDestination(l.name, "new"), state)
-			require.Equal(t, "old", l.bucketInUse(), "nothing says that the backups are copied")
+	l := newLab(t, core, kube.WithoutRecord())
+	l.deploy(l.build())
+	state := l.migrate(l.build())
+	l.restore(l.atDestination(l.name, "new"), state)
+	require.Equal(t, "old", l.bucketInUse(), "nothing says that the backups are copied")
 
-			l.deploy(l.sourceEntry())
-			require.ErrorContains(t, l.sourceEntry().Destroy(l.ctx), "would delete the backups of "+l.name)
-			assert.NotContains(t, standIn().Operations("source-"+l.name), "Delete")
+	l.deploy(l.sourceEntry())
+	require.ErrorContains(t, l.sourceEntry().Destroy(l.ctx), "would delete the backups of "+l.name)
+	assert.NotContains(t, standIn().Operations("source-"+l.name), "Delete")
 
-			l.restart(cp.Config())
-			l.restore(l.atDestination(l.name, "new"), state)
-			assert.Equal(t, "new", l.bucketInUse())
-			l.destroy(l.sourceEntry())
-			assert.Contains(t, standIn().Operations("source-"+l.name), "Delete")
-		})
-	}
+	l.restart(cp.Config())
+	l.restore(l.atDestination(l.name, "new"), state)
+	assert.Equal(t, "new", l.bucketInUse())
+	l.destroy(l.sourceEntry())
+	assert.Contains(t, standIn().Operations("source-"+l.name), "Delete")
 }
