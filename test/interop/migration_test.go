@@ -78,6 +78,7 @@ func startSeeds(t *testing.T, seeds ...string) *storage {
 				CredentialsRef: &corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: namespace, Name: "keys"},
 			}}
 			require.NoError(t, admin.Create(ctx, bucket))
+			t.Cleanup(func() { assert.NoError(t, admin.Delete(context.WithoutCancel(ctx), bucket)) })
 			bucket.Status = v1beta1.BackupBucketStatus{ObservedGeneration: bucket.Generation, LastOperation: succeeded(v1beta1.LastOperationTypeCreate)}
 			require.NoError(t, admin.Status().Update(ctx, bucket))
 
