@@ -18,9 +18,10 @@ const defaultHookTimeout = 30 * time.Second
 // Backup says what one snapshot is taken of. It has either Paths or Dump.
 type Backup struct {
 	// Host is what restic files the snapshot under. It must stay the same from one backup to the next,
-	// since a keep policy counts for each host apart.
+	// since a keep policy counts for each host apart. The default is the variable RESTIC_HOST; one of the two must be set.
 	Host string
-	// Paths must all exist. A directory called lost+found is left out.
+	// Paths must all exist. A path may pass through a symbolic link, but must not be one. Below a path,
+	// a link is stored as a link, and a directory called lost+found is left out.
 	Paths []string
 	Dump  *Dump
 	// Before runs first, in order, up to the first hook that fails. No snapshot is taken after such a failure.
@@ -56,6 +57,7 @@ type Snapshot struct {
 // Backup takes one snapshot. A missing path or an unreadable file is a failure, and the incomplete snapshot
 // is forgotten, so that "latest" never finds it. If only an After hook fails, the snapshot is returned too.
 func (r Runner) Backup(ctx context.Context, b Backup) (taken Snapshot, err error) {
+	b.Host = cmp.Or(b.Host, os.Getenv(hostVariable))
 	if err := b.check(); err != nil {
 		return Snapshot{}, err
 	}
@@ -84,7 +86,7 @@ func (r Runner) Backup(ctx context.Context, b Backup) (taken Snapshot, err error
 func (b *Backup) check() error {
 	switch {
 	case b.Host == "":
-		return errors.New("Backup.Host must be set")
+		return errors.New("Backup.Host or the variable " + hostVariable + " must be set: " + whyHost)
 	case (len(b.Paths) == 0) == (b.Dump == nil):
 		return errors.New("a Backup must have either Paths or Dump")
 	case b.Dump != nil && (len(b.Dump.Command) == 0 || path.Clean("/"+b.Dump.File) == "/"):
@@ -103,12 +105,12 @@ func (r Runner) snapshot(ctx context.Context, b *Backup) (taken Snapshot, err er
 		args = slices.Concat(args, []string{"--stdin-from-command", "--stdin-filename=" + b.Dump.File, "--"}, b.Dump.Command)
 	} else {
 		// Only root can read lost+found, which a new block volume has.
-		args = slices.Concat(args, []string{"--exclude=lost+found", "--"}, b.Paths)
+		args = slices.Concat(args, []string{"--exclude=" + lostAndFound, "--"}, b.Paths)
 	}
-	// Before 0.19, restic skips a path that does not exist, and exits with 0.
+	// Only now, since a hook may have made a path.
 	for _, name := range b.Paths {
-		if _, err := os.Lstat(name); err != nil {
-			return Snapshot{}, fmt.Errorf("a path to back up does not exist or cannot be reached: %w", err)
+		if err := checkPath(name); err != nil {
+			return Snapshot{}, err
 		}
 	}
 	var out bytes.Buffer
@@ -127,7 +129,7 @@ func (h Hook) run(ctx context.Context, when string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the command took more than %s", timeout))
 	defer cancel()
 	// The arguments are left out, as they may hold a password.
-	if _, words, err := execute(ctx, nil, h.Command); err != nil {
+	if _, words, err := execute(ctx, nil, nil, h.Command); err != nil {
 		return fmt.Errorf("the hook %s %s the backup: %w%s", h.Command[0], when, err, words)
 	}
 	return nil

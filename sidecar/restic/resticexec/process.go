@@ -21,10 +21,11 @@ const (
 )
 
 // execute runs a command without a shell. Its last words are ready to be appended to an error's text.
-func execute(ctx context.Context, stdout io.Writer, command []string) (code int, lastWords string, err error) {
+// A nil env is this process's.
+func execute(ctx context.Context, stdout io.Writer, env, command []string) (code int, lastWords string, err error) {
 	var stderr tail
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Stdout, cmd.Stderr = stdout, &stderr
+	cmd.Stdout, cmd.Stderr, cmd.Env = stdout, &stderr, env
 	// Interrupted, restic removes its lock.
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, stopTimeout
 	err = cmd.Run()

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -47,16 +48,23 @@ func (r Runner) Init(ctx context.Context) error {
 
 // Run runs one command of restic, such as "forget" with its flags, and writes its output to stdout, which may
 // be nil. It waits while the repository is locked, and removes the locks of processes that have died.
+// restic's notice that it waits is not part of the output.
+//
+// The variable RESTIC_HOST applies only to "backup", which needs that or --host. Other commands see the snapshots
+// of all hosts, unless they have --host.
 //
 // A failure matches its [ExitCode] in [errors.Is], and quotes restic's last words.
 func (r Runner) Run(ctx context.Context, stdout io.Writer, args ...string) error {
 	if len(args) == 0 {
 		return errors.New("restic needs a command")
 	}
+	if err := checkHost(args); err != nil {
+		return err
+	}
 	deadline := time.Now().Add(cmp.Or(r.LockWait, defaultLockWait))
 	// The first attempt does not wait, so that a lock which is stale already costs no time.
 	for wait := time.Duration(0); ; wait = min(unlockInterval, time.Until(deadline)) {
-		err := r.once(ctx, stdout, slices.Insert(slices.Clone(args), 1, "--retry-lock="+max(wait, 0).String())...)
+		err := r.withoutLockNotice(ctx, stdout, slices.Insert(slices.Clone(args), 1, "--retry-lock="+max(wait, 0).String()))
 		if !errors.Is(err, Locked) || wait != 0 && time.Now().After(deadline) {
 			return err
 		}
@@ -68,7 +76,7 @@ func (r Runner) Run(ctx context.Context, stdout io.Writer, args ...string) error
 }
 
 func (r Runner) once(ctx context.Context, stdout io.Writer, args ...string) error {
-	code, words, err := execute(ctx, stdout, append([]string{cmp.Or(r.Program, "restic")}, args...))
+	code, words, err := execute(ctx, stdout, environmentFor(args), append([]string{cmp.Or(r.Program, "restic")}, args...))
 	switch {
 	case err == nil:
 		return nil
@@ -76,4 +84,17 @@ func (r Runner) once(ctx context.Context, stdout io.Writer, args ...string) erro
 		err = ExitCode(code)
 	}
 	return fmt.Errorf("restic %s: %w%s", args[0], err, words)
+}
+
+// isCommand reports whether args run the named command, which global flags may precede.
+func isCommand(args []string, name string) bool {
+	return args[0] == name || strings.HasPrefix(args[0], "-") && slices.Contains(args[:endOfFlags(args)], name)
+}
+
+// endOfFlags returns the index from which restic takes no argument for a flag.
+func endOfFlags(args []string) int {
+	if i := slices.Index(args, "--"); i >= 0 {
+		return i
+	}
+	return len(args)
 }

@@ -36,6 +36,7 @@ func newLab(t *testing.T) *lab {
 	l := &lab{T: t, repository: filepath.Join(t.TempDir(), "repository"), data: filepath.Join(t.TempDir(), "$(my) files; 'all'")}
 	l.Program = strings.TrimSpace(string(program))
 	t.Setenv("RESTIC_REPOSITORY", l.repository)
+	t.Setenv("RESTIC_HOST", "")
 	t.Setenv("RESTIC_CACHE_DIR", t.TempDir())
 	t.Setenv("RESTIC_PASSWORD", "the password")
 	require.NoError(t, os.Mkdir(l.data, 0o700))
@@ -107,6 +108,74 @@ func TestLiveLockIsRespectedAndThatOfAKilledPruneIsRemoved(t *testing.T) {
 	taken, err := impatient.Backup(t.Context(), l.files())
 	require.NoError(t, err)
 	assert.Equal(t, resticexec.Snapshot{ID: l.snapshots()[0], Files: 1, Bytes: 7}, taken)
+}
+
+func TestOutputHasNoNoticeOfALock(t *testing.T) {
+	l := newLab(t)
+	const content = "repo already locked, waiting up to 0s for the lock\nis what this log says"
+	_, err := l.Backup(t.Context(), resticexec.Backup{Host: "db", Dump: &resticexec.Dump{Command: []string{"printf", content}, File: "log"}})
+	require.NoError(t, err)
+	// The first attempt of each command meets the lock of a process that has died.
+	afterALock := func(args ...string) string {
+		prune := l.stuckPrune()
+		require.NoError(t, prune.Process.Kill())
+		require.Error(t, prune.Wait())
+		return l.output(args...)
+	}
+	assert.Equal(t, content, afterALock("dump", "--verbose", "--", "latest", "/log"))
+	assert.Regexp(t, `^snapshot \w+ of .*\n/log\n$`, afterALock("ls", "latest"))
+}
+
+func TestHostIsByDefaultTheVariableWhichHidesNoSnapshot(t *testing.T) {
+	l := newLab(t)
+	assert.ErrorContains(t, l.Runner.Run(t.Context(), nil, "backup", l.data), "--host or the variable RESTIC_HOST")
+	t.Setenv("RESTIC_HOST", "stable")
+	_, err := l.Backup(t.Context(), resticexec.Backup{Paths: []string{l.data}})
+	require.NoError(t, err)
+	_, err = l.Backup(t.Context(), l.files())
+	require.NoError(t, err)
+	l.output("backup", l.data)
+
+	var snapshots []struct{ Hostname string }
+	require.NoError(t, json.Unmarshal([]byte(l.output("snapshots", "--json")), &snapshots))
+	assert.ElementsMatch(t, []struct{ Hostname string }{{"stable"}, {"web"}, {"stable"}}, snapshots)
+}
+
+func TestPathThroughALinkIsRestoredInPlace(t *testing.T) {
+	l := newLab(t)
+	link := filepath.Join(t.TempDir(), "current")
+	require.NoError(t, os.Symlink(filepath.Dir(l.data), link))
+	through := filepath.Join(link, filepath.Base(l.data))
+	taken, err := l.Backup(t.Context(), resticexec.Backup{Host: "web", Paths: []string{through}})
+	require.NoError(t, err)
+
+	require.NoError(t, os.Remove(filepath.Join(l.data, "file")))
+	l.output("restore", taken.ID+":"+through, "--target="+through)
+	assert.FileExists(t, filepath.Join(l.data, "file"))
+}
+
+func TestPathWhoseDataWouldNotComeBackIsRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, directory := range []string{"releases/1", "releases/shared", "shared", "lost+found/found"} {
+		require.NoError(t, os.MkdirAll(directory, 0o700))
+	}
+	require.NoError(t, os.WriteFile("file", nil, 0o600))
+	for link, target := range map[string]string{"current": "releases/1", "to-file": "file", "dangling": "absent"} {
+		require.NoError(t, os.Symlink(target, link))
+	}
+	for path, cause := range map[string]string{
+		"current":           "releases/1 in its place",
+		"current/":          "is a symbolic link",
+		"current/.":         "is a symbolic link",
+		"to-file":           "is a symbolic link",
+		"dangling":          "does not exist",
+		"current/../shared": "releases/shared in its place",
+		"lost+found/found":  "left out",
+		"..":                "absolute path",
+	} {
+		_, err := resticexec.Runner{Program: "/absent"}.Backup(t.Context(), resticexec.Backup{Host: "web", Paths: []string{path}})
+		assert.ErrorContains(t, err, cause, path)
+	}
 }
 
 func TestMissingPathStoresNothing(t *testing.T) {
@@ -193,6 +262,7 @@ func TestAfterHooksRunWhenThePodIsStopped(t *testing.T) {
 }
 
 func TestBadBackupIsRefusedBeforeAnythingRuns(t *testing.T) {
+	t.Setenv("RESTIC_HOST", "")
 	for cause, b := range map[string]resticexec.Backup{
 		"Host":          {Paths: []string{"/"}},
 		"Paths or Dump": {Host: "h"},
