@@ -25,7 +25,6 @@ const (
 type configuration struct {
 	layout    *layout
 	values    *Values
-	releases  *resolver
 	keys      *keys
 	documents *documents
 }
@@ -77,16 +76,12 @@ func (c *configuration) writeConfig(ctx context.Context, h *kube.Handle, config 
 }
 
 func (c *configuration) writeConfigAndDocument(ctx context.Context, h *kube.Handle, config settings.Entries, restored kube.Data) error {
-	r, err := c.releases.resolve(ctx, h, nil)
-	if err != nil {
-		return err
-	}
 	s := c.layout.section(SectionConfig)
 	stored, _, err := s.read(ctx, h)
 	if err != nil {
 		return err
 	}
-	_, data, err := c.documents.normalFor(ctx, h, r, settings.Overlay(stored, config), restored)
+	_, data, err := c.documents.normalFor(ctx, h, settings.Overlay(stored, config), restored)
 	if err != nil {
 		return err
 	}
@@ -127,7 +122,7 @@ func (c *configuration) takeHandover(ctx context.Context, h *kube.Handle, restor
 		return err
 	}
 	for key, value := range handover.Data {
-		stored[strings.ReplaceAll(key, ".", "/")] = value
+		stored[settings.PathOf(key)] = value
 	}
 	if err := settings.CheckPaths(stored); err != nil {
 		return component.Terminal(fmt.Errorf("the keys of Secret %s, with slashes for dots: %w", handover.Name, err))

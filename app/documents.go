@@ -30,35 +30,34 @@ func (d *documents) separate() map[string]client.Object {
 	return objects
 }
 
-func (d *documents) normal(ctx context.Context, h *kube.Handle, r *release, restored kube.Data) (settings.Entries, kube.Data, error) {
+func (d *documents) normal(ctx context.Context, h *kube.Handle, restored kube.Data) (settings.Entries, kube.Data, error) {
 	config, _, err := d.layout.section(SectionConfig).read(ctx, h)
 	if err != nil {
 		return nil, nil, err
 	}
-	return d.normalFor(ctx, h, r, config, restored)
+	return d.normalFor(ctx, h, config, restored)
 }
 
 // normalFor leaves out the public key, which doguctl has no use for.
-func (d *documents) normalFor(ctx context.Context, h *kube.Handle, r *release, config settings.Entries, restored kube.Data) (settings.Entries, kube.Data, error) {
+func (d *documents) normalFor(ctx context.Context, h *kube.Handle, config settings.Entries, restored kube.Data) (settings.Entries, kube.Data, error) {
 	delete(config, publicKeyEntry)
-	return nextDocument(ctx, h, d.layout.configMap(d.layout.documentName, nil), restored, r.details.Defaults, config)
+	return nextDocument(ctx, h, d.layout.configMap(d.layout.documentName, nil), restored, config)
 }
 
-func (d *documents) sensitive(ctx context.Context, h *kube.Handle, r *release, restored kube.Data) (kube.Data, error) {
+func (d *documents) sensitive(ctx context.Context, h *kube.Handle, restored kube.Data) (settings.Entries, kube.Data, error) {
 	setup, _, err := d.layout.section(SectionSetup).read(ctx, h)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	accounts, _, err := d.layout.section(SectionAccounts).read(ctx, h)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	_, data, err := nextDocument(ctx, h, d.layout.secret(d.layout.documentName, nil), restored, r.details.SensitiveDefaults, settings.Overlay(setup, accounts))
-	return data, err
+	return nextDocument(ctx, h, d.layout.secret(d.layout.documentName, nil), restored, settings.Overlay(setup, accounts))
 }
 
 // nextDocument is [settings.MergeDocument] for the object that live names, or for the restored data if that has none.
-func nextDocument(ctx context.Context, h *kube.Handle, live client.Object, restored kube.Data, defaults, ours settings.Entries) (settings.Entries, kube.Data, error) {
+func nextDocument(ctx context.Context, h *kube.Handle, live client.Object, restored kube.Data, ours settings.Entries) (settings.Entries, kube.Data, error) {
 	if _, err := h.Get(ctx, live); err != nil {
 		return nil, nil, err
 	}
@@ -66,7 +65,7 @@ func nextDocument(ctx context.Context, h *kube.Handle, live client.Object, resto
 	if data[settings.DocumentKey] == nil {
 		data = restored
 	}
-	all, next, err := settings.MergeDocument(data, defaults, ours)
+	all, next, err := settings.MergeDocument(data, ours)
 	if err != nil {
 		return nil, nil, component.Terminal(fmt.Errorf("%s: %w", describe(live), err))
 	}

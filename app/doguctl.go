@@ -44,13 +44,13 @@ func (d *doguctl) provide(ctx context.Context, h *kube.Handle, restored kube.Dat
 	}
 	objects := []client.Object{d.layout.configMap(d.layout.healthName, health)}
 
-	sensitive, err := d.documents.sensitive(ctx, h, r, withoutPrefix(restored, sensitivePrefix))
+	_, sensitive, err := d.documents.sensitive(ctx, h, withoutPrefix(restored, sensitivePrefix))
 	if err != nil {
 		return err
 	}
 	objects = append(objects, d.layout.secret(d.layout.documentName, sensitive))
 	if !d.layout.hasCloudoguNames {
-		_, normal, err := d.documents.normal(ctx, h, r, withoutPrefix(restored, normalPrefix))
+		_, normal, err := d.documents.normal(ctx, h, withoutPrefix(restored, normalPrefix))
 		if err != nil {
 			return err
 		}

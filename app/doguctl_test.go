@@ -42,6 +42,21 @@ func (s *site) file(name, at string) string {
 	}
 }
 
+// projected returns the files in the configuration's folder that come from ConfigMaps, less the public key.
+func (s *site) projected(name string) map[string]string {
+	found := map[string]string{}
+	volume, _ := volumeAt(s.pod(name), "/etc/app-config")
+	for _, source := range volume.Projected.Sources {
+		if from := source.ConfigMap; from != nil {
+			for _, item := range from.Items {
+				found[item.Path] = fixture.Get(s.Env, from.Name, &corev1.ConfigMap{}).Data[item.Key]
+			}
+		}
+	}
+	delete(found, "public.pem")
+	return found
+}
+
 func volumeAt(pod corev1.PodSpec, at string) (corev1.Volume, corev1.VolumeMount) {
 	for _, mount := range pod.Containers[0].VolumeMounts {
 		for _, volume := range pod.Volumes {
@@ -129,22 +144,39 @@ func TestHealthFollowsTheDependency(t *testing.T) {
 	assert.Equal(t, map[string]string{"db": ""}, fixture.Get(s.Env, "wiki-dogu-health", &corev1.ConfigMap{}).Data)
 }
 
-func TestDefaultsYieldToEveryoneAndFollowTheVersion(t *testing.T) {
-	s := newSite(t, descriptor("wiki", "1", defaults), descriptor("wiki", "2", strings.NewReplacer("WARN", "INFO", "25", "26").Replace(defaults)))
+func TestDefaultsHideNoValueAndFollowTheVersion(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "1", defaults), descriptor("wiki", "2", strings.Replace(defaults, "WARN", "INFO", 1)))
 	s.Deploy(s.app("wiki", at("1")))
-	assert.Equal(t, map[string]string{"logging/root": "WARN", "port": "25", "container_config/memory_request": "1g"}, s.settings("wiki", normal))
-	assert.Equal(t, map[string]string{"salt": "pepper"}, s.settings("wiki", sensitive))
-	assert.Contains(t, s.mounted("wiki"), "logging/root")
+	assert.Empty(t, s.settings("wiki", normal))
+	assert.Empty(t, s.settings("wiki", sensitive))
+	assert.Equal(t, map[string]string{"logging/root": "WARN", "port": "25", "container_config/memory_request": "1g"}, s.projected("wiki"))
 	assert.Equal(t, "1Gi", s.pod("wiki").Containers[0].Resources.Requests.Memory().String())
 
-	s.editDocument("wiki", strings.Replace(s.file("wiki", normal), `"25"`, "587", 1))
+	s.editDocument("wiki", "port: 587")
 	s.Deploy(s.app("wiki", at("2"), configured(map[string]string{"container_config/memory_limit": "512m"})))
-	assert.Equal(t, map[string]string{"logging/root": "INFO", "port": "587", "container_config/memory_limit": "512m"}, s.settings("wiki", normal))
+	assert.Equal(t, map[string]string{"port": "587", "container_config/memory_limit": "512m"}, s.settings("wiki", normal))
+	assert.Equal(t, "INFO", s.projected("wiki")["logging/root"])
 	assert.Empty(t, s.pod("wiki").Containers[0].Resources.Requests, "the default is above the limit")
 
 	s.Deploy(s.app("wiki", configured(map[string]string{"logging": "off", "port": "1"})))
-	assert.Equal(t, map[string]string{"logging": "off", "port": "1", "container_config/memory_request": "1g"}, s.settings("wiki", normal))
+	assert.Equal(t, map[string]string{"logging": "off", "port": "1"}, s.settings("wiki", normal))
 	assert.NotContains(t, s.mounted("wiki"), "logging/root")
+}
+
+func TestOnlyASlashNests(t *testing.T) {
+	for name, store := range map[string]app.Store{"default store": nil, "another store": renamed{}} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, descriptor("ci", "1", `"Configuration": [{"Name": "x.y", "Default": "dot"}, {"Name": "x/y", "Default": "slash"}]`))
+			s.Create(&corev1.Secret{ObjectMeta: fixture.Meta("", "ci-secrets"), StringData: map[string]string{"ldap.bind..password": "from-setup"}})
+			config := map[string]string{"more.plugins": "git", "more/plugins": "svn", "claim/once.timestamp": "1", "config.yaml": "a name like any other"}
+			s.Deploy(s.app("ci", configured(config), func(v *app.Values) { v.Store = store }))
+
+			assert.Equal(t, config, s.settings("ci", normal))
+			assert.Equal(t, map[string]string{"ldap/bind.password": "from-setup"}, s.settings("ci", sensitive))
+			assert.Subset(t, s.projected("ci"), config)
+			assert.Subset(t, s.projected("ci"), map[string]string{"x.y": "dot", "x/y": "slash"})
+		})
+	}
 }
 
 func TestEditsToTheDocumentsStayAndTravel(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -49,19 +50,29 @@ func configProjection(ctx context.Context, h *kube.Handle, l *layout, r *release
 func (r *release) flatDefaults() kube.Data {
 	data := kube.Data{}
 	for _, path := range slices.Sorted(maps.Keys(r.details.Defaults)) {
-		if key := settings.FlatKey(path); validation.IsConfigMapKey(key) == nil {
+		if key := r.defaultKey(path); validation.IsConfigMapKey(key) == nil {
 			data[key] = r.details.Defaults[path]
 		}
 	}
 	return data
 }
 
+// defaultKey doubles a path's dots only where two defaults would share a key.
+func (r *release) defaultKey(path string) string {
+	for other := range r.details.Defaults {
+		if strings.Contains(path, ".") && other != path && settings.FlatKey(other) == settings.FlatKey(path) {
+			return settings.KeyOf(path)
+		}
+	}
+	return settings.FlatKey(path)
+}
+
 func defaultsProjection(configMap string, r *release, taken settings.Entries) []corev1.VolumeProjection {
 	var items []corev1.KeyToPath
 	stored := r.flatDefaults()
-	for _, file := range slices.Sorted(maps.Keys(settings.Overlay(settings.CompatibleDefaults(r.details.Defaults, taken), taken))) {
-		if _, isTaken := taken[file]; !isTaken && stored[settings.FlatKey(file)] != nil {
-			items = append(items, corev1.KeyToPath{Key: settings.FlatKey(file), Path: file})
+	for _, file := range slices.Sorted(maps.Keys(settings.WithDefaults(r.details.Defaults, taken))) {
+		if _, isTaken := taken[file]; !isTaken && stored[r.defaultKey(file)] != nil {
+			items = append(items, corev1.KeyToPath{Key: r.defaultKey(file), Path: file})
 		}
 	}
 	if items == nil {

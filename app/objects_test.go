@@ -129,7 +129,10 @@ func TestBadImageIsRefusedBeforeAnyWrite(t *testing.T) {
 func TestBadConfigIsRefusedBeforeAnyWrite(t *testing.T) {
 	s := newSite(t, descriptor("wiki", "1"))
 	for want, config := range map[string]map[string]string{
-		`"a.b" is not a path`:          {"a.b": ""},
+		`"a b" is not a path`:          {"a b": ""},
+		`"a/.b" is not a path`:         {"a/.b": ""},
+		`cannot keep "public.pem"`:     {"public.pem": ""},
+		`cannot keep "public/pem"`:     {"public/pem": ""},
 		`"a" cannot have a value`:      {"a": "", "a/b": ""},
 		`memory_limit: "0.5m"`:         {"container_config/memory_limit": "0.5m"},
 		`cpu_core_limit: "1e99999999"`: {"container_config/cpu_core_limit": "1e99999999"},

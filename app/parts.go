@@ -40,7 +40,7 @@ func declareParts(s *kube.Scope, l *layout, v *Values) *parts {
 	p.bareWorkload = workloads.declare(l.policy.For(deploymentNamed(l.name)), nil, nil)
 	p.request = (&request{layout: l, values: v, releases: releases, dependencies: &dependencies{layout: l, client: v.Client}, dependants: guard}).declare(s)
 	p.registration = (&registration{layout: l, releases: releases}).declare(s)
-	p.config = (&configuration{layout: l, values: v, releases: releases, keys: keys, documents: documents}).declare(s)
+	p.config = (&configuration{layout: l, values: v, keys: keys, documents: documents}).declare(s)
 	p.doguctl = (&doguctl{layout: l, releases: releases, documents: documents}).declare(s)
 	p.accounts = (&accounts{scope: s, layout: l, values: v, releases: releases, dependants: guard}).declare()
 

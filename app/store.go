@@ -38,17 +38,22 @@ type Store interface {
 }
 
 // FlatStore is the default [Store]. Its objects are named "<app>-<section>", and have a key for each entry:
-// the path, with dots for slashes. The application finds each entry as a file at its path.
+// the path, with a dot for a slash. In the configuration and the set-up secrets, a dot in a name is doubled.
+// The application finds each entry as a file at its path.
 type FlatStore struct{}
 
 // Name implements [Store].
 func (FlatStore) Name(app string, section Section) string { return app + "-" + string(section) }
 
 // Encode implements [Store].
-func (FlatStore) Encode(_ Section, entries map[string][]byte) (map[string][]byte, error) {
+func (FlatStore) Encode(section Section, entries map[string][]byte) (map[string][]byte, error) {
 	data := make(map[string][]byte, len(entries))
 	for path, value := range entries {
-		data[settings.FlatKey(path)] = value
+		if section == SectionSetup || section == SectionConfig && path != publicKeyEntry {
+			data[settings.KeyOf(path)] = value
+		} else {
+			data[settings.FlatKey(path)] = value
+		}
 	}
 	return data, nil
 }
@@ -71,6 +76,6 @@ func (FlatStore) File(section Section, key string) string {
 		// A provider's own keys may have dots.
 		return strings.Replace(key, ".", "/", 1)
 	default:
-		return strings.ReplaceAll(key, ".", "/")
+		return settings.PathOf(key)
 	}
 }

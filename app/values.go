@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -42,7 +41,7 @@ type Values struct {
 	Client Client
 
 	// Config is the application's configuration, by paths such as "container_config/memory_limit".
-	// A path has no dots. Values are not secret, and win over the descriptor's defaults.
+	// Only a slash nests: a name may have dots. Values are not secret, and win over the descriptor's defaults.
 	Config map[string]string
 	// TimeZone is the container's TZ, such as "Europe/Berlin". The default is the image's, or else UTC.
 	TimeZone string
@@ -125,13 +124,31 @@ func (v *Values) check(namespace string) error {
 
 func (v *Values) checkConfig() error {
 	for _, path := range slices.Sorted(maps.Keys(v.Config)) {
-		if strings.Contains(path, ".") || validation.IsConfigMapKey(settings.FlatKey(path)) != nil {
-			return component.Invalid("Config", "%q is not a path of letters, digits, - and _", path)
+		if err := v.checkConfigPath(path); err != nil {
+			return err
 		}
 	}
 	_, err := settings.Resources(v.config())
 	if err = cmp.Or(settings.CheckPaths(v.config()), err); err != nil {
 		return component.Invalid("Config", "%w", err)
+	}
+	return nil
+}
+
+func (v *Values) checkConfigPath(path string) error {
+	if validation.IsConfigMapKey(settings.KeyOf(path)) != nil || settings.PathOf(settings.KeyOf(path)) != path {
+		return component.Invalid("Config", "%q is not a path of names with letters, digits, -, _ and, after the first character, dots", path)
+	}
+	entry := settings.Entries{path: []byte(v.Config[path])}
+	data, err := v.Store.Encode(SectionConfig, entry)
+	if err == nil {
+		entry, err = v.Store.Decode(SectionConfig, data)
+	}
+	if err != nil {
+		return component.Invalid("Config", "Store refuses %q: %w", path, err)
+	}
+	if _, found := entry[path]; !found || path == publicKeyEntry {
+		return component.Invalid("Config", "Store cannot keep %q apart from other entries, such as the public key", path)
 	}
 	return nil
 }

@@ -89,11 +89,11 @@ func (w *workloadBuilder) podState(ctx context.Context, h *kube.Handle, r *relea
 	if s.Config, err = configProjection(ctx, h, w.layout, r); err != nil {
 		return s, err
 	}
-	config, _, err := w.documents.normal(ctx, h, r, nil)
+	config, _, err := w.documents.normal(ctx, h, nil)
 	if err != nil {
 		return s, err
 	}
-	if s.Resources, err = settings.Resources(config); err != nil {
+	if s.Resources, err = settings.Resources(settings.WithDefaults(r.details.Defaults, config)); err != nil {
 		return s, component.Invalid(w.layout.section(SectionConfig).String(), "%w", err)
 	}
 	if len(r.Volumes) > 0 {

@@ -33,8 +33,9 @@ type Details struct {
 	// ConfigMaps has, by index, the volumes that are a ConfigMap.
 	ConfigMaps map[int]string
 	// Ephemeral has the volumes whose NeedsBackup is false. One that does not say may hold data.
-	Ephemeral                   map[int]bool
-	Defaults, SensitiveDefaults settings.Entries
+	Ephemeral map[int]bool
+	// Defaults are those of the settings that are neither global nor encrypted.
+	Defaults settings.Entries
 }
 
 type detailsJSON struct {
@@ -111,21 +112,15 @@ func (c volumeClientJSON) configMap() (string, error) {
 	return params.Content.Name, check.Name("Content.Name", params.Content.Name, validation.DNS1123SubdomainMaxLength)
 }
 
-// setDefaults leaves out global settings, since the global configuration is not the application's to write.
 func (d *Details) setDefaults(configuration []settingJSON) error {
-	d.Defaults, d.SensitiveDefaults = settings.Entries{}, settings.Entries{}
+	d.Defaults = settings.Entries{}
 	for _, setting := range configuration {
-		value, path := setting.Default, strings.Trim(setting.Name, "/")
-		switch {
-		case value == "" || setting.Global:
-		case setting.Encrypted:
-			d.SensitiveDefaults[path] = []byte(value)
-		default:
-			d.Defaults[path] = []byte(value)
+		if setting.Default != "" && !setting.Global && !setting.Encrypted {
+			d.Defaults[strings.Trim(setting.Name, "/")] = []byte(setting.Default)
 		}
 	}
 	_, err := settings.Resources(d.Defaults)
-	if err = cmp.Or(err, settings.CheckPaths(d.Defaults), settings.CheckPaths(d.SensitiveDefaults)); err != nil {
+	if err = cmp.Or(err, settings.CheckPaths(d.Defaults)); err != nil {
 		return component.Invalid("Configuration", "%w", err)
 	}
 	return nil

@@ -40,14 +40,14 @@ func OthersEntries(data map[string][]byte) (Entries, error) {
 }
 
 // MergeDocument returns the entries of the document that follows the one in data, and its two keys.
-// deploykit's entries win over those of others, and those win over the defaults.
-func MergeDocument(data map[string][]byte, defaults, ours Entries) (Entries, map[string][]byte, error) {
+// deploykit's entries win over those of others. Defaults do not belong here: doguctl reads them from the
+// descriptor, and in a document they would hide what the application has stored itself.
+func MergeDocument(data map[string][]byte, ours Entries) (Entries, map[string][]byte, error) {
 	others, err := OthersEntries(data)
 	if err != nil {
 		return nil, nil, err
 	}
-	given := Overlay(others, ours)
-	all := Overlay(CompatibleDefaults(defaults, given), given)
+	all := Overlay(others, ours)
 	derived := map[string]string{}
 	for path, value := range all {
 		if theirs, found := others[path]; !found || !bytes.Equal(theirs, value) {

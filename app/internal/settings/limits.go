@@ -52,8 +52,9 @@ func setResource(resources *corev1.ResourceRequirements, name corev1.ResourceNam
 	return nil
 }
 
-// CompatibleDefaults leaves out a request that is above a given limit, and a limit that is below a given request.
-func CompatibleDefaults(defaults, given Entries) Entries {
+// WithDefaults returns given, and the defaults that fit beside it. A default request above a given limit does
+// not fit, and neither does a default limit below a given request.
+func WithDefaults(defaults, given Entries) Entries {
 	all, compatible := Overlay(defaults, given), maps.Clone(defaults)
 	for name, stem := range resourceStems {
 		trial := corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}
@@ -62,7 +63,7 @@ func CompatibleDefaults(defaults, given Entries) Entries {
 			delete(compatible, stem+"_request")
 		}
 	}
-	return compatible
+	return Overlay(compatible, given)
 }
 
 func setAmount(list corev1.ResourceList, name corev1.ResourceName, config Entries, path string) error {

@@ -14,7 +14,18 @@ import (
 // Entries are values by paths such as "container_config/memory_limit".
 type Entries = map[string][]byte
 
-// FlatKey returns a path as a key of a ConfigMap or Secret.
+var (
+	toKey  = strings.NewReplacer(".", "..", "/", ".")
+	toPath = strings.NewReplacer("..", ".", ".", "/")
+)
+
+// KeyOf returns a path as a key of a ConfigMap or Secret: a slash becomes a dot, and a dot two.
+func KeyOf(path string) string { return toKey.Replace(path) }
+
+// PathOf reverses [KeyOf], unless a name in the path starts with a dot.
+func PathOf(key string) string { return toPath.Replace(key) }
+
+// FlatKey returns a path as a key in which dots and slashes look alike.
 func FlatKey(path string) string { return strings.ReplaceAll(path, "/", ".") }
 
 // Overlay returns upper, and those of lower that leave room for it: a path is a value or a folder.

@@ -40,15 +40,22 @@ func TestPathsThatFitNoFolderAreRefused(t *testing.T) {
 	}
 }
 
-func TestAnEditWinsOverDefaultsButNotOverOurs(t *testing.T) {
-	_, data, err := settings.MergeDocument(nil, entries("edited=default followed=old"), entries("ours=1"))
+func TestAnEditStaysButDoesNotWinOverOurs(t *testing.T) {
+	_, data, err := settings.MergeDocument(nil, entries("edited=old dropped=old ours=1"))
 	require.NoError(t, err)
-	data[settings.DocumentKey] = []byte("{edited: theirs, followed: old, ours: theirs, added: theirs}")
+	data[settings.DocumentKey] = []byte("{edited: theirs, dropped: old, ours: theirs, added: theirs}")
 
-	all, next, err := settings.MergeDocument(data, entries("edited=default followed=new"), entries("ours=1"))
+	all, next, err := settings.MergeDocument(data, entries("ours=1"))
 	require.NoError(t, err)
-	assert.Equal(t, entries("edited=theirs followed=new ours=1 added=theirs"), all)
+	assert.Equal(t, entries("edited=theirs ours=1 added=theirs"), all)
 	others, err := settings.OthersEntries(next)
 	require.NoError(t, err)
 	assert.Equal(t, entries("edited=theirs added=theirs"), others)
+}
+
+func TestKeysTellDotsFromSlashes(t *testing.T) {
+	for path, key := range map[string]string{"a/b": "a.b", "a.b": "a..b", "a/b.c/d": "a.b..c.d", "a..b": "a....b"} {
+		assert.Equal(t, key, settings.KeyOf(path))
+		assert.Equal(t, path, settings.PathOf(key))
+	}
 }
