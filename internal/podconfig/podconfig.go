@@ -15,6 +15,7 @@ import (
 
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Source is a ConfigMap or Secret in the pod's namespace.
@@ -80,8 +81,12 @@ func Items(content fields.Map, list string) (items []fields.Map) {
 }
 
 // Digest identifies the data of a ConfigMap or Secret. After an @ it has the expiry of the certificate
-// in tls.crt, if there is one. It is stored, and so must never change.
+// in tls.crt, if there is one. It is stored, and so must never change. It is empty for a ConfigMap that restarts no pod.
 func Digest(source fields.Map) string {
+	metadata, _ := source["metadata"].(fields.Map)
+	if annotations, _ := metadata["annotations"].(fields.Map); source["kind"] == "ConfigMap" && annotations[stored.NoRestartAnnotation] == "true" {
+		return ""
+	}
 	parts := make([]string, 2)
 	for i, field := range [...]string{"data", "binaryData"} {
 		if entries, _ := source[field].(fields.Map); len(entries) > 0 {

@@ -25,6 +25,9 @@ const (
 // with, and on the pod template that of the latest restart. A sidecar's has a dash and its component's ID after this name.
 const ConfigAnnotation = "deploykit.io/config"
 
+// NoRestartAnnotation marks a ConfigMap that its pods read anew each time, so that a change of it restarts none.
+const NoRestartAnnotation = "deploykit.io/no-restart"
+
 // The annotations on Jobs and on a chart's hooks.
 const (
 	// JobSpecAnnotation identifies the spec that a Job among a component's objects was created for.
