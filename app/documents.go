@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
@@ -54,6 +55,20 @@ func (d *documents) sensitive(ctx context.Context, h *kube.Handle, restored kube
 		return nil, nil, err
 	}
 	return nextDocument(ctx, h, d.layout.secret(d.layout.documentName, nil), restored, settings.Overlay(setup, accounts))
+}
+
+// digest identifies all that a start script can read: these two documents, and the global one.
+func (d *documents) digest(ctx context.Context, h *kube.Handle) (string, error) {
+	normal, _, err := d.normal(ctx, h, nil)
+	if err != nil {
+		return "", err
+	}
+	sensitive, _, err := d.sensitive(ctx, h, nil)
+	if err != nil {
+		return "", err
+	}
+	global, err := readConfigMap(ctx, h, pod.GlobalConfigName)
+	return settings.Digest(normal, sensitive, settings.EntriesOf(global)), err
 }
 
 // nextDocument is [settings.MergeDocument] for the object that live names, or for the restored data if that has none.

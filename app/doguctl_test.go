@@ -7,14 +7,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/deploykit/deploykit/app"
 	"github.com/deploykit/deploykit/app/apptest"
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
@@ -102,7 +100,7 @@ func TestPodHasWhatDoguctlReads(t *testing.T) {
 	for name, store := range map[string]app.Store{"default store": nil, "another store": renamed{}} {
 		t.Run(name, func(t *testing.T) {
 			wiki := descriptor("wiki", "1.2-3", consumes, `"OptionalDependencies": ["mail"]`)
-			s := newSite(t, descriptor("db", "7", provides), wiki)
+			s := newSite(t, descriptor("db", "7", provides, `"HealthChecks": [{"Type": "state"}]`), wiki)
 			s.Create(fixture.ConfigMap("global-config", "config.yaml", "fqdn: example.com"))
 			s.Create(&corev1.Secret{ObjectMeta: fixture.Meta("", "wiki-secrets"), StringData: map[string]string{"admin.password": "from-setup"}})
 			config := map[string]string{"a/on": "yes", "a/010": "1.0", "no": "", "b/c/d": "\n\t two: lines \n", "null": "~"}
@@ -132,16 +130,6 @@ func TestPodHasWhatDoguctlReads(t *testing.T) {
 			assert.Empty(t, s.Tap.Writes())
 		})
 	}
-}
-
-func TestHealthFollowsTheDependency(t *testing.T) {
-	s := withConsumer(t)
-	cp.Script(s.Namespace, "db", deploytest.Behavior{Running: true})
-	s.Delete("db", &appsv1.Deployment{})
-	s.Restart()
-	require.Error(t, s.step(s.app("db")))
-	s.Deploy(s.app("wiki"))
-	assert.Equal(t, map[string]string{"db": ""}, fixture.Get(s.Env, "wiki-dogu-health", &corev1.ConfigMap{}).Data)
 }
 
 func TestDefaultsHideNoValueAndFollowTheVersion(t *testing.T) {

@@ -28,7 +28,7 @@ type layout struct {
 	hasCloudoguNames bool
 
 	keysName, handoverName, overrideName, imageCopyName string
-	documentName, healthName, defaultsName              string
+	documentName, defaultsName                          string
 }
 
 func newLayout(namespace string, v *Values) *layout {
@@ -37,7 +37,7 @@ func newLayout(namespace string, v *Values) *layout {
 	l := &layout{
 		namespace: namespace, name: name, store: v.Store, policy: v.Policy,
 		keysName: name + "-private", handoverName: name + "-secrets", overrideName: name + "-descriptor", imageCopyName: name + "-dogu-image",
-		documentName: name + "-doguctl", healthName: name + "-dogu-health", defaultsName: name + "-dogu-defaults",
+		documentName: name + "-doguctl", defaultsName: name + "-dogu-defaults",
 	}
 	_, isFlat := v.Store.(FlatStore)
 	l.hasCloudoguNames = isFlat && !slices.ContainsFunc([]string{settings.DocumentKey, settings.DerivedKey}, func(key string) bool {

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -69,11 +70,21 @@ func withData(v *app.Values) { v.Policy.Keep = kube.KeepNever }
 
 // app starts a new pass of the named application.
 func (s *site) app(name string, options ...option) *app.App {
+	return s.appIn(s.Cluster.Scope(s.Namespace, name), name, options...)
+}
+
+// held is app while no restart is allowed.
+func (s *site) held(name string, options ...option) *app.App {
+	closed := kube.WithRestartGate(func(context.Context, kube.Restart) error { return component.Pending("Closed", "not now") })
+	return s.appIn(s.Cluster.Scope(s.Namespace, name, closed), name, options...)
+}
+
+func (s *site) appIn(scope *kube.Scope, name string, options ...option) *app.App {
 	v := app.Values{Name: "test/" + name, Source: s.source, Images: s.images, Executor: s.exec, KeyAlgorithm: secret.Ed25519}
 	for _, change := range options {
 		change(&v)
 	}
-	return app.New(s.Cluster.Scope(s.Namespace, name), v)
+	return app.New(scope, v)
 }
 
 func (s *site) step(a *app.App) error { return a.Deploy(component.NonBlocking(s.t.Context())) }

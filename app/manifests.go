@@ -93,7 +93,7 @@ func (m *manifestReader) generatedObjects(r *release) map[string]string {
 		}
 	}
 	take("ConfigMap", m.layout.overrideName, m.layout.section(SectionRequest).name(), m.layout.section(SectionRegistration).name(), m.layout.section(SectionConfig).name(),
-		m.layout.documentName, m.layout.healthName, m.layout.defaultsName, pod.SpecName(m.layout.name))
+		m.layout.documentName, healthName(m.layout.name), m.layout.defaultsName, pod.SpecName(m.layout.name))
 	take("Secret", m.layout.keysName, m.layout.handoverName, m.layout.section(SectionSetup).name(), m.layout.section(SectionAccounts).name(),
 		m.layout.documentName, m.layout.imageCopyName)
 	take("PersistentVolumeClaim", m.layout.name)

@@ -43,8 +43,6 @@ func configMap(name string) string {
 
 func TestObjectsFollowTheDescriptorAndTheImage(t *testing.T) {
 	s := newSite(t, strings.Replace(fullDescriptor, `"Dependencies"`, `"Unused"`, 1))
-	s.Options.Health = alwaysHealthy("Service")
-	s.Restart()
 	s.images["mirror.test/in/wiki:1.2-3"] = app.Image{
 		ExposedPorts: []string{"8080", "9000/tcp", "9001/tcp", "53/udp"},
 		Env:          []string{"SERVICE_8080_TAGS=a, WebApp", "SERVICE_9000_TAGS=webapp", "SERVICE_TAGS=b", "SERVICE_NAME=env", "SERVICE_9000_PASS=/b=c"},

@@ -39,9 +39,10 @@ func declareParts(s *kube.Scope, l *layout, v *Values) *parts {
 	p.bareClaim = claims.declare(false)
 	p.bareWorkload = workloads.declare(l.policy.For(deploymentNamed(l.name)), nil, nil)
 	p.request = (&request{layout: l, values: v, releases: releases, dependencies: &dependencies{layout: l, client: v.Client}, dependants: guard}).declare(s)
-	p.registration = (&registration{layout: l, releases: releases}).declare(s)
+	files := &doguctl{layout: l, releases: releases, documents: documents}
+	p.registration = (&registration{layout: l, releases: releases, doguctl: files}).declare(s)
 	p.config = (&configuration{layout: l, values: v, keys: keys, documents: documents}).declare(s)
-	p.doguctl = (&doguctl{layout: l, releases: releases, documents: documents}).declare(s)
+	p.doguctl = files.declare(s)
 	p.accounts = (&accounts{scope: s, layout: l, values: v, releases: releases, dependants: guard}).declare()
 
 	p.buildClaim, p.buildWorkload = p.withRelease(releases, claims.build), p.withRelease(releases, workloads.build)

@@ -10,6 +10,7 @@ import (
 type registration struct {
 	layout   *layout
 	releases *resolver
+	doguctl  *doguctl
 }
 
 func (g *registration) declare(s *kube.Scope) *kube.Component {
@@ -28,6 +29,12 @@ func (g *registration) register(ctx context.Context, h *kube.Handle) error {
 	r, err := g.releases.resolve(ctx, h, nil)
 	if err != nil {
 		return err
+	}
+	// The pod has started by now. A plan starts none.
+	if !h.Planning() {
+		if err := g.doguctl.reportHealth(ctx, r); err != nil {
+			return err
+		}
 	}
 	stored := kube.Data{}
 	if r.imageCopy != nil {

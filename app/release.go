@@ -125,7 +125,7 @@ func (r *release) deployment(l *layout, v *Values, state pod.State) (*appsv1.Dep
 		HasServiceAccount: slices.ContainsFunc(r.manifests, func(o client.Object) bool {
 			return o.GetObjectKind().GroupVersionKind().Kind == "ServiceAccount" && o.GetName() == l.name
 		}),
-		KeysSecret: l.keysName, HealthConfigMap: l.healthName, Documents: l.documentName,
+		KeysSecret: l.keysName, HealthConfigMap: healthName(l.name), Documents: l.documentName,
 		State: state,
 	})
 }

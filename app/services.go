@@ -10,12 +10,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/internal/manifest"
 	"github.com/deploykit/deploykit/internal/stored"
+	"github.com/deploykit/deploykit/kube"
 )
 
 const (
@@ -75,6 +77,15 @@ func servicesOf(app string, d *descriptor.Descriptor, image *Image) ([]*corev1.S
 		}
 	}
 	return services, nil
+}
+
+// servicePolicy awaits no address for an exposed port, unless the policy has a rule for Services. The application
+// works without one, and a cluster without load balancers would never finish the install.
+func servicePolicy(service *corev1.Service, policy kube.Policy) kube.Policy {
+	if service.Spec.Type == corev1.ServiceTypeLoadBalancer && policy.Health[schema.GroupKind{Kind: "Service"}] == nil {
+		policy.SkipWait = true
+	}
+	return policy
 }
 
 func servicePort(protocol string, port, target int32) corev1.ServicePort {

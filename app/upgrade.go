@@ -7,17 +7,13 @@ import (
 	"fmt"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/deploykit/deploykit/app/internal/descriptor"
+	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
-
-// scriptCopy is where the new image's script is put in the old pod.
-const scriptCopy = "/tmp/deploykit-pre-upgrade"
 
 // upgrader runs an application's upgrade hooks around the change of its objects.
 type upgrader struct {
@@ -38,22 +34,22 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 	if err != nil {
 		return err
 	}
-	if old.IsZero() || h.Planning() {
-		// An upgrade that was called off starts anew next time.
-		if !strings.HasSuffix(note, " "+r.Version.String()) {
+	switch {
+	case h.Planning():
+		return h.Apply(ctx, objects...)
+	case old.IsZero():
+		return u.settle(ctx, h, r, objects, note)
+	}
+
+	from, to := old.String(), r.Version.String()
+	done := func(hook string) string { return hookNote(hook, from, to) }
+	if note != done(descriptor.PreUpgrade) && note != done(descriptor.PostUpgrade) {
+		// The end of an earlier upgrade must not pass for the end of this one.
+		if strings.HasPrefix(note, descriptor.PostUpgrade) {
 			if err := h.SetNote(ctx, stored.AppUpgradeNote, ""); err != nil {
 				return err
 			}
 		}
-		if err := h.Apply(ctx, objects...); err != nil {
-			return err
-		}
-		return u.mark(ctx, h, "")
-	}
-
-	from, to := old.String(), r.Version.String()
-	done := func(hook string) string { return hook + " " + from + " " + to }
-	if note != done(descriptor.PreUpgrade) && note != done(descriptor.PostUpgrade) {
 		if err := u.preUpgrade(ctx, h, r, old); err != nil {
 			return fmt.Errorf("%s from %s to %s: %w", descriptor.PreUpgrade, from, to, err)
 		}
@@ -61,11 +57,7 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 			return err
 		}
 	}
-	if err := u.mark(ctx, h, from); err != nil {
-		return err
-	}
-	// Again, for a Deployment that the apply has created.
-	if err := cmp.Or(h.Apply(ctx, objects...), u.mark(ctx, h, from)); err != nil {
+	if err := u.applyMarked(ctx, h, r, objects, from); err != nil {
 		return err
 	}
 	if command := r.Command(descriptor.PostUpgrade); command != "" && note != done(descriptor.PostUpgrade) {
@@ -76,41 +68,91 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 	if err := h.SetNote(ctx, stored.AppUpgradeNote, done(descriptor.PostUpgrade)); err != nil {
 		return err
 	}
-	return u.mark(ctx, h, "")
+	return u.mark(ctx, h, r, "")
+}
+
+// hookNote says that a hook has succeeded.
+func hookNote(hook, from, to string) string { return hook + " " + from + " " + to }
+
+// settle applies a version that needs no upgrade, and calls off any that is unfinished.
+func (u *upgrader) settle(ctx context.Context, h *kube.Handle, r *release, objects []kube.Desired, note string) error {
+	marked, err := u.isMarked(ctx, h, r)
+	if err != nil {
+		return err
+	}
+	switch {
+	case strings.HasPrefix(note, descriptor.PostUpgrade) && strings.HasSuffix(note, " "+r.Version.String()):
+		err = h.Apply(ctx, objects...)
+	case marked || strings.HasPrefix(note, descriptor.PreUpgrade):
+		err = u.callOff(ctx, h, r, objects)
+	default:
+		// An upgrade whose version never got ready starts anew next time.
+		if err = h.SetNote(ctx, stored.AppUpgradeNote, ""); err == nil {
+			err = h.Apply(ctx, objects...)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return u.mark(ctx, h, r, "")
+}
+
+// callOff ends what a pre-upgrade script has begun. That may have set a flag for which the start script waits, and
+// which only a post-upgrade script clears. Given the same version twice, that script has nothing to migrate.
+func (u *upgrader) callOff(ctx context.Context, h *kube.Handle, r *release, objects []kube.Desired) error {
+	version := r.Version.String()
+	// The mark comes first, since the note may be all that tells of the upgrade.
+	if err := u.mark(ctx, h, r, version); err != nil {
+		return err
+	}
+	if err := h.SetNote(ctx, stored.AppUpgradeNote, ""); err != nil {
+		return err
+	}
+	if err := u.applyMarked(ctx, h, r, objects, version); err != nil {
+		return err
+	}
+	if command := r.Command(descriptor.PostUpgrade); command != "" {
+		if err := u.runHook(ctx, h, r.Version, nil, command, version, version); isPending(err) {
+			return err
+		} else if err != nil && !u.force {
+			return fmt.Errorf("%s of %s, to end an unfinished upgrade (ForceUpgrade goes on without it): %w", descriptor.PostUpgrade, version, err)
+		}
+	}
+	return h.SetNote(ctx, stored.AppUpgradeNote, hookNote(descriptor.PostUpgrade, version, version))
+}
+
+func (u *upgrader) applyMarked(ctx context.Context, h *kube.Handle, r *release, objects []kube.Desired, from string) error {
+	if err := u.mark(ctx, h, r, from); err != nil {
+		return err
+	}
+	// Again, for a Deployment that the apply has created.
+	return cmp.Or(h.Apply(ctx, objects...), u.mark(ctx, h, r, from))
 }
 
 // oldVersion returns the version from which the hooks upgrade, or zero if there are none to run. A tenant can edit
 // the registration, so the Deployment has the last word.
 func (u *upgrader) oldVersion(ctx context.Context, h *kube.Handle, r *release) (Version, error) {
 	installed, err := u.layout.installed(ctx, h, u.layout.name)
-	if err != nil || !r.Replaces(installed) {
+	if err != nil {
 		return Version{}, err
 	}
 	live := deploymentNamed(u.layout.name)
-	if _, err := h.Get(ctx, live); err != nil || !evidenceOn(live).exists() {
-		return installed.Version, err
+	if _, err := h.Get(ctx, live); err != nil {
+		return Version{}, err
 	}
-	old, err := ParseVersion(cmp.Or(live.Annotations[stored.AppUpgradeAnnotation], live.Spec.Template.Labels[stored.AppVersionLabel]))
-	if err != nil {
-		return installed.Version, nil // A patch has taken the label off.
+	marked, running := live.Annotations[stored.AppUpgradeAnnotation], live.Spec.Template.Labels[stored.AppVersionLabel]
+	old, err := ParseVersion(cmp.Or(marked, running))
+	switch awaitsPostUpgrade := err == nil && marked != "" && running == r.Version.String(); {
+	case awaitsPostUpgrade:
+	case !r.Replaces(installed):
+		return Version{}, nil
+	case err != nil || !evidenceOn(live).exists(): // A patch can take the label off.
+		return installed.Version, nil
 	}
 	if old.Compare(r.Version) == 0 {
 		return Version{}, nil
 	}
 	return old, nil
-}
-
-// mark notes on the Deployment the version that it is being upgraded from. An empty one ends the upgrade.
-func (u *upgrader) mark(ctx context.Context, h *kube.Handle, from string) error {
-	live := deploymentNamed(u.layout.name)
-	if presence, err := h.Get(ctx, live); presence != kube.Ours || h.Planning() || live.Annotations[stored.AppUpgradeAnnotation] == from {
-		return err
-	}
-	return h.Patch(ctx, live, func() {
-		if delete(live.Annotations, stored.AppUpgradeAnnotation); from != "" {
-			metav1.SetMetaDataAnnotation(&live.ObjectMeta, stored.AppUpgradeAnnotation, from)
-		}
-	})
 }
 
 func (u *upgrader) preUpgrade(ctx context.Context, h *kube.Handle, r *release, from Version) error {
@@ -123,21 +165,26 @@ func (u *upgrader) preUpgrade(ctx context.Context, h *kube.Handle, r *release, f
 	}
 	running, err := descriptor.ParseVersion(live.Spec.Template.Labels[stored.AppVersionLabel])
 	if err != nil || running.Compare(from) != 0 {
-		if u.force {
+		// The new version is applied only after its script has run.
+		if u.force || err == nil && running.Compare(r.Version) == 0 {
 			return nil
 		}
 		return component.Terminal(errors.New("the Deployment no longer runs the old version: go back to that version first, or set ForceUpgrade"))
 	}
 	// Three commands, so that no shell comes between the caller and the script.
-	err = u.runHook(ctx, h, running, r.preUpgrade, "dd", "of="+scriptCopy)
+	err = u.runHook(ctx, h, running, r.preUpgrade, "dd", "of="+pod.PreUpgradeCopy)
 	if isPending(err) && u.force {
 		return nil
 	}
 	if err == nil {
-		err = u.runHook(ctx, h, running, nil, "chmod", "700", scriptCopy)
+		err = u.runHook(ctx, h, running, nil, "chmod", "700", pod.PreUpgradeCopy)
+	}
+	// Before the script, which may set its flag and then fail.
+	if err == nil {
+		err = u.mark(ctx, h, r, from.String())
 	}
 	if err == nil {
-		err = u.runHook(ctx, h, running, nil, scriptCopy, from.String(), r.Version.String())
+		err = u.runHook(ctx, h, running, nil, pod.PreUpgradeCopy, from.String(), r.Version.String())
 	}
 	return err
 }

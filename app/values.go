@@ -42,6 +42,7 @@ type Values struct {
 
 	// Config is the application's configuration, by paths such as "container_config/memory_limit".
 	// Only a slash nests: a name may have dots. Values are not secret, and win over the descriptor's defaults.
+	// A change restarts the pod.
 	Config map[string]string
 	// TimeZone is the container's TZ, such as "Europe/Berlin". The default is the image's, or else UTC.
 	TimeZone string
@@ -63,8 +64,8 @@ type Values struct {
 
 	// AllowNamespaceChange lets Name move to another namespace of the registry, such as from official to premium.
 	AllowNamespaceChange bool
-	// ForceUpgrade allows a downgrade, a version that does not suit the dependants, and an upgrade whose
-	// pre-upgrade script has no old pod to run in.
+	// ForceUpgrade allows a downgrade, a version that does not suit the dependants, an upgrade whose pre-upgrade
+	// script has no old pod to run in, and going back although the old version's post-upgrade script fails.
 	ForceUpgrade bool
 	// ForceUninstall lets Destroy go on although others depend on the application, or its accounts cannot
 	// be removed.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -62,16 +63,19 @@ func (w *workloadBuilder) build(ctx context.Context, h *kube.Handle, r *release)
 		return nil, err
 	}
 	known.next(r, w.values.AllowDescriptorOverride).putOn(deployment)
+	if err := w.restartForSettings(ctx, h, deployment); err != nil {
+		return nil, err
+	}
 
 	policy := w.layout.policy
 	// The descriptor for doguctl is applied with the pod, so that the two have the same version.
-	spec := w.layout.configMap(pod.SpecName(w.layout.name), kube.Data{"current": []byte(r.Version.String()), r.Version.String(): r.Text})
+	spec := w.layout.configMap(pod.SpecName(w.layout.name), kube.Data{pod.CurrentVersionKey: []byte(r.Version.String()), r.Version.String(): r.Text})
 	objects := policy.For(deployment, spec)
 	if defaults := r.flatDefaults(); len(defaults) > 0 {
 		objects = append(objects, policy.For(w.layout.configMap(w.layout.defaultsName, defaults))...)
 	}
 	for _, service := range r.services {
-		objects = append(objects, policy.For(service)...)
+		objects = append(objects, servicePolicy(service, policy).For(service)...)
 	}
 	for _, object := range r.manifests {
 		// Nobody would take off a finalizer that the image itself sets, so deleting would never finish.
@@ -109,6 +113,17 @@ func (w *workloadBuilder) podState(ctx context.Context, h *kube.Handle, r *relea
 	_, err = h.Get(ctx, live)
 	s.StartupFailures = pod.StartupFailures(r.Descriptor, r.details, installed, live)
 	return s, err
+}
+
+func (w *workloadBuilder) restartForSettings(ctx context.Context, h *kube.Handle, wanted *appsv1.Deployment) error {
+	digest, err := w.documents.digest(ctx, h)
+	if err != nil {
+		return err
+	}
+	live := deploymentNamed(w.layout.name)
+	_, err = h.Get(ctx, live)
+	pod.RestartForSettings(wanted, live, digest)
+	return err
 }
 
 func (w *workloadBuilder) scaleToZero(ctx context.Context, h *kube.Handle) error {

@@ -10,8 +10,11 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/deploykit/deploykit/app"
 	"github.com/deploykit/deploykit/app/internal/descriptor"
+	"github.com/deploykit/deploykit/app/internal/pod"
 )
 
 // Source is an [app.Source] that serves these dogu.json files.
@@ -56,8 +59,9 @@ type Executor struct {
 	// and the password "apptest-password".
 	Run func(app.Command) ([]byte, error)
 
-	mu       sync.Mutex
-	commands []app.Command
+	mu        sync.Mutex
+	commands  []app.Command
+	upgrading map[types.NamespacedName]bool
 }
 
 // Exec records the command, and calls Run.
@@ -68,6 +72,44 @@ func (e *Executor) Exec(ctx context.Context, c app.Command) ([]byte, error) {
 	e.mu.Lock()
 	e.commands = append(e.commands, c)
 	e.mu.Unlock()
+
+	output, err := e.result(c)
+	switch {
+	case len(c.Args) > 0 && c.Args[0] == pod.PreUpgradeCopy:
+		e.setUpgrading(c, true)
+	case isUpgradeHook(c) && err == nil:
+		e.setUpgrading(c, false)
+	}
+	return output, err
+}
+
+// isUpgradeHook knows one by its two versions. Unlike the command for an account, it needs no ready pod.
+func isUpgradeHook(c app.Command) bool {
+	return c.AllowUnready && len(c.Args) == 3 && !slices.ContainsFunc(c.Args[1:], func(arg string) bool {
+		_, err := app.ParseVersion(arg)
+		return err != nil
+	})
+}
+
+func (e *Executor) setUpgrading(c app.Command, upgrading bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.upgrading == nil {
+		e.upgrading = map[types.NamespacedName]bool{}
+	}
+	e.upgrading[types.NamespacedName{Namespace: c.Namespace, Name: c.Container}] = upgrading
+}
+
+// Upgrading reports whether the start script of the application with that simple name would wait, as those of
+// PostgreSQL and Redmine do: a pre-upgrade script has run, even if it failed, and no post-upgrade script has
+// succeeded since.
+func (e *Executor) Upgrading(namespace, name string) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.upgrading[types.NamespacedName{Namespace: namespace, Name: name}]
+}
+
+func (e *Executor) result(c app.Command) ([]byte, error) {
 	if e.Run != nil {
 		return e.Run(c)
 	}

@@ -12,13 +12,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/app"
 	"github.com/deploykit/deploykit/app/apptest"
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/deploytest"
-	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
@@ -32,9 +30,6 @@ func TestRealDescriptorsInstallFromAMirrorAndUninstall(t *testing.T) {
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, cp.Stop()) })
 	e := fixture.NewSerial(t, cp)
-	// Nothing gives a LoadBalancer an address here.
-	e.Options.Health = health.Checks{{Kind: "Service"}: func(*unstructured.Unstructured) health.Status { return health.Status{State: health.Healthy} }}
-	e.Restart()
 
 	s, reader := start(t)
 	executor := &apptest.Executor{}

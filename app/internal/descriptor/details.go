@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,9 +38,8 @@ type Details struct {
 }
 
 type detailsJSON struct {
-	HealthChecks []stateCheckJSON
-	HealthCheck  stateCheckJSON
-	Security     struct {
+	healthJSON
+	Security struct {
 		RunAsNonRoot, ReadOnlyRootFileSystem bool
 		Capabilities                         struct{ Drop, Add []string }
 	}
@@ -50,6 +48,11 @@ type detailsJSON struct {
 		Clients     []volumeClientJSON
 	}
 	Configuration []settingJSON
+}
+
+type healthJSON struct {
+	HealthChecks []stateCheckJSON
+	HealthCheck  stateCheckJSON
 }
 
 type stateCheckJSON struct{ Type, State string }
@@ -74,11 +77,7 @@ func (d *Descriptor) Details() (Details, error) {
 	}
 	read := Details{
 		RunAsNonRoot: file.Security.RunAsNonRoot, ReadOnlyRootFS: file.Security.ReadOnlyRootFileSystem,
-		ConfigMaps: map[int]string{}, Ephemeral: map[int]bool{},
-	}
-	checks := slices.Concat(file.HealthChecks, []stateCheckJSON{file.HealthCheck})
-	if i := slices.IndexFunc(checks, func(c stateCheckJSON) bool { return strings.EqualFold(c.Type, "state") }); i >= 0 {
-		read.ReadyState = cmp.Or(checks[i].State, Ready)
+		ReadyState: ReadyStateOf(d.Text), ConfigMaps: map[int]string{}, Ephemeral: map[int]bool{},
 	}
 	var err error
 	if read.Capabilities, err = capabilities(file.Security.Capabilities.Drop, file.Security.Capabilities.Add); err != nil {
@@ -96,6 +95,20 @@ func (d *Descriptor) Details() (Details, error) {
 		}
 	}
 	return read, read.setDefaults(file.Configuration)
+}
+
+// ReadyStateOf returns [Details.ReadyState] from a descriptor's JSON. One that cannot be read has none.
+func ReadyStateOf(text []byte) string {
+	var file healthJSON
+	if json.Unmarshal(text, &file) != nil {
+		return ""
+	}
+	for _, check := range append(file.HealthChecks, file.HealthCheck) {
+		if strings.EqualFold(check.Type, "state") {
+			return cmp.Or(check.State, Ready)
+		}
+	}
+	return ""
 }
 
 func (c volumeClientJSON) configMap() (string, error) {

@@ -18,6 +18,8 @@ import (
 )
 
 const (
+	// PreUpgradeCopy is where the new image's script is put in the old pod.
+	PreUpgradeCopy = "/tmp/deploykit-pre-upgrade"
 
 	// TimeZoneVariable is the variable with the container's time zone.
 	TimeZoneVariable = "TZ"
@@ -40,7 +42,7 @@ type Values struct {
 	// HasServiceAccount says that the image's manifests have a ServiceAccount of the application's name.
 	HasServiceAccount bool
 
-	// KeysSecret has the private key, and HealthConfigMap the dependencies' health. Documents names both the
+	// KeysSecret has the private key, and HealthConfigMap the applications' health. Documents names both the
 	// ConfigMap and the Secret with doguctl's documents.
 	KeysSecret, HealthConfigMap, Documents string
 

@@ -8,7 +8,12 @@ import (
 	"github.com/deploykit/deploykit/app/internal/settings"
 )
 
-const globalConfigName = "global-config"
+const (
+	// GlobalConfigName is the ConfigMap with the settings of all applications.
+	GlobalConfigName = "global-config"
+	// CurrentVersionKey has, in the ConfigMap of [SpecName], the version. That is also the key of the descriptor.
+	CurrentVersionKey = "current"
+)
 
 // SpecName returns the name of the ConfigMap in which doguctl finds an application's descriptor.
 func SpecName(app string) string { return "dogu-spec-" + app }
@@ -23,7 +28,7 @@ func (v *Values) addDoguctlMounts(pod *corev1.PodSpec) {
 	add("ces-sensitive", "/etc/ces/config/sensitive", corev1.VolumeSource{
 		Secret: &corev1.SecretVolumeSource{SecretName: v.Documents, Items: []corev1.KeyToPath{document}},
 	})
-	add("ces-global", "/etc/ces/config/global", configMapSource(globalConfigName, new(true)))
+	add("ces-global", "/etc/ces/config/global", configMapSource(GlobalConfigName, new(true)))
 	add("ces-health", "/etc/ces/health", configMapSource(v.HealthConfigMap, nil))
 	add("ces-state", "/var/ces/state", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	for _, name := range append([]string{v.Name}, v.Descriptor.Related()...) {

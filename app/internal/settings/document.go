@@ -65,6 +65,21 @@ func MergeDocument(data map[string][]byte, ours Entries) (Entries, map[string][]
 	return all, next, err
 }
 
+// EntriesOf returns the entries of the document in data. A document that cannot be read is one entry, its text.
+func EntriesOf(data map[string][]byte) Entries {
+	all, err := decodeDocument(data[DocumentKey])
+	if err != nil {
+		return Entries{DocumentKey: data[DocumentKey]}
+	}
+	return all
+}
+
+// Digest identifies the entries of some configurations.
+func Digest(configurations ...Entries) string {
+	text, _ := json.Marshal(configurations) // Strings and bytes cannot fail.
+	return names.Digest(string(text))
+}
+
 // documentNode is a map, or a value.
 type documentNode struct {
 	children map[string]*documentNode
