@@ -20,7 +20,10 @@ const (
 )
 
 // documents works out the two config.yaml that doguctl reads, from the sections and from what others have added.
-type documents struct{ layout *layout }
+type documents struct {
+	layout *layout
+	values *Values
+}
 
 // separate returns the objects that hold nothing but a document, by their prefix in a state.
 func (d *documents) separate() map[string]client.Object {
@@ -36,7 +39,8 @@ func (d *documents) normal(ctx context.Context, h *kube.Handle, restored kube.Da
 	if err != nil {
 		return nil, nil, err
 	}
-	return d.normalFor(ctx, h, config, restored)
+	// In a plan, the section does not have the values yet.
+	return d.normalFor(ctx, h, settings.Overlay(config, d.values.config()), restored)
 }
 
 // normalFor leaves out the public key, which doguctl has no use for.

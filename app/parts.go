@@ -26,7 +26,7 @@ func declareParts(s *kube.Scope, l *layout, v *Values) *parts {
 		images:      &imageFinder{scope: s, layout: l, values: v},
 	}
 	guard := &dependantGuard{layout: l, values: v}
-	documents := &documents{layout: l}
+	documents := &documents{layout: l, values: v}
 	claims := &claimBuilder{scope: s, layout: l, claim: v.Claim}
 	workloads := &workloadBuilder{
 		scope: s, layout: l, values: v, documents: documents, claims: claims,

@@ -76,3 +76,11 @@ func TestAPodWithoutADigestRestartsOnlyForTheNextChange(t *testing.T) {
 	assert.False(t, s.restarts(changed))
 	assert.Empty(t, s.Tap.Writes())
 }
+
+func TestAPlanShowsTheRestartForASetting(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "1"))
+	s.Deploy(s.app("wiki", configured(map[string]string{"title": "old"})))
+	plan, err := s.app("wiki", configured(map[string]string{"title": "new"})).Plan(t.Context())
+	require.NoError(t, err)
+	assert.Contains(t, plan.String(), "Deployment")
+}
