@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/kube"
@@ -19,7 +20,10 @@ const (
 )
 
 // documents works out the two config.yaml that doguctl reads, from the sections and from what others have added.
-type documents struct{ layout *layout }
+type documents struct {
+	layout *layout
+	values *Values
+}
 
 // separate returns the objects that hold nothing but a document, by their prefix in a state.
 func (d *documents) separate() map[string]client.Object {
@@ -30,35 +34,49 @@ func (d *documents) separate() map[string]client.Object {
 	return objects
 }
 
-func (d *documents) normal(ctx context.Context, h *kube.Handle, r *release, restored kube.Data) (settings.Entries, kube.Data, error) {
+func (d *documents) normal(ctx context.Context, h *kube.Handle, restored kube.Data) (settings.Entries, kube.Data, error) {
 	config, _, err := d.layout.section(SectionConfig).read(ctx, h)
 	if err != nil {
 		return nil, nil, err
 	}
-	return d.normalFor(ctx, h, r, config, restored)
+	// In a plan, the section does not have the values yet.
+	return d.normalFor(ctx, h, settings.Overlay(config, d.values.config()), restored)
 }
 
 // normalFor leaves out the public key, which doguctl has no use for.
-func (d *documents) normalFor(ctx context.Context, h *kube.Handle, r *release, config settings.Entries, restored kube.Data) (settings.Entries, kube.Data, error) {
+func (d *documents) normalFor(ctx context.Context, h *kube.Handle, config settings.Entries, restored kube.Data) (settings.Entries, kube.Data, error) {
 	delete(config, publicKeyEntry)
-	return nextDocument(ctx, h, d.layout.configMap(d.layout.documentName, nil), restored, r.details.Defaults, config)
+	return nextDocument(ctx, h, d.layout.configMap(d.layout.documentName, nil), restored, config)
 }
 
-func (d *documents) sensitive(ctx context.Context, h *kube.Handle, r *release, restored kube.Data) (kube.Data, error) {
+func (d *documents) sensitive(ctx context.Context, h *kube.Handle, restored kube.Data) (settings.Entries, kube.Data, error) {
 	setup, _, err := d.layout.section(SectionSetup).read(ctx, h)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	accounts, _, err := d.layout.section(SectionAccounts).read(ctx, h)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	_, data, err := nextDocument(ctx, h, d.layout.secret(d.layout.documentName, nil), restored, r.details.SensitiveDefaults, settings.Overlay(setup, accounts))
-	return data, err
+	return nextDocument(ctx, h, d.layout.secret(d.layout.documentName, nil), restored, settings.Overlay(setup, accounts))
+}
+
+// digest identifies all that a start script can read: these two documents, and the global one.
+func (d *documents) digest(ctx context.Context, h *kube.Handle) (string, error) {
+	normal, _, err := d.normal(ctx, h, nil)
+	if err != nil {
+		return "", err
+	}
+	sensitive, _, err := d.sensitive(ctx, h, nil)
+	if err != nil {
+		return "", err
+	}
+	global, err := readConfigMap(ctx, h, pod.GlobalConfigName)
+	return settings.Digest(normal, sensitive, settings.EntriesOf(global)), err
 }
 
 // nextDocument is [settings.MergeDocument] for the object that live names, or for the restored data if that has none.
-func nextDocument(ctx context.Context, h *kube.Handle, live client.Object, restored kube.Data, defaults, ours settings.Entries) (settings.Entries, kube.Data, error) {
+func nextDocument(ctx context.Context, h *kube.Handle, live client.Object, restored kube.Data, ours settings.Entries) (settings.Entries, kube.Data, error) {
 	if _, err := h.Get(ctx, live); err != nil {
 		return nil, nil, err
 	}
@@ -66,7 +84,7 @@ func nextDocument(ctx context.Context, h *kube.Handle, live client.Object, resto
 	if data[settings.DocumentKey] == nil {
 		data = restored
 	}
-	all, next, err := settings.MergeDocument(data, defaults, ours)
+	all, next, err := settings.MergeDocument(data, ours)
 	if err != nil {
 		return nil, nil, component.Terminal(fmt.Errorf("%s: %w", describe(live), err))
 	}

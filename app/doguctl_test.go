@@ -7,14 +7,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/deploykit/deploykit/app"
 	"github.com/deploykit/deploykit/app/apptest"
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 )
 
@@ -40,6 +38,21 @@ func (s *site) file(name, at string) string {
 		require.FailNow(s.t, "nothing is mounted for "+at)
 		return ""
 	}
+}
+
+// projected returns the files in the configuration's folder that come from ConfigMaps, less the public key.
+func (s *site) projected(name string) map[string]string {
+	found := map[string]string{}
+	volume, _ := volumeAt(s.pod(name), "/etc/app-config")
+	for _, source := range volume.Projected.Sources {
+		if from := source.ConfigMap; from != nil {
+			for _, item := range from.Items {
+				found[item.Path] = fixture.Get(s.Env, from.Name, &corev1.ConfigMap{}).Data[item.Key]
+			}
+		}
+	}
+	delete(found, "public.pem")
+	return found
 }
 
 func volumeAt(pod corev1.PodSpec, at string) (corev1.Volume, corev1.VolumeMount) {
@@ -87,7 +100,7 @@ func TestPodHasWhatDoguctlReads(t *testing.T) {
 	for name, store := range map[string]app.Store{"default store": nil, "another store": renamed{}} {
 		t.Run(name, func(t *testing.T) {
 			wiki := descriptor("wiki", "1.2-3", consumes, `"OptionalDependencies": ["mail"]`)
-			s := newSite(t, descriptor("db", "7", provides), wiki)
+			s := newSite(t, descriptor("db", "7", provides, `"HealthChecks": [{"Type": "state"}]`), wiki)
 			s.Create(fixture.ConfigMap("global-config", "config.yaml", "fqdn: example.com"))
 			s.Create(&corev1.Secret{ObjectMeta: fixture.Meta("", "wiki-secrets"), StringData: map[string]string{"admin.password": "from-setup"}})
 			config := map[string]string{"a/on": "yes", "a/010": "1.0", "no": "", "b/c/d": "\n\t two: lines \n", "null": "~"}
@@ -119,32 +132,39 @@ func TestPodHasWhatDoguctlReads(t *testing.T) {
 	}
 }
 
-func TestHealthFollowsTheDependency(t *testing.T) {
-	s := withConsumer(t)
-	cp.Script(s.Namespace, "db", deploytest.Behavior{Running: true})
-	s.Delete("db", &appsv1.Deployment{})
-	s.Restart()
-	require.Error(t, s.step(s.app("db")))
-	s.Deploy(s.app("wiki"))
-	assert.Equal(t, map[string]string{"db": ""}, fixture.Get(s.Env, "wiki-dogu-health", &corev1.ConfigMap{}).Data)
-}
-
-func TestDefaultsYieldToEveryoneAndFollowTheVersion(t *testing.T) {
-	s := newSite(t, descriptor("wiki", "1", defaults), descriptor("wiki", "2", strings.NewReplacer("WARN", "INFO", "25", "26").Replace(defaults)))
+func TestDefaultsHideNoValueAndFollowTheVersion(t *testing.T) {
+	s := newSite(t, descriptor("wiki", "1", defaults), descriptor("wiki", "2", strings.Replace(defaults, "WARN", "INFO", 1)))
 	s.Deploy(s.app("wiki", at("1")))
-	assert.Equal(t, map[string]string{"logging/root": "WARN", "port": "25", "container_config/memory_request": "1g"}, s.settings("wiki", normal))
-	assert.Equal(t, map[string]string{"salt": "pepper"}, s.settings("wiki", sensitive))
-	assert.Contains(t, s.mounted("wiki"), "logging/root")
+	assert.Empty(t, s.settings("wiki", normal))
+	assert.Empty(t, s.settings("wiki", sensitive))
+	assert.Equal(t, map[string]string{"logging/root": "WARN", "port": "25", "container_config/memory_request": "1g"}, s.projected("wiki"))
 	assert.Equal(t, "1Gi", s.pod("wiki").Containers[0].Resources.Requests.Memory().String())
 
-	s.editDocument("wiki", strings.Replace(s.file("wiki", normal), `"25"`, "587", 1))
+	s.editDocument("wiki", "port: 587")
 	s.Deploy(s.app("wiki", at("2"), configured(map[string]string{"container_config/memory_limit": "512m"})))
-	assert.Equal(t, map[string]string{"logging/root": "INFO", "port": "587", "container_config/memory_limit": "512m"}, s.settings("wiki", normal))
+	assert.Equal(t, map[string]string{"port": "587", "container_config/memory_limit": "512m"}, s.settings("wiki", normal))
+	assert.Equal(t, "INFO", s.projected("wiki")["logging/root"])
 	assert.Empty(t, s.pod("wiki").Containers[0].Resources.Requests, "the default is above the limit")
 
 	s.Deploy(s.app("wiki", configured(map[string]string{"logging": "off", "port": "1"})))
-	assert.Equal(t, map[string]string{"logging": "off", "port": "1", "container_config/memory_request": "1g"}, s.settings("wiki", normal))
+	assert.Equal(t, map[string]string{"logging": "off", "port": "1"}, s.settings("wiki", normal))
 	assert.NotContains(t, s.mounted("wiki"), "logging/root")
+}
+
+func TestOnlyASlashNests(t *testing.T) {
+	for name, store := range map[string]app.Store{"default store": nil, "another store": renamed{}} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, descriptor("ci", "1", `"Configuration": [{"Name": "x.y", "Default": "dot"}, {"Name": "x/y", "Default": "slash"}]`))
+			s.Create(&corev1.Secret{ObjectMeta: fixture.Meta("", "ci-secrets"), StringData: map[string]string{"ldap.bind..password": "from-setup"}})
+			config := map[string]string{"more.plugins": "git", "more/plugins": "svn", "claim/once.timestamp": "1", "config.yaml": "a name like any other"}
+			s.Deploy(s.app("ci", configured(config), func(v *app.Values) { v.Store = store }))
+
+			assert.Equal(t, config, s.settings("ci", normal))
+			assert.Equal(t, map[string]string{"ldap/bind.password": "from-setup"}, s.settings("ci", sensitive))
+			assert.Subset(t, s.projected("ci"), config)
+			assert.Subset(t, s.projected("ci"), map[string]string{"x.y": "dot", "x/y": "slash"})
+		})
+	}
 }
 
 func TestEditsToTheDocumentsStayAndTravel(t *testing.T) {

@@ -43,8 +43,6 @@ func configMap(name string) string {
 
 func TestObjectsFollowTheDescriptorAndTheImage(t *testing.T) {
 	s := newSite(t, strings.Replace(fullDescriptor, `"Dependencies"`, `"Unused"`, 1))
-	s.Options.Health = alwaysHealthy("Service")
-	s.Restart()
 	s.images["mirror.test/in/wiki:1.2-3"] = app.Image{
 		ExposedPorts: []string{"8080", "9000/tcp", "9001/tcp", "53/udp"},
 		Env:          []string{"SERVICE_8080_TAGS=a, WebApp", "SERVICE_9000_TAGS=webapp", "SERVICE_TAGS=b", "SERVICE_NAME=env", "SERVICE_9000_PASS=/b=c"},
@@ -129,7 +127,10 @@ func TestBadImageIsRefusedBeforeAnyWrite(t *testing.T) {
 func TestBadConfigIsRefusedBeforeAnyWrite(t *testing.T) {
 	s := newSite(t, descriptor("wiki", "1"))
 	for want, config := range map[string]map[string]string{
-		`"a.b" is not a path`:          {"a.b": ""},
+		`"a b" is not a path`:          {"a b": ""},
+		`"a/.b" is not a path`:         {"a/.b": ""},
+		`cannot keep "public.pem"`:     {"public.pem": ""},
+		`cannot keep "public/pem"`:     {"public/pem": ""},
 		`"a" cannot have a value`:      {"a": "", "a/b": ""},
 		`memory_limit: "0.5m"`:         {"container_config/memory_limit": "0.5m"},
 		`cpu_core_limit: "1e99999999"`: {"container_config/cpu_core_limit": "1e99999999"},

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,14 +32,14 @@ type Details struct {
 	// ConfigMaps has, by index, the volumes that are a ConfigMap.
 	ConfigMaps map[int]string
 	// Ephemeral has the volumes whose NeedsBackup is false. One that does not say may hold data.
-	Ephemeral                   map[int]bool
-	Defaults, SensitiveDefaults settings.Entries
+	Ephemeral map[int]bool
+	// Defaults are those of the settings that are neither global nor encrypted.
+	Defaults settings.Entries
 }
 
 type detailsJSON struct {
-	HealthChecks []stateCheckJSON
-	HealthCheck  stateCheckJSON
-	Security     struct {
+	healthJSON
+	Security struct {
 		RunAsNonRoot, ReadOnlyRootFileSystem bool
 		Capabilities                         struct{ Drop, Add []string }
 	}
@@ -49,6 +48,11 @@ type detailsJSON struct {
 		Clients     []volumeClientJSON
 	}
 	Configuration []settingJSON
+}
+
+type healthJSON struct {
+	HealthChecks []stateCheckJSON
+	HealthCheck  stateCheckJSON
 }
 
 type stateCheckJSON struct{ Type, State string }
@@ -73,11 +77,7 @@ func (d *Descriptor) Details() (Details, error) {
 	}
 	read := Details{
 		RunAsNonRoot: file.Security.RunAsNonRoot, ReadOnlyRootFS: file.Security.ReadOnlyRootFileSystem,
-		ConfigMaps: map[int]string{}, Ephemeral: map[int]bool{},
-	}
-	checks := slices.Concat(file.HealthChecks, []stateCheckJSON{file.HealthCheck})
-	if i := slices.IndexFunc(checks, func(c stateCheckJSON) bool { return strings.EqualFold(c.Type, "state") }); i >= 0 {
-		read.ReadyState = cmp.Or(checks[i].State, Ready)
+		ReadyState: ReadyStateOf(d.Text), ConfigMaps: map[int]string{}, Ephemeral: map[int]bool{},
 	}
 	var err error
 	if read.Capabilities, err = capabilities(file.Security.Capabilities.Drop, file.Security.Capabilities.Add); err != nil {
@@ -97,6 +97,20 @@ func (d *Descriptor) Details() (Details, error) {
 	return read, read.setDefaults(file.Configuration)
 }
 
+// ReadyStateOf returns [Details.ReadyState] from a descriptor's JSON. One that cannot be read has none.
+func ReadyStateOf(text []byte) string {
+	var file healthJSON
+	if json.Unmarshal(text, &file) != nil {
+		return ""
+	}
+	for _, check := range append(file.HealthChecks, file.HealthCheck) {
+		if strings.EqualFold(check.Type, "state") {
+			return cmp.Or(check.State, Ready)
+		}
+	}
+	return ""
+}
+
 func (c volumeClientJSON) configMap() (string, error) {
 	var params struct {
 		Type    string
@@ -111,21 +125,15 @@ func (c volumeClientJSON) configMap() (string, error) {
 	return params.Content.Name, check.Name("Content.Name", params.Content.Name, validation.DNS1123SubdomainMaxLength)
 }
 
-// setDefaults leaves out global settings, since the global configuration is not the application's to write.
 func (d *Details) setDefaults(configuration []settingJSON) error {
-	d.Defaults, d.SensitiveDefaults = settings.Entries{}, settings.Entries{}
+	d.Defaults = settings.Entries{}
 	for _, setting := range configuration {
-		value, path := setting.Default, strings.Trim(setting.Name, "/")
-		switch {
-		case value == "" || setting.Global:
-		case setting.Encrypted:
-			d.SensitiveDefaults[path] = []byte(value)
-		default:
-			d.Defaults[path] = []byte(value)
+		if setting.Default != "" && !setting.Global && !setting.Encrypted {
+			d.Defaults[strings.Trim(setting.Name, "/")] = []byte(setting.Default)
 		}
 	}
 	_, err := settings.Resources(d.Defaults)
-	if err = cmp.Or(err, settings.CheckPaths(d.Defaults), settings.CheckPaths(d.SensitiveDefaults)); err != nil {
+	if err = cmp.Or(err, settings.CheckPaths(d.Defaults)); err != nil {
 		return component.Invalid("Configuration", "%w", err)
 	}
 	return nil
