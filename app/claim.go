@@ -25,6 +25,9 @@ type Claim struct {
 	// Validate, if set, is asked about a claim that exists already, which is adopted if it returns nil.
 	// See [ValidateLonghorn].
 	Validate func(*corev1.PersistentVolumeClaim) error
+	// MigrateVia, such as a restic.Carrier, has a migration carry the claim's files. Its Jobs must run as root if the
+	// volumes have several owners.
+	MigrateVia kube.Carrier
 }
 
 // ValidateLonghorn is Cloudogu's rule for adopting a claim: Longhorn provides it, and it is labelled as the
@@ -85,6 +88,6 @@ func (c *claimBuilder) declare(holdsAll bool) *volume.Volume {
 	}
 	return volume.New(c.scope, volume.Values{
 		Name: c.layout.name, Size: claim.Size, StorageClass: claim.StorageClass, Validate: claim.Validate,
-		Labels: labels, Policy: c.layout.policy,
+		MigrateVia: claim.MigrateVia, Labels: labels, Policy: c.layout.policy,
 	})
 }

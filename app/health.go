@@ -74,6 +74,12 @@ func (p healthReporter) hasStarted(ctx context.Context, h *kube.Handle, live *ap
 	}), err
 }
 
+// isReplica leaves out the pods of the image's other workloads, which may carry the same label.
+func isReplica(candidate corev1.Pod) bool {
+	owner := metav1.GetControllerOf(&candidate)
+	return owner == nil || owner.Kind == "ReplicaSet"
+}
+
 // expectedState reads the descriptor that doguctl reads too. During an upgrade the registration has another.
 func expectedState(ctx context.Context, h *kube.Handle, app string) (string, error) {
 	spec, err := readConfigMap(ctx, h, pod.SpecName(app))

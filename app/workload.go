@@ -2,19 +2,15 @@ package app
 
 import (
 	"context"
-	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/pods"
-	"github.com/deploykit/deploykit/internal/policies"
-	"github.com/deploykit/deploykit/internal/stored"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/stop"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -44,8 +40,8 @@ func (w *workloadBuilder) declare(objects []kube.Desired, patches []patch.Patch,
 		// Also for a later version that has ports, if this one has none.
 		Permissions: component.Permissions{component.Allow(w.layout.namespace, "", "services", "get", "list", "watch", "create", "patch", "delete")},
 		Deploy:      deploy,
-		Migrate:     w.scaleToZero,
-		Migrated:    w.stopped,
+		Migrate:     w.onDeployment(stop.One),
+		Migrated:    w.onDeployment(stop.Await),
 	})
 }
 
@@ -82,9 +78,6 @@ func (w *workloadBuilder) build(ctx context.Context, h *kube.Handle, r *release)
 		objects = append(objects, kube.Desired{Object: object, Policy: policy, HoldsData: len(object.GetFinalizers()) > 0})
 	}
 	return w.declare(objects, w.values.Patches, func(ctx context.Context, h *kube.Handle) error {
-		if err := w.scaleBack(ctx, h); err != nil {
-			return err
-		}
 		return w.upgrader.rollOut(ctx, h, r, objects)
 	}), nil
 }
@@ -126,51 +119,14 @@ func (w *workloadBuilder) restartForSettings(ctx context.Context, h *kube.Handle
 	return err
 }
 
-func (w *workloadBuilder) scaleToZero(ctx context.Context, h *kube.Handle) error {
-	live := deploymentNamed(w.layout.name)
-	if presence, err := h.Get(ctx, live); presence != kube.Ours {
-		return err
-	}
-	return h.Patch(ctx, live, func() {
-		if replicas := ptr.Deref(live.Spec.Replicas, 1); replicas > 0 && policies.Freezes(w.layout.policy) {
-			metav1.SetMetaDataAnnotation(&live.ObjectMeta, stored.BeforeMigrationAnnotation, strconv.Itoa(int(replicas)))
+// onDeployment returns a hook for the application's own Deployment, which must stop even if it mounts no claim.
+func (w *workloadBuilder) onDeployment(do func(context.Context, *scope.Attempt, scope.Owned) error) kube.Hook {
+	return func(ctx context.Context, h *kube.Handle) error {
+		a := (*scope.Handle)(h).Attempt()
+		ref, live, err := hooks.Get(ctx, a, deploymentNamed(w.layout.name))
+		if err != nil || live == nil || !a.Identity.Owns(live) {
+			return err
 		}
-		live.Spec.Replicas = new(int32(0))
-	})
-}
-
-// scaleBack undoes scaleToZero, which an apply does not do for a create-only field.
-func (w *workloadBuilder) scaleBack(ctx context.Context, h *kube.Handle) error {
-	live := deploymentNamed(w.layout.name)
-	presence, err := h.Get(ctx, live)
-	replicas, unnoted := strconv.ParseInt(live.Annotations[stored.BeforeMigrationAnnotation], 10, 32)
-	if presence != kube.Ours || unnoted != nil {
-		return err
+		return do(ctx, a, scope.Owned{Ref: ref, Live: live})
 	}
-	return h.Patch(ctx, live, func() {
-		delete(live.Annotations, stored.BeforeMigrationAnnotation)
-		live.Spec.Replicas = new(int32(replicas))
-	})
-}
-
-func (w *workloadBuilder) stopped(ctx context.Context, h *kube.Handle) error {
-	live := deploymentNamed(w.layout.name)
-	if presence, err := h.Get(ctx, live); presence != kube.Ours {
-		return err
-	}
-	if live.Spec.Replicas == nil || *live.Spec.Replicas > 0 || live.Status.ObservedGeneration < live.Generation || live.Status.Replicas > 0 {
-		return component.Pending("ScalingDown", "Deployment "+w.layout.name+" has not been scaled to zero")
-	}
-	// The status leaves out pods that are shutting down, which can still write.
-	found, err := h.Pods(ctx, live)
-	if name, isRunning := pods.Running(found, isReplica); isRunning {
-		return pods.Pending("ScalingDown", "pod "+name+" is still running")
-	}
-	return err
-}
-
-// isReplica leaves out the pods of the image's other workloads, which may carry the same label.
-func isReplica(candidate corev1.Pod) bool {
-	owner := metav1.GetControllerOf(&candidate)
-	return owner == nil || owner.Kind == "ReplicaSet"
 }

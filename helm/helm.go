@@ -14,6 +14,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/contents"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
@@ -40,13 +41,15 @@ type Values struct {
 	ClusterWide bool
 	// Patches override the chart's objects, but not its hooks or the CRDs in its crds folder.
 	Patches []patch.Patch
+	// MigrateVia, such as a restic.Carrier, has a migration carry the files of the chart's claims, as in package resources.
+	MigrateVia kube.Carrier
 	// Policy holds for all objects. If it adopts, a release of this name that Helm has installed is taken over.
 	Policy kube.Policy
 }
 
 // Chart keeps a release. It is ready when its hooks have run and all its objects are healthy. Destroy runs the delete
-// hooks, and a chart that has some is not pruned without them. A migration waits for a hook that is running, leaves the release running at
-// the source, and carries its generated values.
+// hooks, and a chart that has some is not pruned without them. A migration waits for a hook that is running, suspends
+// the CronJobs, stops the workloads that mount a claim, and carries the generated values.
 type Chart struct {
 	component.Wrapper
 	scope  *kube.Scope
@@ -76,6 +79,9 @@ func New(s *kube.Scope, v Values) *Chart {
 		d.OptionalDestroy = true          // What is stored tells whether there are delete hooks.
 		if part != runs.ChartCRDsSuffix { // No value can change the crds folders.
 			d.Within, d.WidenWith = c.namespaces(), wideningOption
+		}
+		if part == "" {
+			return contents.Carry{Via: v.MigrateVia, Namespace: v.Namespace}.Declare(s, d)
 		}
 		return s.Declare(d)
 	}

@@ -57,6 +57,9 @@ type Definition struct {
 	// Interval makes a wait check that often as well as on events.
 	Timeout, Interval time.Duration
 
+	// Prepare runs first in each Deploy. While it is pending, nothing is applied, and the workloads that a migration has
+	// stopped stay so.
+	Prepare Hook
 	// Deploy by default applies Objects, of which a Job runs once for each content of its spec.
 	// Once Deploy succeeds, whatever the component applied in earlier
 	// reconciles but has neither declared nor applied in this one is pruned. That waits until all that the
@@ -67,7 +70,8 @@ type Definition struct {
 	Progress Hook
 	// Destroy runs before the component's objects are removed.
 	Destroy Hook
-	// Migrate makes the source passive. The record says "migrated" before it runs.
+	// Migrate makes the source passive. Before it runs, the record says "migrated", the component's CronJobs are
+	// suspended, and its workloads that mount a claim are told to stop.
 	Migrate Hook
 	// Ready, Gone and Migrated return nil once that goal is reached, and [component.Pending] until then.
 	// By default, Ready checks the health of all objects. Gone is called once the objects are gone.
@@ -95,7 +99,7 @@ func (d *Definition) engine(namespace string) scope.Definition {
 		Name: d.Name, OptionalDestroy: d.OptionalDestroy,
 		Source:   declared.Source{Objects: declare(d.Objects), Workloads: declare(d.Workloads), Reach: guard.Reach{Namespaces: d.Within, Option: d.WidenWith}, Err: d.Err},
 		External: d.External, DestroyFromRecord: d.DestroyFromRecord, Permissions: d.Permissions, Timeout: d.Timeout, Interval: d.Interval,
-		Deploy: d.Deploy.engine(), Progress: d.Progress.engine(), Destroy: d.Destroy.engine(), Migrate: d.Migrate.engine(),
+		Prepare: d.Prepare.engine(), Deploy: d.Deploy.engine(), Progress: d.Progress.engine(), Destroy: d.Destroy.engine(), Migrate: d.Migrate.engine(),
 		Ready: d.Ready.engine(), Gone: d.Gone.engine(), Migrated: d.Migrated.engine(),
 		CheckRestore: withData(d.CheckRestore), Restore: withData(d.Restore),
 	}

@@ -55,7 +55,7 @@ func (r Result) withObservation(seen component.Observation, err error) Result {
 		seen.RetryAfter = r.RetryAfter
 	}
 	if seen.Done && r.Done {
-		seen.Reason, seen.Message = r.Reason, r.Message
+		seen.Reason, seen.Message, seen.Warning = r.Reason, r.Message, r.Warning
 	}
 	r.Observation, r.Err = seen, err
 	return r

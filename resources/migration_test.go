@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
+	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/resources"
 )
 
@@ -54,4 +55,41 @@ func TestAMigrationStopsWhatMountsAClaimOnceTheJobsHaveEnded(t *testing.T) {
 	e.Deploy(build())
 	assert.ElementsMatch(t, []string{"age", "sin", "sta", "web"}, running())
 	assert.False(t, isSuspended())
+}
+
+func TestAMigrationCarriesTheClaimsAmongTheObjects(t *testing.T) {
+	source, destination := fixture.New(t, cp), fixture.NewSerial(t, cp)
+	web, db, via := fixture.DeploymentOn("files", "web"), fixture.Deployment("", "db").Spec, fixture.Restic()
+	web.Spec.Template.Spec.ServiceAccountName, db.Template.Spec.Volumes, via.SecurityContext = "web", nil, nil
+	web.Spec.Template.Spec.SecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(33))}
+	db.Template.Spec.SecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(999))}
+	build := func(e *fixture.Env) *resources.Resources {
+		return resources.New(e.Scope(), resources.Values{
+			Name: "all", MigrateVia: via, Patches: []patch.Patch{{Patch: "metadata: {labels: {patched: 'yes'}}"}},
+			Objects: []client.Object{
+				fixture.Claim("files"), web, &corev1.ServiceAccount{ObjectMeta: fixture.Meta("", "web")},
+				&appsv1.StatefulSet{ObjectMeta: fixture.Meta("", "db"), Spec: appsv1.StatefulSetSpec{
+					Selector: db.Selector, Template: db.Template, VolumeClaimTemplates: []corev1.PersistentVolumeClaim{*fixture.Claim("data")},
+				}},
+			},
+		})
+	}
+	source.Deploy(build(source))
+	state := source.Move(build(source))
+
+	cp.ScriptImage(destination.Namespace, fixture.ResticImage, deploytest.Behavior{Running: true})
+	require.ErrorContains(t, build(destination).Restore(component.NonBlocking(t.Context()), state), "Filling")
+	users := map[string]int64{}
+	for _, job := range destination.Jobs() {
+		assert.NotContains(t, job.Labels, "patched")
+		users[job.Spec.Template.Spec.ServiceAccountName] = *job.Spec.Template.Spec.Containers[0].SecurityContext.RunAsUser
+	}
+	assert.Equal(t, map[string]int64{"web": 33, "": 999}, users)
+	assert.True(t, destination.Exists("web", &corev1.ServiceAccount{}))
+	assert.False(t, destination.Exists("web", &appsv1.Deployment{}) || destination.Exists("db", &appsv1.StatefulSet{}))
+
+	cp.ScriptImage(destination.Namespace, fixture.ResticImage, deploytest.Behavior{})
+	require.NoError(t, build(destination).Restore(t.Context(), state))
+	destination.Deploy(build(destination))
+	assert.Empty(t, destination.Jobs())
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/annotated"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/contents"
 	"github.com/deploykit/deploykit/internal/manifest"
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
@@ -39,6 +40,9 @@ type Values struct {
 	AllowEmpty bool
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
+	// MigrateVia, such as a restic.Carrier, has a migration carry the files of the claims among the objects, and of their
+	// StatefulSets' claims. Each Job has the account, the user and the placement of the workload that mounts its claim.
+	MigrateVia kube.Carrier
 	// Policy holds for all objects. An object can change it for itself, with annotations that begin with
 	// "policy.deploykit.io/":
 	//
@@ -77,7 +81,7 @@ func New(s *kube.Scope, v Values) *Resources {
 	if v.FS != nil {
 		definition.LoadContext = v.readFS
 	}
-	return &Resources{s.Declare(definition)}
+	return &Resources{contents.Carry{Via: v.MigrateVia, Namespace: s.Namespace()}.Declare(s, definition)}
 }
 
 func (v Values) readFS(context.Context) ([]kube.Desired, error) {

@@ -18,9 +18,11 @@ import (
 
 // carried returns a set whose pods, of the user 999, prefer not to share a node.
 func carried(replicas int32) statefulset.Values {
-	v := statefulset.Values{StatefulSet: members(replicas, "1Gi"), MigrateVia: fixture.Restic()}
+	via := fixture.Restic()
+	via.SecurityContext = nil
+	v := statefulset.Values{StatefulSet: members(replicas, "1Gi"), MigrateVia: via}
 	pod := &v.StatefulSet.Spec.Template.Spec
-	pod.SecurityContext, v.MigrateVia.SecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(999))}, nil
+	pod.SecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(999))}
 	pod.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "data", MountPath: "/var/lib/db"}}
 	pod.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{
 		{Weight: 1, PodAffinityTerm: corev1.PodAffinityTerm{TopologyKey: corev1.LabelHostname, LabelSelector: v.StatefulSet.Spec.Selector}},

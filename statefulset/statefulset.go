@@ -34,9 +34,9 @@ type Values struct {
 	// FromBackup has a snapshot for each named claim template. An init container fills each new claim from it, also after
 	// a scale-up or a claim's loss. A claim that has files stays as it is. Setting or changing it restarts the pods.
 	FromBackup map[string]restic.Source
-	// MigrateVia is the repository through which a migration carries the files of the set's claims, as in package volume.
-	// Its Jobs have the account and the placement of the set's pods, and by default their runAsUser.
-	MigrateVia *restic.Container
+	// MigrateVia, such as a [restic.Carrier], has a migration carry the files of the set's claims.
+	// Its Jobs have the account, the user and the placement of the set's pods.
+	MigrateVia kube.Carrier
 	// Policy is for the set. Its claims stay or go by its own persistentVolumeClaimRetentionPolicy.
 	Policy kube.Policy
 }
@@ -48,9 +48,6 @@ type StatefulSet struct {
 	// desired is patched, and has its namespace.
 	desired *appsv1.StatefulSet
 	policy  kube.Policy
-	via     *restic.Container
-	// invalid is what is wrong with the values.
-	invalid error
 }
 
 // New returns the component.
@@ -59,25 +56,22 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 		return &StatefulSet{Component: s.Declare(kube.Definition{Name: "statefulset", Err: component.Invalid("StatefulSet", "must not be nil")})}
 	}
 	patched, err := patching.Workload(v.Patches, s.Namespace(), v.StatefulSet)
-	c := &StatefulSet{desired: new(*patched), policy: v.Policy, via: v.MigrateVia}
+	c := &StatefulSet{desired: new(*patched), policy: v.Policy}
 	namespace := cmp.Or(v.StatefulSet.Namespace, s.Namespace())
 	c.desired.Name, c.desired.Namespace = v.StatefulSet.Name, namespace
-	c.invalid = cmp.Or(err, checkSet(c.desired), checkPolicy(v.Policy, c.desired), c.checkMigrateVia(), addSources(c.desired, v.FromBackup))
-	c.Component = s.Declare(kube.Definition{
+	c.Component = contents.Carry{Via: v.MigrateVia, Namespace: namespace, Set: c.mutatedSet}.Declare(s, kube.Definition{
 		Name:    names.Component("statefulset", s.Namespace(), namespace, c.desired.Name),
 		Objects: v.Policy.For(c.blank()),
-		Err:     c.invalid,
-		Permissions: append(c.mover("").Permissions(),
+		Err:     cmp.Or(err, checkSet(c.desired), checkPolicy(v.Policy, c.desired), checkCarrier(c.desired, v.MigrateVia), addSources(c.desired, v.FromBackup)),
+		Permissions: component.Permissions{
 			component.Allow(namespace, "", "pods", "get", "list", "watch", "delete"),
 			component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "patch"),
 			component.Allow(namespace, "apps", "controllerrevisions", "get", "create", "delete"),
 			component.Allow("", "storage.k8s.io", "storageclasses", "get"),
-		),
+		},
 		Deploy:   c.mutated((*StatefulSet).deploy),
 		Progress: c.mutated((*StatefulSet).progress),
 		Ready:    c.mutated((*StatefulSet).ready),
-		Migrate:  c.migrate,
-		Migrated: c.migrated,
 	})
 	return c
 }
@@ -85,14 +79,16 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 // mutated returns a hook that goes by the set as the scope's mutators leave it, since they may change a claim's size.
 func (c *StatefulSet) mutated(hook func(*StatefulSet, context.Context, *kube.Handle) error) kube.Hook {
 	return func(ctx context.Context, h *kube.Handle) error {
-		desired, err := hooks.Mutate(ctx, (*scope.Handle)(h).Attempt(), c.desired)
+		desired, err := c.mutatedSet(ctx, h)
 		if err != nil {
 			return err
 		}
-		mutated := *c
-		mutated.desired = desired
-		return hook(&mutated, ctx, h)
+		return hook(&StatefulSet{Component: c.Component, desired: desired, policy: c.policy}, ctx, h)
 	}
+}
+
+func (c *StatefulSet) mutatedSet(ctx context.Context, h *kube.Handle) (*appsv1.StatefulSet, error) {
+	return hooks.Mutate(ctx, (*scope.Handle)(h).Attempt(), c.desired)
 }
 
 // checkPolicy refuses to share a set with claims, since one owner would grow those without the others' agreement.
@@ -132,9 +128,6 @@ func (c *StatefulSet) metadata(name string) metav1.ObjectMeta {
 }
 
 func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
-	if err := c.receive(ctx, h); err != nil {
-		return err
-	}
 	live := c.blank()
 	presence, err := h.Get(ctx, live)
 	if err != nil {
@@ -173,10 +166,7 @@ func (c *StatefulSet) progress(ctx context.Context, h *kube.Handle) error {
 }
 
 func (c *StatefulSet) ready(ctx context.Context, h *kube.Handle) error {
-	if err := contents.Ready(ctx, h); err != nil {
-		return err
-	}
-	if rollout := h.Ready(ctx); rollout != nil {
+	if rollout := contents.Ready(ctx, h); rollout != nil {
 		return c.withPodRefresh(ctx, h, rollout)
 	}
 	if c.policy.SkipWait {

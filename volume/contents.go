@@ -2,7 +2,6 @@ package volume
 
 import (
 	"context"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -17,42 +16,28 @@ import (
 // contentsPath is create-only, so that the mark of a new claim lasts until the claim has been filled.
 const contentsPath = `metadata.annotations["` + stored.ContentsAnnotation + `"]`
 
-func (v *Values) checkContents() error {
-	field := "MigrateVia"
+func (v *Values) movesFiles() bool { return v.FromBackup != nil || v.MigrateVia != nil }
+
+func (v *Values) contents(namespace string) *contents.Claim {
+	c := &contents.Claim{Namespace: namespace, Name: v.Name, Mode: v.VolumeMode, Via: v.MigrateVia, Application: corev1.PodTemplateSpec{Spec: v.JobPod}}
 	if v.FromBackup != nil {
-		field = "FromBackup"
+		c.From = v.FromBackup.Pod
 	}
-	switch {
-	case v.FromBackup == nil && v.MigrateVia == nil:
-		return nil
-	case v.FromBackup != nil && v.FromSnapshot != "":
-		return component.Invalid(field, "must not be set beside FromSnapshot")
-	case v.Policy.Shared:
-		return component.Invalid(field, "must not be set for a shared claim, which other owners use meanwhile")
-	default:
-		return contents.CheckMode(field, v.VolumeMode)
-	}
+	return c
 }
 
-// open is pending until the claim has its files.
-func (c *Volume) open(ctx context.Context, h *kube.Handle, live *corev1.PersistentVolumeClaim) error {
-	brought, err := contents.Brought(ctx, h)
-	if err == nil && (slices.Contains(brought, live.Name) || live.Annotations[stored.ContentsAnnotation] != "") {
-		live = c.blank()
-		if _, err = h.Get(ctx, live); err == nil { // The apply may have changed it.
-			err = c.mover.Open(ctx, h, live)
-		}
+func (v *Values) checkContents() error {
+	switch {
+	case v.FromBackup != nil && v.FromSnapshot != "":
+		return component.Invalid("FromBackup", "must not be set beside FromSnapshot")
+	case v.movesFiles() && v.Policy.Shared:
+		return component.Invalid("Policy.Shared", "must not be set beside FromBackup or MigrateVia, since the other owners would use the claim meanwhile")
+	default:
+		return nil
 	}
-	if err != nil {
-		return err
-	}
-	return contents.Finish(ctx, h)
 }
 
 func (c *Volume) ready(ctx context.Context, h *kube.Handle) error {
-	if err := h.Ready(ctx); err != nil {
-		return err
-	}
 	_, live, err := hooks.Get(ctx, (*scope.Handle)(h).Attempt(), c.blank())
 	if err != nil {
 		return err
@@ -67,11 +52,5 @@ func (c *Volume) backUp(ctx context.Context, h *kube.Handle) error {
 	if c.invalid != nil {
 		return c.invalid
 	}
-	return contents.BackUp(ctx, h, func() ([]contents.Claim, error) {
-		live := c.blank()
-		if presence, err := h.Get(ctx, live); presence != kube.Ours {
-			return nil, err
-		}
-		return []contents.Claim{{PersistentVolumeClaim: live, Mover: &c.mover}}, nil
-	})
+	return c.contents.BackUp(ctx, h)
 }

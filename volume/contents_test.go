@@ -62,7 +62,7 @@ func (s *site) isRunning() bool {
 	return s.Exists("web", &appsv1.Deployment{}) && *fixture.Get(s.Env, "web", &appsv1.Deployment{}).Spec.Replicas > 0
 }
 
-var tagPattern = regexp.MustCompile(`migration-[0-9a-f]{16}`)
+var tagPattern = regexp.MustCompile(`(?:migration-|id\\":\\")([0-9a-f]{16})`)
 
 // tag returns that of the one Job.
 func (s *site) tag() string {
@@ -77,7 +77,7 @@ func tagIn[T *component.State | []corev1.Container](t *testing.T, value T) strin
 	text, err := json.Marshal(value)
 	require.NoError(t, err)
 	require.Regexp(t, tagPattern, string(text))
-	return string(tagPattern.Find(text))
+	return string(tagPattern.FindSubmatch(text)[1])
 }
 
 func (s *site) mark(value string) {
@@ -152,7 +152,7 @@ func TestAMigrationCarriesExactlyItsLastBackup(t *testing.T) {
 	// A pod that starts during the backup may have changed the files.
 	source.Create(writer)
 	source.script(deploytest.Behavior{})
-	source.migrateUntil("pod writer can still write to claim data")
+	source.migrateUntil("waits until pod writer has stopped")
 	assert.ErrorContains(t, source.graph().Export(t.Context(), &component.State{}), "not passive")
 	source.Delete("writer", &corev1.Pod{})
 	state := source.Move(source.graph())
@@ -211,10 +211,10 @@ func TestBadContentsAreRefusedNamingTheField(t *testing.T) {
 	e := fixture.New(t, cp)
 	for refusal, spoil := range map[string]func(*volume.Values){
 		"FromBackup.Repository.Path": func(v *volume.Values) { v.FromBackup.Repository.Path = "" },
-		"MigrateVia.SecurityContext": func(v *volume.Values) { v.MigrateVia.SecurityContext = nil },
+		"MigrateVia.SecurityContext": func(v *volume.Values) { via := fixture.Restic(); via.SecurityContext = nil; v.MigrateVia = via },
 		"beside FromSnapshot":        func(v *volume.Values) { v.FromSnapshot = "before" },
-		"a shared claim":             func(v *volume.Values) { v.Policy.Shared = true },
-		"not a block device":         func(v *volume.Values) { v.VolumeMode = corev1.PersistentVolumeBlock },
+		"Policy.Shared":              func(v *volume.Values) { v.Policy.Shared = true },
+		"a block device":             func(v *volume.Values) { v.VolumeMode = corev1.PersistentVolumeBlock },
 	} {
 		v := newSite(t, e, fixture.Source()).values
 		spoil(&v)

@@ -56,13 +56,10 @@ type Values struct {
 	// FromBackup is the restic snapshot that a Job fills a new claim from. Deploy is pending meanwhile, and the scope starts
 	// no pod on the claim. An existing claim stays as it is.
 	FromBackup *restic.Source
-	// MigrateVia is the repository through which a migration carries the claim's files. The source takes a last backup
-	// once no pod can write to the claim, and the destination fills its claim from exactly that snapshot.
-	//
-	// It is as in a [restic.Source], but Args are further flags of "restic backup". A repository with a Path must exist.
-	// Without one, the claim gets a repository of its own, at [restic.DefaultPath].
-	MigrateVia *restic.Container
-	// JobPod is what the pods of those Jobs start from, such as their account and their placement. Its Containers are ignored.
+	// MigrateVia, such as a [restic.Carrier], has a migration carry the claim's files. The source takes a last backup
+	// once no pod can write to the claim, and the destination fills its claim from exactly that backup.
+	MigrateVia kube.Carrier
+	// JobPod gives the pods of those Jobs its account, pull secrets, security context and placement.
 	JobPod corev1.PodSpec
 	// Validate, if set, is asked about a claim of that name that the scope does not own yet. If it returns nil, the
 	// claim is adopted as under [kube.AdoptUnowned].
@@ -83,7 +80,7 @@ type Volume struct {
 	values Values
 	// generated is the claim that the values and the patches describe. It has nothing of the live claim.
 	generated *unstructured.Unstructured
-	mover     contents.Mover
+	contents  *contents.Claim
 	// invalid is what is wrong with the values.
 	invalid error
 }
@@ -95,12 +92,15 @@ func New(s *kube.Scope, v Values) *Volume {
 	}
 	// Leaving the source out of a later apply would be a change, which the server refuses.
 	v.Policy.CreateOnlyFields = append(slices.Clip(v.Policy.CreateOnlyFields), "spec.dataSourceRef", contentsPath)
-	c := &Volume{scope: s, values: v, mover: contents.Mover{Namespace: cmp.Or(v.Namespace, s.Namespace()), From: v.FromBackup, Via: v.MigrateVia, Pod: v.JobPod}}
-	needs := c.mover.Permissions()
-	if v.FromSnapshot != "" {
-		needs = append(needs, component.Allow(c.mover.Namespace, snapshots.Kind.Group, "volumesnapshots", "get", "list", "watch"))
+	c := &Volume{scope: s, values: v, contents: v.contents(cmp.Or(v.Namespace, s.Namespace()))}
+	var needs component.Permissions
+	if v.movesFiles() {
+		needs = contents.Permissions(c.contents.Namespace)
 	}
-	if c.invalid = cmp.Or(v.check(), c.mover.Check(v.Name)); c.invalid == nil {
+	if v.FromSnapshot != "" {
+		needs = append(needs, component.Allow(c.contents.Namespace, snapshots.Kind.Group, "volumesnapshots", "get", "list", "watch"))
+	}
+	if c.invalid = cmp.Or(v.check(), c.contents.Check()); c.invalid == nil {
 		c.generated, c.invalid = c.generate()
 	}
 	definition := kube.Definition{
@@ -115,7 +115,9 @@ func New(s *kube.Scope, v Values) *Volume {
 		definition.Migrate, definition.Migrated = c.backUp, contents.Migrated
 	}
 	c.Component = s.Declare(definition)
-	c.mover.Guard(s, c.Component, v.Name)
+	if v.movesFiles() {
+		contents.Guard(s, c.Component)
+	}
 	return c
 }
 
@@ -189,12 +191,15 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 	if err := c.apply(ctx, h, c.generated.DeepCopy(), live, presence); err != nil {
 		return err
 	}
-	return c.open(ctx, h, live)
+	if err := c.contents.Open(ctx, h); err != nil {
+		return err
+	}
+	return contents.Finish(ctx, h)
 }
 
 func (c *Volume) create(ctx context.Context, h *kube.Handle) error {
 	claim, like := c.generated.DeepCopy(), c.blank()
-	isUnfilled, err := c.mover.Prepare(ctx, h, c.values.Name)
+	isUnfilled, err := c.contents.Prepare(ctx, h)
 	if isUnfilled {
 		// A migration's snapshot is newer than any other source.
 		unstructured.RemoveNestedField(claim.Object, "spec", "dataSourceRef")

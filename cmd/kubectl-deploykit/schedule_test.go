@@ -26,7 +26,7 @@ func TestStatusShowsAFailedScheduleOfAReadyOwner(t *testing.T) {
 
 	cp.ScriptImage(term.Namespace, "backup:1", deploytest.Behavior{ExitCode: 12, Message: "wrong password"})
 	term.EndRun("backup", time.Now().Add(-time.Minute))
-	out := term.awaitStatus("LastRunFailed: the run of", 1)
+	out := term.awaitStatus("LastRunFailed: the run of", 3)
 	assert.Contains(t, out, "wrong password")
 	assert.Contains(t, out, "kubectl create job")
 }

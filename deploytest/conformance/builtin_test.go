@@ -104,6 +104,15 @@ func TestVolumeConforms(t *testing.T) {
 	})
 }
 
+func TestClaimsThatAreFilledAndCarriedConform(t *testing.T) {
+	fixture.Conform(t, cp, conformance.Subject{Build: func(s *kube.Scope) component.DeployMigrateWaiter {
+		g := component.NewGraph()
+		g.Add("clone", volume.New(s, volume.Values{Name: "clone", Size: resource.MustParse("1Gi"), FromBackup: fixture.Source(), MigrateVia: fixture.Restic()}))
+		g.Add("web", resources.New(s, resources.Values{Name: "web", Objects: []client.Object{fixture.Claim("data"), fixture.DeploymentOn("data", "web")}, MigrateVia: fixture.Restic()}))
+		return g
+	}})
+}
+
 func TestSidecarConforms(t *testing.T) {
 	plain := sidecar.Additions{Containers: []corev1.Container{{Name: "backup", Image: "backup:2"}}}
 	fixture.Conform(t, cp, conformance.Subject{

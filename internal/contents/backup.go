@@ -12,20 +12,33 @@ import (
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
-	"github.com/deploykit/deploykit/sidecar/restic"
 )
 
-// Claim is a claim, and the mover for it.
-type Claim struct {
-	*corev1.PersistentVolumeClaim
-	Mover *Mover
+// existing is a claim that exists.
+type existing struct {
+	*Claim
+	live *corev1.PersistentVolumeClaim
 }
 
-// BackUp is pending until each of the claims has its last snapshot. Once they have, it does not call list.
-func BackUp(ctx context.Context, h *kube.Handle, list func() ([]Claim, error)) error {
+// BackUp is pending until the claim has its last backup, unless it is not the scope's.
+func (c *Claim) BackUp(ctx context.Context, h *kube.Handle) error {
+	return backUp(ctx, h, func() ([]existing, error) {
+		live, presence, err := c.get(ctx, h)
+		if presence != kube.Ours {
+			return nil, err
+		}
+		return []existing{{c, live}}, nil
+	})
+}
+
+// backUp does not call list once all backups have been taken.
+func backUp(ctx context.Context, h *kube.Handle, list func() ([]existing, error)) error {
 	note, err := readCarried(ctx, h)
 	if err == nil && !note.Complete {
-		err = backUpAll(ctx, h, note, list)
+		var claims []existing
+		if claims, err = list(); err == nil {
+			err = note.complete(ctx, h, slices.DeleteFunc(claims, note.passesOver))
+		}
 	}
 	if err != nil {
 		return err
@@ -33,74 +46,68 @@ func BackUp(ctx context.Context, h *kube.Handle, list func() ([]Claim, error)) e
 	return RemoveJobs(ctx, h, "")
 }
 
-func backUpAll(ctx context.Context, h *kube.Handle, note *carried, list func() ([]Claim, error)) error {
-	claims, err := list()
-	if err != nil {
-		return err
+// passesOver holds for a claim that does not have the application's files. If an earlier migration has brought a
+// backup for it, that travels on.
+func (n *carried) passesOver(c existing) bool {
+	switch brought, isBrought := n.Claims[c.Name]; {
+	case c.live.DeletionTimestamp != nil:
+		return true
+	case markOf(c.live) == stored.ContentsCurrent:
+		return false
+	case isBrought:
+		return brought.UID != c.live.UID
+	default:
+		return markOf(c.live) == stored.ContentsUnfilled && !c.isOfTemplate
 	}
-	claims = slices.DeleteFunc(claims, note.passesOver)
+}
+
+func (n *carried) complete(ctx context.Context, h *kube.Handle, claims []existing) error {
 	// This also runs when the Jobs have ended, and so finds a pod that has started meanwhile.
 	if err := awaitWriters(ctx, h, claims); err != nil {
-		for _, claim := range claims {
-			err = cmp.Or(setMark(ctx, h, claim.PersistentVolumeClaim, ""), err)
+		if !apiclient.IsPending(err) {
+			return err
+		}
+		for _, c := range claims {
+			err = cmp.Or(setMark(ctx, h, c.live, ""), err)
 		}
 		return err
 	}
-	claims = slices.DeleteFunc(claims, func(c Claim) bool { return c.Status.Phase == corev1.ClaimPending })
-	for _, claim := range claims {
-		if markOf(claim.PersistentVolumeClaim) != stored.ContentsCarried || note.Claims[claim.Name].Claim != claim.UID {
-			note.Claims[claim.Name] = snapshot{
-				Tag: "migration-" + names.Digest(string(claim.UID), claim.ResourceVersion)[:16], Claim: claim.UID,
-				Path: cmp.Or(claim.Mover.Via.Repository.Path, restic.DefaultPath(claim.Namespace, claim.Name)),
-			}
+	claims = slices.DeleteFunc(claims, func(c existing) bool { return c.live.Status.Phase == corev1.ClaimPending })
+	for _, c := range claims {
+		// Without its mark, a claim may have been written to since an earlier backup.
+		if markOf(c.live) != stored.ContentsCarried || n.Claims[c.Name].UID != c.live.UID {
+			n.Claims[c.Name] = backup{ID: names.Digest(string(c.live.UID), c.live.ResourceVersion)[:16], Namespace: c.Namespace, UID: c.live.UID}
 		}
 	}
-	if err := carriedNote.Set(ctx, h, note); err != nil {
+	if err := carriedNote.Set(ctx, h, n); err != nil {
 		return err
 	}
 	var results []error
-	for _, claim := range claims {
-		results = append(results, claim.Mover.backUp(ctx, h, claim.PersistentVolumeClaim, note.Claims[claim.Name]))
+	for _, c := range claims {
+		results = append(results, c.runBackup(ctx, h, n.Claims[c.Name]))
 	}
 	if err := apiclient.Worst(results...); err != nil {
 		return err
 	}
-	note.Complete = true
-	return carriedNote.Set(ctx, h, note)
+	n.Complete = true
+	return carriedNote.Set(ctx, h, n)
 }
 
-// passesOver holds for a claim that does not have the application's files. If an earlier migration has brought a
-// snapshot for it, that travels on.
-func (c *carried) passesOver(claim Claim) bool {
-	mark := markOf(claim.PersistentVolumeClaim)
-	switch brought, isBrought := c.Claims[claim.Name]; {
-	case claim.DeletionTimestamp != nil:
-		return true
-	case mark == stored.ContentsCurrent:
-		return false
-	case isBrought:
-		return brought.Claim != claim.UID
-	default:
-		return mark == stored.ContentsUnfilled
+func (c existing) runBackup(ctx context.Context, h *kube.Handle, next backup) error {
+	if err := c.Check(); err != nil {
+		return err
 	}
-}
-
-func (m *Mover) backUp(ctx context.Context, h *kube.Handle, claim *corev1.PersistentVolumeClaim, next snapshot) error {
-	run := restic.Job{Container: *m.Via, Claim: claim.Name}
-	// Two Jobs that create one repository at once can ruin it, so only a claim's own is created.
-	run.Init, run.Repository.Path = run.Repository.Path == "", next.Path
-	run.Args = slices.Concat([]string{"backup", "--quiet", "--host=" + hostOf(claim.Name), "--tag=" + next.Tag, "--exclude=/data/lost+found"}, m.Via.Args, []string{"/data"})
-	pod, err := run.Pod()
+	pod, err := c.Via.BackupPod(c.transfer(next))
 	if err == nil {
-		err = setMark(ctx, h, claim, stored.ContentsCarried)
+		err = setMark(ctx, h, c.live, stored.ContentsCarried)
 	}
 	if err != nil {
 		return err
 	}
-	return m.run(ctx, h, backupTask, claim, &pod.Spec)
+	return c.run(ctx, h, backupTask, pod)
 }
 
-// Migrated is pending until [BackUp] has succeeded.
+// Migrated is pending until all backups have been taken.
 func Migrated(ctx context.Context, h *kube.Handle) error {
 	note, err := readCarried(ctx, h)
 	if err != nil || note.Complete {

@@ -1,6 +1,6 @@
-// Package contents sees to the files on claims: it fills a new claim from a backup, and takes the last backup of a migration.
+// Package contents sees to the files on claims: it fills a new claim, and takes the last backup of a migration.
 //
-// While a claim's files are not ready for its application, the claim has [stored.ContentsAnnotation]. The snapshots
+// While a claim's files are not ready for its application, the claim has [stored.ContentsAnnotation]. The backups
 // that a migration has taken are in a note, which travels in the state.
 package contents
 
@@ -11,91 +11,105 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/engine/permissions"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
-	"github.com/deploykit/deploykit/sidecar/restic"
 )
 
-// Mover works on the claims of one component. Its zero value only refuses a state that carries claims.
-type Mover struct {
-	Namespace string
-	// From fills a new claim that no migration brings. Via is the repository of migrations. Both may be nil.
-	From *restic.Source
-	Via  *restic.Container
-	// Pod is what each Job's pod starts from. Its selectors that match PodLabels select the Jobs' pods instead.
-	Pod       corev1.PodSpec
-	PodLabels map[string]string
+// Claim says how one claim gets its files, and how they leave.
+type Claim struct {
+	Namespace, Name string
+	Mode            corev1.PersistentVolumeMode
+	// From returns the pod that fills the claim if it is new and no migration brings it. From and Via may be nil.
+	From func(claim string) (corev1.PodTemplateSpec, error)
+	Via  kube.Carrier
+	// Application is the pod whose account, user and placement the Jobs get. Volume is the claim's name in it.
+	Application corev1.PodTemplateSpec
+	Volume      string
+
+	// isOfTemplate says that Kubernetes starts pods on the claim whatever mark it has.
+	isOfTemplate bool
 }
 
 const carriedNote stored.Note[*carried] = stored.CarriedNote
 
 type carried struct {
-	Claims map[string]snapshot `json:"claims,omitempty"`
-	// Complete says that every snapshot has been taken, and that no claim has been opened since.
+	// Claims are keyed by name alone, since the destination may be another namespace.
+	Claims map[string]backup `json:"claims,omitempty"`
+	// Complete says that every backup has been taken, and that no claim has been opened since.
 	Complete bool `json:"complete,omitempty"`
 }
 
-type snapshot struct {
-	// Tag is on this snapshot and no other. Unlike an id, it is known beforehand, and so cannot be lost with a pod.
-	Tag  string `json:"tag"`
-	Path string `json:"path"`
-	// Claim is the one that has the snapshot's files.
-	Claim types.UID `json:"claim"`
+type backup struct {
+	ID        string `json:"id"`
+	Namespace string `json:"namespace"`
+	// UID is that of the claim that has the backup's files.
+	UID types.UID `json:"uid"`
 }
 
 func readCarried(ctx context.Context, h *kube.Handle) (*carried, error) {
 	c, err := carriedNote.Get(ctx, h)
 	if c = cmp.Or(c, &carried{}); c.Claims == nil {
-		c.Claims = map[string]snapshot{}
+		c.Claims = map[string]backup{}
 	}
 	return c, err
 }
 
 // Check returns what is wrong with the values.
-func (m *Mover) Check(claim string) (err error) {
-	if m.From != nil {
-		_, err = m.From.Pod(claim)
-		err = check.Within("FromBackup", err)
+func (c *Claim) Check() (err error) {
+	if c.From != nil {
+		_, err = c.From(c.Name)
+		err = cmp.Or(c.checkMode("FromBackup"), check.Within("FromBackup", err))
 	}
-	if err == nil && m.Via != nil {
-		_, err = m.sourceOf(claim, snapshot{Path: "path"}).Pod(claim)
-		err = check.Within("MigrateVia", err)
+	if err == nil && c.Via != nil {
+		_, err = c.Via.BackupPod(c.transfer(backup{ID: "id", Namespace: c.Namespace}))
+		err = cmp.Or(c.checkMode("MigrateVia"), check.Within("MigrateVia", err))
 	}
 	return err
 }
 
-// CheckMode refuses a claim that has no files.
-func CheckMode(field string, mode corev1.PersistentVolumeMode) error {
-	if mode == corev1.PersistentVolumeBlock {
-		return component.Invalid(field, "needs a claim with a file system, not a block device")
+func (c *Claim) checkMode(field string) error {
+	if c.Mode == corev1.PersistentVolumeBlock {
+		return component.Invalid(field, "claim %s must have a file system, and not be a block device", c.Name)
 	}
 	return nil
 }
 
 // Permissions returns the rules for the Jobs, and for finding a claim's pods.
-func (m *Mover) Permissions() component.Permissions {
-	if m.From == nil && m.Via == nil {
-		return nil
-	}
+func Permissions(namespace string) component.Permissions {
 	return component.Permissions{
-		component.Allow(m.Namespace, "batch", "jobs", permissions.Own...),
-		component.Allow(m.Namespace, "", "persistentvolumeclaims", "get", "list", "watch", "create", "patch"),
-		component.Allow(m.Namespace, "", "pods", "list"), component.Allow(m.Namespace, "", "events", "list"),
+		component.Allow(namespace, "batch", "jobs", permissions.Own...),
+		component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "create", "patch"),
+		component.Allow(namespace, "", "pods", "list"), component.Allow(namespace, "", "events", "list"),
 	}
 }
 
-// hostOf keeps a migration's snapshot from the keep policy of the claim's scheduled backups.
-func hostOf(claim string) string { return "migration-" + claim }
+func (c *Claim) transfer(b backup) kube.Transfer {
+	t := kube.Transfer{ID: b.ID, Namespace: b.Namespace, Claim: c.Name}
+	if user := pods.Mounting(&c.Application.Spec, c.Volume); user != nil {
+		t.RunAsUser, t.RunAsGroup = pods.User(&c.Application.Spec, user), ptr.Deref(user.SecurityContext, corev1.SecurityContext{}).RunAsGroup
+	}
+	return t
+}
 
-func (m *Mover) sourceOf(claim string, taken snapshot) restic.Source {
-	source := restic.Source{Container: *m.Via, Host: hostOf(claim), Tag: taken.Tag}
-	source.Repository.Path, source.Args = cmp.Or(source.Repository.Path, taken.Path), nil
-	return source
+func (c *Claim) blank() *corev1.PersistentVolumeClaim {
+	return &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: c.Name}}
+}
+
+// get returns nil for a claim that does not exist.
+func (c *Claim) get(ctx context.Context, h *kube.Handle) (*corev1.PersistentVolumeClaim, kube.Presence, error) {
+	live := c.blank()
+	presence, err := h.Get(ctx, live)
+	if err != nil || presence == kube.Absent {
+		return nil, presence, err
+	}
+	return live, presence, nil
 }
 
 func markOf(claim *corev1.PersistentVolumeClaim) string {

@@ -4,102 +4,104 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
-// Brought returns the names of the claims for which a migration has a snapshot. A tenant can add to them.
-func Brought(ctx context.Context, h *kube.Handle) ([]string, error) {
-	note, err := readCarried(ctx, h)
-	return slices.Sorted(maps.Keys(note.Claims)), err
-}
-
-// Prepare comes before a claim is created, and reports whether that is to be marked as unfilled. It is then pending
+// Prepare comes before the claim is created, and reports whether it is to be marked as unfilled. Prepare is then pending
 // until no pod would start on the empty claim.
-func (m *Mover) Prepare(ctx context.Context, h *kube.Handle, claim string) (unfilled bool, err error) {
+func (c *Claim) Prepare(ctx context.Context, h *kube.Handle) (isUnfilled bool, err error) {
 	note, err := readCarried(ctx, h)
-	_, isBrought := note.Claims[claim]
+	_, isBrought := note.Claims[c.Name]
 	switch {
-	case err != nil, !isBrought && m.From == nil:
+	case err != nil, !isBrought && c.From == nil:
 		return false, err
-	case isBrought && m.Via == nil:
-		return false, errNoRepository(claim)
+	case isBrought && c.Via == nil:
+		return false, c.errNoCarrier()
 	default:
-		return true, m.clearUsers(ctx, h, claim)
+		return true, c.clearUsers(ctx, h)
 	}
 }
 
 // Open is pending until the claim has its files, and then removes its mark. [Finish] follows once all claims are open.
-func (m *Mover) Open(ctx context.Context, h *kube.Handle, claim *corev1.PersistentVolumeClaim) error {
-	if claim.DeletionTimestamp != nil {
-		return cmp.Or(RemoveJobs(ctx, h, claim.Name), component.Pending("Terminating", "claim "+claim.Name+" is being deleted"))
-	}
+func (c *Claim) Open(ctx context.Context, h *kube.Handle) error {
 	note, err := readCarried(ctx, h)
 	if err != nil {
 		return err
 	}
-	brought, isBrought := note.Claims[claim.Name]
-	switch mark := markOf(claim); {
-	case mark == stored.ContentsCurrent, isBrought && brought.Claim == claim.UID:
-	case mark == stored.ContentsUnfilled:
-		if err := m.fill(ctx, h, claim, note); err != nil {
+	brought, isBrought := note.Claims[c.Name]
+	_, cached, err := hooks.Get(ctx, attemptOf(h), c.blank())
+	if err != nil || cached == nil || !isBrought && cached.Annotation(stored.ContentsAnnotation) == "" {
+		return err
+	}
+	live, _, err := c.get(ctx, h)
+	switch {
+	case err != nil:
+		return err
+	case live.DeletionTimestamp != nil:
+		return cmp.Or(RemoveJobs(ctx, h, c.Name), component.Pending("Terminating", "claim "+c.Name+" is being deleted"))
+	case markOf(live) == stored.ContentsCurrent, isBrought && brought.UID == live.UID:
+	case markOf(live) == stored.ContentsUnfilled:
+		if err := (existing{c, live}).fill(ctx, h, note); err != nil {
 			return err
 		}
 	case isBrought:
-		return &failure{"ClaimExists", fmt.Sprintf("claim %s exists already, and lacks the files that the migration brings: delete it to have it filled, or %s",
-			claim.Name, keepAsItIs)}
+		return &failure{"ClaimExists", fmt.Sprintf("claim %s exists already, and lacks the files that the migration brings: delete it to have it filled, or %s", c.Name, keepAsItIs)}
 	}
 	// The note changes first. Without its mark, the claim would look like one that was here before.
-	if note.Complete = false; isBrought {
-		brought.Claim = claim.UID
-		note.Claims[claim.Name] = brought
+	if isBrought {
+		brought.UID = live.UID
+		note.Claims[c.Name], note.Complete = brought, false
 		if err := carriedNote.Set(ctx, h, note); err != nil {
 			return err
 		}
 	}
-	return setMark(ctx, h, claim, "")
+	return setMark(ctx, h, live, "")
 }
 
-// Finish forgets the snapshots of a migration.
+// Finish forgets the backups of a migration.
 func Finish(ctx context.Context, h *kube.Handle) error {
-	if !h.Recording() {
-		return nil
-	}
-	return h.SetNote(ctx, stored.CarriedNote, "")
+	return attemptOf(h).Entry().SetNote(ctx, stored.CarriedNote, "")
 }
 
-// Ready is pending until [Finish] has been called.
+// Ready is the default Ready hook, but pending until [Finish] has been called.
 func Ready(ctx context.Context, h *kube.Handle) error {
-	if names, err := Brought(ctx, h); err != nil || len(names) == 0 {
+	note, err := readCarried(ctx, h)
+	switch {
+	case err != nil:
 		return err
+	case len(note.Claims) > 0:
+		return component.Pending("Unfilled", "the claims of a migration have not been restored")
+	default:
+		return h.Ready(ctx)
 	}
-	return component.Pending("Unfilled", "the files of a migration have not been restored")
 }
 
-func (m *Mover) fill(ctx context.Context, h *kube.Handle, live *corev1.PersistentVolumeClaim, note *carried) error {
-	source, claim := m.From, live.Name
-	if brought, isBrought := note.Claims[claim]; isBrought {
-		if m.Via == nil {
-			return errNoRepository(claim)
-		}
-		source = new(m.sourceOf(claim, brought))
+func (c existing) fill(ctx context.Context, h *kube.Handle, note *carried) (err error) {
+	var pod corev1.PodTemplateSpec
+	switch brought, isBrought := note.Claims[c.Name]; {
+	case isBrought && c.Via == nil:
+		return c.errNoCarrier()
+	case isBrought:
+		pod.Spec, err = c.Via.RestorePod(c.transfer(brought))
+		err = check.Within("MigrateVia", err)
+	case c.From == nil:
+		return &failure{"Unfilled", fmt.Sprintf("claim %s has not been filled, and has no backup to be filled from any more: delete it, or %s", c.Name, keepAsItIs)}
+	default:
+		pod, err = c.From(c.Name)
 	}
-	if source == nil {
-		return &failure{"Unfilled", fmt.Sprintf("claim %s has not been filled: set FromBackup again, delete the claim, or %s", claim, keepAsItIs)}
-	}
-	pod, err := source.Pod(claim)
 	if err != nil {
 		return err
 	}
-	return m.run(ctx, h, fillTask, live, &pod.Spec)
+	return c.run(ctx, h, fillTask, pod.Spec)
 }
 
-func errNoRepository(claim string) error {
-	return component.Invalid("MigrateVia", "must be set, since the migration brings the files of claim %s", claim)
+func (c *Claim) errNoCarrier() error {
+	return component.Invalid("MigrateVia", "must be set, since the migration brings the files of claim %s", c.Name)
 }

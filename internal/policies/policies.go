@@ -55,9 +55,6 @@ func HealthRule(p kube.Policy, kind schema.GroupKind) health.Func {
 	return p.Health[schema.GroupKind{Group: kind.Group}]
 }
 
-// Freezes reports whether the policy makes any content create-only.
-func Freezes(p kube.Policy) bool { return p.CreateOnly || len(p.CreateOnlyFields) > 0 }
-
 // FreezesData reports whether one of the policy's CreateOnlyFields is a Secret's data, or in it.
 func FreezesData(p kube.Policy) bool { return len(dataPatterns(p)) > 0 }
 

@@ -20,9 +20,9 @@ import (
 
 // The exit codes of a container that fills a volume from a [Source]. Any other is restic's own.
 const (
-	ExitNoSnapshot           = 20
-	ExitRepositoryUnreadable = 21
-	ExitVolumeNotEmpty       = 22
+	ExitNoSnapshot           = pods.ExitNoSnapshot
+	ExitRepositoryUnreadable = pods.ExitRepositoryUnreadable
+	ExitVolumeNotEmpty       = pods.ExitVolumeNotEmpty
 )
 
 const fillDirectory = ownDirectory + "/volume"

@@ -42,7 +42,12 @@ func Repeatable(ctx context.Context, a *scope.Attempt, job *batchv1.Job) (Outcom
 		return Outcome{}, err
 	}
 	metav1.SetMetaDataAnnotation(&job.ObjectMeta, stored.RunAnnotation, run.ID)
-	if err := run.Start(ctx, s, func() error { return hooks.Apply(ctx, a, []declared.Desired{{Object: apply.Object{Content: job}}}) }); err != nil {
+	// The component's patches are meant for its own objects.
+	desired, unpatched := []declared.Desired{{Object: apply.Object{Content: job}}}, declared.Set{Source: declared.Source{Mutators: a.Scope.Settings().Mutators}, Reader: a.Scope.Reader()}
+	if err := unpatched.Mutate(ctx, desired, nil); err != nil {
+		return Outcome{}, err
+	}
+	if err := run.Start(ctx, s, func() error { return scope.Apply(ctx, a, desired) }); err != nil {
 		return Outcome{}, err
 	}
 	return Outcome{}, component.Pending("Running", "Job "+job.Name+" has not ended")

@@ -86,6 +86,11 @@ func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error)
 	if err := a.Resume(ctx); err != nil {
 		return nil, err
 	}
+	if prepare := c.definition.Prepare; prepare != nil {
+		if err := prepare(ctx, a); err != nil {
+			return nil, err
+		}
+	}
 	if err := a.Scope.plugins.Stopper.Start(ctx, a); err != nil || !c.definition.External {
 		return known, err
 	}

@@ -64,16 +64,8 @@ func (Workloads) Stopped(ctx context.Context, a *scope.Attempt) error {
 	return awaitRuns(schedules)
 }
 
-// Start leaves it to a component that has claims to fill, which calls [StartAll] afterwards.
+// Start implements [scope.Stopper].
 func (Workloads) Start(ctx context.Context, a *scope.Attempt) error {
-	if carried, err := a.Entry().Note(ctx, stored.CarriedNote); err != nil || carried != "" {
-		return err
-	}
-	return StartAll(ctx, a)
-}
-
-// StartAll starts those of the component's objects that have been stopped.
-func StartAll(ctx context.Context, a *scope.Attempt) error {
 	all, _ := scope.OwnedBy(ctx, a, apiclient.Labelled, MayHavePods) // The apply or the pruning reports the error.
 	for _, o := range all {
 		if o.Live.Annotation(stored.BeforeMigrationAnnotation) == "" {
@@ -93,7 +85,7 @@ func find(ctx context.Context, a *scope.Attempt) (schedules, workloads []scope.O
 		case !CanStop(a, o):
 		case o.Ref.GroupKind() == object.CronJob:
 			schedules = append(schedules, o)
-		case Mounts(o.Live.Content(), func(string) bool { return true }):
+		case len(Claims(o.Live.Content())) > 0:
 			workloads = append(workloads, o)
 		}
 	}

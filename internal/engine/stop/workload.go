@@ -51,20 +51,26 @@ func IsStopped(kind schema.GroupKind, content fields.Map) bool {
 	}
 }
 
-// Mounts reports whether an object's pods have a claim for which matches holds. A claim template counts with the
-// prefix of its claims' names, which ends in a dash.
-func Mounts(content fields.Map, matches func(claim string) bool) bool {
-	spec, name := object.MapAt(content, "spec"), (&unstructured.Unstructured{Object: content}).GetName()
+// Claims returns the claims that an object's pods have. A claim template counts with the prefix of its claims' names,
+// which ends in a dash.
+func Claims(content fields.Map) (claims []string) {
+	spec := object.MapAt(content, "spec")
 	for _, pod := range podconfig.PodSpecs(spec) {
 		for _, volume := range podconfig.Items(pod, "volumes") {
-			if claim, _ := object.MapAt(volume, "persistentVolumeClaim")["claimName"].(string); claim != "" && matches(claim) {
-				return true
+			if claim, _ := object.MapAt(volume, "persistentVolumeClaim")["claimName"].(string); claim != "" {
+				claims = append(claims, claim)
 			}
 		}
 	}
-	return slices.ContainsFunc(podconfig.Items(spec, "volumeClaimTemplates"), func(template fields.Map) bool {
-		return matches((&unstructured.Unstructured{Object: template}).GetName() + "-" + name + "-")
-	})
+	for _, template := range podconfig.Items(spec, "volumeClaimTemplates") {
+		claims = append(claims, nameOf(template)+"-"+nameOf(content)+"-")
+	}
+	return claims
+}
+
+func nameOf(content fields.Map) string {
+	name, _ := object.MapAt(content, "metadata")["name"].(string)
+	return name
 }
 
 // halt changes u so that it starts no pod, and notes on it what start needs.

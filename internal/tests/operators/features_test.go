@@ -32,6 +32,7 @@ import (
 	"github.com/deploykit/deploykit/secret"
 	"github.com/deploykit/deploykit/sidecar"
 	"github.com/deploykit/deploykit/sidecar/restic"
+	"github.com/deploykit/deploykit/sidecar/restic/drill"
 	"github.com/deploykit/deploykit/snapshot"
 	"github.com/deploykit/deploykit/statefulset"
 	"github.com/deploykit/deploykit/volume"
@@ -50,32 +51,40 @@ var features = []feature{
 		invalid: choices{"patch": {`[{"op": "replace", "path": "/metadata/namespace", "value": "default"}]`, "{kind: Service, spec: {type: Nonsense}}", "not: [yaml"}},
 	},
 	{
-		name: "store", add: addStore, code: choices{"parallel": onceIn2, "tls": {"", "true", "true"}}, rises: []string{"size"},
+		name: "store", add: addStore, code: choices{"parallel": onceIn2, "tls": {"", "true", "true"}, "carried": onceIn2, "clone": onceIn4}, rises: []string{"size"},
 		spec: choices{"image": three, "replicas": two, "size": three, "rotation": {"a", "a", "b"}, "host": {"a", "a", "b"}, "memory": {"", "", "1Gi"}},
 	},
-	{name: "tasks", add: addTasks, code: choices{"ttl": onceIn2, "replace": onceIn3}, spec: choices{"image": three, "schedule": {"0 0 29 2 *", "0 1 29 2 *"}}},
+	{name: "tasks", add: addTasks, code: choices{"ttl": onceIn2, "replace": onceIn3, "drill": onceIn3}, spec: choices{"image": three, "schedule": {"0 0 29 2 *", "0 1 29 2 *"}}},
 	{
-		name: "chart", add: addChart, code: choices{"hooks": {"", "true", "true"}}, hasDestroy: true,
+		name: "chart", add: addChart, code: choices{"hooks": {"", "true", "true"}, "claim": onceIn3}, hasDestroy: true,
 		spec: choices{"image": three, "extra": onceIn2}, invalid: choices{"elsewhere": {"default"}},
 	},
 	{
-		name: "agent", add: addAgent, code: choices{"restic": onceIn2}, spec: choices{"image": three, "component": {"a", "a", "b"}},
+		name: "agent", add: addAgent, code: choices{"restic": onceIn2, "restore": onceIn3}, spec: choices{"image": three, "component": {"a", "a", "b"}},
 		given: func(namespace string) []client.Object {
 			return []client.Object{fixture.Deployment(namespace, "theirs")}
 		},
 	},
-	{name: "disk", add: addDisk, code: choices{"keep": keeps, "snapshots": onceIn2}, spec: choices{"size": three, "run": two}},
+	{name: "disk", add: addDisk, code: choices{"keep": keeps, "snapshots": onceIn2, "carried": onceIn2, "clone": onceIn3, "used": onceIn2}, spec: choices{"size": three, "run": two}},
 	{name: "parts", add: addParts, spec: choices{"x": {"", "p", "q"}, "y": {"", "p", "q"}, "value": three, "groups": {"a", "a", "b"}}},
 	{name: "shared", add: addShared, spec: choices{"value": three, "component": {"a", "a", "b"}}},
 	{name: "database", add: addDatabase, code: choices{"keep": keeps}, spec: choices{"version": two, "instance": {"a", "a", "b"}}},
 	{name: "bucket", add: addBucket, hasDestroy: true},
 	{name: "optional", add: addOptional, spec: choices{"uses": onceIn2, "image": two}},
 	{name: "backups", add: addBackups, code: choices{"kind": {"core", "extension"}}, spec: choices{"token": two}},
-	{name: "wiki", add: addWiki, hasDestroy: true, rises: []string{"version"}, spec: choices{"version": three, "value": two}},
+	{name: "wiki", add: addWiki, code: choices{"carried": onceIn2}, hasDestroy: true, rises: []string{"version"}, spec: choices{"version": three, "value": two}},
 }
 
 func (p *part) keep() kube.Policy {
 	return kube.Policy{Keep: map[string]kube.Keep{"never": kube.KeepNever, "always": kube.KeepAlways}[p.get("keep")]}
+}
+
+// carrier returns nil unless the option is chosen.
+func (p *part) carrier(option string) kube.Carrier {
+	if !p.is(option) {
+		return nil
+	}
+	return fixture.Restic()
 }
 
 func (p *part) addPassword() (*secret.Secret, *component.Node) {
@@ -147,6 +156,10 @@ func addStore(p *part) {
 	if p.is("parallel") {
 		values.StatefulSet.Spec.PodManagementPolicy = appsv1.ParallelPodManagement
 	}
+	values.StatefulSet.Spec.Template.Spec.Containers[0].VolumeMounts = append(pod.Spec.Containers[0].VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: "/data"})
+	if values.MigrateVia = p.carrier("carried"); p.is("clone") {
+		values.FromBackup = map[string]restic.Source{"data": *fixture.Source()}
+	}
 	if p.is("memory") {
 		values.Patches = []patch.Patch{{Patch: fmt.Sprintf("spec: {template: {spec: {containers: [{name: %s, resources: {limits: {memory: %s}}}]}}}", pod.Spec.Containers[0].Name, p.get("memory"))}}
 	}
@@ -165,6 +178,13 @@ func addTasks(p *part) {
 	p.add("schedule", func() component.Deployer {
 		return cronjob.New(p.scope, cronjob.Values{Name: p.name("nightly"), Schedule: p.get("schedule"), Pod: fixture.Pod(p.image())})
 	}, upgrade)
+	if p.is("drill") {
+		p.add("drill", func() component.Deployer {
+			return drill.New(p.scope, drill.Values{
+				Name: p.name("drill"), Schedule: p.get("schedule"), Source: *fixture.Source(), Size: resource.MustParse("1Gi"), Check: fixture.Pod(p.image()),
+			})
+		})
+	}
 }
 
 var chart = fstest.MapFS{
@@ -182,7 +202,16 @@ spec:
   selector: {matchLabels: {app: {{ $name }}}}
   template:
     metadata: {labels: {app: {{ $name }}}}
-    spec: {containers: [{name: shop, image: {{ .Values.image | quote }}, envFrom: [{secretRef: {name: {{ $name }}}}]}]}
+    spec:
+      containers: [{name: shop, image: {{ .Values.image | quote }}, envFrom: [{secretRef: {name: {{ $name }}}}]}]
+{{- if .Values.claim }}
+      volumes: [{name: data, persistentVolumeClaim: {claimName: {{ $name }}}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: {{ $name }}}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+{{- end }}
 {{- if or .Values.extra .Values.elsewhere }}
 ---
 apiVersion: v1
@@ -201,12 +230,12 @@ spec: {template: {spec: {restartPolicy: Never, containers: [{name: hook, image: 
 }
 
 func addChart(p *part) {
-	values := map[string]any{"image": p.image(), "extra": p.is("extra"), "elsewhere": p.get("elsewhere")}
+	values := map[string]any{"image": p.image(), "extra": p.is("extra"), "elsewhere": p.get("elsewhere"), "claim": p.is("claim")}
 	if p.is("hooks") {
 		values["hooks"] = map[string]any{"before": "pre-install,pre-upgrade", "after": "post-install,post-upgrade", "bye": "pre-delete"}
 	}
 	p.add("release", func() component.Deployer {
-		return helm.New(p.scope, helm.Values{Name: p.name(""), Chart: chart, Values: values})
+		return helm.New(p.scope, helm.Values{Name: p.name(""), Chart: chart, Values: values, MigrateVia: p.carrier("claim")})
 	})
 }
 
@@ -222,18 +251,29 @@ func addAgent(p *part) {
 		}, login))
 		container.EnvFrom = []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: p.name("login")}}}}
 	}
+	ensurers := []sidecar.Ensurer{sidecar.Additions{Containers: []corev1.Container{container}, ShareProcessNamespace: true}}
+	if p.is("restore") {
+		restore := restic.Restore{Container: fixture.Source().Container, Snapshot: "latest", Paths: []string{"/data"}}
+		restore.Name = p.name("restore")
+		ensurers = append(ensurers, restore)
+	}
 	p.add("sidecar", func() component.Deployer {
 		return sidecar.New(p.scope, sidecar.Values{
 			Name: p.get("component"), Target: sidecar.Workload{Kind: "Deployment", Name: "theirs"},
-			Ensurer: sidecar.Additions{Containers: []corev1.Container{container}, ShareProcessNamespace: true},
+			Ensurer: sidecar.Chain(ensurers...),
 		})
 	}, after...)
 }
 
 func addDisk(p *part) {
-	claim := p.add("claim", func() component.Deployer {
-		return volume.New(p.scope, volume.Values{Name: p.name(""), Size: resource.MustParse(p.get("size") + "Gi"), Policy: p.keep()})
-	})
+	values := volume.Values{Name: p.name(""), Size: resource.MustParse(p.get("size") + "Gi"), MigrateVia: p.carrier("carried"), Policy: p.keep()}
+	if p.is("clone") {
+		values.FromBackup = fixture.Source()
+	}
+	claim := p.add("claim", func() component.Deployer { return volume.New(p.scope, values) })
+	if p.is("used") {
+		p.addObjects("user", kube.Policy{}, []client.Object{fixture.DeploymentOn(p.name(""), p.name(""))}, claim)
+	}
 	if p.is("snapshots") {
 		p.add("snapshot", func() component.Deployer {
 			return snapshot.New(p.scope, snapshot.Values{Name: p.name("before"), RunKey: p.get("run"), Claim: p.name(""), Policy: p.keep()})
@@ -332,7 +372,7 @@ func addWiki(p *part) {
 	}
 	p.add("app", func() component.Deployer {
 		return app.New(p.scope, app.Values{
-			Name: name, Version: p.get("version"), Config: map[string]string{"value": p.get("value")},
+			Name: name, Version: p.get("version"), Config: map[string]string{"value": p.get("value")}, Claim: app.Claim{MigrateVia: p.carrier("carried")},
 			Source: source, Images: apptest.Images{}, Executor: &apptest.Executor{}, KeyAlgorithm: secret.Ed25519,
 		})
 	})
