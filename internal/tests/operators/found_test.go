@@ -71,6 +71,8 @@ func TestWhatRandomOperatorsHaveFound(t *testing.T) {
 func TestAllFeaturesAtOnce(t *testing.T) {
 	fixture.SkipIfShort(t)
 	startStandIns(t)
+	const code = `approval=true web.restartsOnConfig=true store.tls=true store.carried=true tasks.drill=true chart.hooks=true chart.claim=true agent.restic=true
+		disk.snapshots=true disk.carried=true disk.clone=true disk.used=true backups.kind=core wiki.carried=true`
 	first := `web.image=1 web.replicas=1 web.value=1 web.configName=a web.selector=a
 		store.image=1 store.replicas=2 store.size=1 store.rotation=a store.host=a tasks.image=1 tasks.schedule=@yearly chart.image=1 chart.extra=true
 		agent.image=1 agent.component=a disk.size=1 disk.run=1 parts.x=p parts.y=q parts.value=1 shared.value=1 shared.component=a
@@ -88,7 +90,7 @@ func TestAllFeaturesAtOnce(t *testing.T) {
 	} {
 		t.Run(sequence, func(t *testing.T) {
 			t.Parallel()
-			subject := described("approval=true web.restartsOnConfig=true store.tls=true chart.hooks=true agent.restic=true disk.snapshots=true backups.kind=core", first, second, third).subject()
+			subject := described(code, first, second, third).subject()
 			subject.Sequence = sequence
 			operatortest.Run(t, cp, subject)
 		})
