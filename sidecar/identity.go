@@ -21,7 +21,7 @@ func (c *Sidecar) identify(ctx context.Context, h *kube.Handle, pod *corev1.PodT
 			if err != nil {
 				return false, err
 			}
-			container.Env[i].Value, isAsked = names.Digest(origin)[:16], true
+			container.Env[i].Value, isAsked = names.Digest(origin), true
 		}
 	}
 	return isAsked, nil

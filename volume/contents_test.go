@@ -62,7 +62,7 @@ func (s *site) isRunning() bool {
 	return s.Exists("web", &appsv1.Deployment{}) && *fixture.Get(s.Env, "web", &appsv1.Deployment{}).Spec.Replicas > 0
 }
 
-var tagPattern = regexp.MustCompile(`(?:migration-|id\\":\\")([0-9a-f]{16})`)
+var tagPattern = regexp.MustCompile(`(?:migration-|id\\":\\")([0-9a-f]{32})`)
 
 // tag returns that of the one Job.
 func (s *site) tag() string {

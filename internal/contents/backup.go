@@ -76,7 +76,7 @@ func (n *carried) complete(ctx context.Context, h *kube.Handle, claims []existin
 	for _, c := range claims {
 		// Without its mark, a claim may have been written to since an earlier backup.
 		if markOf(c.live) != stored.ContentsCarried || n.Claims[c.Name].UID != c.live.UID {
-			n.Claims[c.Name] = backup{ID: names.Digest(string(c.live.UID), c.live.ResourceVersion)[:16], Namespace: c.Namespace, UID: c.live.UID}
+			n.Claims[c.Name] = backup{ID: names.Digest(string(c.live.UID), c.live.ResourceVersion), Namespace: c.Namespace, UID: c.live.UID}
 		}
 	}
 	if err := carriedNote.Set(ctx, h, n); err != nil {

@@ -24,7 +24,7 @@ func Repeatable(ctx context.Context, a *scope.Attempt, job *batchv1.Job) (Outcom
 	if err != nil {
 		return Outcome{}, err
 	}
-	run := &Run{Attempt: a, ID: names.Digest(string(spec))[:16], IDOf: ByAnnotation(stored.RunAnnotation), Judge: ByExit, Patience: UntilStuck}
+	run := &Run{Attempt: a, ID: names.Digest(string(spec)), IDOf: ByAnnotation(stored.RunAnnotation), Judge: ByExit, Patience: UntilStuck}
 	var live *object.Live
 	if run.Ref, live, err = hooks.Get(ctx, a, job); err != nil {
 		return Outcome{}, err
