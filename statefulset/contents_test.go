@@ -80,6 +80,15 @@ func TestStoppingASetDeletesNoClaimAndIsUndone(t *testing.T) {
 	assert.False(t, metav1.HasAnnotation(claim.ObjectMeta, "deploykit.io/contents"))
 }
 
+func TestASetStopsAlthoughItsPodsAreNotReady(t *testing.T) {
+	e := fixture.New(t, cp)
+	e.Deploy(statefulset.New(e.Scope(), carried(3)))
+	cp.Script(e.Namespace, "db", deploytest.Behavior{Running: true})
+	e.Eventually("no pod is ready", func() bool { return fixture.Get(e, "db", &appsv1.StatefulSet{}).Status.ReadyReplicas == 0 })
+	e.Move(statefulset.New(e.Scope(), statefulset.Values{StatefulSet: carried(3).StatefulSet}))
+	assert.Empty(t, podUIDs(t, e))
+}
+
 func TestAClaimWithoutASnapshotKeepsItsPodFromStarting(t *testing.T) {
 	e, v := fixture.New(t, cp), carried(1)
 	v.FromBackup = map[string]restic.Source{"logs": *fixture.Source()}

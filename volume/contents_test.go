@@ -191,6 +191,17 @@ func TestAMigrationThatIsCalledOffRestoresNothingAndTheNextBacksUpAnew(t *testin
 	assert.NotEqual(t, first, s.tag())
 }
 
+func TestAWorkloadThatIsStartedAfterTheLastBackupHasItTakenAgain(t *testing.T) {
+	s := newSite(t, fixture.New(t, cp), nil)
+	s.deployUntil("done")
+	first := tagIn(t, s.Move(s.graph()))
+	for _, replicas := range []int32{1, 0} {
+		fixture.Edit(s.Env, "web", &appsv1.Deployment{}, func(d *appsv1.Deployment) { d.Spec.Replicas = &replicas })
+	}
+	s.Restart()
+	assert.NotEqual(t, first, tagIn(t, s.Move(s.graph())))
+}
+
 func TestADestinationThatMovesOnUnfilledPassesTheSnapshotOn(t *testing.T) {
 	first, second, third := newSite(t, fixture.New(t, cp), nil), newSite(t, fixture.NewSerial(t, cp), nil), newSite(t, fixture.NewSerial(t, cp), nil)
 	first.deployUntil("done")

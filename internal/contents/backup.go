@@ -34,6 +34,11 @@ func (c *Claim) BackUp(ctx context.Context, h *kube.Handle) error {
 // backUp does not call list once all backups have been taken.
 func backUp(ctx context.Context, h *kube.Handle, list func() ([]existing, error)) error {
 	note, err := readCarried(ctx, h)
+	if err == nil && note.Complete {
+		var workloads string
+		workloads, err = versionOfWorkloads(ctx, attemptOf(h), note.names())
+		note.Complete = workloads == note.Workloads
+	}
 	if err == nil && !note.Complete {
 		var claims []existing
 		if claims, err = list(); err == nil {
@@ -43,7 +48,7 @@ func backUp(ctx context.Context, h *kube.Handle, list func() ([]existing, error)
 	if err != nil {
 		return err
 	}
-	return RemoveJobs(ctx, h, "")
+	return RemoveJobs(ctx, h, note.names()...)
 }
 
 // passesOver holds for a claim that does not have the application's files. If an earlier migration has brought a
@@ -67,19 +72,16 @@ func (n *carried) complete(ctx context.Context, h *kube.Handle, claims []existin
 		if !apiclient.IsPending(err) {
 			return err
 		}
+		if len(n.Claims) > 0 { // The note may still say that it is complete.
+			err = cmp.Or(carriedNote.Set(ctx, h, n), err)
+		}
 		for _, c := range claims {
 			err = cmp.Or(setMark(ctx, h, c.live, ""), err)
 		}
 		return err
 	}
 	claims = slices.DeleteFunc(claims, func(c existing) bool { return c.live.Status.Phase == corev1.ClaimPending })
-	for _, c := range claims {
-		// Without its mark, a claim may have been written to since an earlier backup.
-		if markOf(c.live) != stored.ContentsCarried || n.Claims[c.Name].UID != c.live.UID {
-			n.Claims[c.Name] = backup{ID: names.Digest(string(c.live.UID), c.live.ResourceVersion), Namespace: c.Namespace, UID: c.live.UID}
-		}
-	}
-	if err := carriedNote.Set(ctx, h, n); err != nil {
+	if err := n.nameBackups(ctx, h, claims); err != nil {
 		return err
 	}
 	var results []error
@@ -90,6 +92,26 @@ func (n *carried) complete(ctx context.Context, h *kube.Handle, claims []existin
 		return err
 	}
 	n.Complete = true
+	return carriedNote.Set(ctx, h, n)
+}
+
+// nameBackups notes the backups to take. One that has begun counts only while the claim keeps its mark and no workload
+// changes, since a pod may have come and gone.
+func (n *carried) nameBackups(ctx context.Context, h *kube.Handle, claims []existing) error {
+	all := n.names()
+	for _, c := range claims {
+		all = append(all, c.Name)
+	}
+	workloads, err := versionOfWorkloads(ctx, attemptOf(h), all)
+	if err != nil {
+		return err
+	}
+	for _, c := range claims {
+		if markOf(c.live) != stored.ContentsCarried || n.Claims[c.Name].UID != c.live.UID || n.Workloads != workloads {
+			n.Claims[c.Name] = backup{ID: names.Digest(string(c.live.UID), c.live.ResourceVersion, workloads), Namespace: c.Namespace, UID: c.live.UID}
+		}
+	}
+	n.Workloads = workloads
 	return carriedNote.Set(ctx, h, n)
 }
 

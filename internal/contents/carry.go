@@ -3,7 +3,6 @@ package contents
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -145,7 +144,7 @@ func (c Carry) receive(ctx context.Context, h *kube.Handle) error {
 		return err
 	}
 	var results []error
-	for _, name := range slices.Sorted(maps.Keys(note.Claims)) {
+	for _, name := range note.names() {
 		results = append(results, all.receive(ctx, h, name))
 	}
 	if err := apiclient.Worst(results...); err != nil {

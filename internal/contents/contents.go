@@ -7,6 +7,8 @@ package contents
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -42,6 +44,8 @@ const carriedNote stored.Note[*carried] = stored.CarriedNote
 type carried struct {
 	// Claims are keyed by name alone, since the destination may be another namespace.
 	Claims map[string]backup `json:"claims,omitempty"`
+	// Workloads identifies the versions of the scope's workloads on the claims, at the time of the backups.
+	Workloads string `json:"workloads,omitempty"`
 	// Complete says that every backup has been taken, and that no claim has been opened since.
 	Complete bool `json:"complete,omitempty"`
 }
@@ -52,6 +56,8 @@ type backup struct {
 	// UID is that of the claim that has the backup's files.
 	UID types.UID `json:"uid"`
 }
+
+func (n *carried) names() []string { return slices.Sorted(maps.Keys(n.Claims)) }
 
 func readCarried(ctx context.Context, h *kube.Handle) (*carried, error) {
 	c, err := carriedNote.Get(ctx, h)

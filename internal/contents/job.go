@@ -9,7 +9,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
@@ -62,7 +61,7 @@ var (
 // run is pending until the Job has succeeded.
 func (c existing) run(ctx context.Context, h *kube.Handle, t task, pod corev1.PodSpec) error {
 	job, claim := c.job(h.ID(), pod), c.Name
-	job.Name = names.Label(claim+"-"+t.name+"-"+h.ID()[:5], validation.DNS1123LabelMaxLength)
+	job.Name = t.jobName(h, claim)
 	outcome, err := runs.Repeatable(ctx, attemptOf(h), job)
 	pending, isPending := component.AsPending(err)
 	switch {
@@ -79,31 +78,36 @@ func (c existing) run(ctx context.Context, h *kube.Handle, t task, pod corev1.Po
 	return &failure{cmp.Or(known.reason, t.failed), fmt.Sprintf("claim %s: Job %s %s; delete the Job to try again%s", claim, job.Name, outcome.Failure(), known.message)}
 }
 
-// RemoveJobs deletes the Jobs for a claim, or with "" for all claims. Even a pod that has ended keeps its claim from being deleted.
-func RemoveJobs(ctx context.Context, h *kube.Handle, claim string) error {
+func (t task) jobName(h *kube.Handle, claim string) string {
+	return names.Label(claim+"-"+t.name+"-"+h.ID()[:5], validation.DNS1123LabelMaxLength)
+}
+
+// RemoveJobs deletes the Jobs for the claims. Even a pod that has ended keeps its claim from being deleted.
+func RemoveJobs(ctx context.Context, h *kube.Handle, claims ...string) error {
 	a := attemptOf(h)
-	jobs, err := scope.OwnedBy(ctx, a, apiclient.Labelled, func(kind schema.GroupKind) bool { return kind == object.Job })
+	e, err := a.Entry().Get(ctx)
 	if err != nil {
 		return err
 	}
-	var gone []record.Item
-	for _, o := range jobs {
-		// A tenant may have put any Job of the scope into the record.
-		isMover := object.MapAt(o.Live.Content(), "spec", "template", "metadata", "labels")[stored.MoverLabel] == h.ID()
-		if !isMover || claim != "" && !slices.Contains(stop.Claims(o.Live.Content()), claim) {
-			continue
-		}
-		remaining, err := a.Pruner().Delete(ctx, o.Ref, o.Live, nil)
-		if err != nil {
-			return o.Ref.Wrap(err)
-		} else if remaining == nil {
-			gone = append(gone, o.Item)
-		}
-	}
-	if len(gone) == 0 {
+	jobs := slices.DeleteFunc(slices.Clone(e.Objects), func(it record.Item) bool {
+		return it.Ref().GroupKind() != object.Job || !slices.ContainsFunc(claims, func(claim string) bool {
+			return it.Name == fillTask.jobName(h, claim) || it.Name == backupTask.jobName(h, claim)
+		})
+	})
+	if len(jobs) == 0 {
 		return nil
 	}
-	return a.Entry().Update(ctx, func(e *record.Entry) { e.Objects = record.Without(e.Objects, gone) })
+	owned, err := scope.OwnedAmong(ctx, a, jobs, apiclient.Confirmed, stop.MayHavePods)
+	if err == nil {
+		err = apiclient.InParallel(ctx, owned, func(o scope.Owned) error {
+			_, err := a.Pruner().Delete(ctx, o.Ref, o.Live, nil)
+			return o.Ref.Wrap(err)
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return a.Entry().Update(ctx, func(e *record.Entry) { e.Objects = record.Without(e.Objects, jobs) })
 }
 
 // job returns a Job whose pod runs where and as whom the application's does.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -17,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/engine/stop"
 	"github.com/deploykit/deploykit/internal/fields"
+	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
@@ -32,7 +32,7 @@ func Guard(s *kube.Scope, c *kube.Component) {
 		}
 		for _, claim := range stop.Claims(w.Body) {
 			ref := object.Ref{GroupVersionKind: object.PersistentVolumeClaim.WithVersion("v1"), NamespacedName: client.ObjectKey{Namespace: w.Ref.Namespace, Name: claim}}
-			if !guarded.Objects().Has(ref.ID()) || w.Live != nil && mayStart(kind, w.Live.Content(), claim) {
+			if !guarded.Objects().Has(ref.ID()) || w.Live != nil && !stop.IsStopped(kind, w.Live.Content()) && mounts(w.Live.Content(), claim) {
 				continue
 			}
 			if live, err := w.Reader.Get(ctx, ref, apiclient.Labelled); err != nil {
@@ -45,9 +45,8 @@ func Guard(s *kube.Scope, c *kube.Component) {
 	}))
 }
 
-// mayStart reports whether an object is set to have pods on the claim.
-func mayStart(kind schema.GroupKind, content fields.Map, claim string) bool {
-	return !stop.IsStopped(kind, content) && slices.ContainsFunc(stop.Claims(content), func(mounted string) bool {
+func mounts(workload fields.Map, claim string) bool {
+	return slices.ContainsFunc(stop.Claims(workload), func(mounted string) bool {
 		return mounted == claim || strings.HasSuffix(mounted, "-") && hasOrdinalAfter(claim, mounted)
 	})
 }
@@ -58,8 +57,8 @@ func hasOrdinalAfter(name, prefix string) bool {
 	return hasPrefix && err == nil && strconv.FormatUint(ordinal, 10) == suffix
 }
 
-// workloads returns the scope's workloads and CronJobs that can start a pod on the claim at any time.
-func (c *Claim) workloads(ctx context.Context, a *scope.Attempt) (found []scope.Owned, err error) {
+// workloadsOn returns the scope's workloads and CronJobs that mount one of the claims.
+func workloadsOn(ctx context.Context, a *scope.Attempt, claims ...string) (found []scope.Owned, err error) {
 	r, err := a.Record.Get(ctx)
 	if err != nil {
 		return nil, err
@@ -67,10 +66,29 @@ func (c *Claim) workloads(ctx context.Context, a *scope.Attempt) (found []scope.
 	for _, e := range r.Components {
 		all, _ := scope.OwnedAmong(ctx, a, e.Objects, apiclient.Labelled, stop.MayHavePods) // That component reports the error.
 		found = append(found, slices.DeleteFunc(all, func(o scope.Owned) bool {
-			return o.Ref.Namespace != c.Namespace || !stop.CanStop(a, o) || !mayStart(o.Ref.GroupKind(), o.Live.Content(), c.Name)
+			return !stop.CanStop(a, o) || !slices.ContainsFunc(claims, func(claim string) bool { return mounts(o.Live.Content(), claim) })
 		})...)
 	}
 	return found, nil
+}
+
+// workloads returns those that can start a pod on the claim at any time.
+func (c *Claim) workloads(ctx context.Context, a *scope.Attempt) ([]scope.Owned, error) {
+	all, err := workloadsOn(ctx, a, c.Name)
+	return slices.DeleteFunc(all, func(o scope.Owned) bool {
+		return o.Ref.Namespace != c.Namespace || stop.IsStopped(o.Ref.GroupKind(), o.Live.Content())
+	}), err
+}
+
+// versionOfWorkloads changes when someone starts one of them, also if it has been stopped again since.
+func versionOfWorkloads(ctx context.Context, a *scope.Attempt, claims []string) (string, error) {
+	all, err := workloadsOn(ctx, a, claims...)
+	versions := make([]string, len(all))
+	for i, o := range all {
+		versions[i] = string(o.Live.UID()) + " " + strconv.FormatInt(o.Live.Unstructured().GetGeneration(), 10)
+	}
+	slices.Sort(versions)
+	return names.Digest(versions...), err
 }
 
 // clearUsers is for a claim that does not exist. It stops the scope's workloads whose pods wait for the claim. Their

@@ -14,8 +14,6 @@ import (
 type Owned struct {
 	Ref  object.Ref
 	Live *object.Live
-	// Item is what the record has for it.
-	Item record.Item
 }
 
 // OwnedBy returns the component's objects of some kinds. It goes by the record, so it works with bad values too.
@@ -46,7 +44,7 @@ func OwnedAmong(ctx context.Context, a *Attempt, items []record.Item, from apicl
 		case err != nil && firstErr == nil:
 			firstErr = ref.Wrap(err)
 		case live != nil && a.Identity.Owns(live):
-			found = append(found, Owned{ref, live, it})
+			found = append(found, Owned{ref, live})
 		}
 	}
 	return found, firstErr

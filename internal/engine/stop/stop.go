@@ -35,14 +35,17 @@ func (Workloads) Stop(ctx context.Context, a *scope.Attempt) error {
 			return err
 		}
 	}
-	workloads = slices.DeleteFunc(workloads, func(o scope.Owned) bool { return IsStopped(o.Ref.GroupKind(), o.Live.Content()) })
-	if len(workloads) == 0 {
-		return nil
+	if slices.ContainsFunc(workloads, func(o scope.Owned) bool { return !IsStopped(o.Ref.GroupKind(), o.Live.Content()) }) {
+		if err := cmp.Or(awaitRuns(schedules), runs.AwaitRecorded(ctx, a)); err != nil {
+			return err
+		}
 	}
-	if err := cmp.Or(awaitRuns(schedules), runs.AwaitRecorded(ctx, a)); err != nil {
-		return err
-	}
-	return apiclient.InParallel(ctx, workloads, func(o scope.Owned) error { return One(ctx, a, o) })
+	return apiclient.InParallel(ctx, workloads, func(o scope.Owned) error {
+		if err := One(ctx, a, o); err != nil {
+			return err
+		}
+		return scaleDown(ctx, a, o)
+	})
 }
 
 // Stopped implements [scope.Stopper].
