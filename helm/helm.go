@@ -93,6 +93,7 @@ func New(s *kube.Scope, v Values) *Chart {
 	definitions := declare(runs.ChartCRDsSuffix, kube.Definition{LoadContext: c.load(c.definitions)})
 	c.hooks = declare(runs.ChartHooksSuffix, kube.Definition{
 		LoadContext: c.load(c.hookObjects), Deploy: events.runPre, Ready: events.awaitPre, Destroy: events.runPostDelete, Migrated: events.passive,
+		CheckMigrate: events.checkMigrate,
 	})
 	c.objects = declare("", kube.Definition{LoadContext: c.load(c.regularObjects), Patches: v.Patches})
 	last := declare(runs.ChartPostHooksSuffix, kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete, Migrated: events.passive})

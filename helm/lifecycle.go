@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"context"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
@@ -59,6 +63,18 @@ func (l lifecycle) passive(ctx context.Context, h *kube.Handle) error {
 		earlier, _ := l.decode(dataOf(secret)) // The restore refuses a damaged Secret.
 		return earlier, err
 	})
+}
+
+// checkMigrate refuses to leave behind a claim that is a hook.
+func (l lifecycle) checkMigrate(ctx context.Context, h *kube.Handle) error {
+	if l.values.MigrateVia == nil {
+		return nil
+	}
+	claims, err := scope.OwnedBy(ctx, attemptOf(h), apiclient.Labelled, func(kind schema.GroupKind) bool { return kind == object.PersistentVolumeClaim })
+	if len(claims) > 0 {
+		return component.Invalid("MigrateVia", "cannot carry claim %s, which is one of the chart's hooks: give the chart a claim of package volume instead", claims[0].Ref.Name)
+	}
+	return err
 }
 
 // withCurrent calls do for the revision of this reconcile.

@@ -70,6 +70,8 @@ type Definition struct {
 	Progress Hook
 	// Destroy runs before the component's objects are removed.
 	Destroy Hook
+	// CheckMigrate may refuse a migration before any node is passive, also while the component is switched off. It only looks.
+	CheckMigrate Hook
 	// Migrate makes the source passive. Before it runs, the record says "migrated", the component's CronJobs are
 	// suspended, and its workloads that mount a claim are told to stop.
 	Migrate Hook
@@ -99,7 +101,8 @@ func (d *Definition) engine(namespace string) scope.Definition {
 		Name: d.Name, OptionalDestroy: d.OptionalDestroy,
 		Source:   declared.Source{Objects: declare(d.Objects), Workloads: declare(d.Workloads), Reach: guard.Reach{Namespaces: d.Within, Option: d.WidenWith}, Err: d.Err},
 		External: d.External, DestroyFromRecord: d.DestroyFromRecord, Permissions: d.Permissions, Timeout: d.Timeout, Interval: d.Interval,
-		Prepare: d.Prepare.engine(), Deploy: d.Deploy.engine(), Progress: d.Progress.engine(), Destroy: d.Destroy.engine(), Migrate: d.Migrate.engine(),
+		CheckMigrate: d.CheckMigrate.engine(), Prepare: d.Prepare.engine(),
+		Deploy: d.Deploy.engine(), Progress: d.Progress.engine(), Destroy: d.Destroy.engine(), Migrate: d.Migrate.engine(),
 		Ready: d.Ready.engine(), Gone: d.Gone.engine(), Migrated: d.Migrated.engine(),
 		CheckRestore: withData(d.CheckRestore), Restore: withData(d.Restore),
 	}

@@ -163,6 +163,7 @@ func (s stateStore) awaited() error {
 
 // saver returns the component that saves the graph's state. It adds to what was saved before, so that an export
 // after the source has gone empties nothing.
+// Once it has saved, a state from a later place may be copied over its own, for the way back. That stays.
 func (s stateStore) saver(scope *kube.Scope, graph *component.Graph) *kube.Component {
 	return s.writer(func(ctx context.Context, live *corev1.Secret) (_ []byte, err error) {
 		state := &component.State{}
@@ -171,12 +172,24 @@ func (s stateStore) saver(scope *kube.Scope, graph *component.Graph) *kube.Compo
 				return nil, err
 			}
 		}
+		if isAhead, err := isFromLaterPlace(ctx, scope, state); err != nil || isAhead {
+			return live.Data[stateKey], err
+		}
 		ctx = s.attach(ctx, scope)
 		if err := cmp.Or(graph.Export(ctx, state), exportKept(ctx, scope, state), scope.ExportNotes(ctx, state)); err != nil {
 			return nil, err
 		}
 		return json.Marshal(state)
 	})
+}
+
+// isFromLaterPlace is false before the first save, when the Secret may be that of an earlier owner of this name.
+func isFromLaterPlace(ctx context.Context, scope *kube.Scope, state *component.State) (bool, error) {
+	if reached, err := stageOf(ctx, scope); reached != stageSaved {
+		return false, err
+	}
+	r, err := engineOf(scope).Record().Get(ctx)
+	return err == nil && engine.IsAhead(state, r), err
 }
 
 // exportKept covers the switched-off components that the graph cannot see, since a type of the author's hides them.

@@ -2,6 +2,7 @@ package sidecar
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -10,32 +11,46 @@ import (
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/sidecar/internal/current"
 )
+
+var validID = regexp.MustCompile(`^[0-9a-f]{32}$`)
 
 // identify fills in [stored.InjectionVariable], and reports whether an init container has asked for that. The value stays
 // the same for as long as one does, so a container can tell a restart from being added a second time.
 func (c *Sidecar) identify(ctx context.Context, h *kube.Handle, pod *corev1.PodTemplateSpec) (isAsked bool, err error) {
 	for _, container := range pod.Spec.InitContainers {
-		if i := slices.Index(container.Env, corev1.EnvVar{Name: stored.InjectionVariable}); i >= 0 && h.Recording() {
-			origin, err := c.origin(ctx, h)
-			if err != nil {
+		if i := slices.Index(container.Env, corev1.EnvVar{Name: stored.InjectionVariable}); i >= 0 {
+			if container.Env[i].Value, err = c.injectionID(ctx, h, container.Name); err != nil {
 				return false, err
 			}
-			container.Env[i].Value, isAsked = names.Digest(origin), true
+			isAsked = true
 		}
 	}
 	return isAsked, nil
 }
 
-// origin returns the version of the workload to which the containers were first added.
-func (c *Sidecar) origin(ctx context.Context, h *kube.Handle) (string, error) {
-	if noted, err := h.Note(ctx, stored.InjectionNote); err != nil || noted != "" {
-		return noted, err
+// injectionID is kept in the record and in the workload. So it outlives a migration, which withdraws the container,
+// and also a new name of the component or the loss of the record.
+func (c *Sidecar) injectionID(ctx context.Context, h *kube.Handle, container string) (string, error) {
+	id, err := h.Note(ctx, stored.InjectionNote)
+	if err != nil || validID.MatchString(id) {
+		return id, err
 	}
-	workload := c.values.Target.object()
-	if _, err := h.Get(ctx, workload); err != nil {
-		return "", err
+	for _, running := range current.Template(ctx).Spec.InitContainers {
+		if i := slices.IndexFunc(running.Env, func(v corev1.EnvVar) bool { return v.Name == stored.InjectionVariable }); i >= 0 && running.Name == container {
+			id = running.Env[i].Value
+		}
 	}
-	origin := string(workload.GetUID()) + " " + strconv.FormatInt(workload.GetGeneration(), 10)
-	return origin, h.SetNote(ctx, stored.InjectionNote, origin)
+	if !validID.MatchString(id) {
+		workload := c.values.Target.object()
+		if _, err := h.Get(ctx, workload); err != nil {
+			return "", err
+		}
+		id = names.Digest(string(workload.GetUID()), strconv.FormatInt(workload.GetGeneration(), 10))
+	}
+	if !h.Recording() {
+		return id, nil
+	}
+	return id, h.SetNote(ctx, stored.InjectionNote, id)
 }

@@ -28,9 +28,8 @@ func addSources(set *appsv1.StatefulSet, sources map[string]restic.Source) error
 }
 
 func checkCarrier(set *appsv1.StatefulSet, via kube.Carrier) (err error) {
-	for i := range set.Spec.VolumeClaimTemplates {
-		template := &set.Spec.VolumeClaimTemplates[i]
-		err = cmp.Or(err, contents.OfTemplate(set, template, template.Name+"-"+set.Name+"-0", via).Check())
+	for _, claim := range contents.FirstClaims(set, via) {
+		err = cmp.Or(err, claim.Check())
 	}
 	return err
 }

@@ -112,11 +112,11 @@ func New(s *kube.Scope, v Values) *Volume {
 		Ready:       c.ready,
 	}
 	if v.MigrateVia != nil {
-		definition.Migrate, definition.Migrated = c.backUp, contents.Migrated
+		definition.CheckMigrate, definition.Migrate, definition.Migrated = c.contents.CheckMigrate, c.backUp, contents.Migrated
 	}
 	c.Component = s.Declare(definition)
 	if v.movesFiles() {
-		contents.Guard(s, c.Component)
+		scope.AddFiller((*scope.Component)(c.Component))
 	}
 	return c
 }
@@ -175,7 +175,7 @@ func (c *Volume) deploy(ctx context.Context, h *kube.Handle) error {
 		}
 	}
 	if live.DeletionTimestamp != nil {
-		if err := contents.RemoveJobs(ctx, h, v.Name); err != nil {
+		if err := c.contents.Open(ctx, h); err != nil {
 			return err
 		}
 	}

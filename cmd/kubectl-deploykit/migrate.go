@@ -49,7 +49,8 @@ func migrateCommand(s *session) *cobra.Command {
 	cmd := s.command(&cobra.Command{
 		Use: "migrate KIND/NAME --to CONTEXT", Short: "Move an owner and its state to another cluster", Args: cobra.ExactArgs(1),
 		Long: "Move an owner and its state to another cluster, where its operator must be running.\n" +
-			"The bytes in its volumes do not move. It is safe to interrupt the command, and to repeat it.",
+			"The files on its claims move only if the operator carries them.\n" +
+			"It is safe to interrupt the command, and to repeat it.",
 		Example: "  kubectl deploykit migrate backup/shop -n shop --to new-cluster",
 	}, func(ctx context.Context, args []string) (err error) {
 		ctx, cancel := context.WithTimeout(ctx, timeout)

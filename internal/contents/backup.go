@@ -14,10 +14,13 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-// existing is a claim that exists.
-type existing struct {
-	*Claim
-	live *corev1.PersistentVolumeClaim
+const progressNote stored.Note[progress] = stored.LastBackupNote
+
+// progress says how far the last backups have come. It does not travel.
+type progress struct {
+	// Workloads is the [versionOfWorkloads] for which the backups count.
+	Workloads string `json:"workloads,omitempty"`
+	Complete  bool   `json:"complete,omitempty"`
 }
 
 // BackUp is pending until the claim has its last backup, unless it is not the scope's.
@@ -34,12 +37,10 @@ func (c *Claim) BackUp(ctx context.Context, h *kube.Handle) error {
 // backUp does not call list once all backups have been taken.
 func backUp(ctx context.Context, h *kube.Handle, list func() ([]existing, error)) error {
 	note, err := readCarried(ctx, h)
-	if err == nil && note.Complete {
-		var workloads string
-		workloads, err = versionOfWorkloads(ctx, attemptOf(h), note.names())
-		note.Complete = workloads == note.Workloads
+	if err != nil {
+		return err
 	}
-	if err == nil && !note.Complete {
+	if err = Migrated(ctx, h); apiclient.IsPending(err) {
 		var claims []existing
 		if claims, err = list(); err == nil {
 			err = note.complete(ctx, h, slices.DeleteFunc(claims, note.passesOver))
@@ -48,13 +49,13 @@ func backUp(ctx context.Context, h *kube.Handle, list func() ([]existing, error)
 	if err != nil {
 		return err
 	}
-	return RemoveJobs(ctx, h, note.names()...)
+	return removeJobs(ctx, h, note.names()...)
 }
 
 // passesOver holds for a claim that does not have the application's files. If an earlier migration has brought a
 // backup for it, that travels on.
-func (n *carried) passesOver(c existing) bool {
-	switch brought, isBrought := n.Claims[c.Name]; {
+func (n carried) passesOver(c existing) bool {
+	switch brought, isBrought := n[c.Name]; {
 	case c.live.DeletionTimestamp != nil:
 		return true
 	case markOf(c.live) == stored.ContentsCurrent:
@@ -66,61 +67,70 @@ func (n *carried) passesOver(c existing) bool {
 	}
 }
 
-func (n *carried) complete(ctx context.Context, h *kube.Handle, claims []existing) error {
+func (n carried) complete(ctx context.Context, h *kube.Handle, claims []existing) error {
 	// This also runs when the Jobs have ended, and so finds a pod that has started meanwhile.
-	if err := awaitWriters(ctx, h, claims); err != nil {
-		if !apiclient.IsPending(err) {
-			return err
-		}
-		if len(n.Claims) > 0 { // The note may still say that it is complete.
-			err = cmp.Or(carriedNote.Set(ctx, h, n), err)
-		}
-		for _, c := range claims {
-			err = cmp.Or(setMark(ctx, h, c.live, ""), err)
-		}
+	if err := awaitWriters(ctx, h, claims); apiclient.IsPending(err) {
+		return cmp.Or(n.discard(ctx, h, claims), err)
+	} else if err != nil {
 		return err
 	}
 	claims = slices.DeleteFunc(claims, func(c existing) bool { return c.live.Status.Phase == corev1.ClaimPending })
-	if err := n.nameBackups(ctx, h, claims); err != nil {
+	workloads, err := n.nameBackups(ctx, h, claims)
+	if err != nil {
 		return err
 	}
 	var results []error
 	for _, c := range claims {
-		results = append(results, c.runBackup(ctx, h, n.Claims[c.Name]))
+		results = append(results, c.runBackup(ctx, h, n[c.Name]))
 	}
 	if err := apiclient.Worst(results...); err != nil {
 		return err
 	}
-	n.Complete = true
-	return carriedNote.Set(ctx, h, n)
+	return progressNote.Set(ctx, h, progress{Workloads: workloads, Complete: true})
 }
 
-// nameBackups notes the backups to take. One that has begun counts only while the claim keeps its mark and no workload
-// changes, since a pod may have come and gone.
-func (n *carried) nameBackups(ctx context.Context, h *kube.Handle, claims []existing) error {
+// discard gives up the backups that have begun. The Jobs go last, since they show when that was.
+func (n carried) discard(ctx context.Context, h *kube.Handle, claims []existing) error {
+	for _, c := range claims {
+		if err := setMark(ctx, h, c.live, ""); err != nil {
+			return err
+		}
+	}
+	if err := progressNote.Set(ctx, h, progress{}); err != nil {
+		return err
+	}
+	return removeJobs(ctx, h, n.names()...)
+}
+
+// nameBackups notes the backups to take, and returns the version of the workloads. A backup that has begun counts only
+// while that version stays and the claim keeps its mark.
+func (n carried) nameBackups(ctx context.Context, h *kube.Handle, claims []existing) (string, error) {
 	all := n.names()
 	for _, c := range claims {
 		all = append(all, c.Name)
 	}
 	workloads, err := versionOfWorkloads(ctx, attemptOf(h), all)
+	if err != nil || len(claims) == 0 {
+		return workloads, err
+	}
+	begun, err := progressNote.Get(ctx, h)
 	if err != nil {
-		return err
+		return "", err
 	}
 	for _, c := range claims {
-		if markOf(c.live) != stored.ContentsCarried || n.Claims[c.Name].UID != c.live.UID || n.Workloads != workloads {
-			n.Claims[c.Name] = backup{ID: names.Digest(string(c.live.UID), c.live.ResourceVersion, workloads), Namespace: c.Namespace, UID: c.live.UID}
+		if markOf(c.live) != stored.ContentsCarried || n[c.Name].UID != c.live.UID || begun.Workloads != workloads {
+			n[c.Name] = backup{ID: names.Digest(string(c.live.UID), c.live.ResourceVersion, workloads), Namespace: c.Namespace, UID: c.live.UID}
 		}
 	}
-	n.Workloads = workloads
-	return carriedNote.Set(ctx, h, n)
+	if err := carriedNote.Set(ctx, h, n); err != nil {
+		return "", err
+	}
+	return workloads, progressNote.Set(ctx, h, progress{Workloads: workloads})
 }
 
 func (c existing) runBackup(ctx context.Context, h *kube.Handle, next backup) error {
-	if err := c.Check(); err != nil {
-		return err
-	}
 	pod, err := c.Via.BackupPod(c.transfer(next))
-	if err == nil {
+	if err = cmp.Or(c.Check(), err); err == nil {
 		err = setMark(ctx, h, c.live, stored.ContentsCarried)
 	}
 	if err != nil {
@@ -129,10 +139,17 @@ func (c existing) runBackup(ctx context.Context, h *kube.Handle, next backup) er
 	return c.run(ctx, h, backupTask, pod)
 }
 
-// Migrated is pending until all backups have been taken.
+// Migrated is pending until all backups have been taken, and again once someone has started a workload on the claims.
 func Migrated(ctx context.Context, h *kube.Handle) error {
 	note, err := readCarried(ctx, h)
-	if err != nil || note.Complete {
+	if err != nil {
+		return err
+	}
+	reached, err := progressNote.Get(ctx, h)
+	if err != nil {
+		return err
+	}
+	if workloads, err := versionOfWorkloads(ctx, attemptOf(h), note.names()); err != nil || reached == (progress{workloads, true}) {
 		return err
 	}
 	return component.Pending("BackingUp", "the last backup has not been taken")

@@ -7,7 +7,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -36,6 +35,7 @@ func (c Carry) Declare(s *kube.Scope, d kube.Definition) *kube.Component {
 	}
 	sample := Claim{Namespace: c.Namespace, Name: "claim", Via: c.Via, Application: anyApplication, Volume: "claim"}
 	d.Err, d.Permissions, d.Migrated = cmp.Or(d.Err, sample.Check()), append(d.Permissions, Permissions(c.Namespace)...), Migrated
+	d.CheckMigrate = c.checkMigrate
 	d.Migrate = func(ctx context.Context, h *kube.Handle) error {
 		return backUp(ctx, h, func() ([]existing, error) { return c.list(ctx, h) })
 	}
@@ -43,7 +43,7 @@ func (c Carry) Declare(s *kube.Scope, d kube.Definition) *kube.Component {
 		d.Ready = Ready
 	}
 	declaration := s.Declare(d)
-	Guard(s, declaration)
+	scope.AddFiller((*scope.Component)(declaration))
 	return declaration
 }
 
@@ -83,10 +83,7 @@ func (c Carry) list(ctx context.Context, h *kube.Handle) (found []existing, err 
 		}
 		return err
 	}
-	for i, d := range all.claims {
-		if d.desired.Policy.Shared {
-			return nil, component.Invalid("MigrateVia", "cannot carry the shared claim %s, which other owners go on using: put it into another component", d.claim.Name)
-		}
+	for i := range all.claims {
 		if err := add(all.ofDeclared(&all.claims[i].claim), true); err != nil {
 			return nil, err
 		}
@@ -111,7 +108,7 @@ func (c Carry) listOfSet(ctx context.Context, h *kube.Handle, set *appsv1.Statef
 	err = h.List(ctx, &listed, client.InNamespace(set.Namespace))
 	for _, claim := range listed.Items {
 		if template := templateOf(set, claim.Name); template != nil {
-			claims = append(claims, OfTemplate(set, template, claim.Name, c.Via))
+			claims = append(claims, ofTemplate(set, template, claim.Name, c.Via))
 		}
 	}
 	return claims, err
@@ -135,7 +132,7 @@ func (c Carry) receive(ctx context.Context, h *kube.Handle) error {
 	}
 	needed := slices.Clone(all.inputs)
 	for _, d := range all.claims {
-		if _, isBrought := note.Claims[d.claim.Name]; !isBrought {
+		if _, isBrought := note[d.claim.Name]; !isBrought {
 			needed = append(needed, d.desired)
 		}
 	}
@@ -153,18 +150,40 @@ func (c Carry) receive(ctx context.Context, h *kube.Handle) error {
 	return Finish(ctx, h)
 }
 
-// openLeftovers is for the claims that an earlier owner of this name has left with a mark.
+// openLeftovers is for the claims that an earlier owner of this name has left with a mark. It looks at a StatefulSet's
+// only before the set is created, which takes a request.
 func (c Carry) openLeftovers(ctx context.Context, h *kube.Handle) error {
 	if c.Via == nil {
-		return nil
+		return Finish(ctx, h)
 	}
-	claims, _ := scope.OwnedBy(ctx, attemptOf(h), apiclient.Labelled, func(kind schema.GroupKind) bool { return kind == object.PersistentVolumeClaim }) // The apply reports the error.
-	for _, o := range claims {
-		if err := (&Claim{Namespace: o.Ref.Namespace, Name: o.Ref.Name}).Open(ctx, h); err != nil {
+	a := attemptOf(h)
+	items, _, _ := a.Component.Objects().Items() // The apply reports the errors.
+	var claims []*Claim
+	var lacksSet bool
+	for _, it := range items {
+		switch it.Ref().GroupKind() {
+		case object.PersistentVolumeClaim:
+			claims = append(claims, &Claim{Namespace: it.Namespace, Name: it.Name})
+		case object.StatefulSet:
+			_, live, _ := a.Read(ctx, it, apiclient.Labelled)
+			lacksSet = lacksSet || live == nil
+		}
+	}
+	if lacksSet {
+		found, err := c.list(ctx, h)
+		if err != nil {
+			return err
+		}
+		for _, claim := range found {
+			claims = append(claims, claim.Claim)
+		}
+	}
+	for _, claim := range claims {
+		if err := claim.Open(ctx, h); err != nil {
 			return err
 		}
 	}
-	return nil
+	return Finish(ctx, h)
 }
 
 func (o *objects) receive(ctx context.Context, h *kube.Handle, name string) error {

@@ -39,16 +39,10 @@ type Claim struct {
 	isOfTemplate bool
 }
 
-const carriedNote stored.Note[*carried] = stored.CarriedNote
+const carriedNote stored.Note[carried] = stored.CarriedNote
 
-type carried struct {
-	// Claims are keyed by name alone, since the destination may be another namespace.
-	Claims map[string]backup `json:"claims,omitempty"`
-	// Workloads identifies the versions of the scope's workloads on the claims, at the time of the backups.
-	Workloads string `json:"workloads,omitempty"`
-	// Complete says that every backup has been taken, and that no claim has been opened since.
-	Complete bool `json:"complete,omitempty"`
-}
+// carried is keyed by a claim's name alone, since the destination may be another namespace.
+type carried map[string]backup
 
 type backup struct {
 	ID        string `json:"id"`
@@ -57,14 +51,20 @@ type backup struct {
 	UID types.UID `json:"uid"`
 }
 
-func (n *carried) names() []string { return slices.Sorted(maps.Keys(n.Claims)) }
+func (n carried) names() []string { return slices.Sorted(maps.Keys(n)) }
 
-func readCarried(ctx context.Context, h *kube.Handle) (*carried, error) {
-	c, err := carriedNote.Get(ctx, h)
-	if c = cmp.Or(c, &carried{}); c.Claims == nil {
-		c.Claims = map[string]backup{}
+func readCarried(ctx context.Context, h *kube.Handle) (carried, error) {
+	note, err := carriedNote.Get(ctx, h)
+	if note == nil {
+		note = carried{}
 	}
-	return c, err
+	return note, err
+}
+
+// existing is a claim that exists.
+type existing struct {
+	*Claim
+	live *corev1.PersistentVolumeClaim
 }
 
 // Check returns what is wrong with the values.

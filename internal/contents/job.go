@@ -26,8 +26,9 @@ import (
 
 const keepAsItIs = "annotate the claim with " + stored.ContentsAnnotation + "=" + stored.ContentsCurrent + " to use it as it is"
 
-// The exit codes of "restic backup" for which there is advice.
+// restic's exit codes for which there is advice.
 const (
+	exitFailure      = 1
 	exitIncomplete   = 3
 	exitNoRepository = 10
 )
@@ -48,6 +49,7 @@ type task struct {
 
 var (
 	fillTask = task{"fill", "Filling", "RestoreFailed", map[int32]failure{
+		exitFailure:                   {message: ", or the claim to have it made anew, as with a larger size"},
 		pods.ExitNoSnapshot:           {"NoSnapshot", ", or " + keepAsItIs},
 		pods.ExitRepositoryUnreadable: {reason: "RepositoryUnreadable"},
 		pods.ExitVolumeNotEmpty:       {"VolumeNotEmpty", ", or " + keepAsItIs},
@@ -82,8 +84,8 @@ func (t task) jobName(h *kube.Handle, claim string) string {
 	return names.Label(claim+"-"+t.name+"-"+h.ID()[:5], validation.DNS1123LabelMaxLength)
 }
 
-// RemoveJobs deletes the Jobs for the claims. Even a pod that has ended keeps its claim from being deleted.
-func RemoveJobs(ctx context.Context, h *kube.Handle, claims ...string) error {
+// removeJobs deletes the Jobs for the claims. Even a pod that has ended keeps its claim from being deleted.
+func removeJobs(ctx context.Context, h *kube.Handle, claims ...string) error {
 	a := attemptOf(h)
 	e, err := a.Entry().Get(ctx)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -16,6 +17,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/stop"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -95,7 +97,7 @@ func (o *objects) find(name string) (*Claim, creation) {
 	}
 	for _, set := range o.sets {
 		if template := templateOf(set, name); template != nil {
-			return OfTemplate(set, template, name, o.via), func(ctx context.Context, a *scope.Attempt) error {
+			return ofTemplate(set, template, name, o.via), func(ctx context.Context, a *scope.Attempt) error {
 				return hooks.Create(ctx, a, unfilledFrom(set, template, name))
 			}
 		}
@@ -116,8 +118,16 @@ func (o *objects) ofDeclared(claim *corev1.PersistentVolumeClaim) *Claim {
 	return c
 }
 
-// OfTemplate returns the named claim of a set's claim template.
-func OfTemplate(set *appsv1.StatefulSet, template *corev1.PersistentVolumeClaim, name string, via kube.Carrier) *Claim {
+// FirstClaims returns the claims of a set's first pod.
+func FirstClaims(set *appsv1.StatefulSet, via kube.Carrier) (claims []*Claim) {
+	ordinal := strconv.Itoa(int(ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start))
+	for i, template := range set.Spec.VolumeClaimTemplates {
+		claims = append(claims, ofTemplate(set, &set.Spec.VolumeClaimTemplates[i], template.Name+"-"+set.Name+"-"+ordinal, via))
+	}
+	return claims
+}
+
+func ofTemplate(set *appsv1.StatefulSet, template *corev1.PersistentVolumeClaim, name string, via kube.Carrier) *Claim {
 	return &Claim{
 		Namespace: set.Namespace, Name: name, Mode: ptr.Deref(template.Spec.VolumeMode, ""), Via: via, Application: set.Spec.Template, Volume: template.Name,
 		isOfTemplate: true,
@@ -127,7 +137,7 @@ func OfTemplate(set *appsv1.StatefulSet, template *corev1.PersistentVolumeClaim,
 // templateOf goes by the claim's name, as the controller does.
 func templateOf(set *appsv1.StatefulSet, claim string) *corev1.PersistentVolumeClaim {
 	for i, template := range set.Spec.VolumeClaimTemplates {
-		if hasOrdinalAfter(claim, template.Name+"-"+set.Name+"-") {
+		if stop.HasOrdinalAfter(claim, template.Name+"-"+set.Name+"-") {
 			return &set.Spec.VolumeClaimTemplates[i]
 		}
 	}

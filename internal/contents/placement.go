@@ -44,7 +44,13 @@ func retarget(pod *corev1.PodSpec, application, own map[string]string) {
 		change(&pod.TopologySpreadConstraints[i].LabelSelector, &pod.TopologySpreadConstraints[i].MatchLabelKeys)
 	}
 	if a := pod.Affinity; a != nil && a.PodAffinity != nil {
-		changeTerms(a.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution, a.PodAffinity.PreferredDuringSchedulingIgnoredDuringExecution)
+		// The pods that the application needs beside it may be stopped as well.
+		preferred := a.PodAffinity.PreferredDuringSchedulingIgnoredDuringExecution
+		for _, term := range a.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution {
+			preferred = append(preferred, corev1.WeightedPodAffinityTerm{Weight: 100, PodAffinityTerm: term})
+		}
+		a.PodAffinity = &corev1.PodAffinity{PreferredDuringSchedulingIgnoredDuringExecution: preferred}
+		changeTerms(nil, preferred)
 	}
 	if a := pod.Affinity; a != nil && a.PodAntiAffinity != nil {
 		changeTerms(a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution, a.PodAntiAffinity.PreferredDuringSchedulingIgnoredDuringExecution)

@@ -4,61 +4,29 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
-	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/schedules"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/engine/stop"
-	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
-// Guard keeps the scope's other components from starting pods on one of c's claims before that has its files, whether
-// or not they depend on c.
-func Guard(s *kube.Scope, c *kube.Component) {
-	scope.AddGuard((*scope.Scope)(s), gate.Func(func(ctx context.Context, w gate.Write) error {
-		kind, guarded := w.Ref.GroupKind(), (*scope.Component)(c)
-		if w.DryRun || w.Identity.Component == c.Name() || guarded.IsLeaving() || !stop.MayHavePods(kind) || stop.IsStopped(kind, w.Body) {
-			return nil
-		}
-		for _, claim := range stop.Claims(w.Body) {
-			ref := object.Ref{GroupVersionKind: object.PersistentVolumeClaim.WithVersion("v1"), NamespacedName: client.ObjectKey{Namespace: w.Ref.Namespace, Name: claim}}
-			if !guarded.Objects().Has(ref.ID()) || w.Live != nil && !stop.IsStopped(kind, w.Live.Content()) && mounts(w.Live.Content(), claim) {
-				continue
-			}
-			if live, err := w.Reader.Get(ctx, ref, apiclient.Labelled); err != nil {
-				return ref.Wrap(err)
-			} else if live == nil || live.Annotation(stored.ContentsAnnotation) != "" {
-				return component.Pending("ClaimNotReady", w.Ref.Kind+" "+w.Ref.Name+" waits for the files of claim "+claim)
-			}
-		}
-		return nil
-	}))
-}
+// This file finds who else uses a claim.
 
-func mounts(workload fields.Map, claim string) bool {
-	return slices.ContainsFunc(stop.Claims(workload), func(mounted string) bool {
-		return mounted == claim || strings.HasSuffix(mounted, "-") && hasOrdinalAfter(claim, mounted)
-	})
-}
-
-func hasOrdinalAfter(name, prefix string) bool {
-	suffix, hasPrefix := strings.CutPrefix(name, prefix)
-	ordinal, err := strconv.ParseUint(suffix, 10, 31)
-	return hasPrefix && err == nil && strconv.FormatUint(ordinal, 10) == suffix
-}
-
-// workloadsOn returns the scope's workloads and CronJobs that mount one of the claims.
-func workloadsOn(ctx context.Context, a *scope.Attempt, claims ...string) (found []scope.Owned, err error) {
+// ownUsers returns the scope's objects whose pods have one of the claims.
+func ownUsers(ctx context.Context, a *scope.Attempt, claims ...string) (found []scope.Owned, err error) {
 	r, err := a.Record.Get(ctx)
 	if err != nil {
 		return nil, err
@@ -66,74 +34,107 @@ func workloadsOn(ctx context.Context, a *scope.Attempt, claims ...string) (found
 	for _, e := range r.Components {
 		all, _ := scope.OwnedAmong(ctx, a, e.Objects, apiclient.Labelled, stop.MayHavePods) // That component reports the error.
 		found = append(found, slices.DeleteFunc(all, func(o scope.Owned) bool {
-			return !stop.CanStop(a, o) || !slices.ContainsFunc(claims, func(claim string) bool { return mounts(o.Live.Content(), claim) })
+			return object.MapAt(o.Live.Content(), "spec", "template", "metadata", "labels")[stored.MoverLabel] != nil ||
+				!slices.ContainsFunc(claims, func(claim string) bool { return stop.Mounts(o.Live.Content(), claim) })
 		})...)
 	}
 	return found, nil
 }
 
-// workloads returns those that can start a pod on the claim at any time.
-func (c *Claim) workloads(ctx context.Context, a *scope.Attempt) ([]scope.Owned, error) {
-	all, err := workloadsOn(ctx, a, c.Name)
+// activeUsers returns those that can start a pod on the claim at any time, as a Job does between two tries.
+func (c *Claim) activeUsers(ctx context.Context, a *scope.Attempt) ([]scope.Owned, error) {
+	all, err := ownUsers(ctx, a, c.Name)
 	return slices.DeleteFunc(all, func(o scope.Owned) bool {
-		return o.Ref.Namespace != c.Namespace || stop.IsStopped(o.Ref.GroupKind(), o.Live.Content())
+		switch kind := o.Ref.GroupKind(); {
+		case o.Ref.Namespace != c.Namespace:
+			return true
+		case stop.IsStopped(kind, o.Live.Content()):
+			return kind != object.CronJob || !schedules.Of(o.Live).IsRunning
+		case kind == object.Job:
+			return !runs.IsRunning(o.Live)
+		default:
+			return !stop.CanStop(a, o)
+		}
 	}), err
 }
 
-// versionOfWorkloads changes when someone starts one of them, also if it has been stopped again since.
+// versionOfWorkloads changes when someone starts one of the scope's workloads on the claims, also if it has been stopped again since.
 func versionOfWorkloads(ctx context.Context, a *scope.Attempt, claims []string) (string, error) {
-	all, err := workloadsOn(ctx, a, claims...)
-	versions := make([]string, len(all))
-	for i, o := range all {
-		versions[i] = string(o.Live.UID()) + " " + strconv.FormatInt(o.Live.Unstructured().GetGeneration(), 10)
+	all, err := ownUsers(ctx, a, claims...)
+	var versions []string
+	for _, o := range all {
+		if stop.CanStop(a, o) {
+			versions = append(versions, string(o.Live.UID())+" "+strconv.FormatInt(o.Live.Unstructured().GetGeneration(), 10))
+		}
 	}
 	slices.Sort(versions)
 	return names.Digest(versions...), err
 }
 
-// clearUsers is for a claim that does not exist. It stops the scope's workloads whose pods wait for the claim. Their
-// next Deploy starts them again, once the claim has been filled.
-func (c *Claim) clearUsers(ctx context.Context, h *kube.Handle) error {
+// clearUsers is for a claim without its files. It stops the scope's workloads on the claim, which their next Deploy
+// starts again once the claim is open. It is pending until no pod is left that has not ended, and returns the others.
+func (c *Claim) clearUsers(ctx context.Context, h *kube.Handle) ([]corev1.Pod, error) {
 	a := attemptOf(h)
-	workloads, err := c.workloads(ctx, a)
+	users, err := c.activeUsers(ctx, a)
 	if err == nil {
-		err = apiclient.InParallel(ctx, workloads, func(o scope.Owned) error { return stop.One(ctx, a, o) })
+		users = slices.DeleteFunc(users, func(o scope.Owned) bool { return !stop.CanStop(a, o) })
+		err = apiclient.InParallel(ctx, users, func(o scope.Owned) error { return stop.One(ctx, a, o) })
 	}
 	if err != nil || h.Planning() {
-		return err
+		return nil, err
 	}
-	var all corev1.PodList
-	if err := h.List(ctx, &all, client.InNamespace(c.Namespace)); err != nil {
-		return err
+	all, err := listPods(ctx, h, c.Namespace)
+	all = slices.DeleteFunc(all, func(pod corev1.Pod) bool { return c.volumeIn(&pod) == nil })
+	if pod, isFound := pods.Running(all, func(corev1.Pod) bool { return true }); isFound {
+		return nil, pods.Pending("ClaimInUse", "claim "+c.Name+" cannot be filled until pod "+pod+" has stopped")
 	}
-	if pod, isFound := pods.Running(all.Items, func(pod corev1.Pod) bool { return c.volumeIn(&pod) != nil }); isFound {
-		return pods.Pending("ClaimInUse", "pod "+pod+" would start on claim "+c.Name+" before that is filled: stop the pod's workload")
+	return all, err
+}
+
+// awaitWriters is pending while anything may change the files on the claims.
+func awaitWriters(ctx context.Context, h *kube.Handle, claims []existing) (err error) {
+	listed := map[string][]corev1.Pod{}
+	for _, c := range claims {
+		if _, isListed := listed[c.Namespace]; !isListed {
+			if listed[c.Namespace], err = listPods(ctx, h, c.Namespace); err != nil {
+				return err
+			}
+		}
+		if err := c.awaitWriters(ctx, h, listed[c.Namespace]); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// awaitWriters is pending while anything may change the files on the claims.
-func awaitWriters(ctx context.Context, h *kube.Handle, claims []existing) error {
-	listed := map[string]*corev1.PodList{}
-	for _, c := range claims {
-		waiting := "the last backup of claim " + c.Name + " waits until "
-		workloads, err := c.workloads(ctx, attemptOf(h))
-		if err != nil {
-			return err
-		} else if len(workloads) > 0 {
-			return component.Pending("ClaimInUse", waiting+workloads[0].Ref.Kind+" "+workloads[0].Ref.Name+" has stopped")
-		}
-		if listed[c.Namespace] == nil {
-			listed[c.Namespace] = &corev1.PodList{}
-			if err := h.List(ctx, listed[c.Namespace], client.InNamespace(c.Namespace)); err != nil {
-				return err
-			}
-		}
-		if pod, isFound := pods.Running(listed[c.Namespace].Items, func(pod corev1.Pod) bool { return mayWrite(&pod, c.volumeIn(&pod)) }); isFound {
-			return pods.Pending("ClaimInUse", waiting+"pod "+pod+" has stopped")
-		}
+func (c existing) awaitWriters(ctx context.Context, h *kube.Handle, all []corev1.Pod) error {
+	waiting := "the last backup of claim " + c.Name + " waits until "
+	if users, err := c.activeUsers(ctx, attemptOf(h)); err != nil {
+		return err
+	} else if len(users) > 0 {
+		return component.Pending("ClaimInUse", waiting+users[0].Ref.Kind+" "+users[0].Ref.Name+" has stopped")
+	}
+	mayWrite := func(pod corev1.Pod) bool { return mayWrite(&pod, c.volumeIn(&pod)) }
+	if pod, isFound := pods.Running(all, mayWrite); isFound {
+		return pods.Pending("ClaimInUse", waiting+"pod "+pod+" has stopped")
+	}
+	job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: backupTask.jobName(h, c.Name)}}
+	if presence, err := h.Get(ctx, job); presence != kube.Ours {
+		return err
+	}
+	if i := slices.IndexFunc(all, func(pod corev1.Pod) bool {
+		return mayWrite(pod) && !pod.CreationTimestamp.Before(&job.CreationTimestamp)
+	}); i >= 0 {
+		return pods.Pending("ClaimInUse", "pod "+all[i].Name+" has used claim "+c.Name+" during the last backup, which is taken again")
 	}
 	return nil
+}
+
+// listPods leaves out the pods that fill or back up a claim.
+func listPods(ctx context.Context, h *kube.Handle, namespace string) ([]corev1.Pod, error) {
+	var all corev1.PodList
+	err := h.List(ctx, &all, client.InNamespace(namespace))
+	return slices.DeleteFunc(all.Items, func(pod corev1.Pod) bool { return pod.Labels[stored.MoverLabel] == h.ID() }), err
 }
 
 // volumeIn returns nil if the pod does not have the claim.

@@ -17,13 +17,16 @@ import (
 // exist. Without a Path, each claim gets a repository of its own, at [DefaultPath].
 type Carrier Container
 
+// excludeStorage leaves out what the storage makes by itself. The script that fills a volume has the same names.
+var excludeStorage = []string{"--exclude=/data/lost+found", "--exclude=/data/.snapshot", "--exclude=/data/.snap", "--exclude=/data/.zfs"}
+
 // BackupPod implements [kube.Carrier].
 func (c Carrier) BackupPod(t kube.Transfer) (corev1.PodSpec, error) {
 	source := c.source(t)
 	// Two Jobs that create one repository at once can ruin it, so only a claim's own is created.
 	backup := Job{Container: source.Container, Claim: t.Claim, Init: c.Repository.Path == ""}
-	backup.Args = slices.Concat([]string{"backup", "--quiet", "--host=" + source.Host, "--tag=" + source.Tag, "--exclude=" + claimDirectory + "/lost+found"},
-		c.Args, []string{claimDirectory})
+	backup.Args = slices.Concat([]string{"backup", "--quiet", "--host=" + source.Host, "--tag=" + source.Tag},
+		excludeStorage, c.Args, []string{claimDirectory})
 	pod, err := backup.Pod()
 	return pod.Spec, cmp.Or(source.check(), source.checkUser(nil, nil), err)
 }

@@ -164,6 +164,30 @@ func TestWithRealRestic(t *testing.T) {
 			m.expect(0, "", fill)
 			assert.Empty(m, m.read(m.volume()))
 		},
+		"a backup of the volume from before it was filled is passed over": func(m *machine) {
+			lost := m.root + "/lost"
+			s := m.source()
+			s.Directory, s.Host = lost, "db"
+			m.write(lost, original)
+			m.restic("backup", "--host=db", lost)
+			require.NoError(m, os.RemoveAll(lost))
+			m.write(lost, files{".restic-fill.partial/a": "half"})
+			m.restic("backup", "--host=db", "--tag=unfilled", lost)
+
+			carried := s
+			carried.Tag = "unfilled"
+			m.expect(0, "", m.job(carried))
+			m.write(m.volume(), files{".snapshot/hourly": ""})
+			require.NoError(m, os.Mkdir(m.volume()+"/dir", 0o700))
+			m.expect(0, "", m.initContainer(s))
+			require.NoError(m, os.RemoveAll(m.volume()+"/.snapshot"))
+			assert.Equal(m, original, m.read(m.volume()))
+		},
+		"a directory that no snapshot has is an error, even if an empty volume is allowed": func(m *machine) {
+			s := m.source()
+			s.Directory, s.AllowEmpty = "/mistyped", true
+			m.expect(1, "has the directory /mistyped", m.job(s))
+		},
 		"a fill that was killed among its last moves goes on": func(m *machine) {
 			m.write(m.volume(), files{"a": "1", ".restic-fill.complete/b": "2"})
 			m.expect(0, "", m.job(m.source()))

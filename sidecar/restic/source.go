@@ -34,7 +34,7 @@ const fillDirectory = ownDirectory + "/volume"
 // is required, except in a pod whose application has a runAsUser.
 type Source struct {
 	Container
-	// Snapshot is an id. The default is the newest snapshot of Host, with Tag if that is set.
+	// Snapshot is an id. The default is the newest snapshot of Host that has files in Directory, and Tag if that is set.
 	Snapshot string
 	// Host is by default the claim's name, which is also the default of a [Job] that backs the claim up.
 	// In a StatefulSet, a dash and the pod's ordinal are appended to a Host that is set.

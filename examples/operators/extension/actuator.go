@@ -1,9 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
@@ -49,8 +49,11 @@ func (a *actuator) Reconcile(ctx context.Context, log logr.Logger, entry *v1alph
 		log.Info("Writing no Secret, as the control plane is gone", "namespace", controlPlane(entry))
 		return nil
 	}
-	data := map[string][]byte{"region": []byte(entry.Spec.Region)}
-	maps.Copy(data, credentials)
+	// etcd-backup-restore trims no value, and by default dials <bucket>.<endpoint>, which the check above has not.
+	data := map[string][]byte{"region": []byte(entry.Spec.Region), "s3ForcePathStyle": []byte("true")}
+	for key, value := range credentials {
+		data[key] = bytes.TrimSpace(value)
+	}
 	data[constants.DataKeyBackupBucketName] = []byte(entry.Spec.BucketName)
 	return a.etcdSecret(entry, data).Deploy(ctx)
 }

@@ -214,7 +214,7 @@ func TestEtcdGetsBackupContainerAtAdmission(t *testing.T) {
 		return main.Generation
 	}
 	assert.EqualValues(t, 1, generationAfterWrite())
-	s.setCredential("s3ForcePathStyle", "true")
+	s.setCredential("s3ForcePathStyle", "false")
 	require.NoError(t, s.entry(s.namespace+"--1").Restore(ctx, nil))
 	assert.EqualValues(t, 2, generationAfterWrite())
 }

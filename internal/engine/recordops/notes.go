@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/component"
@@ -103,6 +104,9 @@ func ExportNotes(ctx context.Context, s *scope.Scope, state *component.State) er
 			return err
 		}
 		notes := travelling(e.Notes)
+		if waiting := scope.ExportWaiting(r); waiting != "" {
+			notes = labels.Merge(notes, labels.Set{string(stored.WaitingNote): waiting})
+		}
 		if !slices.Contains(state.Names(), stored.ScopeNotesEntry) {
 			if len(notes) == 0 {
 				return nil
@@ -135,7 +139,7 @@ func RestoreNotes(ctx context.Context, s *scope.Scope, state *component.State) e
 		if e, err := a.Entry().Get(ctx); err != nil || e.StateID == id {
 			return err
 		}
-		return a.Entry().Update(ctx, func(e *record.Entry) {
+		return scope.RestoreOwnNotes(ctx, a, id, func(e *record.Entry) {
 			before := maps.Clone(e.Notes)
 			e.Migrated = true // The state's notes replace those here, as at the source of a migration.
 			scope.TakeIn(e, id, part)

@@ -25,10 +25,10 @@ type Definition struct {
 	Permissions                                  component.Permissions
 	Timeout, Interval                            time.Duration
 
-	Prepare, Deploy, Progress, Destroy, Migrate Hook
-	Ready, Gone, Migrated                       Hook
-	Export                                      func(context.Context, *Attempt) (Data, error)
-	CheckRestore, Restore                       func(context.Context, *Attempt, Data) error
+	CheckMigrate, Prepare, Deploy, Progress, Destroy, Migrate Hook
+	Ready, Gone, Migrated                                     Hook
+	Export                                                    func(context.Context, *Attempt) (Data, error)
+	CheckRestore, Restore                                     func(context.Context, *Attempt, Data) error
 
 	// Awaited is someone else's object, for a component that only waits.
 	Awaited client.Object

@@ -86,6 +86,9 @@ func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error)
 	if err := a.Resume(ctx); err != nil {
 		return nil, err
 	}
+	if err := takeWaiting(ctx, a); err != nil {
+		return nil, err
+	}
 	if prepare := c.definition.Prepare; prepare != nil {
 		if err := prepare(ctx, a); err != nil {
 			return nil, err

@@ -35,6 +35,8 @@ type Stopper interface {
 	Stopped(context.Context, *Attempt) error
 	// Start comes before each Deploy, and undoes Stop.
 	Start(context.Context, *Attempt) error
+	// Admit is a guard, which keeps such objects from starting too soon.
+	Admit(context.Context, *Attempt, gate.Write) error
 }
 
 // Runner sees to the declared objects that run once, in a component without a Deploy hook.

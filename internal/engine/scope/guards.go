@@ -26,10 +26,8 @@ func (g guards) Admit(ctx context.Context, w gate.Write) error {
 			return err
 		}
 	}
-	for _, added := range s.added.all() {
-		if err := added.Admit(ctx, w); err != nil {
-			return err
-		}
+	if err := s.plugins.Stopper.Admit(ctx, g.a, w); err != nil {
+		return err
 	}
 	if err := g.admitForOwner(ctx, w); err != nil || w.Action != component.Deleted {
 		return err
@@ -46,25 +44,6 @@ func (g guards) Admit(ctx context.Context, w gate.Write) error {
 		}
 	}
 	return guard.Data{Survey: survey}.Admit(ctx, w)
-}
-
-// addedGuards are those with which components protect their objects from the other components of the scope.
-type addedGuards struct {
-	mu    sync.Mutex
-	gates []gate.Gate
-}
-
-// AddGuard has g asked about every later write of the scope.
-func AddGuard(s *Scope, g gate.Gate) {
-	s.added.mu.Lock()
-	defer s.added.mu.Unlock()
-	s.added.gates = append(s.added.gates, g)
-}
-
-func (g *addedGuards) all() []gate.Gate {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.gates
 }
 
 // isWanted goes by the record, since the component that lists an object may not be built yet.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
@@ -19,6 +20,9 @@ func migrate(ctx context.Context, a *Attempt) error {
 		return err
 	}
 	if err := a.Resume(ctx); err != nil {
+		return err
+	}
+	if err := takeWaiting(ctx, a); err != nil {
 		return err
 	}
 	err := a.Entry().Update(ctx, func(e *record.Entry) { becomePassive(e, a.Component.definition.Restore != nil) })
@@ -74,7 +78,9 @@ func (c *Component) Export(ctx context.Context, state *component.State) error {
 			return err
 		}
 		if a.HasRecord() {
-			part.Notes = e.Notes
+			part.Notes = maps.Clone(e.Notes)
+			delete(part.Notes, stored.LastBackupNote)
+			delete(part.Notes, stored.FillingNote)
 		}
 		return nil
 	})

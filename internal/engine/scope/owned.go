@@ -2,6 +2,7 @@ package scope
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -28,6 +29,19 @@ func OwnedBy(ctx context.Context, a *Attempt, from apiclient.Source, isWanted fu
 		return nil, err
 	}
 	return OwnedAmong(ctx, a, items, from, isWanted)
+}
+
+// AllOwnedBy is [OwnedBy] with the declared objects too, since the record may have been lost.
+func AllOwnedBy(ctx context.Context, a *Attempt, isWanted func(schema.GroupKind) bool) ([]Owned, error) {
+	if a.Component.definition.Deploy == nil {
+		_, _ = a.Component.objects.Load(ctx) // What cannot be loaded any more is in the record.
+	}
+	declared, _, _ := a.Component.objects.Items()
+	e, err := a.Entry().Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return OwnedAmong(ctx, a, record.Distinct(slices.Concat(declared, e.Objects)), apiclient.Labelled, isWanted)
 }
 
 // OwnedAmong is [OwnedBy] for any items.

@@ -30,7 +30,7 @@ type Scope struct {
 	record   Record
 	crds     dryrun.CRDs
 	surveys  surveys
-	added    addedGuards
+	fillers  fillers
 	// owner is known once a teardown has asked.
 	owner ownerAnswer
 	// anchoring lets one component create the anchor for all.

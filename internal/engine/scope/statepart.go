@@ -64,6 +64,12 @@ func (p *StatePart) isOutdated(e *record.Entry, stateID string) bool {
 	return restores(p.Notes) < count
 }
 
+// IsAhead reports whether a state has been restored somewhere since the scope has exported its own.
+func IsAhead(state *component.State, r *record.Record) bool {
+	part, _ := PartOf(state, stored.ScopeNotesEntry) // A damaged part is not ahead.
+	return part != nil && restores(part.Notes) > restores(cmp.Or(r.Entry(stored.ScopeNotesEntry), &record.Entry{}).Notes)
+}
+
 // TakeIn begins the entry's restore from a state, whose part may be nil. The notes of an outdated part are left out,
 // since they would rewind the component's history.
 func TakeIn(e *record.Entry, stateID string, part *StatePart) {
@@ -73,6 +79,7 @@ func TakeIn(e *record.Entry, stateID string, part *StatePart) {
 		}
 		notes := maps.Clone(part.Notes)
 		delete(notes, stored.RecreationNote) // It describes an object to create, which a state must not add.
+		delete(notes, stored.LastBackupNote)
 		for key, value := range notes {
 			e.SetNote(key, value)
 		}

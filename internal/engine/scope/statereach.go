@@ -79,14 +79,19 @@ func checkStateReach(ctx context.Context, a *Attempt) error {
 
 // CheckMigrate returns the error for which Migrate or Export would refuse the component's data.
 func (c *Component) CheckMigrate(ctx context.Context) error {
-	if stateReachOf(ctx) == "" {
+	if stateReachOf(ctx) == "" && c.definition.CheckMigrate == nil {
 		return nil
 	}
 	return c.Call().Try(ctx, checkMigrate)
 }
 
 func checkMigrate(ctx context.Context, a *Attempt) error {
-	if a.Component.definition.Export == nil {
+	if hook := a.Component.definition.CheckMigrate; hook != nil {
+		if err := hook(ctx, a); err != nil {
+			return err
+		}
+	}
+	if a.Component.definition.Export == nil || stateReachOf(ctx) == "" {
 		return nil
 	}
 	if runstate.ModeOf(ctx).SwitchedOff {

@@ -18,6 +18,11 @@ func noteSwitchedOff(ctx context.Context, a *Attempt, e *record.Entry) error {
 	if err := postponeRestore(ctx, a); err != nil {
 		return err
 	}
+	if runstate.ModeOf(ctx).SwitchedOff {
+		if err := leaveWaiting(ctx, a, e); err != nil {
+			return err
+		}
+	}
 	leavesData := slices.ContainsFunc(e.Objects, func(it record.Item) bool {
 		return it.Removal == record.Keep || it.Ref().GroupKind() == object.StatefulSet
 	})

@@ -82,7 +82,7 @@ func (Workloads) Start(ctx context.Context, a *scope.Attempt) error {
 }
 
 func find(ctx context.Context, a *scope.Attempt) (schedules, workloads []scope.Owned, err error) {
-	all, err := scope.OwnedBy(ctx, a, apiclient.Labelled, MayHavePods)
+	all, err := scope.AllOwnedBy(ctx, a, MayHavePods)
 	for _, o := range all {
 		switch {
 		case !CanStop(a, o):

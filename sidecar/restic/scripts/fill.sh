@@ -1,22 +1,37 @@
-# Fills an empty directory from a snapshot. The files appear only once all have been restored.
+# Fills a new volume from a snapshot. The files appear only once all have been restored.
 # Package restic has the exit codes. Further arguments are flags of "restic restore".
 target=$1 directory=$2 snapshot=$3 host=$4 tag=$5 allowed=$6 existing=$7
 shift 7
 marker=$target/.restic-fill partial=$target/.restic-fill.partial complete=$target/.restic-fill.complete
+# The storage makes these by itself.
+storage='lost+found .snapshot .snap .zfs'
 
 fail() {
 	printf '%s\n' "$2" >&2
 	exit "$1"
 }
 
-mark() { flush "$target" && echo "filled $tag" >"$marker" && flush "$marker"; }
-
 exists() { [ -e "$1" ] || [ -L "$1" ]; }
+
+# is_own holds for a name that says nothing of the application.
+is_own() {
+	for name in $storage .restic-fill.partial; do [ "$1" != "$name" ] || return 0; done
+	return 1
+}
+
+# is_empty holds for a directory without entries, such as the kubelet makes for a subPath.
+is_empty() {
+	[ -d "$1" ] && [ ! -L "$1" ] && [ -r "$1" ] || return
+	for entry in "$1"/* "$1"/.[!.]* "$1"/..?*; do ! exists "$entry" || return; done
+}
+
+mark() { flush "$target" && echo "filled $tag" >"$marker" && flush "$marker"; }
 
 publish() {
 	for file in "$complete"/* "$complete"/.[!.]* "$complete"/..?*; do
 		exists "$file" || continue
 		moved=$target/${file##*/}
+		! is_empty "$moved" || rm -r "$moved" || exit
 		! exists "$moved" || fail 22 "the volume has ${file##*/} already, beside a restore that was interrupted"
 		# Only a directory that may be written can be moved.
 		if [ -d "$file" ] && [ ! -L "$file" ] && [ ! -w "$file" ]; then
@@ -30,8 +45,8 @@ publish() {
 }
 
 no_snapshot() {
-	[ "$allowed" != none ] || fail 20 "there is no snapshot $wanted in $RESTIC_REPOSITORY"
-	mark
+	[ "$allowed" != none ] || fail 20 "there is no snapshot $1 in $RESTIC_REPOSITORY"
+	rm -rf "$partial" && mark
 	exit
 }
 
@@ -41,8 +56,9 @@ mkdir -p "$target" || exit
 read -r filled 2>/dev/null <"$marker"
 [ "$filled" != "filled${tag:+ $tag}" ] || exit 0
 for file in "$target"/* "$target"/.[!.]* "$target"/..?*; do
-	if exists "$file" && [ "$file" != "$partial" ] && [ "$file" != "$target/lost+found" ]; then
+	if exists "$file" && ! is_own "${file##*/}" && ! is_empty "$file"; then
 		[ "$existing" = keep ] || fail 22 "the volume is not empty: it has ${file##*/}"
+		echo "the volume is not new, and stays as it is: it has ${file##*/}"
 		# The application may remove all its files later, and they must not come back.
 		exists "$marker" || mark 2>/dev/null
 		exit 0
@@ -51,23 +67,53 @@ done
 
 id=${snapshot#latest} wanted=$snapshot
 [ -n "$id" ] || wanted="of host $host${tag:+ with the tag $tag}"
-query() { restic "$@" --no-lock ${host:+"--host=$host"} ${tag:+"--tag=$tag"} 2>&1; }
-
+found=$(restic snapshots --json --no-lock ${host:+"--host=$host"} ${tag:+"--tag=$tag"} 2>&1)
+case $?:$id:$found in
+0:?*:*'"id":"'$id*) ;;
 # restic reports a damaged snapshot only in words, and goes on without it.
-found=$(query snapshots --json)
-case $?:$found in
-0:*'"id":"'$id*) ;;
-0:*Ignoring*) fail 21 "the repository cannot be read: a snapshot is damaged" ;;
-0:*) no_snapshot ;;
+0:*'Ignoring "'*) fail 21 "the repository cannot be read: a snapshot is damaged" ;;
+0::*'"id":"'*) ;;
+0:*) no_snapshot "$wanted" ;;
 10:*) [ "$allowed" != repository ] || no_snapshot; fail 21 "the repository cannot be read: $found" ;;
 *) fail 21 "the repository cannot be read: $found" ;;
 esac
 
-# The host's newest snapshot may be of something else, such as a dump.
-if [ -z "$id" ] && ! query ls "latest:$directory" /.restic-fill >/dev/null; then
-	case $found in *"\"$directory\""*) set -- "--path=$directory" "$@" ;; esac
+# has_files holds for a listing with more than a volume has before it is filled.
+has_files() {
+	while IFS= read -r line; do
+		case $line in /?*) is_own "${line#/}" || return 0 ;; esac
+	done
+	return 1
+}
+
+# The newest snapshot may be of a dump, or of this volume since it was lost. restic lists the newest last.
+candidates=$id has_directory=false
+if [ -z "$id" ]; then
+	set -f
+	IFS=,
+	for field in $found; do
+		case $field in '"id":"'*) field=${field%'"'}; candidates="${field##*'"'} $candidates" ;; esac
+	done
+	unset IFS
+	set +f
 fi
+for candidate in $candidates; do
+	if listing=$(restic ls --no-lock --quiet "$candidate:$directory" / 2>&1); then
+		has_directory=true
+		if printf '%s\n' "$listing" | has_files; then id=$candidate; break; fi
+	else
+		case $listing in *'path '*': not found'*) ;; *) fail 21 "the repository cannot be read: $listing" ;; esac
+	fi
+done
+$has_directory || fail 1 "no snapshot $wanted has the directory $directory"
+if [ -z "$id" ]; then
+	# A migration carries a volume that is still to be filled as it is.
+	[ -z "$tag" ] || exit 0
+	no_snapshot "$wanted that has files"
+fi
+
+for name in $storage .restic-fill .restic-fill.partial; do set -- "--exclude=/$name" "$@"; done
+mkdir -p "$partial" && chmod -R u+rwX "$partial" || exit
 restic unlock --quiet
-run restic restore "$snapshot:$directory" "--target=$partial" --quiet --delete --retry-lock=30m \
-	${host:+"--host=$host"} ${tag:+"--tag=$tag"} '--exclude=/.restic-fill*' --exclude=/lost+found "$@" || exit
-mkdir -p "$partial" && flush "$target" && mv "$partial" "$complete" && publish
+run restic restore "$id:$directory" "--target=$partial" --quiet --sparse --delete --retry-lock=30m "$@" || exit
+flush "$target" && mv "$partial" "$complete" && publish
