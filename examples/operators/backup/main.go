@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -70,6 +71,13 @@ func operate(ctx context.Context, args []string) error {
 		flags.StringVar(&operator.Image, "image", "", "the image with this program and restic (required)")
 		flags.Func("adopt-from", "an earlier operator's field managers, separated by commas", func(managers string) error {
 			operator.AdoptFrom = strings.Split(managers, ",")
+			return nil
+		})
+		flags.Func("namespaces", "the namespaces to serve, separated by commas; by default all", func(names string) error {
+			options.Cache.DefaultNamespaces = map[string]cache.Config{}
+			for name := range strings.SplitSeq(names, ",") {
+				options.Cache.DefaultNamespaces[name] = cache.Config{}
+			}
 			return nil
 		})
 		flags.BoolVar(&options.LeaderElection, "leader-elect", true, "work only while holding the lease; needs to run in a pod")

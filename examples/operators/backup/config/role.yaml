@@ -31,14 +31,18 @@ rules:
   resources:
   - persistentvolumeclaims
   verbs:
+  - create
+  - delete
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - ""
   resources:
   - pods
   verbs:
+  - delete
   - get
   - list
   - watch
@@ -66,6 +70,14 @@ rules:
 - apiGroups:
   - apps
   resources:
+  - controllerrevisions
+  verbs:
+  - create
+  - delete
+  - get
+- apiGroups:
+  - apps
+  resources:
   - daemonsets
   verbs:
   - list
@@ -89,6 +101,8 @@ rules:
   resources:
   - statefulsets
   verbs:
+  - create
+  - delete
   - get
   - list
   - patch
@@ -127,6 +141,21 @@ rules:
 - apiGroups:
   - backup.examples.deploykit.io
   resources:
+  - databases
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - backup.examples.deploykit.io
+  resources:
+  - databases/status
+  verbs:
+  - patch
+- apiGroups:
+  - backup.examples.deploykit.io
+  resources:
   - repos
   verbs:
   - get
@@ -145,6 +174,21 @@ rules:
   - backup.examples.deploykit.io
   resources:
   - restoresessions/status
+  verbs:
+  - patch
+- apiGroups:
+  - backup.examples.deploykit.io
+  resources:
+  - volumes
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - backup.examples.deploykit.io
+  resources:
+  - volumes/status
   verbs:
   - patch
 - apiGroups:
@@ -197,4 +241,12 @@ rules:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - storageclasses
+  verbs:
+  - get
+  - list
   - watch

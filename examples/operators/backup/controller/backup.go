@@ -63,7 +63,7 @@ func (o Operator) buildBackup(ctx context.Context, s *kube.Scope, session *v1alp
 		case err != nil:
 			snapshots = append(snapshots, g.AddError(name, err))
 		case target.Kind == claim:
-			run := restic.Job{Container: o.container(cfg, repository, "snapshot", "--host="+name, "--", "/data"), Claim: target.Name}
+			run := restic.Job{Container: o.container(cfg, repository, "snapshot", "--host="+name, "--", dataDirectory), Claim: target.Name}
 			snapshots = append(snapshots, g.AddLazy(name, func(context.Context) (component.Deployer, error) {
 				return once(s, run, job.Values{Name: s.Name(name)})
 			}))

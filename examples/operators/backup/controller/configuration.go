@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -33,14 +34,17 @@ var (
 
 func (o Operator) configurations() reconciler.Options[*v1alpha1.BackupConfiguration] {
 	return reconciler.Options[*v1alpha1.BackupConfiguration]{
-		For: &v1alpha1.BackupConfiguration{}, Build: o.buildConfiguration, UpdateStatus: publishPath,
+		For: &v1alpha1.BackupConfiguration{}, Build: o.buildConfiguration,
+		UpdateStatus: func(ctx context.Context, cfg *v1alpha1.BackupConfiguration, result reconciler.Result) error {
+			return errors.Join(publishPath(ctx, cfg, result), publishVerdict(ctx, cfg, result))
+		},
 		Conditions: func(c *v1alpha1.BackupConfiguration) *[]metav1.Condition { return &c.Status.Conditions },
 		Nodes:      func(c *v1alpha1.BackupConfiguration) *[]reconciler.NodeStatus { return &c.Status.Nodes },
 	}
 }
 
 func (o Operator) buildConfiguration(ctx context.Context, s *kube.Scope, cfg *v1alpha1.BackupConfiguration) (*component.Graph, error) {
-	description, err := describe(ctx, s, cfg)
+	description, err := describe(ctx, s, cfg.Spec.Repository)
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +91,9 @@ func (o Operator) configurationGraph(ctx context.Context, s *kube.Scope, cfg *v1
 
 	if cfg.Spec.Check != nil {
 		addWithPath("check", func(repository restic.Repository) (component.Deployer, error) { return o.check(s, cfg, repository) })
+	}
+	if cfg.Spec.Drill != nil {
+		addWithPath(drillNode, func(repository restic.Repository) (component.Deployer, error) { return o.drill(s, cfg, repository) })
 	}
 
 	trigger := rbac.New(s, rbac.Values{Name: s.Name("backup"), Rules: triggerRules, Policy: policy})
@@ -145,9 +152,7 @@ func (o Operator) agent(cfg *v1alpha1.BackupConfiguration, repository restic.Rep
 		commands, _ := json.Marshal(target.Commands) // An API type always encodes.
 		usersText = []string{"--restic=" + restic.ToolsDirectory + "/restic", "--commands=" + string(commands)}
 	}
-	for _, arg := range slices.Concat(usersText, []string{"--"}, target.Paths) {
-		agent.Args = append(agent.Args, strings.ReplaceAll(arg, "$", "$$")) // The kubelet expands $(NAME).
-	}
+	agent.Args = append(agent.Args, literal(slices.Concat(usersText, []string{"--"}, target.Paths))...)
 	return agent
 }
 
@@ -157,10 +162,8 @@ func (o Operator) trigger(cfg *v1alpha1.BackupConfiguration, account string) cor
 			FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "metadata.labels['" + key + "']"},
 		}}
 	}
-	security := sidecar.Restricted()
-	security.RunAsUser = new(int64(65532))
 	return corev1.PodTemplateSpec{Spec: corev1.PodSpec{ServiceAccountName: account, Containers: []corev1.Container{{
-		Name: "trigger", Image: o.Image, Command: []string{program}, SecurityContext: security,
+		Name: "trigger", Image: o.Image, Command: []string{program}, SecurityContext: restricted(imageUser),
 		Args: []string{"trigger", "--configuration=" + cfg.Name, "--namespace=" + cfg.Namespace, "--job=$(JOB_NAME)", "--job-uid=$(JOB_UID)"},
 		Env:  []corev1.EnvVar{label("JOB_NAME", batchv1.JobNameLabel), label("JOB_UID", batchv1.ControllerUidLabel)},
 	}}}}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/examples/operators/backup/api/v1alpha1"
-	"github.com/deploykit/deploykit/reconciler"
 	"github.com/deploykit/deploykit/sidecar/restic"
 )
 
@@ -117,20 +116,15 @@ var configurationCases = []testCase{
 	{"a migration passes over a missing target and keeps the path, and the source refuses sessions", func(w *world) {
 		old := w.configure(web, db)
 		w.remove(&appsv1.StatefulSet{ObjectMeta: named(w.namespace, "db")})
-		w.edit(old, func() { old.Annotations = map[string]string{reconciler.OperationAnnotation: "migrate"} })
-		w.awaitCondition(old, &old.Status.Progress, reconciler.ReasonMigrated)
+		there := w.migrate(old, &old.Status.Progress, "shop-backupconfiguration-state")
 		assert.Len(w, w.webPod().Containers, 1)
 		late := backupSession(w.namespace)
 		w.create(late)
 		w.awaitCondition(late, &late.Status.Progress, "takes no more backups")
 		assert.Equal(w, v1alpha1.Failed, late.Status.Phase)
 
-		state := &corev1.Secret{}
-		require.True(w, w.has("shop-backupconfiguration-state", state))
-		there := &world{T: w.T, namespace: cp.Namespace(w)}
 		cfg := configuration(there.namespace, web)
-		cfg.Annotations = map[string]string{reconciler.OperationAnnotation: "restore"}
-		there.create(append(given(there.namespace), cfg, &corev1.Secret{ObjectMeta: named(there.namespace, state.Name), Data: state.Data})...)
+		there.restore(cfg)
 		there.awaitCondition(cfg, &cfg.Status.Progress, "Ready: all nodes")
 		assert.Equal(w, old.Status.RepositoryPath, cfg.Status.RepositoryPath)
 		assert.Equal(w, "s3:https://s3.example.com/backups/"+old.Status.RepositoryPath, there.webPod().Containers[1].Env[0].Value)

@@ -1,4 +1,4 @@
-// Package controller has the backup operator's three controllers, each a function that builds a graph.
+// Package controller has the backup operator's controllers, each a function that builds a graph.
 package controller
 
 import (
@@ -15,6 +15,10 @@ const (
 	Name = "backup-operator"
 	// program is this binary, on the image's PATH.
 	program = "backup"
+	// imageUser is the Dockerfile's.
+	imageUser = 65532
+	// dataDirectory is where a claim is mounted, and so where a snapshot has its files.
+	dataDirectory = "/data"
 )
 
 // Operator is what the controllers have in common.
@@ -35,5 +39,7 @@ func (o Operator) Setup(mgr manager.Manager) error {
 		reconciler.Setup(mgr, cluster, o.configurations()),
 		reconciler.Setup(mgr, cluster, o.backups()),
 		reconciler.Setup(mgr, cluster, o.restores()),
+		reconciler.Setup(mgr, cluster, o.databases()),
+		reconciler.Setup(mgr, cluster, o.volumes()),
 	)
 }

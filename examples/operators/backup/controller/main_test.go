@@ -44,6 +44,7 @@ func generatedRole(t *testing.T) *rbacv1.ClusterRole {
 	const namespace = "sample"
 	cfg := configuration(namespace, web, db, uploads)
 	cfg.Spec.Keep.Last, cfg.Status.RepositoryPath = 1, "sample"
+	cfg.Spec.Drill = drillOf(web)
 	c := fake.NewClientBuilder().WithScheme(cp.Client().Scheme()).WithRESTMapper(cp.Client().RESTMapper()).
 		WithObjects(append(given(namespace), cfg)...).Build()
 	cluster, err := kube.FromClient(c, kube.Options{Name: Name})
@@ -52,8 +53,10 @@ func generatedRole(t *testing.T) *rbacv1.ClusterRole {
 	configuring, err1 := reconciler.Permissions(t.Context(), cluster, operator.configurations(), cfg)
 	backingUp, err2 := reconciler.Permissions(t.Context(), cluster, operator.backups(), backupSession(namespace))
 	restoring, err3 := reconciler.Permissions(t.Context(), cluster, operator.restores(), restoreSession(namespace, db, "latest"))
-	require.NoError(t, errors.Join(err1, err2, err3))
-	needs := slices.Concat(configuring, backingUp, restoring)
+	serving, err4 := reconciler.Permissions(t.Context(), cluster, operator.databases(), database(namespace, nil))
+	storing, err5 := reconciler.Permissions(t.Context(), cluster, operator.volumes(), photos(namespace, nil))
+	require.NoError(t, errors.Join(err1, err2, err3, err4, err5))
+	needs := slices.Concat(configuring, backingUp, restoring, serving, storing)
 	for i := range needs {
 		needs[i].ResourceNames = nil // They are the sample's.
 	}
@@ -83,7 +86,7 @@ func TestOperator(t *testing.T) {
 	go func() { ended <- mgr.Start(t.Context()) }()
 	t.Cleanup(func() { require.NoError(t, <-ended) })
 
-	for _, test := range slices.Concat(configurationCases, sessionCases) {
+	for _, test := range slices.Concat(configurationCases, drillCases, sessionCases, storageCases) {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
 			test.run(&world{T: t, namespace: cp.Namespace(t)})

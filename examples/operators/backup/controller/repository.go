@@ -33,10 +33,10 @@ func await(ctx context.Context, s *kube.Scope, kind, name string, obj client.Obj
 	return err
 }
 
-// describe returns the configuration's repository, without a path.
-func describe(ctx context.Context, s *kube.Scope, cfg *v1alpha1.BackupConfiguration) (restic.Repository, error) {
+// describe returns a repository in the named Repo, without a path.
+func describe(ctx context.Context, s *kube.Scope, name string) (restic.Repository, error) {
 	repo := &v1alpha1.Repo{}
-	if err := await(ctx, s, "Repo", cfg.Spec.Repository, repo); err != nil {
+	if err := await(ctx, s, "Repo", name, repo); err != nil {
 		return restic.Repository{}, err
 	}
 	key := func(key string) restic.SecretKey { return restic.SecretKey{Name: repo.Spec.SecretName, Key: key} }
@@ -67,11 +67,23 @@ func open(ctx context.Context, s *kube.Scope, name string) (*v1alpha1.BackupConf
 	if err := await(ctx, s, "BackupConfiguration", name, cfg); err != nil {
 		return nil, restic.Repository{}, err
 	}
-	repository, err := describe(ctx, s, cfg)
+	repository, err := describe(ctx, s, cfg.Spec.Repository)
 	if repository.Path = cfg.Status.RepositoryPath; err == nil && repository.Path == "" {
 		err = component.Pending("RepositoryNotReady", "the repository of BackupConfiguration "+name+" is not ready")
 	}
 	return cfg, repository, err
+}
+
+// movers returns what carries a claim through a migration, and what fills it from the backup of a target of that kind,
+// if the user has named one.
+func (o Operator) movers(ctx context.Context, s *kube.Scope, kind string, storage v1alpha1.Storage) (via restic.Carrier, from *restic.Source, err error) {
+	repository, err := describe(ctx, s, storage.Repository)
+	via = restic.Carrier{Image: o.Image, Repository: repository, SecurityContext: restricted(storage.RunAsUser)}
+	if backup := storage.From; backup != nil {
+		from = &restic.Source{Container: restic.Container(via), Host: nameOf(v1alpha1.TargetRef{Kind: kind, Name: backup.Name}), Snapshot: backup.Snapshot}
+		from.Repository.Path = backup.RepositoryPath
+	}
+	return via, from, err
 }
 
 // container runs a subcommand of this program on the configuration's repository.

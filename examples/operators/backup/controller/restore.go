@@ -40,7 +40,7 @@ func (o Operator) buildRestore(ctx context.Context, s *kube.Scope, session *v1al
 		g.Add(restoreNode, sidecar.New(s, sidecar.Values{Target: sidecar.Workload{Kind: spec.Target.Kind, Name: spec.Target.Name}, Ensurer: ensurer}), after...)
 	}
 	if session.Status.Phase == v1alpha1.CleaningUp {
-		// Left in place, the init containers would put the old files back whenever a pod starts.
+		// The init containers restore each volume once. Left in place, they would also fill the volumes of later replicas.
 		inject(sidecar.Additions{})
 		return g, nil
 	}
@@ -49,11 +49,10 @@ func (o Operator) buildRestore(ctx context.Context, s *kube.Scope, session *v1al
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(cfg.Spec.Targets, func(t v1alpha1.Target) bool { return t.TargetRef == spec.Target })
-	if i < 0 {
-		return nil, component.Invalid("spec.target", "BackupConfiguration %s has no target %s %s", cfg.Name, spec.Target.Kind, spec.Target.Name)
+	target, err := findTarget(cfg, "spec.target", spec.Target)
+	if err != nil {
+		return nil, err
 	}
-	target := cfg.Spec.Targets[i]
 	inspected, err := inspectForSession(ctx, s, target)
 	if err != nil {
 		return nil, err

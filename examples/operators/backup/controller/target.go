@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,15 @@ func hostFlag(target v1alpha1.TargetRef) string {
 		return "--host=statefulset-$(POD_NAME)"
 	}
 	return "--host=" + nameOf(target)
+}
+
+// findTarget returns the configuration's target that a field refers to.
+func findTarget(cfg *v1alpha1.BackupConfiguration, field string, ref v1alpha1.TargetRef) (v1alpha1.Target, error) {
+	i := slices.IndexFunc(cfg.Spec.Targets, func(t v1alpha1.Target) bool { return t.TargetRef == ref })
+	if i < 0 {
+		return v1alpha1.Target{}, component.Invalid(field, "BackupConfiguration %s has no target %s %s", cfg.Name, ref.Kind, ref.Name)
+	}
+	return cfg.Spec.Targets[i], nil
 }
 
 // inspection is what the cluster says about a target.

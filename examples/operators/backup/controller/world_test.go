@@ -128,6 +128,24 @@ func (w *world) awaitCondition(obj client.Object, progress *v1alpha1.Progress, t
 	})
 }
 
+// migrate makes the owner passive, and returns another namespace that has a copy of its state.
+func (w *world) migrate(owner client.Object, progress *v1alpha1.Progress, stateSecret string) *world {
+	w.Helper()
+	w.edit(owner, func() { owner.SetAnnotations(map[string]string{reconciler.OperationAnnotation: "migrate"}) })
+	w.awaitCondition(owner, progress, reconciler.ReasonMigrated)
+	state, there := &corev1.Secret{}, &world{T: w.T, namespace: cp.Namespace(w)}
+	require.True(w, w.has(stateSecret, state))
+	there.create(&corev1.Secret{ObjectMeta: named(there.namespace, stateSecret), Data: state.Data})
+	return there
+}
+
+// restore creates the owner at the destination of a migration.
+func (w *world) restore(owner client.Object) {
+	w.Helper()
+	owner.SetAnnotations(map[string]string{reconciler.OperationAnnotation: "restore"})
+	w.create(append(given(w.namespace), owner)...)
+}
+
 func (w *world) remove(obj client.Object) {
 	w.Helper()
 	require.NoError(w, cp.Client().Delete(w.Context(), obj))

@@ -26,7 +26,7 @@ type BackupConfigurationSpec struct {
 	Schedule string `json:"schedule"`
 	// +optional
 	TimeZone string `json:"timeZone,omitempty"`
-	// Suspend stops scheduled backups.
+	// Suspend stops scheduled backups, checks and drills.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 	// +listType=map
@@ -40,6 +40,9 @@ type BackupConfigurationSpec struct {
 	// Check has the repository checked on a schedule of its own.
 	// +optional
 	Check *Check `json:"check,omitempty"`
+	// Drill has a backup restored and checked on a schedule of its own.
+	// +optional
+	Drill *Drill `json:"drill,omitempty"`
 	// RunAsUser is the user that restic runs as: the owner of the files. The default is the pod's, or the image's.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
@@ -108,6 +111,20 @@ type Check struct {
 	ReadDataPercent int32 `json:"readDataPercent,omitempty"`
 }
 
+// Drill restores a target's newest snapshot into a scratch claim, and passes if the command then exits with 0.
+type Drill struct {
+	// Schedule is a CronJob's.
+	Schedule string `json:"schedule"`
+	// Target is one of the configuration's. A workload's first path is restored, or a whole claim to /data.
+	Target TargetRef `json:"target"`
+	// Ordinal is that of the StatefulSet's pod whose snapshot is restored.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Ordinal int32 `json:"ordinal,omitempty"`
+	Claim   `json:",inline"`
+	Program `json:",inline"`
+}
+
 // Keep says how many snapshots to keep, as the options of "restic forget" do.
 type Keep struct {
 	// +kubebuilder:validation:Minimum=0
@@ -130,6 +147,18 @@ type BackupConfigurationStatus struct {
 	// RepositoryPath is the repository's directory in the Repo, once restic has opened it.
 	// +optional
 	RepositoryPath string `json:"repositoryPath,omitempty"`
+	// +optional
+	LastDrill *Verdict `json:"lastDrill,omitempty"`
+}
+
+// Verdict is how a drill has ended.
+type Verdict struct {
+	Passed bool `json:"passed"`
+	// Time is when the drill has passed, or when a failed one was scheduled.
+	Time metav1.Time `json:"time"`
+	// Message says why it has failed.
+	// +optional
+	Message string `json:"message,omitempty"`
 }
 
 // BackupConfigurationList is a list of configurations.

@@ -20,6 +20,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&Repo{}, &RepoList{}, &BackupConfiguration{}, &BackupConfigurationList{},
 		&BackupSession{}, &BackupSessionList{}, &RestoreSession{}, &RestoreSessionList{},
+		&Database{}, &DatabaseList{}, &Volume{}, &VolumeList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

@@ -63,6 +63,60 @@ spec:
                 required:
                 - schedule
                 type: object
+              drill:
+                description: Drill has a backup restored and checked on a schedule
+                  of its own.
+                properties:
+                  command:
+                    description: Command runs without a shell, in the directory that
+                      has the files.
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  image:
+                    minLength: 1
+                    type: string
+                  ordinal:
+                    description: Ordinal is that of the StatefulSet's pod whose snapshot
+                      is restored.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  schedule:
+                    description: Schedule is a CronJob's.
+                    type: string
+                  size:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
+                  storageClassName:
+                    description: StorageClassName is by default the cluster's default
+                      class.
+                    type: string
+                  target:
+                    description: Target is one of the configuration's. A workload's
+                      first path is restored, or a whole claim to /data.
+                    properties:
+                      kind:
+                        description: Kind is Deployment, StatefulSet or PersistentVolumeClaim.
+                        type: string
+                      name:
+                        minLength: 1
+                        type: string
+                    required:
+                    - kind
+                    - name
+                    type: object
+                required:
+                - command
+                - image
+                - schedule
+                - size
+                - target
+                type: object
               keep:
                 description: Keep is applied after each successful session. Without
                   it all snapshots stay.
@@ -106,7 +160,7 @@ spec:
                 description: Schedule is a CronJob's.
                 type: string
               suspend:
-                description: Suspend stops scheduled backups.
+                description: Suspend stops scheduled backups, checks and drills.
                 type: boolean
               targets:
                 items:
@@ -261,6 +315,23 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              lastDrill:
+                description: Verdict is how a drill has ended.
+                properties:
+                  message:
+                    description: Message says why it has failed.
+                    type: string
+                  passed:
+                    type: boolean
+                  time:
+                    description: Time is when the drill has passed, or when a failed
+                      one was scheduled.
+                    format: date-time
+                    type: string
+                required:
+                - passed
+                - time
+                type: object
               nodes:
                 items:
                   description: NodeStatus is one node's status, as a field for your
