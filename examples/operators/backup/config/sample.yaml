@@ -16,3 +16,25 @@ spec:
   targets:
     - {kind: Deployment, name: web, paths: [/data]}
     - {kind: PersistentVolumeClaim, name: uploads}
+    - {kind: StatefulSet, name: orders, paths: [/data]}
+  drill:
+    schedule: "0 4 * * 0"
+    target: {kind: StatefulSet, name: orders}
+    size: 1Gi
+    image: valkey/valkey:8
+    command: [valkey-check-aof, appendonlydir/appendonly.aof.manifest]
+---
+apiVersion: backup.examples.deploykit.io/v1alpha1
+kind: Database
+metadata: {name: orders}
+spec:
+  image: valkey/valkey:8
+  command: [valkey-server, --appendonly, "yes", --appendfsync, always]
+  size: 1Gi
+  runAsUser: 1000
+  repository: offsite
+---
+apiVersion: backup.examples.deploykit.io/v1alpha1
+kind: Volume
+metadata: {name: uploads}
+spec: {size: 1Gi, runAsUser: 1000, repository: offsite}
