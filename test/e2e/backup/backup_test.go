@@ -3,7 +3,6 @@ package backup_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -22,28 +21,51 @@ func TestBackupOperator(t *testing.T) {
 	l := newLab(t)
 	t.Run("from its manifests", func(t *testing.T) {
 		l.Install(t, "backup-operator:dev", l.image, source+"/config/operator.yaml", source+"/config/role.yaml")
-		for name, test := range map[string]func(*testing.T, *lab){
+		l.inParallel(t, map[string]func(*testing.T, *lab){
 			"a scheduled backup brings back a workload and a claim":   scheduledBackupIsRestored,
 			"each pod of a StatefulSet gets its own files back":       statefulSetIsRestored,
 			"a migrated configuration restores its source's snapshot": migrationKeepsSnapshots,
 			"a killed prune stops neither backup nor restore":         killedPruneStopsNothing,
 			"a database's dump is restored and queried":               dumpIsRestoredAndQueried,
-		} {
-			t.Run(name, func(t *testing.T) {
-				t.Parallel()
-				test(t, l)
-			})
-		}
+			"a drill passes, and fails on a damaged repository":       drillFindsDamage,
+			"a database is cloned, or says why it cannot be":          databaseIsCloned,
+		})
 	})
-	// These start the operator themselves, so they run one at a time.
-	t.Run("it finishes after being killed", func(t *testing.T) { killedOperatorFinishes(t, l) })
-	t.Run("it adopts without restarting pods", func(t *testing.T) { adoptionKeepsPods(t, l) })
+	// The installed operator serves every namespace, so these wait until it is gone.
+	t.Run("as a process", func(t *testing.T) {
+		l.inParallel(t, map[string]func(*testing.T, *lab){
+			"it finishes after being killed":                  killedOperatorFinishes,
+			"it adopts without restarting pods":               adoptionKeepsPods,
+			"a database migrates with every acknowledged row": databaseMigratesWithEveryRow,
+			"a volume starts from a backup, and migrates":     volumeIsFilledAndMigrates,
+			"a restart after a restore keeps later writes":    restartKeepsLaterWrites,
+		})
+	})
 }
 
-func (l *lab) startOperator(t *testing.T, flags ...string) *harness.Operator {
+func (l *lab) inParallel(t *testing.T, tests map[string]func(*testing.T, *lab)) {
 	t.Helper()
-	command := append([]string{l.binary, "operator", "--leader-elect=false", "--image=" + l.image}, flags...)
-	return l.StartOperator(t, harness.Rules(t, source+"/config/role.yaml"), command...)
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, l)
+		})
+	}
+}
+
+// startOperator starts an operator that serves only the sites.
+func (l *lab) startOperator(t *testing.T, sites []*site, flags ...string) *harness.Operator {
+	t.Helper()
+	var namespaces []string
+	for _, s := range sites {
+		namespaces = append(namespaces, s.namespace)
+	}
+	command := []string{l.binary, "operator", "--leader-elect=false", "--image=" + l.image, "--namespaces=" + strings.Join(namespaces, ",")}
+	operator := l.StartOperator(t, harness.Rules(t, source+"/config/role.yaml"), append(command, flags...)...)
+	for _, s := range sites {
+		t.Cleanup(s.deleteOwners) // The site's own cleanup comes after the operator's end.
+	}
+	return operator
 }
 
 func scheduledBackupIsRestored(t *testing.T, l *lab) {
@@ -102,7 +124,6 @@ func statefulSetIsRestored(t *testing.T, l *lab) {
 }
 
 func migrationKeepsSnapshots(t *testing.T, l *lab) {
-	const state = "shop-backupconfiguration-state"
 	old := l.webSite(t)
 	data := old.fill(web, webData)
 	old.configure(never, webTarget)
@@ -120,7 +141,7 @@ func migrationKeepsSnapshots(t *testing.T, l *lab) {
 	there := l.webSite(t)
 	there.apply(configuration("restore", never, webTarget))
 	there.await(config, reason, "AwaitingState")
-	there.apply(fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, data: %s}", state, old.field("secret/"+state, "{.data}")))
+	there.copyState(old, "shop-backupconfiguration-state")
 	there.await(config, reason, "Ready")
 	old.kubectl("delete", config)
 	assert.Equal(t, []string{snapshot}, old.storedSnapshots())
@@ -133,8 +154,8 @@ func migrationKeepsSnapshots(t *testing.T, l *lab) {
 
 func killedOperatorFinishes(t *testing.T, l *lab) {
 	const ours = "cronjobs,jobs,roles,rolebindings,serviceaccounts,configmaps"
-	operator := l.startOperator(t)
 	s := l.webSite(t)
+	operator := l.startOperator(t, []*site{s})
 	template, objects := s.field(web, "{.spec.template}"), s.kubectl("get", ours, "--output=name")
 
 	// Without its Secret the deployment stops half-way: the CronJob is there, and the sidecar is not.
@@ -172,8 +193,8 @@ func adoptionKeepsPods(t *testing.T, l *lab) {
 		earlier = "--field-manager=earlier-operator"
 		pods    = `{.items[?(@.metadata.labels.app=="web")].metadata.uid}`
 	)
-	l.startOperator(t, "--adopt-from=earlier-operator")
 	s := l.site(t)
+	l.startOperator(t, []*site{s}, "--adopt-from=earlier-operator")
 	for manifest, manager := range map[string]string{"earlier-app.yaml": "--field-manager=owner", "earlier-schedule.yaml": earlier} {
 		_, err := l.Try(t.Context(), s.render(manifest), "--namespace", s.namespace, "create", manager, "--filename", "-")
 		require.NoError(t, err)

@@ -70,3 +70,32 @@ func dumpIsRestoredAndQueried(t *testing.T, l *lab) {
 	assert.Equal(t, "1", query("get", "before"))
 	assert.Equal(t, "0", query("exists", "after"))
 }
+
+func restartKeepsLaterWrites(t *testing.T, l *lab) {
+	const restoreExitCode = `{.items[?(@.metadata.labels.app=="web")].status.initContainerStatuses[0].state.terminated.exitCode}`
+	s := l.site(t, "data", "uploads")
+	l.startOperator(t, []*site{s})
+	// A pod that is not ready keeps the session from taking its init containers out.
+	s.apply(strings.Replace(s.render("web.yaml"), "  command:", `  readinessProbe: {exec: {command: [sh, -c, "[ ! -e /uploads/hold ]"]}, periodSeconds: 1}
+          command:`, 1))
+	s.configure(never, webTarget)
+	restored := s.fill(web, webData)
+	s.backUp("now", "Succeeded")
+	s.wipe(web, webData)
+	s.inDirectory(web, "/uploads", ": >hold")
+	awaitRestoredPod := func() {
+		s.await("pods", restoreExitCode+` {.items[?(@.metadata.labels.app=="web")].status.phase}`, "0 Running")
+	}
+
+	s.startRestore("undo", "Deployment", "web", "latest")
+	awaitRestoredPod()
+	require.ElementsMatch(t, restored, s.checksums(web, webData))
+	later := s.fill(web, webData)
+	s.kubectl("delete", "pods", "--selector=app=web")
+	awaitRestoredPod()
+	assert.ElementsMatch(t, later, s.checksums(web, webData))
+
+	s.inDirectory(web, "/uploads", "rm hold")
+	s.finish("restoresession/undo", "Succeeded")
+	assert.ElementsMatch(t, later, s.checksums(web, webData))
+}

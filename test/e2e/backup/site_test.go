@@ -16,11 +16,13 @@ import (
 )
 
 const (
-	source  = "../../../examples/operators/backup"
-	group   = "apiVersion: backup.examples.deploykit.io/v1alpha1\n"
-	config  = "backupconfiguration/shop"
-	reason  = "{.status.conditions[0].reason}"
-	webData = "/srv/my $(POD_NAME)"
+	source     = "../../../examples/operators/backup"
+	apiVersion = "backup.examples.deploykit.io/v1alpha1"
+	group      = "apiVersion: " + apiVersion + "\n"
+	config     = "backupconfiguration/shop"
+	reason     = "{.status.conditions[0].reason}"
+	message    = "{.status.conditions[0].message}"
+	webData    = "/srv/my $(POD_NAME)"
 
 	webTarget     = `{kind: Deployment, name: web, paths: ["` + webData + `"]}`
 	uploadsTarget = `{kind: PersistentVolumeClaim, name: uploads}`
@@ -36,7 +38,8 @@ type lab struct {
 func newLab(t *testing.T) *lab {
 	t.Helper()
 	l := &lab{Cluster: harness.Connect(t), binary: harness.Build(t, source)}
-	root := harness.RootFS(t, l.binary, "restic", "rclone", "sh", "sleep", "head", "mkdir", "rm", "cp", "find", "sha256sum")
+	root := harness.RootFS(t, l.binary, "restic", "rclone", "valkey-server", "valkey-cli",
+		"sh", "sleep", "head", "mkdir", "mv", "rm", "chmod", "sync", "cp", "find", "sha256sum")
 	// Where the Dockerfile's image has the tools that a sidecar takes into the application's image.
 	harness.Copy(t, l.binary, root, "/usr/local/bin/backup")
 	harness.Copy(t, root+"/bin/restic", root, "/usr/bin/restic")
@@ -62,22 +65,24 @@ type site struct {
 func (l *lab) site(t *testing.T, claims ...string) *site {
 	t.Helper()
 	s := &site{T: t, lab: l, namespace: l.Namespace(t)}
-	t.Cleanup(func() {
-		ctx, kinds := context.WithoutCancel(t.Context()), "backupconfigurations,backupsessions,restoresessions"
-		if t.Failed() {
-			t.Log(l.Try(ctx, "", "--namespace", s.namespace, "get", kinds, "--output=jsonpath={range .items[*]}{.metadata.name} {.status}{'\\n'}{end}"))
-			return
-		}
-		// While the operator is still there to release them.
-		_, err := l.Try(ctx, "", "--namespace", s.namespace, "delete", kinds, "--all")
-		assert.NoError(t, err)
-	})
+	t.Cleanup(s.deleteOwners)
 	s.apply(s.render("repo.yaml"))
 	if len(claims) > 0 {
 		l.Volumes(t, s.namespace, claims...)
 	}
 	s.claim(claims...)
 	return s
+}
+
+// deleteOwners must run while the operator is still there to release them. After a failure it logs them instead.
+func (s *site) deleteOwners() {
+	ctx, kinds := context.WithoutCancel(s.Context()), "backupconfigurations,backupsessions,restoresessions,databases,volumes"
+	if s.Failed() {
+		s.Log(s.lab.Try(ctx, "", "--namespace", s.namespace, "get", kinds, "--output=jsonpath={range .items[*]}{.metadata.name} {.status}{'\\n'}{end}"))
+		return
+	}
+	_, err := s.lab.Try(ctx, "", "--namespace", s.namespace, "delete", kinds, "--all")
+	assert.NoError(s, err)
 }
 
 // rootClaims makes claims on volumes that only root may write to.
@@ -137,6 +142,12 @@ func (s *site) await(object, path, want string) {
 	s.lab.AwaitField(s, s.namespace, object, path, want)
 }
 
+// awaitText waits until a field contains the text.
+func (s *site) awaitText(object, path, text string) {
+	s.Helper()
+	s.lab.AwaitFieldContains(s, s.namespace, object, path, text)
+}
+
 // configuration returns the manifest of the configuration "shop", with further fields of its spec.
 func configuration(operation, fields string, targets ...string) string {
 	annotations := "{}"
@@ -178,8 +189,13 @@ func (s *site) snapshotOf(session, host string) string {
 
 func (s *site) restore(name, kind, target, snapshot, phase string) {
 	s.Helper()
-	s.apply(fmt.Sprintf(group+"kind: RestoreSession\nmetadata: {name: %s}\nspec: {configuration: shop, target: {kind: %s, name: %s}, snapshot: %q}", name, kind, target, snapshot))
+	s.startRestore(name, kind, target, snapshot)
 	s.finish("restoresession/"+name, phase)
+}
+
+func (s *site) startRestore(name, kind, target, snapshot string) {
+	s.Helper()
+	s.apply(fmt.Sprintf(group+"kind: RestoreSession\nmetadata: {name: %s}\nspec: {configuration: shop, target: {kind: %s, name: %s}, snapshot: %q}", name, kind, target, snapshot))
 }
 
 // inDirectory runs a script in a directory of the application's container.
@@ -203,14 +219,17 @@ func (s *site) wipe(pod, directory string) {
 	require.Empty(s, s.checksums(pod, directory))
 }
 
+// checksums leaves out the files by which a volume remembers that it has been restored or filled.
 func (s *site) checksums(pod, directory string) []string {
 	s.Helper()
-	return strings.FieldsFunc(s.inDirectory(pod, directory, "find . -type f -exec sha256sum {} +"), func(r rune) bool { return r == '\n' })
+	return strings.FieldsFunc(s.inDirectory(pod, directory, "find . -type f ! -name .backup-restore.once ! -name .restic-fill -exec sha256sum {} +"), func(r rune) bool { return r == '\n' })
 }
 
-// storedSnapshots lists the snapshot files of the site's default path, on the S3 server's own disk.
+// storedPath is the site's default repository on the S3 server's own disk.
+func (s *site) storedPath() string { return "/store/backups/team/" + s.path() }
+
 func (s *site) storedSnapshots() []string {
 	s.Helper()
 	return strings.Fields(s.lab.Kubectl(s, "--namespace", s.lab.storeNamespace, "exec", "s3", "--",
-		"find", "/store/backups/team/"+s.path(), "-path", "*/snapshots/*", "-type", "f", "-printf", "%f "))
+		"find", s.storedPath(), "-path", "*/snapshots/*", "-type", "f", "-printf", "%f "))
 }

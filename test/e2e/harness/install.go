@@ -58,9 +58,20 @@ func (c *Cluster) Field(t testing.TB, namespace, object, path string) string {
 // AwaitField waits until [Cluster.Field] is want. The object need not exist yet.
 func (c *Cluster) AwaitField(t testing.TB, namespace, object, path, want string) {
 	t.Helper()
+	c.awaitField(t, namespace, object, path, want, func(got string) bool { return got == want })
+}
+
+// AwaitFieldContains is AwaitField for a part of the value.
+func (c *Cluster) AwaitFieldContains(t testing.TB, namespace, object, path, part string) {
+	t.Helper()
+	c.awaitField(t, namespace, object, path, "..."+part+"...", func(got string) bool { return strings.Contains(got, part) })
+}
+
+func (c *Cluster) awaitField(t testing.TB, namespace, object, path, want string, matches func(got string) bool) {
+	t.Helper()
 	args := []string{"--namespace", namespace, "get", object}
 	require.EventuallyWithT(t, func(collect *assert.CollectT) {
-		if got, _ := c.Try(t.Context(), "", append(args, "--output=jsonpath="+path)...); got != want {
+		if got, _ := c.Try(t.Context(), "", append(args, "--output=jsonpath="+path)...); !matches(got) {
 			collect.Errorf("%s of %s is %q, not %q", path, object, got, want)
 		}
 	}, Patience, fieldInterval)

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,12 +24,29 @@ func (c *Cluster) Volumes(t testing.TB, namespace string, claims ...string) {
 // RootVolumes is Volumes for what a newly formatted disk gives: only root may write, and fsGroup applies.
 func (c *Cluster) RootVolumes(t testing.TB, namespace string, claims ...string) {
 	t.Helper()
-	c.provide(t, namespace, claims, "755", func(spec *corev1.PersistentVolumeSpec, path string) {
-		spec.Local = &corev1.LocalVolumeSource{Path: path}
-		spec.NodeAffinity = &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
-			MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpExists}},
-		}}}}
+	c.provide(t, namespace, claims, "755", setLocal)
+}
+
+// Class returns a new storage class that has volumes like those of [Cluster.RootVolumes], for claims whose names are not
+// known beforehand. Each volume serves one claim, and is not used again.
+func (c *Cluster) Class(t testing.TB, volumes int) string {
+	t.Helper()
+	class, names := "e2e-"+rand.String(5), make([]string, volumes)
+	for i := range names {
+		names[i] = strconv.Itoa(i)
+	}
+	c.provide(t, class, names, "755", func(spec *corev1.PersistentVolumeSpec, path string) {
+		setLocal(spec, path)
+		spec.StorageClassName, spec.ClaimRef = class, nil
 	})
+	return class
+}
+
+func setLocal(spec *corev1.PersistentVolumeSpec, path string) {
+	spec.Local = &corev1.LocalVolumeSource{Path: path}
+	spec.NodeAffinity = &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
+		MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpExists}},
+	}}}}
 }
 
 func (c *Cluster) provide(t testing.TB, namespace string, claims []string, mode string, setSource func(*corev1.PersistentVolumeSpec, string)) {
