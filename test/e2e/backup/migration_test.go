@@ -29,12 +29,12 @@ func databaseMigratesWithEveryRow(t *testing.T, l *lab) {
 	l.RootVolumes(t, there.namespace, "data-"+pod)
 	operator := l.startOperator(t, []*site{old, there})
 	acknowledged := func() []string { return rowID.FindAllString(old.kubectl("logs", "writer"), -1) }
-	// A phase is known by a part of the Ready condition's message.
+	// A phase is known by the Ready condition's reason, or by the object that its message names.
 	restartAt := func(s *site, phase string) {
 		t.Helper()
 		s.watchFor("Database", "orders", phase)
 		operator.Kill()
-		require.Contains(t, s.field(orders, message), phase, "the operator is killed before the phase has ended")
+		require.Contains(t, s.field(orders, reason+" "+message), phase, "the operator is killed before the phase has ended")
 		operator.Start()
 	}
 
@@ -45,14 +45,14 @@ func databaseMigratesWithEveryRow(t *testing.T, l *lab) {
 	old.await("pod/writer", "{.status.phase}", "Running")
 
 	old.kubectl("annotate", orders, "deploykit.io/operation=migrate")
-	restartAt(old, "pod orders-0 can still write")
+	restartAt(old, "ClaimInUse")
 	// These rows take about five seconds, in which the new operator finds the pod.
 	enough := len(acknowledged()) + 200
 	harness.Eventually(t, func(c *assert.CollectT) { assert.Greater(c, len(acknowledged()), enough) })
 	assert.Empty(t, old.kubectl("get", "jobs", "--output=name"), "the last backup waits for the pod")
 	_, _ = l.Try(t.Context(), "", "--namespace", old.namespace, "exec", pod, "--", "valkey-cli", "shutdown", "now") // It ends with the container.
 	restartAt(old, "data-orders-0-last-backup")
-	restartAt(old, "the state is in Secret")
+	restartAt(old, "Migrated")
 
 	there.apply(restoring(l.database("orders", slowValkey, "")))
 	there.copyState(old, "orders-database-state")
@@ -78,7 +78,7 @@ func (s *site) awaitValkey(pod string) {
 	})
 }
 
-// watchFor returns as soon as an owner's Ready condition has the text in its message. Polling could miss a short phase.
+// watchFor returns as soon as an owner's Ready condition has the text in its reason or message. Polling could miss a short phase.
 func (s *site) watchFor(kind, name, text string) {
 	s.Helper()
 	ctx, cancel := context.WithTimeout(s.Context(), harness.Patience)
@@ -93,14 +93,15 @@ func (s *site) watchFor(kind, name, text string) {
 		owner, isOwner := event.Object.(*unstructured.Unstructured)
 		require.True(s, isOwner, "%v", event.Object)
 		if conditions, _, _ := unstructured.NestedSlice(owner.Object, "status", "conditions"); len(conditions) > 0 {
-			got := fmt.Sprint(conditions[0].(map[string]any)["message"])
+			ready := conditions[0].(map[string]any)
+			got := fmt.Sprint(ready["reason"], " ", ready["message"])
 			if strings.Contains(got, text) {
 				return
 			}
 			seen = append(seen, got)
 		}
 	}
-	require.Failf(s, "timed out", "none of the messages has %q: %q", text, seen)
+	require.Failf(s, "timed out", "none of the conditions has %q: %q", text, seen)
 }
 
 func volumeIsFilledAndMigrates(t *testing.T, l *lab) {
