@@ -67,6 +67,8 @@ func databaseMigratesWithEveryRow(t *testing.T, l *lab) {
 	require.Contains(t, []int{0, 1}, len(stored)-len(rows), "rows beyond the %d acknowledged", len(rows))
 	assert.Equal(t, rows, stored[:len(rows)])
 	assert.Equal(t, "0", old.field("statefulset/orders", "{.spec.replicas}"), "the source stays stopped")
+	old.kubectl("delete", orders)
+	assert.Equal(t, "Bound", old.field("pvc/data-"+pod, "{.status.phase}{.metadata.deletionTimestamp}"), "the source's claim outlives its owner")
 	t.Logf("%d acknowledged rows", len(rows))
 }
 

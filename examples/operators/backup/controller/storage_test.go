@@ -66,7 +66,7 @@ var storageCases = []testCase{
 		assert.False(w, w.has("orders", &appsv1.StatefulSet{}))
 	}},
 
-	{"a volume is not ready until a Job has filled it", func(w *world) {
+	{"a volume is not ready until a Job has filled it, and its claim outlives it", func(w *world) {
 		cp.ScriptImage(w.namespace, operator.Image, deploytest.Behavior{Running: true})
 		volume := photos(w.namespace, &v1alpha1.Backup{RepositoryPath: "LOST-shop", Name: "uploads"})
 		w.create(append(given(w.namespace), volume)...)
@@ -77,6 +77,11 @@ var storageCases = []testCase{
 
 		cp.ScriptImage(w.namespace, operator.Image, deploytest.Behavior{})
 		w.awaitCondition(volume, &volume.Status, "Ready: all nodes")
+
+		w.remove(volume)
+		kept := &corev1.PersistentVolumeClaim{}
+		require.True(w, w.has("photos", kept))
+		assert.Nil(w, kept.DeletionTimestamp)
 	}},
 
 	{"a migrated volume is filled from the source's last backup, not from the one it has started from", func(w *world) {
