@@ -22,7 +22,7 @@ spec:
     target: {kind: StatefulSet, name: orders}
     size: 1Gi
     image: valkey/valkey:8
-    command: [valkey-check-aof, appendonlydir/appendonly.aof.manifest]
+    command: [sh, -c, "valkey-check-rdb appendonlydir/*.rdb"]
 ---
 apiVersion: backup.examples.deploykit.io/v1alpha1
 kind: Database
