@@ -3,7 +3,7 @@ package kube
 import corev1 "k8s.io/api/core/v1"
 
 // Carrier makes the pods through which a migration carries the files of a claim. It is the value of MigrateVia in the
-// built-in components, and package restic has one. Each pod runs in a Job, and must be safe to run again.
+// built-in components, and package restic has one of this name. Each pod runs in a Job, and must be safe to run again.
 type Carrier interface {
 	// BackupPod stores the claim's files under the transfer's ID. No pod writes to the claim meanwhile.
 	BackupPod(Transfer) (corev1.PodSpec, error)

@@ -11,14 +11,16 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/contents"
 	"github.com/deploykit/deploykit/kube"
-	"github.com/deploykit/deploykit/sidecar/restic"
 )
 
 // addSources uses init containers, since Kubernetes makes a lost claim anew and starts its pod without asking.
-func addSources(set *appsv1.StatefulSet, sources map[string]restic.Source) error {
+func addSources(set *appsv1.StatefulSet, sources map[string]kube.Backup) error {
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		if templateNamed(set, name) == nil {
 			return component.Invalid("FromBackup", "the set has no claim template %q", name)
+		}
+		if !contents.IsSet(sources[name]) {
+			continue
 		}
 		if err := sources[name].AddTo(set.Name, &set.Spec.Template.Spec, name); err != nil {
 			return check.Within("FromBackup["+name+"]", err)

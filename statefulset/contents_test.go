@@ -12,11 +12,12 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/sidecar/restic"
 	"github.com/deploykit/deploykit/statefulset"
 )
 
-// carried returns a set whose pods, of the user 999, prefer not to share a node.
+// carried returns a set whose pods, of the user 999, prefer not to share a node, and need a cache on theirs.
 func carried(replicas int32) statefulset.Values {
 	via := fixture.Restic()
 	via.SecurityContext = nil
@@ -27,6 +28,9 @@ func carried(replicas int32) statefulset.Values {
 	pod.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{
 		{Weight: 1, PodAffinityTerm: corev1.PodAffinityTerm{TopologyKey: corev1.LabelHostname, LabelSelector: v.StatefulSet.Spec.Selector}},
 	}}}
+	pod.Affinity.PodAffinity = &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
+		{TopologyKey: corev1.LabelHostname, LabelSelector: metav1.SetAsLabelSelector(map[string]string{"app": "cache"})},
+	}}
 	return v
 }
 
@@ -46,6 +50,7 @@ func TestAMigrationCarriesEveryClaimAndStartsTheSetAfterwards(t *testing.T) {
 	pod := destination.Jobs()[0].Spec.Template
 	assert.EqualValues(t, 999, *pod.Spec.Containers[0].SecurityContext.RunAsUser)
 	assert.NotContains(t, pod.Labels, "app")
+	assert.Empty(t, pod.Spec.Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution, "the cache may be stopped too")
 	assert.Subset(t, pod.Labels, pod.Spec.Affinity.PodAntiAffinity.PreferredDuringSchedulingIgnoredDuringExecution[0].PodAffinityTerm.LabelSelector.MatchLabels)
 
 	cp.ScriptImage(destination.Namespace, fixture.ResticImage, deploytest.Behavior{})
@@ -58,6 +63,22 @@ func TestAMigrationCarriesEveryClaimAndStartsTheSetAfterwards(t *testing.T) {
 	state = destination.Move(statefulset.New(destination.Scope(), carried(1)))
 	require.ErrorContains(t, statefulset.New(source.Scope(), carried(1)).Restore(t.Context(), state), "exists already")
 	assert.Zero(t, *fixture.Get(source, "db", &appsv1.StatefulSet{}).Spec.Replicas)
+}
+
+func TestASetDoesNotStartOnAClaimThatAnEarlierOwnerHasLeftUnfilled(t *testing.T) {
+	e, claim := fixture.New(t, cp), fixture.Claim("data-db-0")
+	claim.Annotations = map[string]string{"deploykit.io/contents": "unfilled"}
+	e.Create(claim)
+	assert.ErrorContains(t, statefulset.New(e.Scope(), carried(1)).Deploy(t.Context()), "has not been filled")
+}
+
+func TestASetStopsAlthoughTheRecordIsLost(t *testing.T) {
+	e := fixture.New(t, cp)
+	e.Deploy(build(e.Scope(), members(1, "1Gi")))
+	e.Delete(e.Records()[0].Name, &corev1.ConfigMap{})
+	e.Restart()
+	e.Move(build(e.Scope(), members(1, "1Gi")))
+	assert.Empty(t, podUIDs(t, e))
 }
 
 func TestStoppingASetDeletesNoClaimAndIsUndone(t *testing.T) {
@@ -91,10 +112,10 @@ func TestASetStopsAlthoughItsPodsAreNotReady(t *testing.T) {
 
 func TestAClaimWithoutASnapshotKeepsItsPodFromStarting(t *testing.T) {
 	e, v := fixture.New(t, cp), carried(1)
-	v.FromBackup = map[string]restic.Source{"logs": *fixture.Source()}
+	v.FromBackup = map[string]kube.Backup{"logs": fixture.Source()}
 	require.ErrorContains(t, statefulset.New(e.Scope(), v).Deploy(t.Context()), `no claim template "logs"`)
 
-	v.FromBackup = map[string]restic.Source{"data": *fixture.Source()}
+	v.FromBackup = map[string]kube.Backup{"data": fixture.Source()}
 	cp.ScriptImage(e.Namespace, fixture.ResticImage, deploytest.Behavior{ExitCode: restic.ExitNoSnapshot, Message: "there is no snapshot"})
 	require.NoError(t, statefulset.New(e.Scope(), v).Deploy(t.Context()))
 	e.Until(statefulset.New(e.Scope(), v), component.Ready, "there is no snapshot")

@@ -22,7 +22,6 @@ import (
 	"github.com/deploykit/deploykit/internal/policies"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
-	"github.com/deploykit/deploykit/sidecar/restic"
 )
 
 // Values describes a StatefulSet.
@@ -31,10 +30,10 @@ type Values struct {
 	StatefulSet *appsv1.StatefulSet
 	// Patches override StatefulSet, the sizes of its claims too.
 	Patches []patch.Patch
-	// FromBackup has a snapshot for each named claim template. An init container fills each new claim from it, also after
+	// FromBackup has a backup, such as a restic.Source, for each named claim template. An init container fills each new claim from it, also after
 	// a scale-up or a claim's loss. A claim that has files stays as it is. Setting or changing it restarts the pods.
-	FromBackup map[string]restic.Source
-	// MigrateVia, such as a [restic.Carrier], has a migration carry the files of the set's claims.
+	FromBackup map[string]kube.Backup
+	// MigrateVia, such as a restic.Carrier, has a migration carry the files of the set's claims.
 	// Its Jobs have the account, the user and the placement of the set's pods.
 	MigrateVia kube.Carrier
 	// Policy is for the set. Its claims stay or go by its own persistentVolumeClaimRetentionPolicy.

@@ -19,11 +19,7 @@ const contentsPath = `metadata.annotations["` + stored.ContentsAnnotation + `"]`
 func (v *Values) movesFiles() bool { return v.FromBackup != nil || v.MigrateVia != nil }
 
 func (v *Values) contents(namespace string) *contents.Claim {
-	c := &contents.Claim{Namespace: namespace, Name: v.Name, Mode: v.VolumeMode, Via: v.MigrateVia, Application: corev1.PodTemplateSpec{Spec: v.JobPod}}
-	if v.FromBackup != nil {
-		c.From = v.FromBackup.Pod
-	}
-	return c
+	return &contents.Claim{Namespace: namespace, Name: v.Name, Mode: v.VolumeMode, From: v.FromBackup, Via: v.MigrateVia, Application: corev1.PodTemplateSpec{Spec: v.JobPod}}
 }
 
 func (v *Values) checkContents() error {

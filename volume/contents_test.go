@@ -99,7 +99,7 @@ func TestANewClaimIsFilledOnceBeforeItsFirstPod(t *testing.T) {
 	s.deployUntil("done")
 	assert.NotContains(t, live(s.Env).Annotations, stored.ContentsAnnotation)
 	s.Eventually("the Job has gone", func() bool { return s.deployUntil("done").Done && len(s.Jobs()) == 0 })
-	s.values.FromBackup.Snapshot = "0123abcd"
+	s.values.FromBackup = restic.Source{Container: fixture.Source().Container, Snapshot: "0123abcd"}
 	s.Tap.Reset()
 	s.deployUntil("done")
 	assert.Empty(t, s.Tap.Writes())
@@ -202,6 +202,20 @@ func TestAWorkloadThatIsStartedAfterTheLastBackupHasItTakenAgain(t *testing.T) {
 	assert.NotEqual(t, first, tagIn(t, s.Move(s.graph())))
 }
 
+func TestAPodThatHasComeAndGoneDuringTheLastBackupHasItTakenAgain(t *testing.T) {
+	s := newSite(t, fixture.New(t, cp), nil)
+	s.deployUntil("done")
+	s.script(deploytest.Behavior{Running: true})
+	s.migrateUntil("BackingUp")
+	overtaken := s.tag()
+	writer := &corev1.Pod{ObjectMeta: fixture.Meta("", "writer"), Spec: fixture.DeploymentOn("data", "").Spec.Template.Spec}
+	writer.Spec.RestartPolicy = corev1.RestartPolicyNever
+	s.Create(writer)
+	s.Eventually("the pod has ended", func() bool { return fixture.Get(s.Env, "writer", writer).Status.Phase == corev1.PodSucceeded })
+	s.script(deploytest.Behavior{})
+	assert.NotEqual(t, overtaken, tagIn(t, s.Move(s.graph())))
+}
+
 func TestADestinationThatMovesOnUnfilledPassesTheSnapshotOn(t *testing.T) {
 	first, second, third := newSite(t, fixture.New(t, cp), nil), newSite(t, fixture.NewSerial(t, cp), nil), newSite(t, fixture.NewSerial(t, cp), nil)
 	first.deployUntil("done")
@@ -221,11 +235,13 @@ func TestADestinationThatMovesOnUnfilledPassesTheSnapshotOn(t *testing.T) {
 func TestBadContentsAreRefusedNamingTheField(t *testing.T) {
 	e := fixture.New(t, cp)
 	for refusal, spoil := range map[string]func(*volume.Values){
-		"FromBackup.Repository.Path": func(v *volume.Values) { v.FromBackup.Repository.Path = "" },
-		"MigrateVia.SecurityContext": func(v *volume.Values) { via := fixture.Restic(); via.SecurityContext = nil; v.MigrateVia = via },
-		"beside FromSnapshot":        func(v *volume.Values) { v.FromSnapshot = "before" },
-		"Policy.Shared":              func(v *volume.Values) { v.Policy.Shared = true },
-		"a block device":             func(v *volume.Values) { v.VolumeMode = corev1.PersistentVolumeBlock },
+		"FromBackup.Repository.Path": func(v *volume.Values) { v.FromBackup = restic.Source{Container: restic.Container(fixture.Restic())} },
+		"MigrateVia.SecurityContext": func(v *volume.Values) {
+			v.MigrateVia = restic.Carrier{Image: "restic", Repository: fixture.Restic().Repository}
+		},
+		"beside FromSnapshot": func(v *volume.Values) { v.FromSnapshot = "before" },
+		"Policy.Shared":       func(v *volume.Values) { v.Policy.Shared = true },
+		"a block device":      func(v *volume.Values) { v.VolumeMode = corev1.PersistentVolumeBlock },
 	} {
 		v := newSite(t, e, fixture.Source()).values
 		spoil(&v)

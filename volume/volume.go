@@ -1,7 +1,7 @@
 // Package volume keeps a PersistentVolumeClaim.
 //
 // The claim grows when [Values.Size] does, and never shrinks. It outlives its owner by default, and an owner of the same
-// name finds it again. A new claim can be filled from a VolumeSnapshot or a restic snapshot, and a migration can carry its files.
+// name finds it again. A new claim can be filled from a VolumeSnapshot or a backup, and a migration can carry its files.
 package volume
 
 import (
@@ -34,7 +34,6 @@ import (
 	"github.com/deploykit/deploykit/internal/volumes"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
-	"github.com/deploykit/deploykit/sidecar/restic"
 )
 
 // Values describes a PersistentVolumeClaim.
@@ -53,10 +52,10 @@ type Values struct {
 	// FromSnapshot names a VolumeSnapshot in the claim's namespace that a new claim is filled from. Deploy waits
 	// until it is ready to use, and makes the claim large enough for it. An existing claim stays as it is.
 	FromSnapshot string
-	// FromBackup is the restic snapshot that a Job fills a new claim from. Deploy is pending meanwhile, and the scope starts
+	// FromBackup, such as a restic.Source, is what a Job fills a new claim from. Deploy is pending meanwhile, and the scope starts
 	// no pod on the claim. An existing claim stays as it is.
-	FromBackup *restic.Source
-	// MigrateVia, such as a [restic.Carrier], has a migration carry the claim's files. The source takes a last backup
+	FromBackup kube.Backup
+	// MigrateVia, such as a restic.Carrier, has a migration carry the claim's files. The source takes a last backup
 	// once no pod can write to the claim, and the destination fills its claim from exactly that backup.
 	MigrateVia kube.Carrier
 	// JobPod gives the pods of those Jobs its account, pull secrets, security context and placement.
@@ -89,6 +88,9 @@ type Volume struct {
 func New(s *kube.Scope, v Values) *Volume {
 	if v.Validate != nil {
 		v.Policy.Adopt = cmp.Or(v.Policy.Adopt, kube.AdoptUnowned)
+	}
+	if !contents.IsSet(v.FromBackup) {
+		v.FromBackup = nil
 	}
 	// Leaving the source out of a later apply would be a change, which the server refuses.
 	v.Policy.CreateOnlyFields = append(slices.Clip(v.Policy.CreateOnlyFields), "spec.dataSourceRef", contentsPath)

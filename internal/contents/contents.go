@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,8 +29,8 @@ import (
 type Claim struct {
 	Namespace, Name string
 	Mode            corev1.PersistentVolumeMode
-	// From returns the pod that fills the claim if it is new and no migration brings it. From and Via may be nil.
-	From func(claim string) (corev1.PodTemplateSpec, error)
+	// From fills the claim if it is new and no migration brings it. From and Via may be nil.
+	From kube.Backup
 	Via  kube.Carrier
 	// Application is the pod whose account, user and placement the Jobs get. Volume is the claim's name in it.
 	Application corev1.PodTemplateSpec
@@ -67,10 +68,16 @@ type existing struct {
 	live *corev1.PersistentVolumeClaim
 }
 
+// IsSet is false for a nil pointer too, which is how an optional value is often passed on.
+func IsSet(from kube.Backup) bool {
+	value := reflect.ValueOf(from)
+	return from != nil && (value.Kind() != reflect.Pointer || !value.IsNil())
+}
+
 // Check returns what is wrong with the values.
 func (c *Claim) Check() (err error) {
 	if c.From != nil {
-		_, err = c.From(c.Name)
+		_, err = c.From.Pod(c.Name)
 		err = cmp.Or(c.checkMode("FromBackup"), check.Within("FromBackup", err))
 	}
 	if err == nil && c.Via != nil {

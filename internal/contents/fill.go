@@ -26,20 +26,13 @@ func (c *Claim) Prepare(ctx context.Context, h *kube.Handle) (isUnfilled bool, e
 		return false, err
 	case isBrought && c.Via == nil:
 		return false, c.errNoCarrier()
-	default:
-		return true, c.close(ctx, h, isBrought)
+	case !isBrought && h.Recording(): // The note of a migration keeps the scope's pods off the claim too.
+		err = h.SetNote(ctx, stored.FillingNote, c.Name)
 	}
-}
-
-// close keeps the scope's pods off the claim. The note of a migration does so too.
-func (c *Claim) close(ctx context.Context, h *kube.Handle, isBrought bool) error {
-	if !isBrought && h.Recording() {
-		if err := h.SetNote(ctx, stored.FillingNote, c.Name); err != nil {
-			return err
-		}
+	if err == nil {
+		_, err = c.clearUsers(ctx, h)
 	}
-	_, err := c.clearUsers(ctx, h)
-	return err
+	return true, err
 }
 
 // Open is pending until the claim has its files, and then removes its mark. [Finish] follows once all claims are open.
@@ -121,8 +114,7 @@ func Ready(ctx context.Context, h *kube.Handle) error {
 
 func (c existing) fill(ctx context.Context, h *kube.Handle, note carried) (err error) {
 	var pod corev1.PodTemplateSpec
-	brought, isBrought := note[c.Name]
-	switch {
+	switch brought, isBrought := note[c.Name]; {
 	case isBrought && c.Via == nil:
 		return c.errNoCarrier()
 	case isBrought:
@@ -131,11 +123,11 @@ func (c existing) fill(ctx context.Context, h *kube.Handle, note carried) (err e
 	case c.From == nil:
 		return &failure{"Unfilled", fmt.Sprintf("claim %s has not been filled, and has no backup to be filled from any more: delete it, or %s", c.Name, keepAsItIs)}
 	default:
-		pod, err = c.From(c.Name)
+		pod, err = c.From.Pod(c.Name)
 	}
 	// A workload may have been created at the same time as the claim.
 	if err == nil {
-		err = c.close(ctx, h, isBrought)
+		err = c.stopUsers(ctx, attemptOf(h))
 	}
 	if err != nil {
 		return err

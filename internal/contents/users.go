@@ -71,16 +71,20 @@ func versionOfWorkloads(ctx context.Context, a *scope.Attempt, claims []string) 
 	return names.Digest(versions...), err
 }
 
-// clearUsers is for a claim without its files. It stops the scope's workloads on the claim, which their next Deploy
-// starts again once the claim is open. It is pending until no pod is left that has not ended, and returns the others.
-func (c *Claim) clearUsers(ctx context.Context, h *kube.Handle) ([]corev1.Pod, error) {
-	a := attemptOf(h)
+// stopUsers is for a claim without its files. It stops the scope's workloads on the claim, which their next Deploy
+// starts again once the claim is open.
+func (c *Claim) stopUsers(ctx context.Context, a *scope.Attempt) error {
 	users, err := c.activeUsers(ctx, a)
-	if err == nil {
-		users = slices.DeleteFunc(users, func(o scope.Owned) bool { return !stop.CanStop(a, o) })
-		err = apiclient.InParallel(ctx, users, func(o scope.Owned) error { return stop.One(ctx, a, o) })
+	if err != nil {
+		return err
 	}
-	if err != nil || h.Planning() {
+	users = slices.DeleteFunc(users, func(o scope.Owned) bool { return !stop.CanStop(a, o) })
+	return apiclient.InParallel(ctx, users, func(o scope.Owned) error { return stop.One(ctx, a, o) })
+}
+
+// clearUsers is stopUsers, and then pending until all pods on the claim have ended. It returns those pods.
+func (c *Claim) clearUsers(ctx context.Context, h *kube.Handle) ([]corev1.Pod, error) {
+	if err := c.stopUsers(ctx, attemptOf(h)); err != nil || h.Planning() {
 		return nil, err
 	}
 	all, err := listPods(ctx, h, c.Namespace)

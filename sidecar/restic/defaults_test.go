@@ -63,6 +63,10 @@ func TestARestoreIsOneRequestUntilItIsWithdrawn(t *testing.T) {
 	require.NoError(t, with(restore).Restore(t.Context(), e.Move(with(restore))))
 	assert.Equal(t, first, request())
 
+	e.Delete(e.Records()[0].Name, &corev1.ConfigMap{})
+	e.Restart()
+	assert.Equal(t, first, request())
+
 	e.Deploy(with(sidecar.Additions{}))
 	second := request()
 	e.Destroy(with(restore))
@@ -82,13 +86,13 @@ func TestASourceRestoresToWhereTheApplicationLooks(t *testing.T) {
 
 func TestBadSourceIsRefusedNamingTheField(t *testing.T) {
 	for field, spoil := range map[string]func(*restic.Source){
-		"SecurityContext":     func(s *restic.Source) { s.SecurityContext = nil },
-		"Command":             func(s *restic.Source) { s.Command = []string{"agent"} },
-		"Tag":                 func(s *restic.Source) { s.Tag = "a,b" },
-		"Directory":           func(s *restic.Source) { s.Directory = "data" },
-		"hexadecimal":         func(s *restic.Source) { s.Snapshot = "latest0123abcd" },
-		"names one snapshot":  func(s *restic.Source) { s.Snapshot, s.AllowEmpty = "0123abcd", true },
-		"that is to be fille": func(s *restic.Source) { s.Repository = onClaim().Repository },
+		"SecurityContext":    func(s *restic.Source) { s.SecurityContext = nil },
+		"Command":            func(s *restic.Source) { s.Command = []string{"agent"} },
+		"Tag":                func(s *restic.Source) { s.Tag = "a,b" },
+		"Directory":          func(s *restic.Source) { s.Directory = "data" },
+		"hexadecimal":        func(s *restic.Source) { s.Snapshot = "latest0123abcd" },
+		"names one snapshot": func(s *restic.Source) { s.Snapshot, s.AllowEmpty = "0123abcd", true },
+		"to be filled":       func(s *restic.Source) { s.Repository = onClaim().Repository },
 	} {
 		source := fixture.Source()
 		spoil(source)

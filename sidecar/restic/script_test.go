@@ -223,8 +223,7 @@ func TestWithRealRestic(t *testing.T) {
 		"a damaged repository is never taken for an empty one": func(m *machine) {
 			s := m.source()
 			s.AllowEmpty, s.AllowNoRepository = true, true
-			require.NoError(m, os.RemoveAll(m.root+"/scratch"))
-			m.damage("snapshots")
+			m.write(m.root+"/repository/SHOP-web/snapshots", files{strings.Repeat("f", 64): "the newest, damaged"})
 			m.expect(restic.ExitRepositoryUnreadable, "a snapshot is damaged", m.job(s))
 			m.damage("keys")
 			m.expect(restic.ExitRepositoryUnreadable, "the repository cannot be read", m.job(s))

@@ -27,7 +27,9 @@ const (
 
 const fillDirectory = ownDirectory + "/volume"
 
-// Source is the snapshot that a new volume starts from. The file ".restic-fill" on the volume remembers that it has been filled.
+// Source is the kube.Backup that fills a new volume from a snapshot.
+//
+// The file ".restic-fill" on the volume remembers that it has been filled.
 //
 // Image must have "sh", "mkdir", "mv", "rm" and "chmod", as restic's own has. Command must be empty, and Args are further
 // flags of "restic restore". The restored files belong to the container's user, unless that is root. So SecurityContext

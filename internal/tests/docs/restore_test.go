@@ -26,7 +26,7 @@ func Example_restores() {
 	backups := restic.Container{Image: "restic/restic:0.18.1", Repository: repository, SecurityContext: owner}
 	g.Add("data", volume.New(s, volume.Values{
 		Name: "data", Size: size,
-		FromBackup: &restic.Source{Container: backups},
+		FromBackup: restic.Source{Container: backups},
 		MigrateVia: restic.Carrier(backups),
 	}))
 

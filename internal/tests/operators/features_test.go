@@ -158,7 +158,7 @@ func addStore(p *part) {
 	}
 	values.StatefulSet.Spec.Template.Spec.Containers[0].VolumeMounts = append(pod.Spec.Containers[0].VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: "/data"})
 	if values.MigrateVia = p.carrier("carried"); p.is("clone") {
-		values.FromBackup = map[string]restic.Source{"data": *fixture.Source()}
+		values.FromBackup = map[string]kube.Backup{"data": fixture.Source()}
 	}
 	if p.is("memory") {
 		values.Patches = []patch.Patch{{Patch: fmt.Sprintf("spec: {template: {spec: {containers: [{name: %s, resources: {limits: {memory: %s}}}]}}}", pod.Spec.Containers[0].Name, p.get("memory"))}}

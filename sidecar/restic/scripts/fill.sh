@@ -68,15 +68,17 @@ done
 id=${snapshot#latest} wanted=$snapshot
 [ -n "$id" ] || wanted="of host $host${tag:+ with the tag $tag}"
 found=$(restic snapshots --json --no-lock ${host:+"--host=$host"} ${tag:+"--tag=$tag"} 2>&1)
-case $?:$id:$found in
-0:?*:*'"id":"'$id*) ;;
-# restic reports a damaged snapshot only in words, and goes on without it.
-0:*'Ignoring "'*) fail 21 "the repository cannot be read: a snapshot is damaged" ;;
-0::*'"id":"'*) ;;
-0:*) no_snapshot "$wanted" ;;
-10:*) [ "$allowed" != repository ] || no_snapshot; fail 21 "the repository cannot be read: $found" ;;
+case $? in
+0) ;;
+10) [ "$allowed" != repository ] || no_snapshot; fail 21 "the repository cannot be read: $found" ;;
 *) fail 21 "the repository cannot be read: $found" ;;
 esac
+case $found in *'"id":"'$id*) is_listed=true ;; *) is_listed=false ;; esac
+# restic reports a damaged snapshot only in words, and goes on without it. It may be the one that is wanted.
+if [ -z "$id" ] || ! $is_listed; then
+	case $found in *'Ignoring "'*) fail 21 "the repository cannot be read: a snapshot is damaged" ;; esac
+fi
+$is_listed || no_snapshot "$wanted"
 
 # has_files holds for a listing with more than a volume has before it is filled.
 has_files() {

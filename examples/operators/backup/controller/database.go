@@ -33,10 +33,7 @@ func (o Operator) buildDatabase(ctx context.Context, s *kube.Scope, db *v1alpha1
 	}
 	// The user chooses the image, so it must not run with an account that has been given rights for something else.
 	account := rbac.New(s, rbac.Values{Name: s.Name("database")})
-	values := statefulset.Values{StatefulSet: setFor(db, account.AccountName()), MigrateVia: via}
-	if from != nil {
-		values.FromBackup = map[string]restic.Source{"data": *from}
-	}
+	values := statefulset.Values{StatefulSet: setFor(db, account.AccountName()), FromBackup: map[string]kube.Backup{"data": from}, MigrateVia: via}
 
 	g := component.NewGraph()
 	credentials := g.Add("credentials", restic.New(s, restic.Values{Name: db.Name, Repository: via.Repository}))
