@@ -41,6 +41,7 @@ import (
 	"github.com/deploykit/deploykit/resources"
 	"github.com/deploykit/deploykit/secret"
 	"github.com/deploykit/deploykit/sidecar"
+	"github.com/deploykit/deploykit/sidecar/restic/drill"
 	"github.com/deploykit/deploykit/snapshot"
 	"github.com/deploykit/deploykit/statefulset"
 	"github.com/deploykit/deploykit/volume"
@@ -105,6 +106,9 @@ var subjects = map[string]subject{
 	}},
 	"cronjob": {"cronjob", "cronjob", usual + "CreateOnly Health SkipWait", "Shared", func(s *kube.Scope, p kube.Policy) component.Deployer {
 		return cronjob.New(s, cronjob.Values{Name: "x", Schedule: "@daily", Pod: fixture.Pod("x:1"), Policy: p})
+	}},
+	"drill": {"sidecar/restic/drill", "cronjob", usual + "CreateOnly Health SkipWait", "Shared", func(s *kube.Scope, p kube.Policy) component.Deployer {
+		return drill.New(s, drill.Values{Name: "x", Schedule: "@daily", Source: *fixture.Source(), Size: resource.MustParse("1Gi"), Check: fixture.Pod("x:1"), Policy: p})
 	}},
 	"job": {"job", "job", usual, "Shared CreateOnly Health SkipWait", func(s *kube.Scope, p kube.Policy) component.Deployer {
 		return job.New(s, job.Values{Name: "x", Pod: fixture.Pod("x:1"), Policy: p})
