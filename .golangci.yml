@@ -157,6 +157,8 @@ linters:
             - "!${config-path}/health/*_test.go"
             # A provider's actuator is written against them.
             - "!${config-path}/internal/tests/formats/*_test.go"
+            # The manual's snippet is for Gardener's own code.
+            - "!${config-path}/internal/tests/docs/gardener_test.go"
           deny:
             - { pkg: github.com/gardener/, desc: only backupentry and gardener may import it }
         semver:

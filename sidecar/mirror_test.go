@@ -58,7 +58,8 @@ func TestMirrorGivesASubPathTheSameMeaning(t *testing.T) {
 			require.NoError(t, yaml.UnmarshalStrict([]byte("spec: {containers: [{name: app, volumeMounts: [{name: v, mountPath: /data, subPathExpr: $(DIR)}], "+
 				c.app+"}, {name: backup, "+c.sidecar+"}]}"), &pod))
 			backup := &pod.Spec.Containers[1]
-			want := append(backup.DeepCopy().Env, added...)
+			want := backup.DeepCopy().Env
+			want = append(want, added...)
 			for range 2 {
 				err := sidecar.Mirror{Into: "backup"}.Ensure(t.Context(), target, &pod)
 				if c.refusal != "" {

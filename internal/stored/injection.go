@@ -1,7 +1,7 @@
 package stored
 
 const (
-	// InjectionVariable, if an added init container has it empty, gets a value that lasts until the container is withdrawn.
+	// InjectionVariable gets a value that lasts until the container is withdrawn, if an added init container has it empty.
 	InjectionVariable = "DEPLOYKIT_INJECTION"
 	// InjectionNote has that value.
 	InjectionNote = "injected"

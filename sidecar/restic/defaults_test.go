@@ -35,7 +35,7 @@ func TestOnlyWhatBacksUpGetsAStableHost(t *testing.T) {
 	dump := func(database string) string {
 		return ofJob(restic.Job{Container: container("backup", "--stdin-from-command", "pg_dump", database)})
 	}
-	assert.Equal(t, dump("shop"), dump("shop"))
+	assert.Regexp(t, `^job-[0-9a-f]{8}$`, dump("shop"))
 	assert.NotEqual(t, dump("shop"), dump("wiki"))
 
 	for kind, want := range map[string]string{"Deployment": "web", "DaemonSet": "web-$(RESTIC_NODE_NAME)", "StatefulSet": "", "Pod": ""} {

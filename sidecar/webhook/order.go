@@ -36,7 +36,7 @@ func (h Handler) moveAdditionsLast(ctx context.Context, workload sidecar.Workloa
 				own = append(own, container)
 			}
 		}
-		*list(pod) = append(own, added...)
+		*list(pod) = slices.Concat(own, added)
 	}
 }
 

@@ -156,7 +156,8 @@ func addStore(p *part) {
 	if p.is("parallel") {
 		values.StatefulSet.Spec.PodManagementPolicy = appsv1.ParallelPodManagement
 	}
-	values.StatefulSet.Spec.Template.Spec.Containers[0].VolumeMounts = append(pod.Spec.Containers[0].VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: "/data"})
+	member := &values.StatefulSet.Spec.Template.Spec.Containers[0]
+	member.VolumeMounts = append(member.VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: "/data"})
 	if values.MigrateVia = p.carrier("carried"); p.is("clone") {
 		values.FromBackup = map[string]kube.Backup{"data": fixture.Source()}
 	}
