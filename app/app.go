@@ -28,6 +28,8 @@ type App struct {
 
 	layout  *layout
 	request *kube.Component
+	// checked are the parts that may refuse a migration.
+	checked []component.MigrationChecker
 	// version is zero unless the values name one.
 	version Version
 }
@@ -42,7 +44,7 @@ func New(s *kube.Scope, v Values) *App {
 	v.KeyAlgorithm = cmp.Or(v.KeyAlgorithm, secret.RSA2048)
 	l := newLayout(s.Namespace(), &v)
 	p := declareParts(s, l, &v)
-	return &App{Wrapper: component.Wrapper{Inner: p.install()}, migration: p.migration(), uninstall: p.uninstall(), layout: l, request: p.request, version: v.version()}
+	return &App{Wrapper: component.Wrapper{Inner: p.install()}, migration: p.migration(), uninstall: p.uninstall(), layout: l, request: p.request, checked: p.checked(), version: v.version()}
 }
 
 // Wait blocks until the version asked for is ready and registered.
@@ -69,6 +71,16 @@ func (a *App) Migrate(ctx context.Context) error {
 		}
 	}
 	return a.migration.Migrate(ctx)
+}
+
+// CheckMigrate returns the error for which Migrate would refuse a part's data or the claim. It writes nothing.
+func (a *App) CheckMigrate(ctx context.Context) error {
+	for _, part := range a.checked {
+		if err := part.CheckMigrate(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // WaitMigrate blocks until the application's pods have ended.

@@ -78,6 +78,21 @@ func (c *claimBuilder) build(ctx context.Context, h *kube.Handle, r *release) (c
 	return c.declare(holdsAll), nil
 }
 
+// ifCarried leaves out an application without volumes, whose claim no Restore would make active again.
+func (c *claimBuilder) ifCarried(ctx context.Context, bare *volume.Volume) (carried component.Deployer, err error) {
+	if c.claim.MigrateVia == nil {
+		return nil, nil
+	}
+	err = bare.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		presence, err := h.Get(ctx, &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: c.layout.name}})
+		if presence == kube.Ours {
+			carried = bare
+		}
+		return err
+	})
+	return carried, err
+}
+
 func (c *claimBuilder) declare(holdsAll bool) *volume.Volume {
 	claim, labels := c.claim, c.layout.labels()
 	if !holdsAll {

@@ -255,6 +255,25 @@ func TestMigrationCarriesKeysCredentialsAndConfiguration(t *testing.T) {
 	assert.Len(t, from.commands(), 1, "the account is neither made again nor removed")
 }
 
+func TestMigrationCarriesTheClaim(t *testing.T) {
+	carried := func(v *app.Values) { v.Claim.MigrateVia = fixture.Restic() }
+	source := newSite(t, descriptor("wiki", "1", stores))
+	source.Deploy(source.app("wiki", carried))
+	state := source.Move(source.app("wiki", carried))
+
+	destination := *source
+	destination.Env = fixture.NewSerial(t, cp)
+	cp.ScriptImage(destination.Namespace, fixture.ResticImage, deploytest.Behavior{ExitCode: 1})
+	require.ErrorContains(t, destination.app("wiki", carried).Restore(t.Context(), state), "claim wiki: Job wiki-fill")
+	assert.False(t, destination.Exists("wiki", &appsv1.Deployment{}))
+
+	require.NoError(t, source.app("wiki", carried).Restore(t.Context(), state))
+	source.Deploy(component.When(false, source.app("wiki", carried)))
+	g := component.NewGraph()
+	g.Add("wiki", component.When(false, source.app("wiki", carried)))
+	assert.ErrorContains(t, g.Migrate(t.Context()), "cannot carry claim wiki")
+}
+
 func TestTheWayBackRestoresReplicasThatAreLeftToOthers(t *testing.T) {
 	s := newSite(t, descriptor("wiki", "1"))
 	scaled := func(v *app.Values) { v.Policy.CreateOnlyFields = []string{"spec.replicas"} }

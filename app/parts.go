@@ -7,6 +7,7 @@ import (
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/secret"
+	"github.com/deploykit/deploykit/volume"
 )
 
 // parts are the components that an application consists of.
@@ -15,8 +16,11 @@ type parts struct {
 	request, config, accounts, doguctl, registration *kube.Component
 
 	// The claim and the workload depend on the release. Their bare forms serve to migrate and destroy them.
-	bareClaim, bareWorkload   component.Deployer
+	bareClaim                 *volume.Volume
+	bareWorkload              component.Deployer
 	buildClaim, buildWorkload func(context.Context) (component.Deployer, error)
+	// carriedClaim returns the bare claim if a migration has its files to carry, or else nil.
+	carriedClaim func(context.Context) (component.Deployer, error)
 }
 
 func declareParts(s *kube.Scope, l *layout, v *Values) *parts {
@@ -37,6 +41,7 @@ func declareParts(s *kube.Scope, l *layout, v *Values) *parts {
 	p, keys := &parts{}, newKeys(s, l, v.KeyAlgorithm)
 	p.keys = keys.secret
 	p.bareClaim = claims.declare(false)
+	p.carriedClaim = func(ctx context.Context) (component.Deployer, error) { return claims.ifCarried(ctx, p.bareClaim) }
 	p.bareWorkload = workloads.declare(l.policy.For(deploymentNamed(l.name)), nil, nil)
 	p.request = (&request{layout: l, values: v, releases: releases, dependencies: &dependencies{layout: l, client: v.Client}, dependants: guard}).declare(s)
 	files := &doguctl{layout: l, releases: releases, documents: documents}
@@ -90,10 +95,16 @@ func (p *parts) uninstall() *component.Graph {
 		node{"registration", p.registration}, node{"config", p.config}, node{"doguctl", p.doguctl}, node{"accounts", p.accounts})
 }
 
-// migration takes the request first, which keeps a Deploy from undoing the rest. The claim has nothing to migrate.
+// migration takes the request first, which keeps a Deploy from undoing the rest. The claim's last backup comes at the end.
 func (p *parts) migration() *component.Graph {
-	return inReverse(node{"keys", p.keys}, node{"registration", p.registration}, node{"config", p.config}, node{"doguctl", p.doguctl},
-		node{"workload", p.bareWorkload}, node{"accounts", p.accounts}, node{"request", p.request})
+	g := component.NewGraph()
+	g.Add("parts", inReverse(node{"keys", p.keys}, node{"registration", p.registration}, node{"config", p.config}, node{"doguctl", p.doguctl},
+		node{"workload", p.bareWorkload}, node{"accounts", p.accounts}, node{"request", p.request}), g.AddLazy("claim", p.carriedClaim))
+	return g
+}
+
+func (p *parts) checked() []component.MigrationChecker {
+	return []component.MigrationChecker{p.keys, p.registration, p.config, p.doguctl, p.accounts, p.request, p.bareClaim}
 }
 
 type node struct {

@@ -65,7 +65,7 @@ func TestALastBackupWaitsForANodeThatIsBlockedOrOff(t *testing.T) {
 	a.create("shop", nil)
 	a.ready("shop")
 	b.arrive(a.leave(), "blocked")
-	b.await("shop", "not yet")
+	b.await("shop", "Deployment web waits for the files of claim data")
 
 	cp.ScriptImage(c.Namespace, fixture.ResticImage, deploytest.Behavior{ExitCode: 1})
 	c.arrive(b.leave(), "off")
@@ -77,11 +77,35 @@ func TestALastBackupWaitsForANodeThatIsBlockedOrOff(t *testing.T) {
 	assert.True(t, !c.Exists("web", &appsv1.Deployment{}) || *fixture.Get(c.Env, "web", &appsv1.Deployment{}).Spec.Replicas == 0)
 }
 
+func TestABackupIsRestoredOnlyOnce(t *testing.T) {
+	a, b, c := startCarrier(t, fixture.New(t, cp)), startCarrier(t, fixture.NewSerial(t, cp)), startCarrier(t, fixture.NewSerial(t, cp))
+	a.create("shop", nil)
+	a.ready("shop")
+	b.arrive(a.leave(), "off")
+	b.ready("shop")
+	b.edit("shop", func(o *owner) { o.Spec = nil })
+	b.ready("shop")
+	b.annotate("shop", reconciler.OperationAnnotation, "restore")
+	b.Eventually("the restore is repeated", func() bool {
+		return fixture.Get(b.Env, "shop", &owner{}).Annotations[reconciler.OperationAnnotation] == ""
+	})
+
+	b.edit("shop", func(o *owner) { o.Spec = map[string]string{"data": "off"} })
+	b.ready("shop")
+	b.Delete("data", &corev1.PersistentVolumeClaim{})
+	cp.ScriptImage(c.Namespace, fixture.ResticImage, deploytest.Behavior{ExitCode: 1})
+	c.arrive(b.leave(), "")
+	c.ready("shop")
+}
+
 func TestAKeptClaimOfANodeThatIsOffIsNotLeftBehind(t *testing.T) {
 	op := startCarrier(t, fixture.New(t, cp))
 	op.create("shop", nil)
 	op.ready("shop")
-	op.edit("shop", func(o *owner) { o.Spec = map[string]string{"data": "off"} })
+	op.leave()
+	op.edit("shop", func(o *owner) {
+		o.Spec, o.Annotations[reconciler.OperationAnnotation] = map[string]string{"data": "off"}, "restore"
+	})
 	op.ready("shop")
 	op.annotate("shop", reconciler.OperationAnnotation, "migrate")
 	op.await("shop", "cannot carry claim data while its component is switched off")

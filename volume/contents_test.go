@@ -127,6 +127,17 @@ func TestAFailedFillSaysWhyAndStartsNothing(t *testing.T) {
 	s.deployUntil("done")
 }
 
+func TestASetWaitsForAClaimThatItsTemplateNames(t *testing.T) {
+	s, web := newSite(t, fixture.New(t, cp), fixture.Source()), fixture.Deployment("", "db").Spec
+	s.values.Name, web.Template.Spec.Volumes = "data-db-0", nil
+	scope := s.Scope()
+	volume.New(scope, s.values)
+	err := resources.New(scope, resources.Values{Name: "db", Objects: []client.Object{&appsv1.StatefulSet{ObjectMeta: fixture.Meta("", "db"), Spec: appsv1.StatefulSetSpec{
+		Selector: web.Selector, Template: web.Template, VolumeClaimTemplates: []corev1.PersistentVolumeClaim{*fixture.Claim("data")},
+	}}}}).Deploy(component.NonBlocking(t.Context()))
+	assert.ErrorContains(t, err, "waits for the files of claim data-db-0")
+}
+
 func TestALostClaimIsFilledAgainWhileItsApplicationWaits(t *testing.T) {
 	s := newSite(t, fixture.New(t, cp), fixture.Source())
 	s.deployUntil("done")

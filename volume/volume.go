@@ -118,7 +118,7 @@ func New(s *kube.Scope, v Values) *Volume {
 	}
 	c.Component = s.Declare(definition)
 	if v.movesFiles() {
-		scope.AddFiller((*scope.Component)(c.Component))
+		scope.AddFiller(scope.Filler{Component: (*scope.Component)(c.Component), FillsNew: v.FromBackup != nil})
 	}
 	return c
 }

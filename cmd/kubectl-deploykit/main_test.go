@@ -230,6 +230,15 @@ func TestAnInterruptedMigrationGoesOn(t *testing.T) {
 	require.EqualValues(t, fixture.Get(source.Env, "shop", &fixture.Owner{}).UID, origin, "format version 1, so that a later plugin can go on")
 
 	startOperator(t, destination)
+	// A source that has saved anew differs from the copy.
+	respell := func(old, next string) {
+		fixture.Edit(destination, "shop-owner-state", &corev1.Secret{}, func(s *corev1.Secret) {
+			s.Data[stateKey] = bytes.Replace(s.Data[stateKey], []byte(old), []byte(next), 1)
+		})
+	}
+	respell(`"id":"`, `"id":"older`)
+	assert.Contains(t, source.run(migrate+destination.Namespace, exitFailed), "the source has a newer state")
+	respell(`"id":"older`, `"id":"`)
 	assert.Contains(t, source.run(migrate+destination.Namespace, 0), "2/4 copying the state: done before")
 	assert.False(t, source.Exists("shop", &fixture.Owner{}))
 	assert.Equal(t, password(source.Env), password(destination))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -195,20 +196,31 @@ func isState(secret metav1.Object, owner reference) bool {
 	return len(marks) > 0 && marks[0].Name == stateName && marks[0].Component == stateName && ownerOf(marks[0].ScopeKey) == owner
 }
 
-// copySecret copies only the source's state, since anyone may have edited the record that names the Secret. At the
-// destination it replaces only an earlier copy, or an earlier state of the same owner.
-func (m *migration) copySecret(ctx context.Context, key client.ObjectKey) error {
+// sourceState returns only the source's state, since anyone may have edited the record that names the Secret.
+func (m *migration) sourceState(ctx context.Context, key client.ObjectKey) (*corev1.Secret, error) {
 	var secrets corev1.SecretList
 	if err := m.from.List(ctx, &secrets, client.InNamespace(key.Namespace), client.MatchingFields{"metadata.name": key.Name}); err != nil {
-		return err
+		return nil, err
 	}
 	at := slices.IndexFunc(secrets.Items, func(s corev1.Secret) bool { return isState(&s, referenceTo(m.source)) })
 	if at < 0 {
-		return fmt.Errorf("the source's state should be in Secret %s, but it has no such Secret", key.Name)
+		return nil, fmt.Errorf("the source's state should be in Secret %s, but it has no such Secret", key.Name)
 	}
-	state, origin := &secrets.Items[at], string(m.source.GetUID())
-	copied := &corev1.Secret{Type: stateType, ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(m.destination.GetNamespace(), state.Namespace), Name: state.Name}}
-	_, err := controllerutil.CreateOrUpdate(ctx, m.to, copied, func() error {
+	return &secrets.Items[at], nil
+}
+
+func (m *migration) blankCopy(state *corev1.Secret) *corev1.Secret {
+	return &corev1.Secret{Type: stateType, ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(m.destination.GetNamespace(), state.Namespace), Name: state.Name}}
+}
+
+// copySecret replaces only an earlier copy, or an earlier state of the same owner.
+func (m *migration) copySecret(ctx context.Context, key client.ObjectKey) error {
+	state, err := m.sourceState(ctx, key)
+	if err != nil {
+		return err
+	}
+	copied, origin := m.blankCopy(state), string(m.source.GetUID())
+	_, err = controllerutil.CreateOrUpdate(ctx, m.to, copied, func() error {
 		if copied.UID != "" && bytes.Equal(copied.Data[stateKey], state.Data[stateKey]) && len(state.Data[stateKey]) > 0 {
 			return nil
 		}
@@ -242,7 +254,7 @@ func (m *migration) restore(ctx context.Context) error {
 func (m *migration) deleteSource(ctx context.Context) error {
 	err := m.from.refresh(ctx, m.source)
 	if err == nil && m.source.GetDeletionTimestamp() == nil {
-		if _, err = m.sourceStates(ctx); err == nil {
+		if err = m.checkCopies(ctx); err == nil {
 			err = m.from.Delete(ctx, m.source, client.Preconditions{UID: new(m.source.GetUID())})
 		}
 	}
@@ -250,6 +262,23 @@ func (m *migration) deleteSource(ctx context.Context) error {
 		err = m.await(ctx, m.from, m.source, func(descriptions) bool { return false })
 	}
 	return client.IgnoreNotFound(err)
+}
+
+// checkCopies refuses a source that has saved another state since the copy was made, such as a newer backup of a claim.
+func (m *migration) checkCopies(ctx context.Context) error {
+	saved, err := m.sourceStates(ctx)
+	for i := 0; err == nil && i < len(saved); i++ {
+		var state *corev1.Secret
+		if state, err = m.sourceState(ctx, saved[i]); err != nil {
+			return err
+		}
+		copied := m.blankCopy(state)
+		if err = m.to.Get(ctx, client.ObjectKeyFromObject(copied), copied); err == nil && !bytes.Equal(copied.Data[stateKey], state.Data[stateKey]) {
+			return errors.New("the source has a newer state than the destination has started from: to start again, delete the destination's owner and its claims")
+		}
+		err = client.IgnoreNotFound(err)
+	}
+	return err
 }
 
 // await prints each new reason and message of an owner.
@@ -260,13 +289,13 @@ func (m *migration) await(ctx context.Context, c *connection, owner *unstructure
 		if err != nil || isDone(all) {
 			return err == nil, err
 		}
-		progress := "waiting for the operator"
+		var causes []string
 		for _, d := range all {
 			if d.Condition != nil && d.Condition.Status != metav1.ConditionTrue {
-				progress = d.Condition.Reason + ": " + d.Condition.Message
+				causes = append(causes, d.Condition.Reason+": "+d.Condition.Message)
 			}
 		}
-		if progress != shown {
+		if progress := cmp.Or(strings.Join(slices.Compact(causes), "; "), "waiting for the operator"); progress != shown {
 			m.out.line("    %s", progress)
 			shown = progress
 		}

@@ -43,7 +43,7 @@ func (c Carry) Declare(s *kube.Scope, d kube.Definition) *kube.Component {
 		d.Ready = Ready
 	}
 	declaration := s.Declare(d)
-	scope.AddFiller((*scope.Component)(declaration))
+	scope.AddFiller(scope.Filler{Component: (*scope.Component)(declaration)})
 	return declaration
 }
 

@@ -17,10 +17,13 @@ func (c *Claim) CheckMigrate(ctx context.Context, h *kube.Handle) error {
 	if !runstate.ModeOf(ctx).SwitchedOff {
 		return c.Check()
 	}
-	if isWaiting, err := scope.IsWaiting(ctx, attemptOf(h)); err != nil || isWaiting {
+	live, presence, err := c.get(ctx, h)
+	if live == nil || presence != kube.Ours && !c.isOfTemplate {
 		return err
 	}
-	if live, presence, err := c.get(ctx, h); live == nil || presence != kube.Ours && !c.isOfTemplate {
+	text, err := scope.Waiting(ctx, attemptOf(h))
+	waiting, _ := carriedNote.Decode(text) // A damaged note brings nothing.
+	if brought, isBrought := waiting[c.Name]; err != nil || isBrought && brought.UID != live.UID {
 		return err
 	}
 	return component.Invalid("MigrateVia", "cannot carry claim %s while its component is switched off: switch that on for the migration, or delete the claim", c.Name)

@@ -113,9 +113,19 @@ func awaitWriters(ctx context.Context, h *kube.Handle, claims []existing) (err e
 
 func (c existing) awaitWriters(ctx context.Context, h *kube.Handle, all []corev1.Pod) error {
 	waiting := "the last backup of claim " + c.Name + " waits until "
-	if users, err := c.activeUsers(ctx, attemptOf(h)); err != nil {
+	users, err := c.activeUsers(ctx, attemptOf(h))
+	if err != nil {
 		return err
-	} else if len(users) > 0 {
+	}
+	// A CronJob's own turn may come only after this component's.
+	for _, o := range users {
+		if o.Ref.GroupKind() == object.CronJob && stop.CanStop(attemptOf(h), o) {
+			if err := stop.One(ctx, attemptOf(h), o); err != nil {
+				return err
+			}
+		}
+	}
+	if len(users) > 0 {
 		return component.Pending("ClaimInUse", waiting+users[0].Ref.Kind+" "+users[0].Ref.Name+" has stopped")
 	}
 	mayWrite := func(pod corev1.Pod) bool { return mayWrite(&pod, c.volumeIn(&pod)) }

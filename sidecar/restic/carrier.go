@@ -40,7 +40,7 @@ func (c Carrier) RestorePod(t kube.Transfer) (corev1.PodSpec, error) {
 // source has a host of its own, which keeps the snapshot from the keep policy of the claim's scheduled backups.
 // Unlike an id, the tag is known beforehand, and so cannot be lost with a pod.
 func (c Carrier) source(t kube.Transfer) Source {
-	s := Source{Container: Container(c), Host: "migration-" + t.Claim, Tag: "migration-" + t.ID}
+	s := Source{Container: Container(c), Host: "migration-" + t.Claim, Tag: "migration-" + t.ID, isCarried: true}
 	s.Repository.Path, s.Args = cmp.Or(c.Repository.Path, DefaultPath(t.Namespace, t.Claim)), nil
 	if s.SecurityContext == nil && ptr.Deref(t.RunAsUser, 0) != 0 {
 		s.SecurityContext = sidecar.Restricted()

@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/deploykit/deploykit/internal/tests/fixture"
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/sidecar"
 	"github.com/deploykit/deploykit/sidecar/restic"
 )
@@ -172,16 +173,32 @@ func TestWithRealRestic(t *testing.T) {
 			m.restic("backup", "--host=db", lost)
 			require.NoError(m, os.RemoveAll(lost))
 			m.write(lost, files{".restic-fill.partial/a": "half"})
+			require.NoError(m, os.MkdirAll(lost+"/dir/empty", 0o700))
 			m.restic("backup", "--host=db", "--tag=unfilled", lost)
 
-			carried := s
-			carried.Tag = "unfilled"
-			m.expect(0, "", m.job(carried))
+			tagged := s
+			tagged.Tag = "unfilled"
+			m.expect(restic.ExitNoSnapshot, "that has files", m.job(tagged))
 			m.write(m.volume(), files{".snapshot/hourly": ""})
 			require.NoError(m, os.Mkdir(m.volume()+"/dir", 0o700))
 			m.expect(0, "", m.initContainer(s))
 			require.NoError(m, os.RemoveAll(m.volume()+"/.snapshot"))
 			assert.Equal(m, original, m.read(m.volume()))
+		},
+		"a migration carries a volume as it is, also one whose fill has not ended": func(m *machine) {
+			carry := func(id string, content files) {
+				via, transfer := restic.Carrier(m.source().Container), kube.Transfer{ID: id, Claim: "data"}
+				pod, err := via.RestorePod(transfer)
+				require.NoError(m, err)
+				m.write(m.root+"/"+id, content)
+				m.restic("backup", "--host=migration-data", "--tag=migration-"+id, m.root+"/"+id)
+				pod.Containers[0].Command[slices.Index(pod.Containers[0].Command, "/data")] = m.root + "/" + id
+				m.expect(0, "", pod.Containers[0])
+			}
+			carry("begun", files{".restic-fill.partial/a": "half"})
+			assert.NoFileExists(m, m.volume()+"/.restic-fill")
+			carry("moving", files{"a": "1", ".restic-fill.complete/b": "2"})
+			assert.Equal(m, files{"a": "1", "b": "2"}, m.read(m.volume()))
 		},
 		"a directory that no snapshot has is an error, even if an empty volume is allowed": func(m *machine) {
 			s := m.source()

@@ -48,6 +48,9 @@ type Source struct {
 	// if the repository does not exist, which a wrong bucket or path looks like too. A repository that exists and cannot
 	// be read is always an error.
 	AllowEmpty, AllowNoRepository bool
+
+	// isCarried accepts a snapshot without files, and leaves the volume new then.
+	isCarried bool
 }
 
 // Pod returns the template of a Job's pod that fills the claim. It fails on a volume that has other files.
@@ -122,9 +125,12 @@ func (s *Source) checkUser(pod *corev1.PodSpec, application *corev1.Container) e
 
 func (s *Source) command(target, host, ifNotEmpty string) []string {
 	allowed := "none"
-	if s.AllowNoRepository {
+	switch {
+	case s.isCarried:
+		allowed = "unfilled"
+	case s.AllowNoRepository:
 		allowed = "repository"
-	} else if s.AllowEmpty {
+	case s.AllowEmpty:
 		allowed = "snapshot"
 	}
 	if s.id() != "" {

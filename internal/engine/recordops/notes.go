@@ -104,7 +104,7 @@ func ExportNotes(ctx context.Context, s *scope.Scope, state *component.State) er
 			return err
 		}
 		notes := travelling(e.Notes)
-		if waiting := scope.ExportWaiting(r); waiting != "" {
+		if waiting, _ := stored.WaitingNote.Text(scope.Carried(r)); waiting != "" { // Strings always encode.
 			notes = labels.Merge(notes, labels.Set{string(stored.WaitingNote): waiting})
 		}
 		if !slices.Contains(state.Names(), stored.ScopeNotesEntry) {

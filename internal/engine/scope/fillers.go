@@ -2,22 +2,28 @@ package scope
 
 import "sync"
 
-// fillers are the components that fill the claims which they declare.
+// Filler is a component that sees to the files on the claims which it declares.
+type Filler struct {
+	*Component
+	// FillsNew says that a new claim is filled even without a migration.
+	FillsNew bool
+}
+
 type fillers struct {
 	mu  sync.Mutex
-	all []*Component
+	all []Filler
 }
 
 // AddFiller says that a claim of the component may not be used as soon as it exists.
-func AddFiller(c *Component) {
-	f := &c.scope.fillers
+func AddFiller(filler Filler) {
+	f := &filler.scope.fillers
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.all = append(f.all, c)
+	f.all = append(f.all, filler)
 }
 
 // Fillers returns what [AddFiller] has been given.
-func Fillers(s *Scope) []*Component {
+func Fillers(s *Scope) []Filler {
 	s.fillers.mu.Lock()
 	defer s.fillers.mu.Unlock()
 	return s.fillers.all

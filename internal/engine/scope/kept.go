@@ -49,6 +49,9 @@ func hasKeptValues(ctx context.Context, a *Attempt) (bool, error) {
 // ExportKept adds to state the values that the component has kept. If the hook has none, an empty part says that they exist.
 func (c *Component) ExportKept(ctx context.Context, state *component.State) error {
 	ctx = runstate.WithMode(ctx, func(m *runstate.Mode) { m.SwitchedOff = true })
+	if err := dropBackups(state, c.Name()); err != nil {
+		return c.Call().Named(err)
+	}
 	var isKept bool
 	err := c.Call().Try(ctx, func(ctx context.Context, a *Attempt) (err error) {
 		isKept, err = hasKeptValues(ctx, a)

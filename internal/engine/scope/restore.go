@@ -44,7 +44,10 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	}
 	// Notes are taken in once: after that, they may have moved on here.
 	if e.StateID != id && (e.Migrated || isOutdated || part != nil && len(part.Notes) > 0) {
-		if err := a.Entry().Update(ctx, func(e *record.Entry) { TakeIn(e, id, part) }); err != nil {
+		name := a.Identity.Component
+		if err := a.Record.Update(ctx, func(r *record.Record) {
+			TakeIn(a.Scope.registry.Entry(r, name), id, withTakenBackups(r, name, state, part))
+		}); err != nil {
 			return err
 		}
 	}

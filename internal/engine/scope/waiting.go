@@ -1,9 +1,11 @@
 package scope
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -29,15 +31,18 @@ func changeWaiting(r *record.Record, s *Scope, change func(waiting map[string]st
 	s.registry.Entry(r, stored.ScopeNotesEntry).SetNote(string(stored.WaitingNote), text)
 }
 
-// IsWaiting reports whether backups wait for the attempt's component.
-func IsWaiting(ctx context.Context, a *Attempt) (bool, error) {
+// Waiting returns the note that waits for the attempt's component, or "".
+func Waiting(ctx context.Context, a *Attempt) (string, error) {
 	r, err := a.Record.Get(ctx)
-	return err == nil && waitingIn(r)[a.Identity.Component] != "", err
+	if err != nil {
+		return "", err
+	}
+	return waitingIn(r)[a.Identity.Component], nil
 }
 
 // takeWaiting moves what waits for the component into its entry.
 func takeWaiting(ctx context.Context, a *Attempt) error {
-	if isWaiting, err := IsWaiting(ctx, a); !isWaiting {
+	if waiting, err := Waiting(ctx, a); waiting == "" {
 		return err
 	}
 	return a.Record.Update(ctx, func(r *record.Record) {
@@ -52,9 +57,10 @@ func takeWaiting(ctx context.Context, a *Attempt) error {
 	})
 }
 
-// leaveWaiting comes before the entry of a component that is switched off is dropped.
+// leaveWaiting comes before the entry of a component that is switched off is dropped. A source's own backups do not
+// wait, since its claims have the files.
 func leaveWaiting(ctx context.Context, a *Attempt, e *record.Entry) error {
-	if isWaiting, err := IsWaiting(ctx, a); err != nil || isWaiting || e.Notes[stored.CarriedNote] == "" {
+	if waiting, err := Waiting(ctx, a); err != nil || waiting != "" || e.Migrated || e.Notes[stored.CarriedNote] == "" {
 		return err
 	}
 	return a.Record.Update(ctx, func(r *record.Record) {
@@ -62,8 +68,8 @@ func leaveWaiting(ctx context.Context, a *Attempt, e *record.Entry) error {
 	})
 }
 
-// ExportWaiting returns the scope's note for a state. It has the backups of all components.
-func ExportWaiting(r *record.Record) string {
+// Carried returns the [stored.CarriedNote] of each component, whether it waits or has been taken.
+func Carried(r *record.Record) map[string]string {
 	waiting := map[string]string{}
 	for _, e := range r.Components {
 		if carried := e.Notes[stored.CarriedNote]; carried != "" {
@@ -71,17 +77,45 @@ func ExportWaiting(r *record.Record) string {
 		}
 	}
 	maps.Copy(waiting, waitingIn(r))
-	text, _ := stored.WaitingNote.Text(waiting) // Strings always encode.
-	return text
+	return waiting
+}
+
+// withTakenBackups returns the part with the entry's backups in place of its own, if the scope's notes have brought those.
+// They may have been restored since, in a Deploy.
+func withTakenBackups(r *record.Record, name string, state *component.State, part *StatePart) *StatePart {
+	own, _ := PartOf(state, stored.ScopeNotesEntry) // A damaged part has not been restored.
+	if part == nil || own == nil || r.Entry(stored.ScopeNotesEntry) == nil || r.Entry(stored.ScopeNotesEntry).StateID != StateID(state) {
+		return part
+	}
+	if brought, _ := stored.WaitingNote.Decode(own.Notes[string(stored.WaitingNote)]); brought[name] == "" {
+		return part
+	}
+	changed := &StatePart{Notes: map[string]string{}, Data: part.Data}
+	maps.Copy(changed.Notes, part.Notes)
+	changed.Notes[stored.CarriedNote] = cmp.Or(r.Entry(name), &record.Entry{}).Notes[stored.CarriedNote]
+	return changed
+}
+
+// dropBackups takes what an earlier place has exported out of the part of a component that is switched off.
+func dropBackups(state *component.State, name string) error {
+	var part StatePart
+	if _, err := state.Get(name, &part); err != nil || part.Notes[stored.CarriedNote] == "" {
+		return err
+	}
+	delete(part.Notes, stored.CarriedNote)
+	return state.Set(name, part)
 }
 
 // RestoreOwnNotes stores what takeIn makes of the scope's own entry. Nothing waits afterwards for a component that has
-// taken in the state already.
+// taken in the state already, or whose own backups these are.
 func RestoreOwnNotes(ctx context.Context, a *Attempt, stateID string, takeIn func(*record.Entry)) error {
 	return a.Record.Update(ctx, func(r *record.Record) {
 		takeIn(a.Scope.registry.Entry(r, stored.ScopeNotesEntry))
 		changeWaiting(r, a.Scope, func(waiting map[string]string) {
-			maps.DeleteFunc(waiting, func(name, _ string) bool { return r.Entry(name) != nil && r.Entry(name).StateID == stateID })
+			maps.DeleteFunc(waiting, func(name, carried string) bool {
+				e := r.Entry(name)
+				return e != nil && (e.StateID == stateID || e.Notes[stored.CarriedNote] == carried)
+			})
 		})
 	})
 }

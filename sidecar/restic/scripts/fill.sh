@@ -15,14 +15,14 @@ exists() { [ -e "$1" ] || [ -L "$1" ]; }
 
 # is_own holds for a name that says nothing of the application.
 is_own() {
-	for name in $storage .restic-fill.partial; do [ "$1" != "$name" ] || return 0; done
+	for own in $storage .restic-fill.partial; do [ "$1" != "$own" ] || return 0; done
 	return 1
 }
 
-# is_empty holds for a directory without entries, such as the kubelet makes for a subPath.
+# is_empty holds for a tree of directories without files, such as the kubelet makes for a subPath.
 is_empty() {
 	[ -d "$1" ] && [ ! -L "$1" ] && [ -r "$1" ] || return
-	for entry in "$1"/* "$1"/.[!.]* "$1"/..?*; do ! exists "$entry" || return; done
+	for entry in "$1"/* "$1"/.[!.]* "$1"/..?*; do ! exists "$entry" || is_empty "$entry" || return; done
 }
 
 mark() { flush "$target" && echo "filled $tag" >"$marker" && flush "$marker"; }
@@ -40,18 +40,21 @@ publish() {
 			mv "$file" "$moved" || exit
 		fi
 	done
-	mark && rm -r "$complete"
+	# A migration carries a volume that is still to be filled as it is.
+	if [ "$content" != none ]; then mark || exit; fi
+	rm -r "$complete"
 	exit
 }
 
 no_snapshot() {
-	[ "$allowed" != none ] || fail 20 "there is no snapshot $1 in $RESTIC_REPOSITORY"
+	case $allowed in none | unfilled) fail 20 "there is no snapshot $1 in $RESTIC_REPOSITORY" ;; esac
 	rm -rf "$partial" && mark
 	exit
 }
 
 mkdir -p "$target" || exit
 [ -r "$target" ] || fail 1 "this user cannot read the volume"
+content=files
 [ ! -d "$complete" ] || publish
 read -r filled 2>/dev/null <"$marker"
 [ "$filled" != "filled${tag:+ $tag}" ] || exit 0
@@ -80,12 +83,17 @@ if [ -z "$id" ] || ! $is_listed; then
 fi
 $is_listed || no_snapshot "$wanted"
 
-# has_files holds for a listing with more than a volume has before it is filled.
-has_files() {
+# content_of reads a long listing. An error counts as a file, so that the restore reports it.
+content_of() {
 	while IFS= read -r line; do
-		case $line in /?*) is_own "${line#/}" || return 0 ;; esac
+		name=${line#* /}
+		case $line in
+		d?????????\ *) ;;
+		*'path '*': not found') echo absent; return ;;
+		*) is_own "${name%%/*}" || { echo files; return; } ;;
+		esac
 	done
-	return 1
+	echo none
 }
 
 # The newest snapshot may be of a dump, or of this volume since it was lost. restic lists the newest last.
@@ -100,22 +108,20 @@ if [ -z "$id" ]; then
 	set +f
 fi
 for candidate in $candidates; do
-	if listing=$(restic ls --no-lock --quiet "$candidate:$directory" / 2>&1); then
-		has_directory=true
-		if printf '%s\n' "$listing" | has_files; then id=$candidate; break; fi
-	else
-		case $listing in *'path '*': not found'*) ;; *) fail 21 "the repository cannot be read: $listing" ;; esac
-	fi
+	content=$({ restic ls --no-lock --quiet --long "$candidate:$directory" 2>&1 || echo failed; } 2>/dev/null | content_of)
+	[ "$content" = absent ] || has_directory=true
+	[ "$content" != files ] || break
 done
 $has_directory || fail 1 "no snapshot $wanted has the directory $directory"
-if [ -z "$id" ]; then
-	# A migration carries a volume that is still to be filled as it is.
-	[ -z "$tag" ] || exit 0
-	no_snapshot "$wanted that has files"
-fi
+[ "$content" = files ] || [ "$allowed" = unfilled ] || no_snapshot "$wanted that has files"
 
 for name in $storage .restic-fill .restic-fill.partial; do set -- "--exclude=/$name" "$@"; done
 mkdir -p "$partial" && chmod -R u+rwX "$partial" || exit
 restic unlock --quiet
-run restic restore "$id:$directory" "--target=$partial" --quiet --sparse --delete --retry-lock=30m "$@" || exit
+run restic restore "$candidate:$directory" "--target=$partial" --quiet --sparse --delete --retry-lock=30m "$@" || exit
+# The snapshot may be of a volume on which the last moves were interrupted.
+for file in "$partial"/.restic-fill.complete/* "$partial"/.restic-fill.complete/.[!.]* "$partial"/.restic-fill.complete/..?*; do
+	! exists "$file" || mv "$file" "$partial" || exit
+done
+rm -rf "$partial/.restic-fill.complete"
 flush "$target" && mv "$partial" "$complete" && publish
