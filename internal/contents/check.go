@@ -32,7 +32,7 @@ func (c *Claim) CheckMigrate(ctx context.Context, h *kube.Handle) error {
 func (c Carry) checkMigrate(ctx context.Context, h *kube.Handle) error {
 	all, err := c.load(ctx, h)
 	if err != nil {
-		return nil //nolint:nilerr // Migrate reports the error, unless the component is switched off.
+		return nil // Migrate reports the error, unless the component is switched off.
 	}
 	for i, d := range all.claims {
 		if d.desired.Policy.Shared {
