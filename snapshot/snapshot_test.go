@@ -83,6 +83,17 @@ func TestASnapshotIsTakenOncePerKeyAndKept(t *testing.T) {
 	assert.True(t, exists(e, "v1"))
 }
 
+func TestATakenSnapshotGetsItsLabelBack(t *testing.T) {
+	e := fixture.New(t, cp)
+	c := take(e, "v1", kube.KeepData)
+	complete(t, e, c)
+	labels := fixture.Get(e, c.SnapshotName(), snapshots.Blank("", "")).GetLabels()
+	fixture.Edit(e, c.SnapshotName(), snapshots.Blank("", ""), func(u *unstructured.Unstructured) { u.SetLabels(nil) })
+	e.Restart()
+	e.Deploy(take(e, "v1", kube.KeepData))
+	assert.Equal(t, labels, fixture.Get(e, c.SnapshotName(), snapshots.Blank("", "")).GetLabels())
+}
+
 func TestAnEarlierSnapshotGoesOnlyOnceTheNextIsUsable(t *testing.T) {
 	e := fixture.New(t, cp)
 	complete(t, e, take(e, "v1", kube.KeepNever))

@@ -48,6 +48,6 @@ func (s *Session) TakeTurn(ctx context.Context, ref object.Ref, seen *object.Liv
 	if latest, _ = s.Reader.Get(ctx, ref, Labelled); latest == nil || !latest.DiffersOnlyInCoOwners(seen) {
 		return seen, done
 	}
-	latest, _ = s.keep(ref, latest, nil)
+	latest, _ = s.keep(ref, sighting{live: latest}, nil)
 	return latest, done
 }

@@ -6,8 +6,8 @@ import "github.com/deploykit/deploykit/internal/engine/object"
 func (s *Session) Found() (refs []object.Ref) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for ref, live := range s.seen {
-		if live != nil {
+	for ref, seen := range s.seen {
+		if seen.live != nil {
 			refs = append(refs, ref)
 		}
 	}
