@@ -1,0 +1,52 @@
+// Package sized is a cache whose limit is in bytes.
+package sized
+
+import (
+	"sync"
+
+	"k8s.io/utils/lru"
+)
+
+// Cache forgets the values that were used least recently. It is safe for concurrent use.
+type Cache[K comparable, V any] struct {
+	mu          sync.Mutex
+	entries     *lru.Cache
+	size, limit int
+}
+
+type entry[V any] struct {
+	value V
+	size  int
+}
+
+// New returns a cache that holds up to limit bytes.
+func New[K comparable, V any](limit int) *Cache[K, V] {
+	c := &Cache[K, V]{limit: limit}
+	c.entries = lru.NewWithEvictionFunc(0, func(_ lru.Key, evicted any) {
+		e, _ := evicted.(entry[V])
+		c.size -= e.size
+	})
+	return c
+}
+
+// Get returns the value for a key, and whether there is one.
+func (c *Cache[K, V]) Get(key K) (V, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	cached, found := c.entries.Get(key)
+	e, _ := cached.(entry[V])
+	return e.value, found
+}
+
+// Add replaces the value for a key. A value that is larger than the limit is not kept, and evicts no other.
+func (c *Cache[K, V]) Add(key K, value V, size int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries.Remove(key); size > c.limit {
+		return
+	}
+	c.entries.Add(key, entry[V]{value, size})
+	for c.size += size; c.size > c.limit; {
+		c.entries.RemoveOldest()
+	}
+}
