@@ -3,13 +3,9 @@ package app
 import (
 	"context"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/deploykit/deploykit/app/internal/descriptor"
-	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/pullsecrets"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -49,21 +45,9 @@ func (f *imageFinder) read(ctx context.Context, d *descriptor.Descriptor) (*Imag
 	if script := d.PreUpgradeScript(); script != "" {
 		request.Paths = append(request.Paths, script)
 	}
-	for _, name := range f.values.PullSecrets {
-		var secret corev1.Secret
-		if err := f.scope.Get(ctx, client.ObjectKey{Name: name}, &secret); apierrors.IsNotFound(err) {
-			return nil, component.Pending("PullSecretNotFound", "the pull secret "+name+" does not exist")
-		} else if err != nil {
-			return nil, err
-		}
-		content := secret.Data[corev1.DockerConfigJsonKey]
-		if content == nil {
-			content = secret.Data[corev1.DockerConfigKey]
-		}
-		if content == nil {
-			return nil, component.Invalid("PullSecrets", "Secret %s has no key %s", name, corev1.DockerConfigJsonKey)
-		}
-		request.PullSecrets = append(request.PullSecrets, content)
+	var err error
+	if request.PullSecrets, err = pullsecrets.Read(ctx, f.scope, "", f.values.PullSecrets); err != nil {
+		return nil, err
 	}
 	return f.values.Images.ReadImage(ctx, request)
 }

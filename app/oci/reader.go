@@ -28,6 +28,7 @@ import (
 	"github.com/deploykit/deploykit/app"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/pullsecrets"
 )
 
 const (
@@ -147,16 +148,16 @@ func (r *Reader) open(ctx context.Context, request app.ImageRequest) (v1.Image, 
 	if err != nil {
 		return nil, component.Terminal(err)
 	}
-	credentials, err := credentialsFor(reference.Context(), request.PullSecrets)
+	credentials, err := pullsecrets.Match[authn.AuthConfig](request.PullSecrets, reference.Context().RegistryStr(), reference.Context().RepositoryStr())
 	if err != nil {
 		return nil, err
 	}
 	if len(credentials) == 0 {
-		credentials = []authn.Authenticator{authn.Anonymous}
+		credentials = []authn.AuthConfig{{}} // Anonymous.
 	}
 	var image v1.Image
 	for _, credential := range credentials {
-		image, err = remote.Image(reference, remote.WithContext(ctx), remote.WithAuth(credential), remote.WithTransport(r.options.Transport),
+		image, err = remote.Image(reference, remote.WithContext(ctx), remote.WithAuth(authn.FromConfig(credential)), remote.WithTransport(r.options.Transport),
 			remote.WithPlatform(v1.Platform{OS: "linux", Architecture: r.options.Architecture}),
 			// The caller retries, and can do so without holding up a reconcile.
 			remote.WithRetryBackoff(remote.Backoff{Steps: 1}))
