@@ -43,7 +43,7 @@ func (s *Scope) Orphan(ctx context.Context) error { return recordops.Orphan(ctx,
 
 // Retry forgets every run that has failed: of package job, of a Job among a component's objects, and of a chart's hook.
 // It writes only the record, and the next Deploy or Destroy replaces the failed Jobs. A scope without a record deletes
-// those of its declared components.
+// those of its declared components. Retry also lets the next Deploy give up a pinned digest that its [Source] has deleted.
 func (s *Scope) Retry(ctx context.Context) error { return recordops.Retry(ctx, s.engine()) }
 
 // Note returns what [Scope.SetNote] has stored under key, or "".

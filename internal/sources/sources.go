@@ -86,6 +86,16 @@ func (f Fetched) Pin(ctx context.Context, h *kube.Handle) error {
 		}
 		return component.Invalid("Source", "the digest of %s is pinned in the record: name a digest, or do not use kube.WithoutRecord", f.pin.Reference)
 	}
+	if f.pin != nil {
+		// The files may have been fetched before another process, or a restore, has stored a pin.
+		current, err := currentPin(ctx, h, f.pin.Reference, f.pin.Inputs)
+		if err != nil {
+			return err
+		}
+		if current.Digest != "" && current.Digest != f.Digest && !current.Retried {
+			return fmt.Errorf("%s has been pinned to %s meanwhile, which the next reconcile fetches", current.Reference, current.Digest)
+		}
+	}
 	return stored.PinNote.Set(ctx, h, f.pin)
 }
 

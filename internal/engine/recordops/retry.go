@@ -3,10 +3,12 @@ package recordops
 import (
 	"context"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Retry forgets the runs that have failed, in all components of the record. Without a record it goes by the declared ones.
@@ -18,8 +20,20 @@ func Retry(ctx context.Context, s *scope.Scope) error {
 		}
 	}
 	err := eachRecorded(ctx, s, func(e *record.Entry) error {
-		results = append(results, s.Call(e.Name).Try(ctx, runs.Retry))
+		results = append(results, s.Call(e.Name).Try(ctx, runs.Retry), s.Call(e.Name).Try(ctx, retryPin))
 		return ctx.Err()
 	})
 	return apiclient.Worst(append(results, err)...)
+}
+
+// retryPin does not remove the pin, since a retry of a Job must not bring what a moved tag names.
+func retryPin(ctx context.Context, a *scope.Attempt) error {
+	pin, err := stored.PinNote.Get(ctx, a.Entry())
+	if component.IsTerminal(err) {
+		return nil // Deploy reports a damaged note.
+	} else if pin == nil {
+		return err
+	}
+	pin.Retried = true
+	return stored.PinNote.Set(ctx, a.Entry(), pin)
 }
