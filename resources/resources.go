@@ -1,4 +1,4 @@
-// Package resources deploys any objects, given as Go values or as YAML.
+// Package resources deploys any objects, given as Go values, as YAML or in a registry.
 //
 // The objects are applied in a safe order, with CRDs before their instances, and the component is ready when all of them
 // are healthy. An object that leaves the set is deleted, unless it holds data. A Job among the objects runs once for
@@ -19,6 +19,7 @@ import (
 	"github.com/deploykit/deploykit/internal/contents"
 	"github.com/deploykit/deploykit/internal/manifest"
 	"github.com/deploykit/deploykit/internal/policies"
+	"github.com/deploykit/deploykit/internal/sources"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -34,9 +35,14 @@ type Values struct {
 	// FS is searched recursively for .yaml, .yml and .json files, through symbolic links too.
 	// An FS that has files, but none of those, is refused.
 	FS fs.FS
-	// AllowEmpty lets YAML, FS or a file in FS hold no object, which removes the objects that it had. Without it that
-	// is an error and nothing is removed, since a truncated file or an empty mount looks the same.
-	// Objects may always be empty, and YAML and FS may be nil.
+	// Source, such as one of package source/oci, is searched as FS is. The component stays with the digest that it has
+	// deployed first, until the source's reference or Patches change.
+	Source kube.Source
+	// ClusterWide lets a component that has a Source write beyond the namespace of a namespaced owner.
+	ClusterWide bool
+	// AllowEmpty lets YAML, FS, Source or one of their files hold no object, which removes the objects that it had. Without
+	// it that is an error and nothing is removed, since a truncated file or an empty mount looks the same.
+	// Objects may always be empty, and the others may be nil.
 	AllowEmpty bool
 	// Patches override what is generated from the other values.
 	Patches []patch.Patch
@@ -81,19 +87,28 @@ func New(s *kube.Scope, v Values) *Resources {
 	if v.FS != nil {
 		definition.LoadContext = v.readFS
 	}
-	return &Resources{contents.Carry{Via: v.MigrateVia, Namespace: s.Namespace()}.Declare(s, definition)}
+	carry := contents.Carry{Via: v.MigrateVia, Namespace: s.Namespace(), IsFetched: v.Source != nil}
+	if v.Source != nil {
+		return &Resources{declareWithSource(s, v, carry, definition)}
+	}
+	definition.Prepare = sources.Fetched{}.Pin // The pin of a former source must not hold if that comes back.
+	return &Resources{carry.Declare(s, definition)}
 }
 
 func (v Values) readFS(context.Context) ([]kube.Desired, error) {
 	if _, isEmbedded := v.FS.(embed.FS); isEmbedded { // It is compiled in, and so the author's own.
 		v.Policy.TrustAnnotations = true
 	}
-	folder, err := manifest.ParseFS(v.FS)
+	return v.readFolder("FS", v.FS)
+}
+
+func (v Values) readFolder(field string, files fs.FS) ([]kube.Desired, error) {
+	folder, err := manifest.ParseFS(files)
 	if folder.EmptyFile != "" {
-		err = v.checkNotEmpty("FS: "+folder.EmptyFile, 0)
+		err = v.checkNotEmpty(field+": "+folder.EmptyFile, 0)
 	}
 	desired, policyErr := withPolicies(v.Policy, folder.Objects)
-	return desired, cmp.Or(err, policyErr, v.checkNotEmpty("FS", len(folder.Objects)))
+	return desired, cmp.Or(err, policyErr, v.checkNotEmpty(field, len(folder.Objects)))
 }
 
 // withPolicies gives each object the policy, as changed by the object's annotations.

@@ -25,11 +25,14 @@ type Carry struct {
 	Namespace string
 	// Set, if not nil, returns the one StatefulSet of a component that applies it with a hook.
 	Set func(context.Context, *kube.Handle) (*appsv1.StatefulSet, error)
+	// IsFetched says that the objects come from a [kube.Source]. While that is down, a migration does not begin, since
+	// it would stop the workloads and then not know their claims.
+	IsFetched bool
 }
 
 // Declare adds the hooks to a definition that has none for a migration, and declares it. A Ready hook of its own must call [Ready].
 func (c Carry) Declare(s *kube.Scope, d kube.Definition) *kube.Component {
-	d.Prepare = c.receive
+	d.Prepare = c.receiveAfter(d.Prepare)
 	if c.Via == nil {
 		return s.Declare(d)
 	}
@@ -112,6 +115,19 @@ func (c Carry) listOfSet(ctx context.Context, h *kube.Handle, set *appsv1.Statef
 		}
 	}
 	return claims, err
+}
+
+// receiveAfter runs the component's own hook, which may be nil, before any object is applied for a claim.
+func (c Carry) receiveAfter(own kube.Hook) kube.Hook {
+	if own == nil {
+		return c.receive
+	}
+	return func(ctx context.Context, h *kube.Handle) error {
+		if err := own(ctx, h); err != nil {
+			return err
+		}
+		return c.receive(ctx, h)
+	}
 }
 
 // receive is pending until the claims that a migration brings have their files. A tenant can add to the note, so it

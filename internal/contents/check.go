@@ -31,6 +31,11 @@ func (c *Claim) CheckMigrate(ctx context.Context, h *kube.Handle) error {
 
 func (c Carry) checkMigrate(ctx context.Context, h *kube.Handle) error {
 	all, err := c.load(ctx, h)
+	if err != nil && c.IsFetched && !runstate.ModeOf(ctx).SwitchedOff {
+		if e, readErr := attemptOf(h).Entry().Get(ctx); readErr != nil || !e.Migrated {
+			return err
+		}
+	}
 	if err != nil {
 		return nil // Migrate reports the error, unless the component is switched off.
 	}

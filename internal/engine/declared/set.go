@@ -81,6 +81,14 @@ func (s *Set) Init() {
 	s.current.Store(d)
 }
 
+// Unload forgets what has been loaded, so that the next [Set.Load] loads again.
+func (s *Set) Unload() {
+	s.loading.Lock()
+	defer s.loading.Unlock()
+	s.Init()
+	s.Version.Add(1)
+}
+
 func (s *Set) declare(objects []Desired) *Declaration {
 	d := &Declaration{Objects: objects}
 	for i := range objects {

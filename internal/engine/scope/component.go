@@ -21,11 +21,17 @@ type Component struct {
 	progress   progress
 	// wrapReader may be nil.
 	wrapReader func(apiclient.Reader) apiclient.Reader
+	// loadReadsNotes says that the objects depend on the component's notes.
+	loadReadsNotes bool
 }
 
 // WrapReader makes all of the component's reads pass through a wrapper, also those of the engine. It is for an
 // authorizer that refuses the usual requests. Call it before the first verb.
 func WrapReader(c *Component, wrap func(apiclient.Reader) apiclient.Reader) { c.wrapReader = wrap }
+
+// LoadAfterNotes is for a component whose objects depend on its notes: Restore loads them only after it has taken in
+// the state's notes. Call it before the first verb.
+func LoadAfterNotes(c *Component) { c.loadReadsNotes = true }
 
 // phase says where a component is in its life, as far as this reconcile knows.
 type phase = int32

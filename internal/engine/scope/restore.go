@@ -28,7 +28,7 @@ func (c *Component) Restore(ctx context.Context, state *component.State) error {
 
 func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	id, hook := StateID(state), a.Component.definition.Restore
-	if _, err := a.Component.objects.Load(ctx); err != nil {
+	if err := checkValues(ctx, a.Component); err != nil {
 		return err
 	}
 	part, e, err := admitState(ctx, a, state)
@@ -45,9 +45,13 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	// Notes are taken in once: after that, they may have moved on here.
 	if e.StateID != id && (e.Migrated || isOutdated || part != nil && len(part.Notes) > 0) {
 		name := a.Identity.Component
-		if err := a.Record.Update(ctx, func(r *record.Record) {
+		err := a.Record.Update(ctx, func(r *record.Record) {
 			TakeIn(a.Scope.registry.Entry(r, name), id, withTakenBackups(r, name, state, part))
-		}); err != nil {
+		})
+		if a.Component.loadReadsNotes { // Also after an error, since only the reply may have been lost.
+			a.Component.objects.Unload()
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -80,6 +84,15 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 		return err
 	}
 	return a.Entry().Update(ctx, func(e *record.Entry) { e.StateID, e.Restored = id, true })
+}
+
+// checkValues keeps a component that cannot deploy from taking in a state.
+func checkValues(ctx context.Context, c *Component) error {
+	if c.loadReadsNotes {
+		return c.definition.Err
+	}
+	_, err := c.objects.Load(ctx)
+	return err
 }
 
 // deployUnlessMigrated returns false if the component insists on its Restore hook.
