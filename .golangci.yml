@@ -183,6 +183,7 @@ linters:
         containerregistry:
           files:
             - $all
-            - "!${config-path}/{app/oci,test,examples/operators}/**"
+            - "!${config-path}/{app/oci,source/oci,test,examples/operators}/**"
           deny:
-            - { pkg: github.com/google/go-containerregistry, desc: only app/oci may import it }
+            - { pkg: github.com/google/go-containerregistry, desc: only app/oci and source/oci may import it }
+            - { pkg: github.com/deploykit/deploykit/source/oci, desc: it would link go-containerregistry; take a kube.Source }
