@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -11,10 +12,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/fields"
 )
 
 // maxAnswerBytes leaves a larger object to be looked up again.
@@ -41,12 +44,12 @@ type answer struct {
 
 func (a answer) isSameCall(other answer) bool { return a.Kind == other.Kind && a.Name == other.Name }
 
-func isConfiguration(ref object.Ref) bool {
-	return ref.GroupKind() == object.Secret || ref.GroupKind() == object.ConfigMap
+func isConfiguration(kind schema.GroupKind) bool {
+	return kind == object.Secret || kind == object.ConfigMap
 }
 
 func hasAnswers(ref object.Ref, releaseNamespace string) bool {
-	return ref.Namespace == releaseNamespace && isConfiguration(ref)
+	return ref.Namespace == releaseNamespace && isConfiguration(ref.GroupKind())
 }
 
 // add takes nil for an absent object.
@@ -98,6 +101,44 @@ func (f *findings) recall(ref object.Ref, releaseNamespace string) (_ *unstructu
 	obj.SetResourceVersion(typed.GetResourceVersion())
 	obj.SetCreationTimestamp(typed.GetCreationTimestamp())
 	return obj, true
+}
+
+// without returns the findings but for those of some objects.
+func (f *findings) without(refs []object.Ref) findings {
+	rest := findings{Answers: slices.Clone(f.Answers), Absent: slices.Clone(f.Absent)}
+	for _, ref := range refs {
+		rest.Answers = slices.DeleteFunc(rest.Answers, answer{Kind: ref.Kind, Name: ref.Name}.isSameCall)
+		rest.Absent = slices.DeleteFunc(rest.Absent, func(name string) bool { return name == ref.String() })
+	}
+	return rest
+}
+
+// completed adds to one of the release's own Secrets or ConfigMaps, which may be nil, the keys that it has had.
+func (r *revision) completed(ref object.Ref, found *unstructured.Unstructured) *unstructured.Unstructured {
+	data := map[string]any{}
+	for key, text := range r.Ledger.LookedUp(ref.Kind, ref.Name) {
+		if data[key] = string(text); ref.GroupKind() == object.Secret {
+			data[key] = base64.StdEncoding.EncodeToString(text)
+		}
+	}
+	for _, obj := range r.AllObjects() {
+		if obj = obj.DeepCopy(); obj.GetKind() == ref.Kind && obj.GetName() == ref.Name && fields.FoldStringData(obj.Object) == nil {
+			maps.Copy(data, object.MapAt(obj.Object, "data"))
+		}
+	}
+	completed := ref.Empty()
+	if found != nil {
+		completed = found.DeepCopy()
+	}
+	maps.Copy(data, object.MapAt(completed.Object, "data"))
+	completed.Object["data"] = data
+	// As a stored answer, it must be one that the server could have given.
+	var f findings
+	f.add(ref, completed, ref.Namespace)
+	if checked, isValid := f.recall(ref, ref.Namespace); isValid && len(data) > 0 {
+		return checked
+	}
+	return found
 }
 
 func hasValidNames(obj metav1.Object, content map[string]any) bool {

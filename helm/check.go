@@ -14,6 +14,11 @@ import (
 	"github.com/deploykit/deploykit/internal/patching"
 )
 
+// checkRender comes once for each render.
+func (x *renderer) checkRender(ctx context.Context, r *revision) error {
+	return cmp.Or(x.checkReachOfAll(x.attempt, r.AllObjects()), x.checkLoss(ctx, x.attempt, r))
+}
+
 // checkLoss refuses a render that looks like an accident, if it would remove objects.
 func (c *Chart) checkLoss(ctx context.Context, a *scope.Attempt, r *revision) error {
 	if c.values.AllowEmpty || len(r.Objects) > 0 && r.EmptyFile == "" {
@@ -54,7 +59,7 @@ func (c *Chart) recordedObjects(ctx context.Context, a *scope.Attempt) ([]record
 
 // checkRevision comes before the first write, which a refusal by one of the later parts would not.
 func (c *Chart) checkRevision(now *current) error {
-	definitions, err := c.definitions(now)
+	definitions, err := c.desiredDefinitions(now)
 	if err != nil {
 		return err
 	}

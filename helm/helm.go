@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/deploykit/deploykit/component"
@@ -18,6 +19,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
+	"github.com/deploykit/deploykit/internal/sources"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 )
@@ -29,11 +31,16 @@ const maxNameLength = 53
 type Values struct {
 	// Name is the release's. Namespace is by default the scope's.
 	Name, Namespace string
-	// Chart has Chart.yaml at its root. Archive is a packaged chart in its place. Subcharts must be within either.
+	// Chart has Chart.yaml at its root. In its place, Archive is a packaged chart, and Source one that is fetched, as by
+	// package source/oci. Subcharts must be within each.
 	Chart   fs.FS
 	Archive []byte
+	Source  kube.Source
 	// Values override the chart's, and are not modified.
 	Values map[string]any
+	// MayChange names places, such as "Secret/db:data.url", that take a new generated value if the old one cannot be
+	// kept. For any other place that is an error, which has the name.
+	MayChange []string
 	// AllowEmpty lets a chart remove its objects although it renders nothing but hooks and CRDs, or has a template of no bytes.
 	AllowEmpty bool
 	// ClusterWide lets the chart of a namespaced owner read and write beyond the owner's namespace and Namespace.
@@ -60,7 +67,7 @@ type Chart struct {
 	invalid error
 
 	// state has the Secret with the revision, and the note with the progress of its hooks.
-	state, hooks, objects *kube.Component
+	state, definitions, hooks, objects *kube.Component
 
 	mu sync.Mutex
 	// current is set once the revision of this reconcile is known.
@@ -81,16 +88,16 @@ func New(s *kube.Scope, v Values) *Chart {
 			d.Within, d.WidenWith = c.namespaces(), wideningOption
 		}
 		if part == "" {
-			return contents.Carry{Via: v.MigrateVia, Namespace: v.Namespace}.Declare(s, d)
+			return contents.Carry{Via: v.MigrateVia, Namespace: v.Namespace, IsFetched: v.Source != nil}.Declare(s, d)
 		}
 		return s.Declare(d)
 	}
 	c.state = declare(runs.ChartStateSuffix, kube.Definition{
-		Objects: []kube.Desired{c.stateSecret(nil)},
-		Deploy:  c.save, Export: c.export, CheckRestore: c.checkRestore, Restore: c.restore,
+		Objects: []kube.Desired{c.stateSecret(nil)}, Permissions: sources.Permissions(v.Source),
+		Deploy: c.save, Export: c.export, CheckRestore: c.checkRestore, Restore: c.restore,
 	})
 	events := lifecycle{c}
-	definitions := declare(runs.ChartCRDsSuffix, kube.Definition{LoadContext: c.load(c.definitions)})
+	c.definitions = declare(runs.ChartCRDsSuffix, kube.Definition{LoadContext: c.loadDefinitions})
 	c.hooks = declare(runs.ChartHooksSuffix, kube.Definition{
 		LoadContext: c.load(c.hookObjects), Deploy: events.runPre, Ready: events.awaitPre, Destroy: events.runPostDelete, Migrated: events.passive,
 		CheckMigrate: events.checkMigrate,
@@ -99,7 +106,7 @@ func New(s *kube.Scope, v Values) *Chart {
 	last := declare(runs.ChartPostHooksSuffix, kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete, Migrated: events.passive})
 
 	g := component.NewGraph()
-	prepared := g.Add("hooks", c.hooks, g.Add("crds", definitions, g.Add("state", c.state)))
+	prepared := g.Add("hooks", c.hooks, g.Add("crds", c.definitions, g.Add("state", c.state)))
 	// As in Helm, the later hooks do not wait for pods, which may be waiting for them.
 	g.Add("post-hooks", afterRestart{last}, g.Add("objects", c.objects, prepared).Applied())
 	c.Inner = g
@@ -119,8 +126,8 @@ var honoured = policies.Honoured{
 
 func (c *Chart) check() (err error) {
 	v := &c.values
-	if (v.Chart == nil) == (v.Archive == nil) {
-		return component.Invalid("Chart", "set either Chart or Archive")
+	if given := slices.DeleteFunc([]bool{v.Chart == nil, v.Archive == nil, v.Source == nil}, func(isNil bool) bool { return isNil }); len(given) != 1 {
+		return component.Invalid("Chart", "set one of Chart, Archive and Source")
 	}
 	if c.encodedValues, err = json.Marshal(v.Values); err != nil {
 		return component.Invalid("Values", "%w", err)

@@ -173,7 +173,7 @@ func TestABadChartChangesNothing(t *testing.T) {
 	linked := chartOf()
 	linked["templates/out.yaml"] = &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte("../../outside")}
 	for want, v := range map[string]helm.Values{
-		"set either Chart or Archive":   {},
+		"set one of Chart, Archive":     {},
 		"gzip":                          {Archive: []byte("this is no archive")},
 		"Chart.yaml file is missing":    {Chart: fstest.MapFS{}},
 		"small/templates/c.yaml:4":      {Chart: chartOf("templates/c.yaml", config+"{{ .Values.a.b }}")},

@@ -13,6 +13,8 @@ import (
 
 const hookAnnotation = "helm.sh/hook"
 
+func isHook(obj *unstructured.Unstructured) bool { return obj.GetAnnotations()[hookAnnotation] != "" }
+
 // isKeptFromHooks is false for a Job or a pod, which can run again only if it is deleted.
 func isKeptFromHooks(obj *unstructured.Unstructured, p kube.Policy) bool {
 	return keeps(p, obj) && !isAwaited(obj)

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/helm/internal/generated"
 	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/object"
@@ -65,16 +66,22 @@ func (r *runner) runAndKeep(ctx context.Context, when string) error {
 	}))
 }
 
-// createMissing passes over the hooks that would run again.
+// createMissing passes over the hooks that would run again. It also puts a renewed certificate into place.
 func (r *runner) createMissing(ctx context.Context, all []render.Hook) error {
 	var missing []kube.Desired
 	for _, hook := range all {
-		if isAwaited(hook.Object) {
+		if isAwaited(hook.Object) || slices.ContainsFunc(missing, func(d kube.Desired) bool { return r.idOf(hook.Object) == r.idOf(contentOf(d)) }) {
 			continue
 		}
 		d, _ := r.desireHook(hook.Object) // The revision has been checked.
 		live, presence, err := r.get(ctx, d)
-		if err == nil && presence != kube.Ours {
+		switch {
+		case err != nil:
+		case r.isAlsoRegular(r.revision, hook.Object):
+			if presence == kube.Absent && r.progress.Done[r.progress.Event("pre")] != runs.Finished {
+				err = r.applyRegular(ctx, hook.Object)
+			}
+		case presence != kube.Ours, !r.revision.Renewal.IsZero() && !generated.HasSameCertificates(live, hook.Object):
 			var obj *unstructured.Unstructured
 			if d, obj, err = r.mutated(ctx, hook); err == nil && r.wasRegular(live, presence) {
 				keepRegular(obj)
@@ -159,6 +166,15 @@ func (r *runner) runHook(ctx context.Context, event string, hook render.Hook) er
 		return err
 	}
 	log, done := run.Log, r.progress.Done[event]
+	if r.isAlsoRegular(r.revision, hook.Object) && (event != runs.PostDelete || isCRD(hook.Object)) {
+		if event == r.progress.Event("pre") {
+			err = r.applyRegular(ctx, hook.Object)
+		}
+		if err != nil {
+			return err
+		}
+		return log.Set(ctx, run.ID, runs.Outcome{Phase: runs.Succeeded})
+	}
 	if !isAwaited(hook.Object) || r.handle.Planning() {
 		run.Log = nil
 	}
@@ -178,11 +194,19 @@ func (r *runner) runHook(ctx context.Context, event string, hook render.Hook) er
 	return runs.Await(ctx, run.Attempt, run.Ref, live)
 }
 
+// applyRegular applies early the ordinary object that has a hook's name. Helm would replace the hook by it anyway.
+func (r *runner) applyRegular(ctx context.Context, hook *unstructured.Unstructured) error {
+	if r.revision.isSharedCRD(hook) {
+		return nil
+	}
+	desired, _ := r.desireRegular(r.revision, r.counterpart(hook, r.revision.Objects)) // The revision has been checked.
+	return r.objects.Do(ctx, func(ctx context.Context, h *kube.Handle) error { return h.Apply(ctx, desired...) })
+}
+
 // mutated returns a copy of a hook's object as it is to be applied, both alone and with its policy.
 func (r *runner) mutated(ctx context.Context, hook render.Hook) (d kube.Desired, obj *unstructured.Unstructured, err error) {
 	d, _ = r.desireHook(hook.Object.DeepCopy()) // The revision has been checked.
-	obj, _ = d.Object.(*unstructured.Unstructured)
-	obj, err = hooks.Mutate(ctx, attemptOf(r.handle), obj)
+	obj, err = hooks.Mutate(ctx, attemptOf(r.handle), contentOf(d))
 	d.Object = obj
 	return d, obj, err
 }

@@ -18,7 +18,12 @@ import (
 type lifecycle struct{ *Chart }
 
 func (l lifecycle) runPre(ctx context.Context, h *kube.Handle) error {
-	return l.withCurrent(ctx, h, func(r *runner) error { return r.runAndKeep(ctx, "pre") })
+	return l.withCurrent(ctx, h, func(r *runner) error {
+		if err := cmp.Or(r.adoptHooks(ctx), r.keepLeftovers(ctx)); err != nil {
+			return err
+		}
+		return r.runAndKeep(ctx, "pre")
+	})
 }
 
 // runPost ends an adoption first.

@@ -24,13 +24,13 @@ import (
 // Helm has made the first. A stored object counts only as far as the live one bears it out, and so changes nothing.
 
 // keepLive puts the earlier objects in place of the rendered ones, where they are live.
-func (c *Chart) keepLive(ctx context.Context, a *scope.Attempt, r, earlier *revision) error {
-	id := ownership.Identity{Scope: a.Identity.Scope, Component: (*scope.Component)(c.objects).Name()}
+func (x *renderer) keepLive(ctx context.Context, r *revision) error {
+	c, a, id := x.Chart, x.attempt, x.identityOf(x.objects)
 	recorded, err := c.recordedObjects(ctx, a)
 	if err != nil {
 		return err
 	}
-	for i, old := range earlier.Objects {
+	for i, old := range x.earlier.Objects {
 		rendered := c.counterpart(old, r.Objects)
 		if rendered != nil && render.IsEqual(rendered, old) {
 			continue
@@ -54,13 +54,9 @@ func (c *Chart) keepLive(ctx context.Context, a *scope.Attempt, r, earlier *revi
 			} else {
 				rendered.Object = old.Object
 			}
-		case rendered == nil, rendered.GetAPIVersion() != old.GetAPIVersion():
-		case live == nil:
-			if ref.GroupKind() == object.Secret && ref.Namespace == r.Namespace && c.adopts() && r.Adoption != nil {
-				keepValues(rendered, old)
-			}
+		case rendered == nil, live == nil, rendered.GetAPIVersion() != old.GetAPIVersion():
 		// A tenant can edit a ConfigMap or Secret too, and that drift is to be repaired.
-		case isOwned && !isConfiguration(ref), !isOwned && c.adopts() && c.isFromHelm(live.Unstructured()):
+		case isOwned && !isConfiguration(ref.GroupKind()), !isOwned && c.adopts() && c.isFromHelm(live.Unstructured()):
 			rendered.Object, _ = asFarAsLive(rendered.Object, old.Object, withStringData(ref, live)).(map[string]any)
 		}
 	}
@@ -134,16 +130,4 @@ func withStringData(ref object.Ref, live *object.Live) map[string]any {
 	}
 	content["stringData"] = texts
 	return content
-}
-
-// keepValues gives an absent Secret the values that Helm has generated, not all of which can be traced to a call.
-func keepValues(rendered, earlier *unstructured.Unstructured) {
-	for _, field := range []string{"data", "stringData"} {
-		values := object.MapAt(rendered.Object, field)
-		for key := range values {
-			if text, isText := object.MapAt(earlier.Object, field)[key].(string); isText {
-				values[key] = text
-			}
-		}
-	}
 }

@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -27,31 +28,48 @@ type lookups struct {
 	earlier findings
 	// hidesOwn makes the release's own objects absent, as they were at its install.
 	hidesOwn bool
+	// remembered, if not nil, has what the release's own Secrets and ConfigMaps lack now.
+	remembered *revision
+	// edit, if not nil, changes what is found. It returns nil to hide an object.
+	edit func(*unstructured.Unstructured) *unstructured.Unstructured
 
 	// found is to be stored. Needs are the rights that the calls take, and secrets the values of the Secrets found.
 	found   findings
 	needs   component.Permissions
 	secrets []string
+	// asked says for each named object whether it was found, and missed names the last call that has found nothing.
+	asked  map[object.ID]bool
+	missed string
 	// hasFoundOwn says that a call has found one of the release's own objects.
 	hasFoundOwn bool
-	// hasMissed says that a call has found nothing, and that the earlier render may have.
-	hasMissed bool
 	// failure is no fault of the chart's templates.
 	failure error
+	// results keeps the answers the same in all passes of the render.
+	results map[object.Ref]map[string]any
+}
+
+func (l *lookups) begin(c *Chart, a *scope.Attempt) {
+	l.chart, l.attempt, l.asked, l.results = c, a, map[object.ID]bool{}, map[object.Ref]map[string]any{}
 }
 
 func (l *lookups) lookup(ctx context.Context, apiVersion, kind, namespace, name string) (map[string]any, error) {
 	ref := object.Ref{GroupVersionKind: schema.FromAPIVersionAndKind(apiVersion, kind), NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}
-	found, err := l.find(ctx, ref)
-	switch {
-	case apierrors.IsNotFound(err), meta.IsNoMatchError(err), err == nil && found == nil:
-		return map[string]any{}, nil
-	case err != nil:
-		l.failure = fmt.Errorf("the chart's lookup of %s: %w", kind, err)
-		return nil, l.failure
-	default:
-		return found, nil
+	found, isKnown := l.results[ref]
+	if !isKnown {
+		var err error
+		if found, err = l.find(ctx, ref); err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
+			l.failure = fmt.Errorf("the chart's lookup of %s: %w", kind, err)
+			return nil, l.failure
+		}
+		l.results[ref] = found
 	}
+	if items, isList := found["items"].([]any); found == nil || isList && len(items) == 0 {
+		l.missed = "a " + kind // The name may come from the values.
+	}
+	if found == nil {
+		return map[string]any{}, nil
+	}
+	return runtime.DeepCopyJSON(found), nil // Templates can change what they get.
 }
 
 // find returns nil for an absent object, and a list for a reference without a name.
@@ -77,12 +95,19 @@ func (l *lookups) find(ctx context.Context, asked object.Ref) (map[string]any, e
 	if err != nil {
 		return nil, err
 	}
+	if l.remembered != nil && hasAnswers(ref, l.chart.values.Namespace) {
+		obj = l.remembered.completed(ref, obj)
+	}
+	if l.edit != nil && obj != nil {
+		obj = l.edit(obj)
+	}
 	l.found.add(ref, obj, l.chart.values.Namespace)
+	l.asked[ref.ID()] = obj != nil
 	if obj == nil {
 		return nil, nil
 	}
 	l.noteSecret(obj)
-	return obj.DeepCopy().Object, nil // Templates can change what they get.
+	return obj.Object, nil
 }
 
 func (l *lookups) need(namespace string, resource schema.GroupResource, isList bool) {
@@ -102,7 +127,6 @@ func (l *lookups) get(ctx context.Context, ref object.Ref) (*unstructured.Unstru
 	}
 	live, err := l.attempt.Session.Get(ctx, ref, apiclient.Server)
 	wasAbsent := slices.Contains(l.earlier.Absent, ref.String())
-	l.hasMissed = l.hasMissed || live == nil && !wasAbsent
 	if err != nil || live == nil || l.hides(live, wasAbsent) {
 		return nil, err
 	}

@@ -1,25 +1,23 @@
 package helm
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/utils/lru"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/annotated"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/kube"
 )
 
+const keepAnnotation = "helm.sh/resource-policy"
+
 // helmManagers are the field managers of Helm and of Flux's controller for it.
 var helmManagers = []string{"helm", "helm-controller"}
-
-// definitionsByChange saves loading a chart in each reconcile. CRDs are too large to be stored with the revision.
-var definitionsByChange = lru.New(1024)
 
 // load returns a LoadContext function.
 func (c *Chart) load(objects func(*current) ([]kube.Desired, error)) func(context.Context) ([]kube.Desired, error) {
@@ -40,7 +38,7 @@ func (c *Chart) adopts() bool { return isAdopting(c.values.Policy) }
 func isAdopting(p kube.Policy) bool { return p.Adopt != kube.AdoptNever || len(p.AdoptFrom) > 0 }
 
 func isKept(obj *unstructured.Unstructured) bool {
-	policy, _, _ := unstructured.NestedString(obj.Object, "metadata", "annotations", "helm.sh/resource-policy")
+	policy, _, _ := unstructured.NestedString(obj.Object, "metadata", "annotations", keepAnnotation)
 	return strings.EqualFold(strings.TrimSpace(policy), "keep")
 }
 
@@ -65,6 +63,11 @@ func (c *Chart) desire(obj *unstructured.Unstructured) (kube.Desired, error) {
 	return kube.Desired{Object: obj, Policy: policy}, err
 }
 
+func contentOf(d kube.Desired) *unstructured.Unstructured {
+	obj, _ := d.Object.(*unstructured.Unstructured)
+	return obj
+}
+
 func (c *Chart) desireAll(objects []*unstructured.Unstructured) (desired []kube.Desired, err error) {
 	desired = make([]kube.Desired, len(objects))
 	for i, obj := range objects {
@@ -75,7 +78,19 @@ func (c *Chart) desireAll(objects []*unstructured.Unstructured) (desired []kube.
 	return desired, nil
 }
 
-func (c *Chart) regularObjects(now *current) ([]kube.Desired, error) { return c.desireAll(now.Objects) }
+func (c *Chart) regularObjects(now *current) ([]kube.Desired, error) {
+	return c.desireRegular(now.revision, slices.DeleteFunc(slices.Clone(now.Objects), now.isSharedCRD)...)
+}
+
+func (c *Chart) desireRegular(r *revision, objects ...*unstructured.Unstructured) ([]kube.Desired, error) {
+	desired, err := c.desireAll(objects)
+	for i := range desired {
+		if installers := r.installers[objects[i]]; installers != nil {
+			desired[i].Policy.AdoptFrom = slices.Concat(desired[i].Policy.AdoptFrom, installers)
+		}
+	}
+	return desired, err
+}
 
 // desireHook leaves out the parts of the policy that would end a hook early or keep it from running again.
 func (c *Chart) desireHook(obj *unstructured.Unstructured) (kube.Desired, error) {
@@ -84,30 +99,26 @@ func (c *Chart) desireHook(obj *unstructured.Unstructured) (kube.Desired, error)
 	return d, err
 }
 
-func (c *Chart) hookObjects(now *current) (desired []kube.Desired, err error) {
-	desired = make([]kube.Desired, len(now.Hooks))
-	for i, hook := range now.Hooks {
-		if desired[i], err = c.desireHook(hook.Object); err != nil {
+func (c *Chart) hookObjects(now *current) (desired []kube.Desired, _ error) {
+	for _, obj := range slices.Concat(now.AllObjects()[len(now.Objects):], now.Leftovers) {
+		d, err := c.desireHook(obj)
+		if err != nil {
 			return nil, err
+		}
+		if !c.isAlsoRegular(now.revision, obj) {
+			desired = append(desired, d)
 		}
 	}
 	return desired, nil
 }
 
-// definitions are kept under any policy. Several releases of a chart have the same ones, so they are shared.
-func (c *Chart) definitions(now *current) ([]kube.Desired, error) {
-	cached, _ := definitionsByChange.Get(now.Change)
-	objects, isCached := cached.([]*unstructured.Unstructured)
-	if !isCached {
-		var err error
-		if objects, err = render.CRDs(now.source, c.values.Values); err != nil {
-			return nil, component.Invalid("Chart", "%w", err)
-		}
-		definitionsByChange.Add(now.Change, objects)
-	}
-	desired, err := c.desireAll(objects)
-	for i := range desired {
-		desired[i].Policy.Keep, desired[i].Policy.Shared = kube.KeepAlways, true
-	}
-	return desired, err
+// isAlsoRegular reports whether another part of the chart has a hook's object too, and so answers for it.
+func (c *Chart) isAlsoRegular(r *revision, hook *unstructured.Unstructured) bool {
+	return r.isSharedCRD(hook) || !isAwaited(hook) && c.counterpart(hook, r.Objects) != nil
+}
+
+// idOf is exact only for an object that has a namespace.
+func (c *Chart) idOf(obj *unstructured.Unstructured) object.ID {
+	key := client.ObjectKey{Namespace: cmp.Or(obj.GetNamespace(), c.values.Namespace), Name: obj.GetName()}
+	return object.Ref{GroupVersionKind: obj.GroupVersionKind(), NamespacedName: key}.ID()
 }

@@ -1,8 +1,10 @@
 package helm_test
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -10,17 +12,21 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/yaml"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/helm"
+	"github.com/deploykit/deploykit/helm/internal/generated"
 	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
@@ -110,6 +116,7 @@ func TestObjectsAreThoseOfHelmTemplate(t *testing.T) {
 	t.Parallel()
 	run, compared := realHelm(t), 0
 	charts := moduleCharts(t, "helm.sh/helm/v4@v4.3.2", "pkg/cmd/testdata/testcharts")
+	charts = append(charts, "testdata/edges")
 	if !testing.Short() { // The module is large.
 		charts = append(charts, moduleCharts(t, "github.com/gardener/gardener@v1.155.2", "charts")...)
 	}
@@ -121,7 +128,11 @@ func TestObjectsAreThoseOfHelmTemplate(t *testing.T) {
 		source, err := render.FromFS(os.DirFS(dir))
 		require.NoError(t, err)
 		ours, err := render.Render(t.Context(), render.Input{
-			Source: source, Name: "trial", Namespace: "ns", Revision: 1, KubeVersion: "v1.34.3",
+			Source: source, Name: "trial", Revision: 1, KubeVersion: "v1.34.3", ChecksKubeVersion: true,
+			Input: generated.Input{
+				Namespace: "ns", Now: time.Now(), Given: func() []string { return nil }, IsLookedUp: func(*unstructured.Unstructured) bool { return false },
+				Live: func(*unstructured.Unstructured) (*unstructured.Unstructured, bool, error) { return nil, false, nil },
+			},
 			Lookup: func(_, _, _, _ string) (map[string]any, error) { return map[string]any{}, nil },
 		})
 		if helmErr != nil {
@@ -129,8 +140,13 @@ func TestObjectsAreThoseOfHelmTemplate(t *testing.T) {
 			continue
 		}
 		var theirs []string
-		for document := range strings.SplitSeq(want, "\n---") {
-			if data, _ := yaml.YAMLToJSON([]byte(document)); string(data) != "null" {
+		for documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(want))); ; {
+			document, err := documents.Read()
+			if err != nil {
+				require.ErrorIs(t, err, io.EOF)
+				break
+			}
+			if data, _ := yaml.YAMLToJSON(document); string(data) != "null" {
 				theirs = append(theirs, string(data))
 			}
 		}

@@ -16,6 +16,7 @@ import (
 const (
 	// A shorter text could be within another by chance.
 	minEmbeddedLength = 6
+	maxPieceLength    = 4
 	// A longer text is hidden only by the process that has rendered the chart.
 	maxStoredTextBytes = 4 << 10
 )
@@ -23,15 +24,20 @@ const (
 // secretTexts returns what the revision's Secrets hold, and what it has generated and looked up. Those Secrets may not
 // exist yet when a hook fails.
 func (r *revision) secretTexts() []string {
-	texts := slices.Concat(r.ownSecretValues(), r.lookedUp, r.embedded)
-	for _, generated := range r.Generated {
-		texts = slices.AppendSeq(texts, maps.Values(generated.Secrets()))
+	return slices.Concat(r.ownSecretValues(), r.lookedUp, r.embedded, r.generatedTexts())
+}
+
+// generatedTexts leaves out the pieces of a value that is made of many calls.
+func (r *revision) generatedTexts() []string {
+	texts := r.Ledger.Secrets()
+	for _, c := range r.Generated {
+		texts = slices.AppendSeq(texts, maps.Values(c.Texts()))
 	}
-	return texts
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool { return len(text) <= maxPieceLength })
 }
 
 func (r *revision) ownSecretValues() (texts []string) {
-	for _, obj := range r.AllObjects() {
+	for _, obj := range slices.Concat(r.AllObjects(), r.Leftovers) {
 		if obj.GroupVersionKind().GroupKind() == object.Secret {
 			texts = append(texts, redact.ValuesOf(obj)...)
 		}

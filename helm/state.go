@@ -11,17 +11,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/helm/internal/generated"
 	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
-	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
@@ -70,11 +71,8 @@ func encode(r *revision) (map[string][]byte, error) {
 		return nil, err
 	}
 	data, size := map[string][]byte{runs.ChartRevisionKey: packed.Bytes()}, packed.Len()
-	for _, generated := range r.Generated {
-		for field, text := range generated.Secrets() {
-			data[generatedPrefix+names.Digest(generated.File, generated.Function, generated.Input, field, strconv.Itoa(generated.Nth))[:12]] = []byte(text)
-			size += len(text)
-		}
+	for i, text := range r.generatedTexts() {
+		data[generatedPrefix+strconv.Itoa(i)], size = []byte(text), size+len(text)
 	}
 	if size > maxStateBytes {
 		return nil, component.Invalid("Chart", "the chart's objects have %d KiB when compressed, and the limit is %d: move CRDs to the crds folder, or split the chart", size>>10, maxStateBytes>>10)
@@ -95,7 +93,7 @@ func (c *Chart) decode(data map[string][]byte) (*revision, error) {
 	}
 	r := &revision{}
 	// The decoder's own message could quote the Secret.
-	if render.Unzip(bytes.NewReader(data[runs.ChartRevisionKey]), r) != nil || slices.Contains(r.AllObjects(), nil) || r.Adoption != nil && slices.Contains(r.Adoption.Obsolete, nil) {
+	if render.Unzip(bytes.NewReader(data[runs.ChartRevisionKey]), r) != nil || slices.Contains(slices.Concat(r.AllObjects(), r.Leftovers), nil) || r.Adoption != nil && slices.Contains(r.Adoption.Obsolete, nil) {
 		return nil, component.Terminal(fmt.Errorf("the Secret %s is damaged: put it back, or delete it and destroy the chart to start over", c.stateName()))
 	}
 	return r, nil
@@ -112,8 +110,14 @@ func (c *Chart) restore(ctx context.Context, h *kube.Handle, restored kube.Data)
 	if err != nil {
 		return err
 	}
+	if err := now.source.fetched.Pin(ctx, h); err != nil {
+		return err
+	}
 	if err := h.Apply(ctx, c.stateSecret(now.data)); err != nil {
 		return err
+	}
+	if !now.Renewal.IsZero() {
+		h.RetryAfter(max(now.Renewal.Sub(c.scope.Now()), time.Second))
 	}
 	secret, err := c.storedSecret(ctx, attemptOf(h))
 	if err != nil {
@@ -144,14 +148,14 @@ func (c *Chart) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
 }
 
 func (c *Chart) checkRestore(ctx context.Context, h *kube.Handle, restored kube.Data) error {
-	if _, err := c.decode(restored); err != nil {
+	incoming, err := c.decode(restored)
+	if incoming == nil {
 		return err
 	}
-	stored, err := c.storedData(ctx, h)
-	for key, value := range stored {
-		if other, found := restored[key]; found && strings.HasPrefix(key, generatedPrefix) && !bytes.Equal(value, other) {
-			return component.Terminal(fmt.Errorf("the Secret %s has other generated values than the state: delete it if nothing depends on it", c.stateName()))
-		}
+	data, err := c.storedData(ctx, h)
+	present, _ := c.decode(data) // The restore replaces a damaged Secret.
+	if present != nil && generated.Disagree(present.AsPrevious(), incoming.AsPrevious()) {
+		return component.Terminal(fmt.Errorf("the Secret %s has other generated values than the state: delete it if nothing depends on it", c.stateName()))
 	}
 	return err
 }

@@ -122,7 +122,12 @@ func TestAStoredValueStaysInItsPlace(t *testing.T) {
 			e, files := fixture.New(t, cp), chartOf("templates/web.yaml", web("a", c.field))
 			require.NoError(t, small(e, files).Deploy(t.Context()))
 			pod := podOf(e)
-			editRevision(t, e, func(revision values) { revision["generated"].([]any)[0].(values)["value"] = c.value })
+			editRevision(t, e, func(revision values) {
+				revision["generated"].([]any)[0].(values)["value"] = c.value
+				for _, entry := range revision["ledger"].(values)["places"].(values) {
+					entry.(values)["slots"].([]any)[0].(values)["text"] = fmt.Append(nil, c.value)
+				}
+			})
 			if err := small(e, files).Deploy(t.Context()); c.refused {
 				assert.ErrorContains(t, err, "put back the Secret deploykit-chart-small")
 			} else {

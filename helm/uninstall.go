@@ -38,15 +38,25 @@ func (l lifecycle) runDelete(ctx context.Context, h *kube.Handle, event string) 
 	if _, isPending := component.AsPending(err); err == nil || isPending || errors.Is(err, apiclient.ErrConflict) {
 		return err
 	}
-	if a.Scope.Settings().AbandonExternal && component.IsTerminal(err) || l.isNamespaceGoing(ctx, a) {
+	_, isUnrendered := errors.AsType[unrenderedError](err)
+	isStuck := isUnrendered || component.IsTerminal(err)
+	if a.Scope.Settings().AbandonExternal && isStuck || l.isNamespaceGoing(ctx, a) {
 		logr.FromContextOrDiscard(ctx).Info("Removing a chart without its "+event+" hooks", "chart", l.values.Name, "cause", err.Error())
 		return nil
 	}
-	if component.IsTerminal(err) {
+	if isStuck {
 		return fmt.Errorf("%w; to remove the chart without its %s hooks, use kube.AbandonExternal or the annotation %s", err, event, stored.AbandonAnnotation)
 	}
 	return err
 }
+
+// unrenderedError may pass, as a registry's outage does, but nothing says when.
+type unrenderedError struct{ cause error }
+
+func (e unrenderedError) Error() string {
+	return "the chart's delete hooks cannot be rendered: " + e.cause.Error()
+}
+func (e unrenderedError) Unwrap() error { return e.cause }
 
 // isNamespaceGoing reports whether the owner's namespace or the release's is being deleted, which must not wait for a hook.
 func (c *Chart) isNamespaceGoing(ctx context.Context, a *scope.Attempt) bool {
@@ -71,7 +81,7 @@ func (c *Chart) installed(ctx context.Context, a *scope.Attempt, p runs.ChartPro
 	earlier, _ := c.decode(dataOf(secret)) // The hooks can run without a damaged Secret, unless they need its values.
 	r, err := c.renderForRemoval(ctx, a, p, earlier)
 	if err != nil {
-		return nil, fmt.Errorf("the chart's delete hooks cannot be rendered: %w", err)
+		return nil, unrenderedError{err}
 	}
 	expected := p.DeleteEvents
 	if expected == nil && earlier != nil {
@@ -93,20 +103,19 @@ func (c *Chart) installed(ctx context.Context, a *scope.Attempt, p runs.ChartPro
 	return r, c.checkReachOfAll(a, r.deleteHooks())
 }
 
-func (c *Chart) renderForRemoval(ctx context.Context, a *scope.Attempt, p runs.ChartProgress, earlier *revision) (*revision, error) {
+func (c *Chart) renderForRemoval(ctx context.Context, a *scope.Attempt, p runs.ChartProgress, earlier *revision) (_ *revision, err error) {
 	if c.invalid != nil {
 		return nil, c.invalid
 	}
-	source, err := c.readSource()
-	if err != nil {
+	x := &renderer{Chart: c, handle: (*kube.Handle)(a.Handle()), attempt: a, progress: p, earlier: earlier}
+	if x.source, err = c.readSource(ctx, x.handle); err != nil {
 		return nil, err
 	}
-	r := &revision{Change: c.changeOf(source), Namespace: c.values.Namespace, Number: p.Number, IsUpgrade: p.IsUpgrade}
-	in, l := render.Input{Source: source}, &lookups{}
+	r, l := x.blank(), &lookups{}
 	if earlier != nil {
-		in.Previous, in.IsReplay, l.earlier = &earlier.Manifest, earlier.Change == r.Change, earlier.Lookups
+		l.earlier = earlier.Lookups
 	}
-	if err := c.render(ctx, a, r, in, l); err != nil {
+	if err := x.render(ctx, r, l, earlier != nil && earlier.Change == r.Change); err != nil {
 		return nil, err
 	}
 	_, err = c.hookObjects(&current{revision: r})

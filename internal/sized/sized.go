@@ -38,6 +38,13 @@ func (c *Cache[K, V]) Get(key K) (V, bool) {
 	return e.value, found
 }
 
+// Remove forgets the value for a key.
+func (c *Cache[K, V]) Remove(key K) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Remove(key)
+}
+
 // Add replaces the value for a key. A value that is larger than the limit is not kept, and evicts no other.
 func (c *Cache[K, V]) Add(key K, value V, size int) {
 	c.mu.Lock()

@@ -34,9 +34,10 @@ var errTooLarge = fmt.Errorf("the chart is over the limit of %d MiB or %d files"
 type Source struct {
 	// Digest changes with the content.
 	Digest string
-	// Either files or packed is set.
-	files  []*archive.BufferedFile
-	packed []byte
+	// One of these is set.
+	files   []*archive.BufferedFile
+	packed  []byte
+	fetched fs.FS
 }
 
 // FromArchive returns the chart in a .tgz.
@@ -48,7 +49,10 @@ func FromArchive(packed []byte) (Source, error) {
 	return Source{Digest: hex.EncodeToString(sum[:]), packed: packed}, nil
 }
 
-// FromFS reads a chart's folder. It refuses a symbolic link, which could lead out of the chart.
+// FromFetched returns a chart that was packaged, so that .helmignore has done its work. It reads nothing yet.
+func FromFetched(files fs.FS, digest string) Source { return Source{Digest: digest, fetched: files} }
+
+// FromFS reads a chart's folder.
 func FromFS(fsys fs.FS) (s Source, err error) {
 	rules := ignore.Empty()
 	if text, err := fs.ReadFile(fsys, ignore.HelmIgnore); err == nil {
@@ -57,6 +61,11 @@ func FromFS(fsys fs.FS) (s Source, err error) {
 		}
 	}
 	rules.AddDefaults()
+	return readFiles(fsys, rules)
+}
+
+// readFiles refuses a symbolic link, which could lead out of the chart.
+func readFiles(fsys fs.FS, rules *ignore.Rules) (s Source, err error) {
 	hash, total := sha256.New(), int64(0)
 	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
@@ -91,6 +100,11 @@ func FromFS(fsys fs.FS) (s Source, err error) {
 
 // load returns the chart without the subcharts that values switch off.
 func (s Source) load(values map[string]any) (c *chart.Chart, err error) {
+	if s.fetched != nil {
+		if s, err = readFiles(s.fetched, ignore.Empty()); err != nil {
+			return nil, err
+		}
+	}
 	if s.packed != nil {
 		c, err = loader.LoadArchive(bytes.NewReader(s.packed))
 	} else {

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/deploykit/deploykit/helm/internal/generated"
 	"github.com/deploykit/deploykit/internal/engine/redact"
 )
 
@@ -21,10 +21,10 @@ var (
 )
 
 // withoutInputs hides all values in the error of a render, since it is not known yet which are meant for a Secret.
-func withoutInputs(err error, values map[string]any, generated []Generated) error {
+func withoutInputs(err error, values map[string]any, calls []generated.Call) error {
 	message, texts := err.Error(), TextsIn(Normalize(values))
-	for _, g := range generated {
-		texts = slices.AppendSeq(texts, maps.Values(g.Secrets()))
+	for _, c := range calls {
+		texts = slices.AppendSeq(texts, maps.Values(c.Texts()))
 	}
 	// A parser quotes only the piece of a value that it has stumbled over.
 	inputs := texts[:len(texts):len(texts)]
@@ -40,25 +40,4 @@ func withoutInputs(err error, values map[string]any, generated []Generated) erro
 		return errors.New(clean)
 	}
 	return err
-}
-
-// TextsIn returns the texts and whole numbers in normalized values, at any depth.
-func TextsIn(value any) (texts []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case int:
-		return []string{strconv.Itoa(value)}
-	case int64:
-		return []string{strconv.FormatInt(value, 10)}
-	case map[string]any:
-		for _, item := range value {
-			texts = append(texts, TextsIn(item)...)
-		}
-	case []any:
-		for _, item := range value {
-			texts = append(texts, TextsIn(item)...)
-		}
-	}
-	return texts
 }

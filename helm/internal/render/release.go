@@ -6,43 +6,32 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"io"
-	"maps"
 	"slices"
-	"sort"
 
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	release "helm.sh/helm/v4/pkg/release/v1"
-	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 )
 
 // Release is a revision that Helm itself has installed.
 type Release struct {
 	Manifest *Manifest
 	Revision int
-	// HasFailed says that Helm may not have applied all of it.
-	HasFailed bool
-	stored    release.Release
+	stored   release.Release
 }
 
 // ParseRelease reads the key "release" of one of Helm's Secrets.
 func ParseRelease(encoded []byte) (*Release, error) {
-	r := &Release{Manifest: &Manifest{fromHelm: true}}
+	r := &Release{Manifest: &Manifest{}}
 	err := Unzip(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(encoded)), &r.stored)
 	if err != nil {
 		return nil, err
 	}
 	r.Revision = r.stored.Version
-	documents := releaseutil.SplitManifests(r.stored.Manifest)
-	order := releaseutil.BySplitManifestsOrder(slices.Collect(maps.Keys(documents)))
-	sort.Sort(order)
-	for _, name := range order {
-		objects, err := parse(name, documents[name])
-		if err != nil {
-			return nil, err
-		}
-		r.Manifest.Objects = append(r.Manifest.Objects, objects...)
+	if r.Manifest.Objects, err = parseAll("manifest", r.stored.Manifest); err != nil {
+		return nil, err
 	}
 	r.Manifest.Hooks, err = parseHooks(r.stored.Hooks)
+	sortHooks(r.Manifest.Hooks)
 	return r, err
 }
 
@@ -55,8 +44,8 @@ func Unzip(packed io.Reader, into any) error {
 	return json.NewDecoder(io.LimitReader(unpacked, maxBytes)).Decode(into)
 }
 
-// IsOf reports whether Helm was given this chart and these values. A release does not hold its subcharts, so of
-// those only the versions count.
+// IsOf reports whether Helm was given this chart and these values. It cannot speak for the subcharts, which a release
+// does not hold.
 func (r *Release) IsOf(s Source, values map[string]any) bool {
 	copied, _ := Normalize(values).(map[string]any)
 	c, err := s.load(copied)

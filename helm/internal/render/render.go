@@ -1,305 +1,200 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
-	"reflect"
 	"slices"
 	"strings"
+	"text/template"
 
-	yamlv3 "go.yaml.in/yaml/v3"
 	"helm.sh/helm/v4/pkg/chart/common"
 	commonutil "helm.sh/helm/v4/pkg/chart/common/util"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
-	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
-	release "helm.sh/helm/v4/pkg/release/v1"
-	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"sigs.k8s.io/yaml"
 
-	"github.com/deploykit/deploykit/internal/manifest"
+	"github.com/deploykit/deploykit/helm/internal/generated"
 )
 
 // Input is all that a render depends on.
 type Input struct {
-	Source          Source
-	Values          map[string]any
-	Name, Namespace string
-	Revision        int
-	IsUpgrade       bool
+	// Input.Previous is made from Earlier.
+	generated.Input
+	// Earlier is the render before, whose generated values stay. It may be that of Helm itself, or nil.
+	Earlier          *Manifest
+	EarlierNamespace string
 
-	KubeVersion string
+	Source    Source
+	Values    map[string]any
+	Name      string
+	Revision  int
+	IsUpgrade bool
+	// Suffix goes into the name of a hook that has only a generateName.
+	Suffix string
+
+	KubeVersion       string
+	ChecksKubeVersion bool
 	// APIVersions has each group/version and group/version/Kind. Nil is for the built-in groups.
 	APIVersions []string
 	// Lookup is the template function.
 	Lookup func(apiVersion, kind, namespace, name string) (map[string]any, error)
-
-	// Previous is the render before, whose generated values stay. It may be that of Helm itself.
-	Previous *Manifest
-	// IsReplay says that Previous is of the same chart and values.
-	IsReplay bool
-	// HasMissed reports whether a lookup has found nothing that may have found something for Previous. A replay needs it.
-	HasMissed func() bool
 }
 
-// Manifest is the result of a render. It is stored, so its JSON must stay readable.
-type Manifest struct {
-	Objects []*unstructured.Unstructured `json:"objects,omitempty"`
-	// Hooks are in the order in which they run.
-	Hooks     []Hook      `json:"hooks,omitempty"`
-	Generated []Generated `json:"generated,omitempty"`
-
-	// HasNewValues says that a call has got a value which the previous render's Generated lacks.
-	HasNewValues bool `json:"-"`
-	// EmptyFile names a template of no bytes, if the chart has one.
-	EmptyFile string `json:"-"`
-
-	// fromHelm says that the objects may hold generated values which Generated lacks.
-	fromHelm bool
-}
-
-// AllObjects returns the objects, and those of the hooks.
-func (m *Manifest) AllObjects() []*unstructured.Unstructured {
-	all := slices.Clone(m.Objects)
-	for _, hook := range m.Hooks {
-		all = append(all, hook.Object)
-	}
-	return all
-}
-
-// HasSameObjects reports whether two renders have the same objects and hooks.
-func (m *Manifest) HasSameObjects(other *Manifest) bool {
-	return slices.EqualFunc(m.Objects, other.Objects, IsEqual) && slices.EqualFunc(m.Hooks, other.Hooks, func(a, b Hook) bool {
-		return IsEqual(a.Object, b.Object) && slices.Equal(a.Events, b.Events) && slices.Equal(a.DeletePolicies, b.DeletePolicies)
-	})
-}
-
-// IsEqual compares two objects as JSON, in which a number has no type.
-func IsEqual(a, b *unstructured.Unstructured) bool {
-	first, _ := json.Marshal(a.Object) // They were JSON.
-	second, _ := json.Marshal(b.Object)
-	return bytes.Equal(first, second)
-}
-
-// Hook is an object that is created on some events.
-type Hook struct {
-	Object         *unstructured.Unstructured `json:"object"`
-	Events         []string                   `json:"events"`
-	DeletePolicies []string                   `json:"deletePolicies,omitempty"`
-}
-
-// Render renders the chart. It takes more than one pass if generated values have to be found again, or to be checked.
-// An error quotes no value.
+// Render renders the chart, in several passes if it generates values. An error quotes no value.
 func Render(ctx context.Context, in Input) (*Manifest, error) {
-	previous := *cmp.Or(in.Previous, &Manifest{})
-	g := newGenerator(previous.Generated, nil)
-	var m *Manifest
-	var err error
-	if in.IsReplay {
-		m, err = renderWith(ctx, in, g)
-		// Where a lookup finds nothing any more, a call takes its place, and must give what it had found.
-		previous.fromHelm = true
-	}
-	if !in.IsReplay || g.hasGenerated || err == nil && in.HasMissed() && !m.HasSameObjects(&previous) {
-		g = newGenerator(slices.DeleteFunc(slices.Clone(previous.Generated), Generated.isToken), nil)
-		if m, err = renderWith(ctx, in, g); err == nil && in.Previous != nil && len(g.used) > 0 {
-			g = newGenerator(previous.Generated, recoverValues(g, m, &previous))
-			m, err = renderWith(ctx, in, g)
-		}
-	}
+	r, err := newRenderer(in)
 	if err != nil {
-		return nil, withoutInputs(err, in.Values, g.used)
+		return nil, withoutInputs(err, in.Values, nil)
 	}
-	if g.doubt != noDoubt {
-		harmless := newGenerator(g.used, nil)
-		harmless.replacesDoubtful = true
-		if other, err := renderWith(ctx, in, harmless); err != nil || !differsOnlyInTexts(m, other, g.doubt) {
-			return nil, cmp.Or(ctx.Err(), ErrAltered)
-		}
+	earlier := cmp.Or(in.Earlier, &Manifest{})
+	in.Previous = earlier.AsPrevious()
+	in.Previous.Namespace = in.EarlierNamespace
+	templates := func(functions template.FuncMap) ([]*unstructured.Unstructured, error) { return r.pass(ctx, functions) }
+
+	var out *generated.Output
+	if in.IsReplay && (earlier.Ledger != nil || len(earlier.Generated) > 0) {
+		out, err = generated.Replay(in.Input, templates, func(all []*unstructured.Unstructured) bool { return r.manifestOf(all).HasSameObjects(earlier) })
 	}
-	m.HasNewValues = slices.ContainsFunc(m.Generated, func(now Generated) bool {
-		return !slices.ContainsFunc(previous.Generated, func(old Generated) bool { return old.isSameCall(now) && bytes.Equal(old.Value, now.Value) })
-	})
-	m.Generated = retain(m.Generated, previous.Generated)
+	if out == nil && err == nil {
+		out, err = generated.Render(ctx, in.Input, templates)
+	}
+	if _, isRefusal := errors.AsType[generated.Refusal](err); isRefusal || errors.Is(err, generated.ErrAltered) {
+		return nil, err
+	} else if err != nil {
+		return nil, withoutInputs(err, in.Values, slices.Concat(cmp.Or(out, &generated.Output{}).Calls, earlier.Generated))
+	}
+	m := r.manifestOf(out.Objects)
+	m.Generated, m.Ledger, m.Renewal = out.Calls, out.Ledger, out.Renewal
+	m.EmptyFile, m.HasSubcharts = r.emptyFile, len(r.chart.Dependencies()) > 0
+	known := map[string]bool{}
+	for _, c := range earlier.Generated {
+		known[string(c.Value)] = true
+	}
+	m.HasNewValues = slices.ContainsFunc(m.Generated, func(c generated.Call) bool { return !known[string(c.Value)] })
 	return m, nil
 }
 
-func renderWith(ctx context.Context, in Input, g *generator) (*Manifest, error) {
-	values, _ := Normalize(in.Values).(map[string]any) // Templates can change their values.
-	c, err := in.Source.load(values)
-	if err != nil {
+// renderer has what all passes of one render share.
+type renderer struct {
+	Input
+	chart        *chart.Chart
+	capabilities *common.Capabilities
+	emptyFile    string
+	// parsed has the files of all passes so far, of which most differ in none.
+	parsed map[renderedFile]*Manifest
+	hooks  map[*unstructured.Unstructured]Hook
+}
+
+type renderedFile struct{ name, text string }
+
+func newRenderer(in Input) (r *renderer, err error) {
+	r = &renderer{Input: in, parsed: map[renderedFile]*Manifest{}, hooks: map[*unstructured.Unstructured]Hook{}}
+	r.Values, _ = Normalize(in.Values).(map[string]any)
+	if r.chart, err = in.Source.load(r.Values); err != nil {
 		return nil, err
 	}
-	m := &Manifest{EmptyFile: emptyTemplate(c)}
-	capabilities, err := capabilitiesOf(c, in)
-	if err = cmp.Or(err, eachChart(c, confineSchema), eachChart(c, markTemplates)); err != nil {
+	r.emptyFile = emptyTemplate(r.chart)
+	r.capabilities, err = capabilitiesOf(r.chart, in)
+	if err = cmp.Or(err, eachChart(r.chart, confineSchema), eachChart(r.chart, markTemplates)); err != nil {
 		return nil, err
 	}
-	options := common.ReleaseOptions{Name: in.Name, Namespace: in.Namespace, Revision: in.Revision, IsInstall: !in.IsUpgrade, IsUpgrade: in.IsUpgrade}
-	top, err := commonutil.ToRenderValues(c, values, options, capabilities)
-	if err != nil {
+	if _, err = r.topLevel(true); err != nil {
 		return nil, fmt.Errorf("values.schema.json: %w", err)
 	}
-	functions := g.functions()
-	functions["lookup"] = in.Lookup
-	files, err := engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(ctx, c, top)
+	return r, nil
+}
+
+func markTemplates(c *chart.Chart) error {
+	c.Templates = slices.Clone(c.Templates) // Aliases of a subchart share them.
+	for i, file := range c.Templates {
+		if !strings.HasPrefix(path.Base(file.Name), "_") {
+			c.Templates[i] = &common.File{Name: file.Name, Data: generated.Mark(path.Join(c.ChartFullPath(), file.Name), file.Data)}
+		}
+	}
+	return nil
+}
+
+// topLevel returns a new dot for the templates, which can change it.
+func (r *renderer) topLevel(validates bool) (common.Values, error) {
+	values, _ := Normalize(r.Values).(map[string]any)
+	options := common.ReleaseOptions{Name: r.Name, Namespace: r.Namespace, Revision: r.Revision, IsInstall: !r.IsUpgrade, IsUpgrade: r.IsUpgrade}
+	return commonutil.ToRenderValuesWithSchemaValidation(r.chart, values, options, r.capabilities, !validates)
+}
+
+// pass returns the objects, and then those of the hooks.
+func (r *renderer) pass(ctx context.Context, functions template.FuncMap) ([]*unstructured.Unstructured, error) {
+	top, err := r.topLevel(false)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	functions["lookup"], functions["keys"], functions["values"] = r.Lookup, sortedKeys, sortedValues
+	files, err := engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(ctx, r.chart, top)
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(files, func(name, _ string) bool { return path.Base(name) == "NOTES.txt" })
-	for name, text := range files {
-		files[name] = string(manifest.RespellEscapes([]byte(text)))
-	}
-	hooks, regular, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
-	if err != nil {
-		return nil, err
-	}
-	m.Generated = g.used
-	for _, document := range regular {
-		objects, err := parse(document.Name, document.Content)
-		if err != nil {
-			return nil, err
-		}
-		m.Objects = append(m.Objects, objects...)
-	}
-	m.Hooks, err = parseHooks(hooks)
-	return m, err
-}
-
-// capabilitiesOf counts the chart's own CRDs as served, since they are applied first.
-func capabilitiesOf(c *chart.Chart, in Input) (*common.Capabilities, error) {
-	version, err := common.ParseKubeVersion(in.KubeVersion)
-	if err != nil {
-		return nil, err
-	}
-	if wanted := c.Metadata.KubeVersion; wanted != "" && !in.IsReplay && !chartutil.IsCompatibleRange(wanted, version.String()) {
-		return nil, fmt.Errorf("kubeVersion is %q in Chart.yaml, and the cluster has %s", wanted, in.KubeVersion)
-	}
-	capabilities := common.DefaultCapabilities.Copy()
-	if capabilities.KubeVersion = *version; in.APIVersions != nil {
-		capabilities.APIVersions = in.APIVersions
-	}
-	definitions, err := definitionsOf(c)
-	for _, crd := range definitions {
-		group, _, _ := unstructured.NestedString(crd.Object, "spec", "group")
-		kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
-		versions, _, _ := unstructured.NestedFieldNoCopy(crd.Object, "spec", "versions")
-		list, _ := versions.([]any)
-		for _, v := range list {
-			if v, _ := v.(map[string]any); v["served"] == true {
-				apiVersion := fmt.Sprint(group, "/", v["name"])
-				capabilities.APIVersions = append(slices.Clip(capabilities.APIVersions), apiVersion, apiVersion+"/"+kind)
-			}
-		}
-	}
-	return capabilities, err
-}
-
-// CRDs returns the objects in the crds folders of the chart, and of the subcharts that values leave on.
-func CRDs(s Source, values map[string]any) ([]*unstructured.Unstructured, error) {
-	copied, _ := Normalize(values).(map[string]any)
-	c, err := s.load(copied)
-	if err != nil {
-		return nil, err
-	}
-	return definitionsOf(c)
-}
-
-// definitionsOf takes the first of two CRDs with one name, as Helm does.
-func definitionsOf(c *chart.Chart) (all []*unstructured.Unstructured, err error) {
-	for _, crd := range c.CRDObjects() {
-		objects, err := manifest.ParseCached(crd.Filename, crd.File.Data)
-		if err != nil {
-			return nil, err
-		}
-		for _, obj := range objects {
-			if !slices.ContainsFunc(all, func(o *unstructured.Unstructured) bool {
-				return o.GetName() == obj.GetName() && o.GetKind() == obj.GetKind()
-			}) {
-				all = append(all, obj)
-			}
-		}
-	}
-	return all, nil
-}
-
-// parse reads one document as Helm does, in which the last of two equal keys counts.
-func parse(file, document string) ([]*unstructured.Unstructured, error) {
-	data, err := yaml.YAMLToJSON([]byte(document))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	// Helm drops a document that it has failed to split off, and its object would be pruned.
-	var first, second yamlv3.Node
-	if rest := yamlv3.NewDecoder(strings.NewReader(document)); rest.Decode(&first) == nil && rest.Decode(&second) == nil && second.Content[0].Tag != "!!null" {
-		return nil, fmt.Errorf("%s: Helm cannot tell its documents apart: end lines with LF or CRLF, and put --- on a line of its own", file)
-	}
-	if string(data) == "null" || string(data) == "{}" {
-		return nil, nil
-	}
-	return manifest.Parse(file, data)
-}
-
-func parseHooks(hooks []*release.Hook) (parsed []Hook, err error) {
-	hooks = slices.Clone(hooks)
-	slices.SortStableFunc(hooks, func(a, b *release.Hook) int {
-		return cmp.Or(cmp.Compare(a.Weight, b.Weight), strings.Compare(a.Name, b.Name))
-	})
-	for _, h := range hooks {
-		var hook Hook
-		for _, event := range h.Events {
-			if event != release.HookTest && !strings.HasSuffix(event.String(), "-rollback") {
-				hook.Events = append(hook.Events, event.String())
-			}
-		}
-		if len(hook.Events) == 0 {
+	var objects, hooks []*unstructured.Unstructured
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasSuffix(name, "NOTES.txt") {
 			continue
 		}
-		for _, policy := range h.DeletePolicies {
-			hook.DeletePolicies = append(hook.DeletePolicies, policy.String())
+		file := renderedFile{name, files[name]}
+		if r.parsed[file] == nil {
+			if r.parsed[file], err = parseFile(name, file.text); err != nil {
+				return nil, err
+			}
 		}
-		objects, err := parse(h.Path, h.Manifest)
-		if err != nil {
-			return nil, err
+		for _, obj := range r.parsed[file].Objects {
+			// Helm applies both of two objects with one name, so the last counts.
+			objects = append(slices.DeleteFunc(objects, func(other *unstructured.Unstructured) bool {
+				return obj.GetName() != "" && IsSameObject(obj, other, r.Namespace)
+			}), obj.DeepCopy())
 		}
-		for _, hook.Object = range objects {
-			parsed = append(parsed, hook)
+		for _, hook := range r.parsed[file].Hooks {
+			hook.Object = hook.Object.DeepCopy()
+			hooks, r.hooks[hook.Object] = append(hooks, hook.Object), hook
 		}
 	}
-	return parsed, nil
+	return append(objects, hooks...), nil
 }
 
-// Normalize returns a deep copy that has only JSON's maps and lists. Numbers keep their type, so that an integer
-// is not printed as 1e+06. The value must be one that JSON can encode.
-func Normalize(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		copied := make(map[string]any, len(value))
-		for key, item := range value {
-			copied[key] = Normalize(item)
+// manifestOf puts the result of a pass in Helm's order.
+func (r *renderer) manifestOf(all []*unstructured.Unstructured) *Manifest {
+	m := &Manifest{}
+	for _, obj := range all {
+		if hook, isHook := r.hooks[obj]; isHook {
+			m.Hooks = append(m.Hooks, hook)
+		} else {
+			m.Objects = append(m.Objects, obj)
 		}
-		return copied
-	case []any:
-		copied := make([]any, len(value))
-		for i, item := range value {
-			copied[i] = Normalize(item)
+	}
+	slices.SortStableFunc(m.Objects, byKind)
+	sortHooks(m.Hooks)
+	for i, hook := range m.Hooks {
+		if hook.Object.GetName() == "" {
+			m.Hooks[i].Object = hook.Object.DeepCopy()
+			m.Hooks[i].Object.SetName(fmt.Sprint(hook.Object.GetGenerateName(), r.Suffix, i))
 		}
-		return copied
-	case nil, string, bool, int, int64, float64:
-		return value
 	}
-	if v := reflect.ValueOf(value); v.CanUint() && v.Type().PkgPath() == "" {
-		return v.Uint()
+	return m
+}
+
+// sortedKeys and sortedValues stand for Sprig's two, which go by Go's order of a map.
+func sortedKeys(dicts ...map[string]any) []string {
+	keys := []string{}
+	for _, dict := range dicts {
+		keys = append(keys, slices.Sorted(maps.Keys(dict))...)
 	}
-	var plain any
-	data, _ := json.Marshal(value)
-	_ = utiljson.Unmarshal(data, &plain) // See above.
-	return plain
+	return keys
+}
+
+func sortedValues(dict map[string]any) []any {
+	values := []any{}
+	for _, key := range sortedKeys(dict) {
+		values = append(values, dict[key])
+	}
+	return values
 }

@@ -1,10 +1,9 @@
-package render
+package generated
 
 import (
 	"encoding/json"
 	"encoding/pem"
 	"errors"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,8 +33,8 @@ const bcryptForm = `\$2[aby]\$\d\d\$[./A-Za-z0-9]{53}$`
 var (
 	base64Form = regexp.MustCompile(`^[A-Za-z0-9+/]*={0,2}$`)
 	pemType    = regexp.MustCompile(`^[A-Z ]+$`)
-	// forms has what each function's texts look like.
-	forms = map[string]*regexp.Regexp{
+	// textForms has what each function's texts look like.
+	textForms = map[string]*regexp.Regexp{
 		"randAlphaNum": regexp.MustCompile(`^[A-Za-z0-9]*$`),
 		"randAlpha":    regexp.MustCompile(`^[A-Za-z]*$`),
 		"randNumeric":  regexp.MustCompile(`^[0-9]*$`),
@@ -46,31 +45,59 @@ var (
 		"bcrypt":       regexp.MustCompile(`^` + bcryptForm),
 		"htpasswd":     regexp.MustCompile(`^[\w.@-]*:` + bcryptForm),
 	}
-	// textPath matches the fields outside Secrets and ConfigMaps that are meant for any text.
-	textPath = regexp.MustCompile(`\.env\.value$|\.annotations\.`)
+	textPath    = regexp.MustCompile(`\.env(\[.*\])?\.value$|\.annotations\.`)
+	controlPath = regexp.MustCompile(`\.annotations\.[^/]*(helm\.sh|deploykit\.io)/`)
 )
 
-// doubtAbout judges a stored result of a call with these arguments.
-func doubtAbout(call Generated, args []reflect.Value) doubt {
-	text := call.Secrets()[""]
-	switch form := forms[call.Function]; {
-	case call.Function == "now":
+// isFreeText holds for the fields outside Secrets and ConfigMaps that are meant for any text.
+func isFreeText(path string) bool {
+	return textPath.MatchString(path) && !controlPath.MatchString(path)
+}
+
+// checkPlausible renders once more, with harmless results in place of the doubtful ones among recalled, and compares.
+func checkPlausible(render Templates, p *pass, recalled []Call) error {
+	stored, level, isDoubtful := byPosition(recalled), noDoubt, map[callID]bool{}
+	for _, c := range p.calls {
+		if stored.of(c) != nil {
+			level, isDoubtful[c.id] = max(level, doubtAbout(c)), doubtAbout(c) != noDoubt
+		}
+	}
+	if level == noDoubt {
+		return nil
+	}
+	harmless, err := run(render, p.sharesIncluded, func(c *call) (json.RawMessage, error) {
+		if same := p.byID[c.id]; same != nil && !isDoubtful[c.id] {
+			return same.Value, nil
+		}
+		return madeUp(c, false)
+	})
+	if err != nil || !differsOnlyInTexts(p.objects, harmless.objects, level) {
+		return ErrAltered
+	}
+	return nil
+}
+
+// doubtAbout judges the stored result of a call.
+func doubtAbout(c *call) doubt {
+	text, args := c.Texts()[""], c.args
+	switch form := textForms[c.Function]; {
+	case c.Function == "now":
 		return noDoubt
-	case call.Function == "randInt":
+	case c.Function == "randInt":
 		var number int64
-		return unless(json.Unmarshal(call.Value, &number) == nil && args[0].Int() <= number && number < args[1].Int())
-	case call.Function == "shuffle":
-		return unless(slices.Equal(slices.Sorted(slices.Values([]rune(text))), slices.Sorted(slices.Values([]rune(args[0].String())))))
+		return unless(json.Unmarshal(c.Value, &number) == nil && args[0].Int() <= number && number < args[1].Int())
+	case c.Function == "shuffle":
+		return unless(isShuffled(text, c.text(0)))
 	case form == nil: // Keys and certificates are left.
-		for _, text := range call.Secrets() {
-			if !isPEM(text) {
+		for _, text := range c.Texts() {
+			if text != "" && !isPEM(text) {
 				return muchDoubt
 			}
 		}
-		return unless(len(call.Secrets()) > 0)
+		return unless(len(c.Texts()) > 0)
 	case !form.MatchString(text):
 		return muchDoubt
-	case call.Function == "randAscii", form != base64Form && strings.HasPrefix(call.Function, "rand") && int64(len(text)) != args[0].Int():
+	case c.Function == "randAscii", form != base64Form && strings.HasPrefix(c.Function, "rand") && int64(len(text)) != args[0].Int():
 		return someDoubt
 	default:
 		return noDoubt
@@ -90,17 +117,15 @@ func isPEM(text string) bool {
 }
 
 // differsOnlyInTexts compares a render that has doubtful values with one that has harmless ones in their place.
-func differsOnlyInTexts(doubtful, harmless *Manifest, level doubt) bool {
+func differsOnlyInTexts(doubtful, harmless []*unstructured.Unstructured, level doubt) bool {
 	sameObject := func(a, b *unstructured.Unstructured) bool {
 		holdsText := a.GetAPIVersion() == "v1" && (a.GetKind() == "Secret" || a.GetKind() == "ConfigMap")
 		return a.GroupVersionKind() == b.GroupVersionKind() && haveSameShape("", a.Object, b.Object, func(path, one, other string) bool {
-			isContent := holdsText && !strings.HasPrefix(path, ".metadata.") || textPath.MatchString(path)
+			isContent := holdsText && !strings.HasPrefix(path, ".metadata.") || isFreeText(path)
 			return level < muchDoubt || isContent || punctuation(one) == punctuation(other)
 		})
 	}
-	return slices.EqualFunc(doubtful.Objects, harmless.Objects, sameObject) && slices.EqualFunc(doubtful.Hooks, harmless.Hooks, func(a, b Hook) bool {
-		return slices.Equal(a.Events, b.Events) && slices.Equal(a.DeletePolicies, b.DeletePolicies) && sameObject(a.Object, b.Object)
-	})
+	return slices.EqualFunc(doubtful, harmless, sameObject)
 }
 
 // haveSameShape reports whether two values are equal but for the texts that mayDiffer accepts.
@@ -127,7 +152,7 @@ func haveSameShape(path string, a, b any, mayDiffer func(path, a, b string) bool
 
 func punctuation(text string) string {
 	return strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
+		if isAlphanumeric(r) {
 			return -1
 		}
 		return r

@@ -1,0 +1,165 @@
+package generated
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxRetiredBytes bounds what is kept of the places that the chart does not have now.
+	maxRetiredBytes = 256 << 10
+	// maxGivenBytes leaves out a file that only has one of the values in it.
+	maxGivenBytes = 4 << 10
+)
+
+// Ledger says what each place has had. It is stored, so its JSON must stay readable, and anyone may have written it.
+type Ledger struct {
+	Places map[Place]Entry `json:"places,omitempty"`
+	// Unplaced has what format 1 has kept for a feature that was off. That format did not say for which place.
+	Unplaced []Call `json:"unplaced,omitempty"`
+}
+
+// Entry is what one place has had.
+type Entry struct {
+	Slots []Slot `json:"slots,omitempty"`
+	// Text is all of the place. It is set if the chart may generate later what it has now got from a lookup or its values.
+	Text []byte `json:"text,omitempty"`
+	// IsLookedUp says that the chart looks up the place's object.
+	IsLookedUp bool `json:"isLookedUp,omitempty"`
+	// Retired counts the renders since the chart last had the place.
+	Retired int `json:"retired,omitempty"`
+}
+
+// Slot is what a hole has had.
+type Slot struct {
+	Surroundings
+	Text []byte `json:"text,omitempty"`
+	// Results are those of the hole's calls.
+	Results []Result `json:"results,omitempty"`
+	// Rendered is what Results lead to, if Text is pinned in its stead.
+	Rendered []byte `json:"rendered,omitempty"`
+	// IsShown says that Text is a result as it is, and IsWhole that the place has nothing else.
+	IsShown bool `json:"isShown,omitempty"`
+	IsWhole bool `json:"isWhole,omitempty"`
+}
+
+// Secrets returns the generated texts that must not be shown. A nil ledger has none.
+func (l *Ledger) Secrets() (texts []string) {
+	for place, entry := range cmp.Or(l, &Ledger{}).Places {
+		for _, slot := range entry.Slots {
+			if !place.isRemark() && !slices.ContainsFunc(slot.Results, func(r Result) bool { return r.Function == "now" || r.Function == "randInt" }) {
+				texts = append(texts, string(slot.Text))
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(texts)))
+}
+
+// Disagree reports whether two renders have different passwords or keys for one purpose.
+func Disagree(a, b Previous) bool {
+	if a.Ledger == nil || b.Ledger == nil {
+		// Format 1 can only tell whether the two have anything in common.
+		isLasting := func(c Call) bool { return slices.Contains(tokenFunctions, c.Function) || c.Function == "genPrivateKey" }
+		theirs := byPosition(b.Calls)
+		return slices.ContainsFunc(a.Calls, func(c Call) bool {
+			return isLasting(c) && theirs[c.Function][c.Position] != nil &&
+				!slices.ContainsFunc(b.Calls, func(other Call) bool { return bytes.Equal(c.Value, other.Value) })
+		})
+	}
+	for place, entry := range a.Ledger.Places {
+		for i, slot := range pair(surroundingsOf(entry.Slots), b.Ledger.Places[place].Slots) {
+			if ours := entry.Slots[i]; slot != nil && !place.isPassing() && (ours.IsShown || ours.IsWhole && place.isSecret()) && !bytes.Equal(ours.Text, slot.Text) &&
+				!slices.ContainsFunc(ours.Results, func(r Result) bool { return isRemadeOnChange(r.Function) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func surroundingsOf(slots []Slot) (all []Surroundings) {
+	for _, slot := range slots {
+		all = append(all, slot.Surroundings)
+	}
+	return all
+}
+
+// LookedUp returns the data that the release's Secret or ConfigMap has had, if the chart looks it up.
+func (l *Ledger) LookedUp(kind, name string) map[string][]byte {
+	data := map[string][]byte{}
+	for place, entry := range cmp.Or(l, &Ledger{}).Places {
+		if key, found := strings.CutPrefix(string(place), string(placeOf(kind+"/"+name, "data."))); found && entry.IsLookedUp {
+			data[key] = entry.Text
+		}
+	}
+	return data
+}
+
+// movedTo returns the places that a release has in another namespace, since the name of an object may have the namespace in it.
+func (l *Ledger) movedTo(from, to string) map[Place]Entry {
+	places := maps.Clone(l.Places)
+	for place, entry := range l.Places {
+		for _, moved := range renamed(place, from, to) {
+			if _, isTaken := l.Places[moved]; !isTaken {
+				places[moved] = entry
+			}
+		}
+	}
+	return places
+}
+
+// renamed returns what a place may be called once a namespace is replaced by another.
+func renamed(place Place, from, to string) (all []Place) {
+	kind, rest, _ := strings.Cut(string(place), "/")
+	if from == "" || from == to || !strings.Contains(rest, from) {
+		return nil
+	}
+	name, path, _ := strings.Cut(rest, ":")
+	return []Place{placeOf(kind+"/"+strings.ReplaceAll(name, from, to), path), Place(kind + "/" + strings.ReplaceAll(rest, from, to))}
+}
+
+// addUngenerated notes the texts of a Secret or ConfigMap that the chart may generate later.
+func (l *Ledger) addUngenerated(place Place, text string, isLookedUp bool, given []string, before Entry) {
+	isGiven := place.isSecret() && len(text) <= maxGivenBytes && slices.ContainsFunc(given, func(value string) bool {
+		return value == text || len(value) >= minUnique && strings.Contains(text, value)
+	})
+	entry, isGenerated := l.Places[place]
+	if text == "" || !isLookedUp && (!isGiven || isGenerated) {
+		return
+	}
+	if entry.Text, entry.IsLookedUp = []byte(text), isLookedUp; !isGenerated {
+		entry.Slots = slices.DeleteFunc(slices.Clone(before.Slots), func(s Slot) bool { return !bytes.Contains(entry.Text, s.Text) })
+	}
+	l.Places[place] = entry
+}
+
+// retire keeps what the chart does not have now, as while a feature is off. Past the limit, the oldest goes first.
+func (l *Ledger) retire(before map[Place]Entry, age int) {
+	room := maxRetiredBytes
+	for _, place := range slices.SortedFunc(maps.Keys(before), func(a, b Place) int {
+		return cmp.Or(cmp.Compare(before[a].Retired, before[b].Retired), cmp.Compare(a.rank(), b.rank()), cmp.Compare(a, b))
+	}) {
+		entry := before[place]
+		if _, isCurrent := l.Places[place]; isCurrent || place.isPassing() || len(entry.Slots) == 0 && !entry.IsLookedUp {
+			continue
+		}
+		if size := entry.size(); size <= room {
+			entry.Retired = max(entry.Retired+age, 1)
+			l.Places[place], room = entry, room-size
+		}
+	}
+}
+
+func (e Entry) size() int {
+	size := len(e.Text)
+	for _, slot := range e.Slots {
+		size += len(slot.Text)
+		for _, result := range slot.Results {
+			size += len(result.Value)
+		}
+	}
+	return size
+}
