@@ -7,12 +7,15 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/helm/internal/render"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/kube"
 )
 
 // This file keeps what a chart makes only once: at its install, or while a lookup misses it. Helm never deletes that.
+
+const maxLeftoverBytes = 128 << 10
 
 // findLeftovers notes the Secrets and ConfigMaps that are not rendered any more, so that they travel and are repaired.
 func (x *renderer) findLeftovers(ctx context.Context, r *revision) error {
@@ -39,6 +42,10 @@ func (x *renderer) findLeftovers(ctx context.Context, r *revision) error {
 		case isStored:
 			r.Leftovers = append(r.Leftovers, old)
 		}
+	}
+	// Hooks that have a new name in each revision would fill the chart's Secret. The keys of an install are the oldest.
+	for len(r.Leftovers) > 0 && lengthOf(r.Leftovers) > maxLeftoverBytes {
+		r.Leftovers = r.Leftovers[:len(r.Leftovers)-1]
 	}
 	r.HasNewValues = r.HasNewValues || !slices.EqualFunc(r.Leftovers, x.earlier.Leftovers, render.IsEqual)
 	return nil
@@ -74,10 +81,20 @@ func (r *runner) keepLeftovers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := a.Entry().Add(ctx, slices.DeleteFunc(slices.Clone(e.Objects), func(it record.Item) bool {
-		ref := it.Ref().Empty()
-		return isAwaited(ref) || r.counterpart(ref, r.revision.Objects) != nil
-	})); err != nil {
+	var kept []record.Item
+	for _, it := range e.Objects {
+		if obj := it.Ref().Empty(); isAwaited(obj) || a.Component.Objects().Has(it.ID()) || r.counterpart(obj, r.revision.Objects) != nil {
+			continue
+		}
+		ref, live, err := a.Read(ctx, it, apiclient.Labelled)
+		if err != nil {
+			return ref.Wrap(err)
+		}
+		if live != nil && a.Identity.Owns(live) {
+			kept = append(kept, it)
+		}
+	}
+	if err := a.Entry().Add(ctx, kept); err != nil {
 		return err
 	}
 	for _, obj := range r.revision.Leftovers {

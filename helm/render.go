@@ -95,7 +95,7 @@ func (x *renderer) renderWith(ctx context.Context, r *revision, l *lookups, isRe
 }
 
 func isTemplateFault(err error, l *lookups) bool {
-	_, isRefusal := errors.AsType[generated.Refusal](err)
+	_, isRefusal := errors.AsType[generated.RefusalError](err)
 	return err != nil && l.failure == nil && !isRefusal && !errors.Is(err, generated.ErrAltered)
 }
 

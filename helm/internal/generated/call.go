@@ -2,22 +2,11 @@ package generated
 
 import (
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"text/template"
 
 	"github.com/Masterminds/sprig/v3"
-
-	"github.com/deploykit/deploykit/internal/names"
-)
-
-// The functions with which a template says when it begins and ends.
-const (
-	enterFunction = "deploykitEnter"
-	leaveFunction = "deploykitLeave"
 )
 
 var (
@@ -26,15 +15,6 @@ var (
 	tokenFunctions = []string{"randAlphaNum", "randAlpha", "randAscii", "randNumeric", "randBytes", "uuidv4"}
 	otherFunctions = []string{"randInt", "shuffle", "now", "bcrypt", "htpasswd", "encryptAES", "genPrivateKey"}
 )
-
-// Mark returns a template file that says when it is executed. It adds no line.
-func Mark(file string, text []byte) []byte {
-	body, endsInBrace := strings.CutSuffix(string(text), "{")
-	if endsInBrace { // It would join the braces of the mark.
-		body += `{{"{"}}`
-	}
-	return fmt.Appendf(nil, "{{%s %s}}%s{{%s}}", enterFunction, strconv.Quote(file), body, leaveFunction)
-}
 
 // Result is what a function has returned.
 type Result struct {
@@ -135,88 +115,6 @@ func (s storedResults) of(c *call) json.RawMessage {
 		return value
 	}
 	return nil
-}
-
-// recorder sees the calls of one pass.
-type recorder struct {
-	answer func(*call) (json.RawMessage, error)
-	// sharesIncluded makes a file that is included for a checksum give what it gives as an object.
-	sharesIncluded bool
-
-	calls      []*call
-	byID       map[callID]*call
-	files      []*frame
-	inclusions map[string]int
-	loops      int
-}
-
-// frame is a file that is being executed.
-type frame struct {
-	name      string
-	inclusion int
-	counts    map[string]int
-}
-
-func (f *frame) count(what string) int {
-	f.counts[what]++
-	return f.counts[what] - 1
-}
-
-func (r *recorder) functions() template.FuncMap {
-	r.byID, r.inclusions, r.files = map[callID]*call{}, map[string]int{}, []*frame{{counts: map[string]int{}}}
-	until, _ := originals["until"].(func(int) []int)
-	functions := template.FuncMap{
-		enterFunction: r.enter,
-		leaveFunction: func() string { r.files = r.files[:max(len(r.files)-1, 1)]; return "" },
-		"until":       func(count int) []int { r.loops++; return until(count) },
-	}
-	for _, name := range slices.Concat(tokenFunctions, otherFunctions, certificateFunctions) {
-		// The function keeps its types, since a certificate is passed on to other functions.
-		signature := reflect.TypeOf(originals[name])
-		functions[name] = reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
-			result := reflect.New(signature.Out(0))
-			value, err := r.record(name, args)
-			if err == nil {
-				err = json.Unmarshal(value, result.Interface())
-			}
-			if err != nil {
-				panic(err) // Not all of the functions can return an error. The template turns this into one.
-			}
-			return []reflect.Value{result.Elem(), reflect.Zero(reflect.TypeFor[error]())}[:signature.NumOut()]
-		}).Interface()
-	}
-	return functions
-}
-
-func (r *recorder) enter(file string) string {
-	f := &frame{name: file, counts: map[string]int{}}
-	if len(r.files) > 1 && !r.sharesIncluded {
-		r.inclusions[file]++
-		f.inclusion = r.inclusions[file]
-	}
-	r.files = append(r.files, f)
-	return ""
-}
-
-func (r *recorder) record(function string, args []reflect.Value) (_ json.RawMessage, err error) {
-	file, input := r.files[len(r.files)-1], make([]string, len(args))
-	for i, arg := range args {
-		input[i] = fmt.Sprint(arg.Interface())
-	}
-	c := &call{id: callID{file.name, function, file.inclusion, file.count(function)}, args: args, loop: r.loops}
-	c.Function, c.Position = function, Position{File: file.name, Inclusion: file.inclusion, Input: names.Digest(input...)[:16]}
-	c.Nth = file.count(function + c.Input)
-	// An included file can go another way than the file itself, and then has other calls.
-	for r.byID[c.id] != nil && r.byID[c.id].Input != c.Input {
-		c.id.inclusion--
-	}
-	if same := r.byID[c.id]; same != nil {
-		return same.Value, nil
-	}
-	if c.Value, err = r.answer(c); err == nil {
-		r.calls, r.byID[c.id] = append(r.calls, c), c
-	}
-	return c.Value, err
 }
 
 // shownTexts returns the texts that the call has made, by their fields.

@@ -164,3 +164,14 @@ func startAt(now time.Time, c *call, issued certificate) (json.RawMessage, error
 	issued.Cert = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}))
 	return encoded(issued), err
 }
+
+// renewalOf counts the calls that hasHole has, or all for nil. A certificate without a lifetime cannot be helped.
+func renewalOf(calls []*call, hasHole map[callID]bool) (first time.Time) {
+	for _, c := range calls {
+		parsed := parseCertificate(certificateIn(c.Value).Cert)
+		if parsed != nil && (hasHole == nil || hasHole[c.id]) && parsed.NotAfter.After(parsed.NotBefore) && (first.IsZero() || Renewal(parsed).Before(first)) {
+			first = Renewal(parsed)
+		}
+	}
+	return first
+}

@@ -3,7 +3,6 @@ package generated
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -17,8 +16,8 @@ type history struct {
 	places map[Place]Entry
 	// texts are those of the previous objects.
 	texts map[Place]string
-	// byPosition is a pass with the results that format 1 has stored, or nil.
-	byPosition *pass
+	// trials are passes with the results that format 1 has stored.
+	trials []*pass
 }
 
 func newHistory(in Input, s *survey) *history {
@@ -37,17 +36,8 @@ func newHistory(in Input, s *survey) *history {
 			}
 		}
 	}
-	if in.Previous.Ledger == nil && len(in.Previous.Calls) > 0 {
-		stored := byPosition(in.Previous.Calls)
-		p, err := run(s.render, s.base.sharesIncluded, func(c *call) (json.RawMessage, error) {
-			if value := stored.of(c); value != nil {
-				return value, nil
-			}
-			return madeUp(c, false)
-		})
-		if err == nil {
-			h.byPosition = p
-		}
+	if in.Previous.Ledger == nil && len(in.Previous.Calls) > 0 && len(s.patterns) > 0 {
+		h.tryFormat1()
 	}
 	return h
 }
@@ -91,50 +81,6 @@ func (h *history) of(p *pattern) (_ Entry, isForeign bool, _ error) {
 func (e Entry) isWithin(text string) bool {
 	return len(e.Slots) > 0 && !slices.ContainsFunc(e.Slots, func(s Slot) bool {
 		return !bytes.Contains([]byte(text), s.Text) || s.IsWhole && string(s.Text) != text
-	})
-}
-
-// storedIn returns the one stored result that a text has in it, or "".
-func (h *history) storedIn(text string) string {
-	i := only(h.Previous.Calls, func(c Call) bool { return len(c.Texts()[""]) >= minUnique && strings.Contains(text, c.Texts()[""]) })
-	if i < 0 {
-		return ""
-	}
-	return h.Previous.Calls[i].Texts()[""]
-}
-
-// resultsOf returns what format 1 has stored for a hole's calls, if the same positions still lead to the same text.
-func (h *history) resultsOf(p *pattern, calls []*call, text string) (results []Result) {
-	if h.byPosition == nil || !p.place.isRemark() && (text == "" || !strings.Contains(h.byPosition.leavesAt(p.object)[p.path].text, text)) {
-		return nil
-	}
-	stored := byPosition(h.Previous.Calls)
-	for _, c := range calls {
-		same := h.byPosition.byID[c.id]
-		if same == nil || stored.of(same) == nil {
-			return nil
-		}
-		results = append(results, same.Result)
-	}
-	return results
-}
-
-// unplaced returns the stored results that may belong to a feature that is off.
-func (h *history) unplaced() []Call {
-	if h.Previous.Ledger != nil {
-		return h.Previous.Ledger.Unplaced
-	}
-	return slices.DeleteFunc(slices.Clone(h.Previous.Calls), func(c Call) bool {
-		text := c.Texts()[""]
-		if len(text) < minUnique || !slices.Contains(tokenFunctions, c.Function) && c.Function != "genPrivateKey" {
-			return true
-		}
-		for _, old := range h.texts {
-			if strings.Contains(strings.ToLower(old), strings.ToLower(text)) || strings.Contains(old, toBase64(text)) || old == fromBase64(text) && old != "" {
-				return true
-			}
-		}
-		return false
 	})
 }
 

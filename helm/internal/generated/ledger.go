@@ -163,3 +163,34 @@ func (e Entry) size() int {
 	}
 	return size
 }
+
+func (r *resolver) ledger(final *pass) *Ledger {
+	l := &Ledger{Places: map[Place]Entry{}, Unplaced: slices.DeleteFunc(slices.Clone(r.history.unplaced()), func(c Call) bool { return r.isUsed(c.Value) })}
+	for _, c := range r.claims {
+		slot := Slot{Surroundings: c.surroundings, Text: []byte(c.text), IsShown: c.shown != nil, IsWhole: c.pattern.isWhole(c.hole)}
+		if c.text != c.rendered {
+			slot.Rendered, slot.IsShown = []byte(c.rendered), false
+		}
+		for _, one := range r.ownCalls(c) {
+			slot.Results = append(slot.Results, cmp.Or(final.byID[one.id], &call{}).Result)
+		}
+		l.Places[c.place()] = Entry{Slots: append(l.Places[c.place()].Slots, slot)}
+	}
+	given := r.Given()
+	for i, obj := range final.objects {
+		if len(final.objects) != len(r.survey.objectNames) || !Place(obj.GetKind()).isOfKind("Secret", "ConfigMap") {
+			continue
+		}
+		for path, text := range leavesOf(obj) {
+			if place := placeOf(r.survey.objectNames[i], path); strings.HasPrefix(path, "data.") {
+				l.addUngenerated(place, text.text, r.IsLookedUp(obj), given, r.history.places[place])
+			}
+		}
+	}
+	age := 1
+	if r.IsReplay {
+		age = 0
+	}
+	l.retire(r.history.retiring(), age)
+	return l
+}

@@ -1,7 +1,6 @@
 package generated
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -38,7 +37,7 @@ type Input struct {
 	IsLookedUp func(*unstructured.Unstructured) bool
 	// Given returns the texts that the chart has got from its values, and from lookups of Secrets.
 	Given func() []string
-	// MayChange has the places that take a new value in place of a [Refusal].
+	// MayChange has the places that take a new value in place of a [RefusalError].
 	MayChange []string
 }
 
@@ -51,49 +50,15 @@ type Output struct {
 	Renewal time.Time
 }
 
-// Refusal has the places whose value may be in use and cannot be kept, each with the cause.
-type Refusal map[Place]string
+// RefusalError has the places whose value may be in use and cannot be kept, each with the cause.
+type RefusalError map[Place]string
 
-func (r Refusal) Error() string {
+func (r RefusalError) Error() string {
 	var causes []string
 	for _, place := range slices.Sorted(maps.Keys(r)) {
 		causes = append(causes, fmt.Sprintf("%q, since %s", place, r[place]))
 	}
 	return "a generated value that may be in use could change: " + strings.Join(causes, "; ")
-}
-
-// Replay renders with the results that the same calls have had. It returns nil unless that gives the previous objects.
-// It takes one pass, where [Render] takes several.
-func Replay(in Input, render Templates, isPrevious func([]*unstructured.Unstructured) bool) (*Output, error) {
-	stored := byPosition(in.Previous.Calls)
-	p, err := run(render, false, func(c *call) (json.RawMessage, error) {
-		if value := stored.of(c); value != nil {
-			return value, nil
-		}
-		return nil, fmt.Errorf("%s has no stored result", c.Function)
-	})
-	if err != nil || !isPrevious(p.objects) {
-		return nil, nil //nolint:nilerr // Render reports it.
-	}
-	for _, obj := range p.objects {
-		if len(p.calls) == 0 || Place(obj.GetKind()).isPassing() {
-			continue
-		}
-		if live, isOriginal, err := in.Live(obj); err != nil || live != nil && isOriginal && differsInText(obj, live) {
-			return nil, err
-		}
-	}
-	return &Output{Objects: p.objects, Calls: in.Previous.Calls, Ledger: in.Previous.Ledger, Renewal: renewalOf(p.calls, nil)}, checkPlausible(render, p, in.Previous.Calls)
-}
-
-func differsInText(obj, live *unstructured.Unstructured) bool {
-	theirs := leavesOf(live)
-	for path, l := range leavesOf(obj) {
-		if other, found := theirs[path]; found && other.text != l.text {
-			return true
-		}
-	}
-	return false
 }
 
 // resolver gives one render its generated values.
@@ -109,17 +74,17 @@ type resolver struct {
 	// hasHole holds for a call that leads to a hole, and isPlaced for one that leads to more than an annotation.
 	// isAnchored holds for one whose result a hole has shown before.
 	hasHole, isPlaced, isAnchored map[callID]bool
-	refusal                       Refusal
+	refusal                       RefusalError
 }
 
-// Render renders so that each place keeps its generated value. The error may be a [Refusal], or [ErrAltered].
+// Render renders so that each place keeps its generated value. The error may be a [RefusalError], or [ErrAltered].
 func Render(ctx context.Context, in Input, render Templates) (*Output, error) {
 	s, err := newSurvey(ctx, render, in.Namespace)
 	if err != nil {
 		return &Output{Calls: storedCalls(s.base.calls)}, err
 	}
 	r := &resolver{
-		Input: in, survey: s, history: newHistory(in, s), stored: byPosition(in.Previous.Calls), refusal: Refusal{},
+		Input: in, survey: s, history: newHistory(in, s), stored: byPosition(in.Previous.Calls), refusal: RefusalError{},
 		homes: map[string]Place{}, results: map[callID]json.RawMessage{},
 		hasHole: map[callID]bool{}, isPlaced: map[callID]bool{}, isAnchored: map[callID]bool{},
 	}
@@ -216,52 +181,10 @@ func (r *resolver) recalled(calls []Call) []Call {
 	})
 }
 
-func (r *resolver) ledger(final *pass) *Ledger {
-	l := &Ledger{Places: map[Place]Entry{}, Unplaced: slices.DeleteFunc(slices.Clone(r.history.unplaced()), func(c Call) bool { return r.isUsed(c.Value) })}
-	for _, c := range r.claims {
-		slot := Slot{Surroundings: c.surroundings, Text: []byte(c.text), IsShown: c.shown != nil, IsWhole: c.pattern.isWhole(c.hole)}
-		if c.text != c.rendered {
-			slot.Rendered, slot.IsShown = []byte(c.rendered), false
-		}
-		for _, one := range r.ownCalls(c) {
-			slot.Results = append(slot.Results, cmp.Or(final.byID[one.id], &call{}).Result)
-		}
-		l.Places[c.place()] = Entry{Slots: append(l.Places[c.place()].Slots, slot)}
-	}
-	given := r.Given()
-	for i, obj := range final.objects {
-		if len(final.objects) != len(r.survey.objectNames) || !Place(obj.GetKind()).isOfKind("Secret", "ConfigMap") {
-			continue
-		}
-		for path, text := range leavesOf(obj) {
-			if place := placeOf(r.survey.objectNames[i], path); strings.HasPrefix(path, "data.") {
-				l.addUngenerated(place, text.text, r.IsLookedUp(obj), given, r.history.places[place])
-			}
-		}
-	}
-	age := 1
-	if r.IsReplay {
-		age = 0
-	}
-	l.retire(r.history.retiring(), age)
-	return l
-}
-
 func storedCalls(calls []*call) []Call {
 	stored := make([]Call, len(calls))
 	for i, c := range calls {
 		stored[i] = c.Call
 	}
 	return stored
-}
-
-// renewalOf counts the calls that hasHole has, or all for nil. A certificate without a lifetime cannot be helped.
-func renewalOf(calls []*call, hasHole map[callID]bool) (first time.Time) {
-	for _, c := range calls {
-		parsed := parseCertificate(certificateIn(c.Value).Cert)
-		if parsed != nil && (hasHole == nil || hasHole[c.id]) && parsed.NotAfter.After(parsed.NotBefore) && (first.IsZero() || Renewal(parsed).Before(first)) {
-			first = Renewal(parsed)
-		}
-	}
-	return first
 }

@@ -8,8 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 const (
@@ -18,30 +16,6 @@ const (
 	// From minRun calls on, results of up to maxPiece characters that follow each other are pieces of one value.
 	minRun, maxPiece = 8, 4
 )
-
-// pass is one run of the templates.
-type pass struct {
-	recorder
-	objects []*unstructured.Unstructured
-	leaves  []map[string]leaf
-}
-
-func run(render Templates, sharesIncluded bool, answer func(*call) (json.RawMessage, error)) (p *pass, err error) {
-	p = &pass{recorder: recorder{answer: answer, sharesIncluded: sharesIncluded}}
-	p.objects, err = render(p.functions())
-	return p, err
-}
-
-// leavesAt returns nothing for an object that the pass lacks.
-func (p *pass) leavesAt(object int) map[string]leaf {
-	for i := len(p.leaves); i < len(p.objects); i++ {
-		p.leaves = append(p.leaves, leavesOf(p.objects[i]))
-	}
-	if object < 0 || object >= len(p.leaves) {
-		return nil
-	}
-	return p.leaves[object]
-}
 
 // spot is a place in one render. Its object is -1 for the set of objects.
 type spot struct {

@@ -216,7 +216,7 @@ func TestWhatCannotBeToldIsRefusedByName(t *testing.T) {
 			r.render(c.before)
 			origins[c.origin](r)
 			_, err := r.try(c.after)
-			var refusal generated.Refusal
+			var refusal generated.RefusalError
 			require.ErrorAs(t, err, &refusal)
 			require.Equal(t, []generated.Place{generated.Place("Secret/db:data." + c.key)}, slices.Collect(maps.Keys(refusal)))
 

@@ -62,7 +62,7 @@ func Render(ctx context.Context, in Input) (*Manifest, error) {
 	if out == nil && err == nil {
 		out, err = generated.Render(ctx, in.Input, templates)
 	}
-	if _, isRefusal := errors.AsType[generated.Refusal](err); isRefusal || errors.Is(err, generated.ErrAltered) {
+	if _, isRefusal := errors.AsType[generated.RefusalError](err); isRefusal || errors.Is(err, generated.ErrAltered) {
 		return nil, err
 	} else if err != nil {
 		return nil, withoutInputs(err, in.Values, slices.Concat(cmp.Or(out, &generated.Output{}).Calls, earlier.Generated))
