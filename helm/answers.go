@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -17,7 +16,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/engine/object"
-	"github.com/deploykit/deploykit/internal/fields"
 )
 
 // maxAnswerBytes leaves a larger object to be looked up again.
@@ -78,11 +76,16 @@ func (f *findings) recall(ref object.Ref, releaseNamespace string) (_ *unstructu
 	if len(f.Answers[i].Object) == 0 {
 		return nil, true
 	}
+	return asServed(ref, f.Answers[i].Object)
+}
+
+// asServed decodes a Secret or ConfigMap, and reports whether the server could have given that.
+func asServed(ref object.Ref, encoded []byte) (_ *unstructured.Unstructured, isValid bool) {
 	var typed client.Object = &corev1.ConfigMap{}
 	if ref.GroupKind() == object.Secret {
 		typed = &corev1.Secret{}
 	}
-	if json.Unmarshal(f.Answers[i].Object, typed) != nil {
+	if json.Unmarshal(encoded, typed) != nil {
 		return nil, false
 	}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
@@ -111,34 +114,6 @@ func (f *findings) without(refs []object.Ref) findings {
 		rest.Absent = slices.DeleteFunc(rest.Absent, func(name string) bool { return name == ref.String() })
 	}
 	return rest
-}
-
-// completed adds to one of the release's own Secrets or ConfigMaps, which may be nil, the keys that it has had.
-func (r *revision) completed(ref object.Ref, found *unstructured.Unstructured) *unstructured.Unstructured {
-	data := map[string]any{}
-	for key, text := range r.Ledger.LookedUp(ref.Kind, ref.Name) {
-		if data[key] = string(text); ref.GroupKind() == object.Secret {
-			data[key] = base64.StdEncoding.EncodeToString(text)
-		}
-	}
-	for _, obj := range r.AllObjects() {
-		if obj = obj.DeepCopy(); obj.GetKind() == ref.Kind && obj.GetName() == ref.Name && fields.FoldStringData(obj.Object) == nil {
-			maps.Copy(data, object.MapAt(obj.Object, "data"))
-		}
-	}
-	completed := ref.Empty()
-	if found != nil {
-		completed = found.DeepCopy()
-	}
-	maps.Copy(data, object.MapAt(completed.Object, "data"))
-	completed.Object["data"] = data
-	// As a stored answer, it must be one that the server could have given.
-	var f findings
-	f.add(ref, completed, ref.Namespace)
-	if checked, isValid := f.recall(ref, ref.Namespace); isValid && len(data) > 0 {
-		return checked
-	}
-	return found
 }
 
 func hasValidNames(obj metav1.Object, content map[string]any) bool {

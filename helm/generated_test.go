@@ -1,7 +1,9 @@
 package helm_test
 
 import (
+	"crypto/sha256"
 	"crypto/tls"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -70,6 +72,7 @@ func TestWhatAChartMakesOnlyOnceStaysAndTravels(t *testing.T) {
 	for name, c := range map[string]struct{ condition, annotation string }{
 		"a hook at the install":   {".Release.IsInstall", "helm.sh/hook: pre-install"},
 		"a hook while missing":    {missing, "helm.sh/hook: 'pre-install,pre-upgrade'"},
+		"kept, at the install":    {".Release.IsInstall", "helm.sh/resource-policy: keep"},
 		"kept, and while missing": {missing, "helm.sh/resource-policy: keep"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -83,12 +86,23 @@ func TestWhatAChartMakesOnlyOnceStaysAndTravels(t *testing.T) {
 	}
 }
 
-func TestAValueFollowsANameThatHasTheNamespace(t *testing.T) {
+func TestAValueFollowsANameThatIsMadeFromTheNamespace(t *testing.T) {
 	e := fixture.New(t, cp)
-	files := chartOf("templates/db.yaml", `{apiVersion: v1, kind: Secret, metadata: {name: "db-{{ .Release.Namespace }}"}, stringData: {key: {{ uuidv4 }} } }`)
+	files := chartOf("templates/db.yaml", `{apiVersion: v1, kind: Secret, metadata: {name: "{{ sha256sum .Release.Namespace }}"}, stringData: {key: {{ uuidv4 }} } }`)
+	get := func(e *fixture.Env) map[string][]byte {
+		return secretOf(e, fmt.Sprintf("%x", sha256.Sum256([]byte(e.Namespace))))
+	}
 	e.Deploy(small(e, files))
-	key := secretOf(e, "db-"+e.Namespace)
-	live(t, e, helm.Values{Chart: files}, func(e *fixture.Env) { assert.Equal(t, key, secretOf(e, "db-"+e.Namespace)) })
+	key := get(e)
+	live(t, e, helm.Values{Chart: files}, func(e *fixture.Env) { assert.Equal(t, key, get(e)) })
+}
+
+func TestWhatOnlyALookupKeepsStaysAndTravels(t *testing.T) {
+	e := fixture.New(t, cp)
+	files := chartOf("templates/db.yaml", `{apiVersion: v1, kind: Secret, metadata: {name: db},
+		data: {licence: "{{ .Values.licence | default (dig "data" "licence" "" (lookup "v1" "Secret" .Release.Namespace "db")) }}"} }`)
+	e.Deploy(helm.New(e.Scope(), helm.Values{Name: "small", Chart: files, Values: values{"licence": "b25jZQ=="}}))
+	live(t, e, helm.Values{Chart: files}, func(e *fixture.Env) { assert.Equal(t, "once", string(secretOf(e, "db")["licence"])) })
 }
 
 func TestAGivenPasswordStaysButAPlaceholderDoesNot(t *testing.T) {
@@ -124,8 +138,10 @@ func TestACertificateIsRenewedWithoutAChange(t *testing.T) {
 	const plain = `{{ $c := genSelfSignedCertWithKey "web" nil nil 30 (genPrivateKey "ecdsa") }}
 {apiVersion: v1, kind: Secret, metadata: {name: tls, annotations: {} }, data: {crt: {{ b64enc $c.Cert }}, key: {{ b64enc $c.Key }}, word: {{ uuidv4 | b64enc }} } }`
 	for name, template := range map[string]string{
-		"plain":  plain,
-		"a hook": strings.Replace(plain, "{}", "{helm.sh/hook: pre-install}", 1),
+		"plain":               plain,
+		"a hook":              strings.Replace(plain, "{}", "{helm.sh/hook: pre-install}", 1),
+		"only at the install": "{{ if .Release.IsInstall }}" + strings.Replace(plain, "{}", "{helm.sh/hook: pre-install}", 1) + "{{ end }}",
+		"immutable":           strings.Replace(plain, "kind: Secret,", "kind: Secret, immutable: true,", 1),
 		"kept by lookup": `{{ with (lookup "v1" "Secret" .Release.Namespace "tls").data }}{apiVersion: v1, kind: Secret, metadata: {name: tls}, data: {{ toJson . }} }{{ else }}` +
 			plain + `{{ end }}`,
 	} {

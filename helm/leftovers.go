@@ -24,7 +24,7 @@ func (x *renderer) findLeftovers(ctx context.Context, r *revision) error {
 	}
 	for _, old := range slices.Concat(x.earlier.Leftovers, x.earlier.AllObjects()) {
 		isStored := slices.Contains(x.earlier.Leftovers, old)
-		isLeft := isStored || isHook(old) || isKept(old) && r.asked[x.idOf(old)]
+		isLeft := isStored || isHook(old) || isKept(old) && (r.asked[x.idOf(old)] || r.IsUpgrade && !x.earlier.IsUpgrade)
 		// Whoever can edit the list can also make such an object.
 		isBeside := isConfiguration(old.GroupVersionKind().GroupKind()) && (old.GetNamespace() == "" || old.GetNamespace() == x.earlier.Namespace)
 		if !isLeft || !isBeside {
@@ -74,7 +74,7 @@ func withContentOf(obj, leftover *unstructured.Unstructured) *unstructured.Unstr
 }
 
 // keepLeftovers saves what earlier hooks have made from being pruned, except for Jobs and pods, and creates the
-// leftovers that are missing.
+// leftovers that are missing or have been renewed.
 func (r *runner) keepLeftovers(ctx context.Context) error {
 	a := attemptOf(r.handle)
 	e, err := a.Entry().Get(ctx)
@@ -99,8 +99,8 @@ func (r *runner) keepLeftovers(ctx context.Context) error {
 	}
 	for _, obj := range r.revision.Leftovers {
 		d, _ := r.desireHook(obj) // The revision has been checked.
-		_, presence, err := r.get(ctx, d)
-		if err == nil && presence == kube.Absent {
+		live, presence, err := r.get(ctx, d)
+		if err == nil && (presence == kube.Absent || presence == kube.Ours && !r.revision.Renewal.IsZero() && r.hasDueCertificate(live) && !r.hasDueCertificate(obj)) {
 			err = r.handle.Apply(ctx, d)
 		}
 		if err != nil {

@@ -28,18 +28,18 @@ type lookups struct {
 	earlier findings
 	// hidesOwn makes the release's own objects absent, as they were at its install.
 	hidesOwn bool
-	// remembered, if not nil, has what the release's own Secrets and ConfigMaps lack now.
-	remembered *revision
-	// edit, if not nil, changes what is found. It returns nil to hide an object.
-	edit func(*unstructured.Unstructured) *unstructured.Unstructured
+	// edit, if not nil, changes what is found of a Secret or ConfigMap beside the chart's. Nil is an absent one.
+	edit func(object.Ref, *unstructured.Unstructured) *unstructured.Unstructured
 
 	// found is to be stored. Needs are the rights that the calls take, and secrets the values of the Secrets found.
 	found   findings
 	needs   component.Permissions
 	secrets []string
-	// asked says for each named object whether it was found, and missed names the last call that has found nothing.
+	// asked says for each object, and each list under an ID without a name, whether it was found, and missed names the last call that has found nothing.
 	asked  map[object.ID]bool
 	missed string
+	// configurations has the results for the Secrets and ConfigMaps beside the chart's.
+	configurations map[object.Ref]*unstructured.Unstructured
 	// hasFoundOwn says that a call has found one of the release's own objects.
 	hasFoundOwn bool
 	// failure is no fault of the chart's templates.
@@ -50,6 +50,7 @@ type lookups struct {
 
 func (l *lookups) begin(c *Chart, a *scope.Attempt) {
 	l.chart, l.attempt, l.asked, l.results = c, a, map[object.ID]bool{}, map[object.Ref]map[string]any{}
+	l.configurations = map[object.Ref]*unstructured.Unstructured{}
 }
 
 func (l *lookups) lookup(ctx context.Context, apiVersion, kind, namespace, name string) (map[string]any, error) {
@@ -89,17 +90,18 @@ func (l *lookups) find(ctx context.Context, asked object.Ref) (map[string]any, e
 	case err != nil:
 		return nil, err
 	case ref.Name == "":
+		l.asked[ref.ID()] = true
 		return l.list(ctx, ref)
 	}
 	obj, err := l.get(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	if l.remembered != nil && hasAnswers(ref, l.chart.values.Namespace) {
-		obj = l.remembered.completed(ref, obj)
-	}
-	if l.edit != nil && obj != nil {
-		obj = l.edit(obj)
+	if hasAnswers(ref, l.chart.values.Namespace) {
+		if l.edit != nil {
+			obj = l.edit(ref, obj)
+		}
+		l.configurations[ref] = obj
 	}
 	l.found.add(ref, obj, l.chart.values.Namespace)
 	l.asked[ref.ID()] = obj != nil

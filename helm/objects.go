@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/deploykit/deploykit/helm/internal/generated"
 	"github.com/deploykit/deploykit/internal/annotated"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/kube"
@@ -85,6 +86,10 @@ func (c *Chart) regularObjects(now *current) ([]kube.Desired, error) {
 func (c *Chart) desireRegular(r *revision, objects ...*unstructured.Unstructured) ([]kube.Desired, error) {
 	desired, err := c.desireAll(objects)
 	for i := range desired {
+		// Only so can its certificate be renewed.
+		if objects[i].Object["immutable"] == true && !r.Renewal.IsZero() && len(generated.CertificatesIn(objects[i])) > 0 {
+			desired[i].Policy.Replace = true
+		}
 		if installers := r.installers[objects[i]]; installers != nil {
 			desired[i].Policy.AdoptFrom = slices.Concat(desired[i].Policy.AdoptFrom, installers)
 		}

@@ -50,11 +50,8 @@ func (x *renderer) render(ctx context.Context, r *revision, l *lookups, isReplay
 		}
 	}
 	m, err := x.renderWith(ctx, r, l, isReplay)
-	// A chart may insist on finding its passwords, which are not there after a migration or while a feature was off.
-	if again := (&lookups{earlier: l.earlier, remembered: x.earlier}); isTemplateFault(err, l) && x.earlier != nil && len(l.asked) > 0 && l.edit == nil && !l.hidesOwn {
-		if second, failure := x.renderWith(ctx, r, again, isReplay); failure == nil {
-			m, err, *l = second, nil, *again
-		}
+	if x.earlier != nil && l.edit == nil && !l.hidesOwn {
+		m, err = x.remember(ctx, r, l, isReplay, m, err)
 	}
 	if err != nil {
 		return cmp.Or(ctx.Err(), l.failure, x.explain(err, l))
@@ -76,7 +73,7 @@ func (x *renderer) renderWith(ctx context.Context, r *revision, l *lookups, isRe
 		},
 		Input: generated.Input{
 			Namespace: r.Namespace, Now: x.scope.Now(), IsReplay: isReplay, MayChange: x.values.MayChange,
-			Given: func() []string { return slices.Concat(render.TextsIn(render.Normalize(x.values.Values)), l.secrets) },
+			Given: func() []string { return slices.Clone(l.secrets) },
 			IsLookedUp: func(obj *unstructured.Unstructured) bool {
 				_, isAsked := l.asked[x.idOf(obj)]
 				return isAsked

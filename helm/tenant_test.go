@@ -115,7 +115,7 @@ func TestAStoredValueStaysInItsPlace(t *testing.T) {
 		"a field":             {"workingDir: {{ randAlpha 8 }}", "a\n          securityContext: {privileged: true}", true},
 		"an object":           {"workingDir: {{ randAlpha 8 }}", "a\n---\n" + stray, true},
 		"a command":           {`args: ["echo {{ randAlpha 8 }}"]`, "a; id", true},
-		"a number":            {"securityContext: {runAsUser: {{ randInt 1000 2000 }} }", 0, true},
+		"a number":            {"securityContext: {runAsUser: {{ randInt 1000 2000 }} }", 0, false},
 		"a password for Helm": {"env: [{name: A, value: {{ randAlpha 8 | quote }} }]", "p@ss word", false},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 // isRemadeOnChange holds for the functions whose result must fit their arguments.
 func isRemadeOnChange(function string) bool {
-	return slices.Contains(certificateFunctions, function) || function == "bcrypt" || function == "htpasswd" || function == "encryptAES"
+	return slices.Contains(certificateFunctions, function) || slices.Contains([]string{"bcrypt", "htpasswd", "encryptAES", "randInt"}, function)
 }
 
 // renderFinal renders with the assigned results. A CA that has to sign, but whose key is not known, is replaced.
@@ -43,8 +43,8 @@ func (r *resolver) answer(c *call) (json.RawMessage, error) {
 	}
 	switch {
 	case c.makesCertificate():
-		return keepOrIssue(c, certificateIn(old), r.Now, !r.IsReplay)
-	case old != nil && r.stillFits(c, Result{Value: old}.Texts()[""]):
+		return r.keepOrIssue(c, certificateIn(old))
+	case old != nil && r.stillFits(c, old):
 		return old, nil
 	case c.Function == "now":
 		return json.Marshal(r.Now)
@@ -54,10 +54,12 @@ func (r *resolver) answer(c *call) (json.RawMessage, error) {
 }
 
 // stillFits reports whether a call with these arguments could return an old result.
-func (r *resolver) stillFits(c *call, old string) bool {
-	// If the input is a random text that no place shows, it may be a stand-in, and says nothing.
-	isInputHidden := slices.ContainsFunc(r.survey.inputs[c.id], func(input *call) bool { return !r.survey.isShown([]*call{input}) })
-	if string(r.stored.of(c)) == string(encoded(old)) {
+func (r *resolver) stillFits(c *call, value json.RawMessage) bool {
+	old, isInputHidden := Result{Value: value}.Texts()[""], r.hasHiddenInput(c)
+	if c.Function == "randInt" {
+		return isInRange(c, value)
+	}
+	if string(r.stored.of(c)) == string(value) {
 		return true
 	}
 	isHashOf := func(hash, password string) bool {
@@ -77,6 +79,16 @@ func (r *resolver) stillFits(c *call, old string) bool {
 	default:
 		return true
 	}
+}
+
+// hasHiddenInput reports whether an argument is a random text that no place shows. It may be a stand-in, and says nothing.
+func (r *resolver) hasHiddenInput(c *call) bool {
+	return slices.ContainsFunc(r.survey.inputs[c.id], func(input *call) bool { return !input.makesCertificate() && !r.survey.isShown([]*call{input}) })
+}
+
+func isInRange(c *call, value json.RawMessage) bool {
+	var number int64
+	return json.Unmarshal(value, &number) == nil && c.args[0].Int() <= number && number < c.args[1].Int()
 }
 
 // maxBcryptCost keeps an edited hash from taking hours to check.

@@ -68,9 +68,11 @@ type call struct {
 	Call
 	id   callID
 	args []reflect.Value
-	// loop counts the loops that have begun before the call.
-	loop int
+	// loop is the last that has begun before the call.
+	loop loop
 }
+
+type loop struct{ nth, length int }
 
 func (c *call) isToken() bool { return slices.Contains(tokenFunctions, c.Function) }
 

@@ -70,13 +70,18 @@ func Renewal(c *x509.Certificate) time.Time { return c.NotAfter.Add(-c.NotAfter.
 func CertificatesIn(obj *unstructured.Unstructured) map[string]*x509.Certificate {
 	found := map[string]*x509.Certificate{}
 	for path, l := range leavesOf(obj) {
-		for _, text := range []string{l.text, fromBase64(l.text)} {
-			if parsed := parseCertificate(text); parsed != nil {
-				found[path] = parsed
+		for i, block := range pemBlock.FindAllString(encodedPEM.ReplaceAllStringFunc(l.text, fromBase64), -1) {
+			if parsed := parseCertificate(block); parsed != nil {
+				found[fmt.Sprint(path, "#", i)] = parsed
 			}
 		}
 	}
 	return found
+}
+
+// HasPEM reports whether a text has a key or a certificate, plain or in base64.
+func HasPEM(text string) bool {
+	return strings.Contains(text, pemStart) || encodedPEM.MatchString(text)
 }
 
 // HasSameCertificates compares two versions of an object.
@@ -84,7 +89,7 @@ func HasSameCertificates(a, b *unstructured.Unstructured) bool {
 	return maps.EqualFunc(CertificatesIn(a), CertificatesIn(b), (*x509.Certificate).Equal)
 }
 
-// asksFor reports whether the call would make a certificate that says the same as an old one.
+// asksFor reports whether the call would make a certificate with the issuer, the lifetime and the alternative names of an old one.
 func (c *call) asksFor(old *x509.Certificate) bool {
 	asked, days := []string{}, c.args[1]
 	if !c.makesCA() {
@@ -103,7 +108,7 @@ func (c *call) asksFor(old *x509.Certificate) bool {
 			return false
 		}
 	}
-	return old.Subject.CommonName == c.text(0) && old.NotAfter.Sub(old.NotBefore).Round(day) == time.Duration(days.Int())*day &&
+	return old.NotAfter.Sub(old.NotBefore).Round(day) == time.Duration(days.Int())*day &&
 		slices.Equal(slices.Sorted(slices.Values(asked)), slices.Sorted(slices.Values(has)))
 }
 
@@ -120,9 +125,10 @@ func canonical(name string) string {
 }
 
 // keepOrIssue returns the old certificate while that is what the call asks for, and is not due.
-func keepOrIssue(c *call, old certificate, now time.Time, renews bool) (json.RawMessage, error) {
+func (r *resolver) keepOrIssue(c *call, old certificate) (json.RawMessage, error) {
 	parsed, isKeyGiven := parseCertificate(old.Cert), strings.HasSuffix(c.Function, withKey)
-	isAskedFor := parsed != nil && c.asksFor(parsed)
+	isAskedFor := parsed != nil && c.asksFor(parsed) &&
+		(parsed.Subject.CommonName == c.text(0) || r.hasHiddenInput(c) && len(parsed.Subject.CommonName) == len(c.text(0)))
 	if isAskedFor && isKeyGiven {
 		key := c.text(len(c.args) - 1)
 		_, err := tls.X509KeyPair([]byte(old.Cert), []byte(key))
@@ -130,7 +136,7 @@ func keepOrIssue(c *call, old certificate, now time.Time, renews bool) (json.Raw
 			old.Key = key
 		}
 	}
-	if isAskedFor && (!renews || now.Before(Renewal(parsed))) {
+	if isAskedFor && (r.IsReplay || r.Now.Before(Renewal(parsed))) {
 		return encoded(old), nil
 	}
 	if ca, isSigned := c.issuer(); isSigned && ca.Key == "" {
@@ -145,7 +151,7 @@ func keepOrIssue(c *call, old certificate, now time.Time, renews bool) (json.Raw
 	if err != nil {
 		return nil, err
 	}
-	return startAt(now, c, certificateIn(issued))
+	return startAt(r.Now, c, certificateIn(issued))
 }
 
 // startAt signs a certificate again, since Sprig goes by the machine's clock and renewal by the cluster's.

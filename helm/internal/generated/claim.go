@@ -21,6 +21,8 @@ type claim struct {
 	isRetired bool
 	// isRecalled says that all calls have the results that the slot has for them.
 	isRecalled bool
+	// isOrigin says that the shown call has its result from this hole.
+	isOrigin bool
 	// mayHaveHad reports whether a hole without a slot may have had a text that is not kept.
 	mayHaveHad func(isKept func(string) bool) bool
 
@@ -39,22 +41,36 @@ func (r *resolver) claimsOf(p *pattern) ([]*claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	surroundings, old := p.surroundings(), string(entry.Text)
-	paired, learnt := pair(surroundings, entry.Slots), p.learn(old)
+	surroundings, old := p.surroundings(), withPlainPEM(string(entry.Text))
+	paired, returning, learnt := pair(surroundings, entry.Slots, p.masked()), pairAlike(surroundings, entry.Former), p.learn(old, surroundings, r.IsReplay)
 	if len(p.holes) == 1 && p.holes[0].shown != nil && learnt[0] == "" && isForeign {
 		learnt[0] = r.history.storedIn(old)
+	}
+	if len(p.holes) == 1 && len(entry.Former) == 1 && len(entry.Slots) == 0 {
+		returning = pair(surroundings, entry.Former, p.masked())
 	}
 	claims := make([]*claim, len(p.holes))
 	for i, h := range p.holes {
 		c := &claim{hole: h, pattern: p, surroundings: surroundings[i], old: paired[i], isRetired: entry.Retired > 0}
 		isAnothers := slices.ContainsFunc(entry.Slots, func(s Slot) bool { return string(s.Text) == learnt[i] })
-		if c.old == nil && learnt[i] != "" && !isAnothers {
+		// Any other text was the template's own, such as a placeholder.
+		isValue := isForeign || entry.IsLookedUp || slices.ContainsFunc(entry.Given, func(given string) bool { return strings.TrimSpace(given) == learnt[i] })
+		if c.old == nil && learnt[i] != "" && isValue && !isAnothers {
 			c.old = &Slot{Surroundings: c.surroundings, Text: []byte(learnt[i]), IsWhole: learnt[i] == old}
+		} else if c.old == nil && returning[i] != nil {
+			c.old, c.isRetired = returning[i], true
 		}
 		c.mayHaveHad = func(isKept func(string) bool) bool {
 			return isForeign && p.losesWord(old, h, isKept) || slices.ContainsFunc(entry.Slots, func(s Slot) bool { return !isKept(string(s.Text)) })
 		}
 		claims[i] = c
+	}
+	for _, slots := range [][]Slot{entry.Slots, entry.Former} {
+		for i := range slots {
+			if !slices.ContainsFunc(claims, func(c *claim) bool { return c.old == &slots[i] }) && len(r.former[p.place]) < maxFormerSlots && !p.place.isPassing() {
+				r.former[p.place] = append(r.former[p.place], slots[i])
+			}
+		}
 	}
 	return claims, nil
 }
@@ -75,14 +91,13 @@ func (r *resolver) assign() {
 		if c.old.Results == nil {
 			c.old.Results = r.history.resultsOf(c.pattern, r.ownCalls(c), string(c.old.Text))
 		}
-		if c.shown != nil && c.old.Rendered == nil && !r.followsHome(c) {
+		if c.shown != nil && (c.old.Rendered == nil || !hasResultsFor(c.old, r.ownCalls(c))) && !r.followsHome(c) {
 			r.assignShown(c)
 		}
 	}
 	for _, c := range byWeight {
 		calls := r.ownCalls(c)
-		if c.old == nil || !slices.EqualFunc(calls, c.old.Results, func(one *call, old Result) bool { return one.Function == old.Function && one.canReturn(old.Value) }) ||
-			c.shown == nil && r.followsHome(c) {
+		if c.old == nil || !hasResultsFor(c.old, calls) || c.shown == nil && r.followsHome(c) {
 			continue
 		}
 		c.isRecalled = true
@@ -99,6 +114,10 @@ func (r *resolver) assign() {
 			delete(r.results, c.shown.id)
 		}
 	}
+}
+
+func hasResultsFor(slot *Slot, calls []*call) bool {
+	return slices.EqualFunc(calls, slot.Results, func(one *call, old Result) bool { return one.Function == old.Function && one.canReturn(old.Value) })
 }
 
 // weight is lowest for the claims that count most.
@@ -148,10 +167,15 @@ func (r *resolver) followsHome(c *claim) bool {
 
 func (r *resolver) assignShown(c *claim) {
 	text, id := c.form.read(string(c.old.Text)), c.shown.id
+	// The template may escape the result, which no made-up one has shown.
+	if i := slices.Index(c.calls, c.shown); c.old.IsShown && hasResultsFor(c.old, c.calls) && c.shown.isToken() &&
+		c.form == forms[0] && isEscaped(string(c.old.Text), c.old.Results[i].Texts()[""]) {
+		text = c.old.Results[i].Texts()[""]
+	} else if c.form.write(text) != string(c.old.Text) || !utf8.ValidString(text) {
+		return
+	}
 	value := encoded(text)
 	switch {
-	case c.form.write(text) != string(c.old.Text) || !utf8.ValidString(text):
-		return
 	case c.shown.Function == "randInt":
 		value = json.RawMessage(text)
 	case c.shown.makesCertificate():
@@ -159,15 +183,29 @@ func (r *resolver) assignShown(c *claim) {
 		return
 	}
 	if r.results[id] == nil && c.shown.canReturn(value) {
-		r.results[id], r.isAnchored[id] = value, true
+		r.results[id], r.isAnchored[id], c.isOrigin = value, true, true
 	}
+}
+
+// isEscaped reports whether a text has all letters and digits of a result in their order, and the result has symbols too.
+func isEscaped(text, result string) bool {
+	for _, r := range result {
+		if !isAlphanumeric(r) {
+			continue
+		}
+		var found bool
+		if _, text, found = strings.Cut(text, string(r)); !found {
+			return false
+		}
+	}
+	return punctuation(result) != ""
 }
 
 // assignHalf puts a certificate together from its places, unless the whole is stored.
 func (r *resolver) assignHalf(c *claim, text string) {
 	halves := certificateIn(r.results[c.shown.id])
 	known := slices.Clone(c.old.Results)
-	for _, stored := range r.Previous.Calls {
+	for _, stored := range slices.Concat(r.Previous.Calls, r.history.unplaced()) {
 		known = append(known, stored.Result)
 	}
 	if i := slices.IndexFunc(known, func(old Result) bool { return old.Texts()[c.field] == text }); i >= 0 && halves == (certificate{}) {

@@ -35,7 +35,7 @@ func (h *history) tryFormat1() {
 		}
 	}
 	try(byPosition(h.Previous.Calls).of)
-	unplaced := h.unplaced()
+	unplaced := slices.DeleteFunc(slices.Clone(h.unplaced()), func(c Call) bool { return c.Texts()[""] == "" })
 	for _, old := range unplaced[:min(len(unplaced), maxTrials)] {
 		try(func(c *call) json.RawMessage {
 			if c.Function != old.Function {
@@ -73,12 +73,15 @@ func (h *history) unplaced() []Call {
 		return h.Previous.Ledger.Unplaced
 	}
 	return slices.DeleteFunc(slices.Clone(h.Previous.Calls), func(c Call) bool {
+		if slices.Contains(certificateFunctions, c.Function) {
+			return false // No object may show a CA's key, while a lookup keeps its certificate.
+		}
 		text := c.Texts()[""]
 		if len(text) < minUnique || !slices.Contains(tokenFunctions, c.Function) && c.Function != "genPrivateKey" {
 			return true
 		}
 		for _, old := range h.texts {
-			if strings.Contains(strings.ToLower(old), strings.ToLower(text)) || strings.Contains(old, toBase64(text)) || old == fromBase64(text) && old != "" {
+			if strings.Contains(strings.ToLower(withPlainPEM(old)), strings.ToLower(withoutLastNewline(text))) || strings.Contains(old, toBase64(text)) || old == fromBase64(text) && old != "" {
 				return true
 			}
 		}

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // history answers what a place has had.
@@ -22,39 +20,19 @@ type history struct {
 
 func newHistory(in Input, s *survey) *history {
 	h := &history{Input: in, survey: s, texts: map[Place]string{}}
-	h.places = cmp.Or(in.Previous.Ledger, &Ledger{}).movedTo(in.Previous.Namespace, in.Namespace)
-	objects := make([]string, len(in.Previous.Objects))
-	for i, obj := range in.Previous.Objects {
-		objects[i] = h.nameOf(obj)
-	}
-	for i, name := range numbered(objects) {
+	for i, name := range namesOf(in.Previous.Objects, in.Previous.Namespace) {
 		for path, l := range leavesOf(in.Previous.Objects[i]) {
-			place := placeOf(name, path)
-			h.texts[place] = l.text
-			for _, moved := range renamed(place, in.Previous.Namespace, in.Namespace) {
-				h.texts[moved] = cmp.Or(h.texts[moved], l.text)
-			}
+			h.texts[placeOf(name, path)] = l.original
 		}
 	}
+	moves := h.findMoves()
+	h.texts = moved(h.texts, moves, in.Previous.Namespace, in.Namespace)
+	h.places = moved(cmp.Or(in.Previous.Ledger, &Ledger{}).Places, moves, in.Previous.Namespace, in.Namespace)
+	h.findGeneratedNames()
 	if in.Previous.Ledger == nil && len(in.Previous.Calls) > 0 && len(s.patterns) > 0 {
 		h.tryFormat1()
 	}
 	return h
-}
-
-// nameOf finds the object of the survey that a previous one with a generated name has become.
-func (h *history) nameOf(old *unstructured.Unstructured) string {
-	name := objectName(old, old.GetName(), h.Previous.Namespace)
-	if slices.Contains(h.survey.objectNames, name) {
-		return name
-	}
-	for i, obj := range h.survey.base.objects {
-		p := h.survey.patterns[spot{i, namePath}]
-		if p != nil && obj.GetKind() == old.GetKind() && p.cut(old.GetName(), nil) != nil && !slices.Contains(p.learn(old.GetName()), "") {
-			return objectName(obj, p.masked(), h.Namespace)
-		}
-	}
-	return name
 }
 
 // of returns what a pattern's place has had. IsForeign says that nothing is known of how the entry's text was made.
@@ -68,7 +46,7 @@ func (h *history) of(p *pattern) (_ Entry, isForeign bool, _ error) {
 		}
 		if live != nil && (isOriginal || !isKnown && !wasRendered) {
 			if text := leavesOf(live)[p.path].text; text != "" && !entry.isWithin(text) {
-				return Entry{Text: []byte(text)}, true, nil
+				return Entry{Text: []byte(text), Former: entry.Former}, true, nil
 			}
 		}
 	}
@@ -80,7 +58,7 @@ func (h *history) of(p *pattern) (_ Entry, isForeign bool, _ error) {
 
 func (e Entry) isWithin(text string) bool {
 	return len(e.Slots) > 0 && !slices.ContainsFunc(e.Slots, func(s Slot) bool {
-		return !bytes.Contains([]byte(text), s.Text) || s.IsWhole && string(s.Text) != text
+		return !bytes.Contains([]byte(text), s.Text) || s.IsWhole && strings.TrimSpace(string(s.Text)) != strings.TrimSpace(text)
 	})
 }
 

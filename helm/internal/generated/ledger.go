@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -25,8 +26,12 @@ type Ledger struct {
 // Entry is what one place has had.
 type Entry struct {
 	Slots []Slot `json:"slots,omitempty"`
+	// Former are the slots of the parts of its text that the place does not have now.
+	Former []Slot `json:"former,omitempty"`
 	// Text is all of the place. It is set if the chart may generate later what it has now got from a lookup or its values.
 	Text []byte `json:"text,omitempty"`
+	// Given are the chart's values that are in Text.
+	Given []string `json:"given,omitempty"`
 	// IsLookedUp says that the chart looks up the place's object.
 	IsLookedUp bool `json:"isLookedUp,omitempty"`
 	// Retired counts the renders since the chart last had the place.
@@ -70,7 +75,7 @@ func Disagree(a, b Previous) bool {
 		})
 	}
 	for place, entry := range a.Ledger.Places {
-		for i, slot := range pair(surroundingsOf(entry.Slots), b.Ledger.Places[place].Slots) {
+		for i, slot := range pair(surroundingsOf(entry.Slots), b.Ledger.Places[place].Slots, "") {
 			if ours := entry.Slots[i]; slot != nil && !place.isPassing() && (ours.IsShown || ours.IsWhole && place.isSecret()) && !bytes.Equal(ours.Text, slot.Text) &&
 				!slices.ContainsFunc(ours.Results, func(r Result) bool { return isRemadeOnChange(r.Function) }) {
 				return true
@@ -98,40 +103,35 @@ func (l *Ledger) LookedUp(kind, name string) map[string][]byte {
 	return data
 }
 
-// movedTo returns the places that a release has in another namespace, since the name of an object may have the namespace in it.
-func (l *Ledger) movedTo(from, to string) map[Place]Entry {
-	places := maps.Clone(l.Places)
-	for place, entry := range l.Places {
-		for _, moved := range renamed(place, from, to) {
-			if _, isTaken := l.Places[moved]; !isTaken {
-				places[moved] = entry
-			}
-		}
-	}
-	return places
-}
-
-// renamed returns what a place may be called once a namespace is replaced by another.
-func renamed(place Place, from, to string) (all []Place) {
-	kind, rest, _ := strings.Cut(string(place), "/")
-	if from == "" || from == to || !strings.Contains(rest, from) {
-		return nil
-	}
-	name, path, _ := strings.Cut(rest, ":")
-	return []Place{placeOf(kind+"/"+strings.ReplaceAll(name, from, to), path), Place(kind + "/" + strings.ReplaceAll(rest, from, to))}
+// IsGenerated reports whether a key of the release's Secret or ConfigMap has a generated value now.
+func (l *Ledger) IsGenerated(kind, name, key string) bool {
+	entry := cmp.Or(l, &Ledger{}).Places[placeOf(kind+"/"+name, "data."+key)]
+	return len(entry.Slots) > 0 && entry.Retired == 0
 }
 
 // addUngenerated notes the texts of a Secret or ConfigMap that the chart may generate later.
-func (l *Ledger) addUngenerated(place Place, text string, isLookedUp bool, given []string, before Entry) {
-	isGiven := place.isSecret() && len(text) <= maxGivenBytes && slices.ContainsFunc(given, func(value string) bool {
-		return value == text || len(value) >= minUnique && strings.Contains(text, value)
-	})
+func (l *Ledger) addUngenerated(place Place, text leaf, isLookedUp bool, given []string, before Entry) {
 	entry, isGenerated := l.Places[place]
-	if text == "" || !isLookedUp && (!isGiven || isGenerated) {
+	for _, value := range given {
+		for _, written := range []string{value, fromBase64(value)} {
+			if place.isSecret() && len(text.text) <= maxGivenBytes && written != "" && !slices.Contains(entry.Given, written) &&
+				(written == text.text || len(written) >= minUnique && strings.Contains(text.text, written) && utf8.ValidString(written)) {
+				entry.Given = append(entry.Given, written)
+			}
+		}
+	}
+	if text.text == "" || !isLookedUp && entry.Given == nil {
 		return
 	}
-	if entry.Text, entry.IsLookedUp = []byte(text), isLookedUp; !isGenerated {
-		entry.Slots = slices.DeleteFunc(slices.Clone(before.Slots), func(s Slot) bool { return !bytes.Contains(entry.Text, s.Text) })
+	slices.Sort(entry.Given)
+	if entry.Text, entry.IsLookedUp = []byte(text.original), isLookedUp; !isGenerated {
+		for _, slot := range slices.Concat(before.Slots, before.Former) {
+			if strings.Contains(text.text, string(slot.Text)) {
+				entry.Slots = append(entry.Slots, slot)
+			} else if len(entry.Former) < maxFormerSlots {
+				entry.Former = append(entry.Former, slot)
+			}
+		}
 	}
 	l.Places[place] = entry
 }
@@ -143,7 +143,7 @@ func (l *Ledger) retire(before map[Place]Entry, age int) {
 		return cmp.Or(cmp.Compare(before[a].Retired, before[b].Retired), cmp.Compare(a.rank(), b.rank()), cmp.Compare(a, b))
 	}) {
 		entry := before[place]
-		if _, isCurrent := l.Places[place]; isCurrent || place.isPassing() || len(entry.Slots) == 0 && !entry.IsLookedUp {
+		if _, isCurrent := l.Places[place]; isCurrent || place.isPassing() {
 			continue
 		}
 		if size := entry.size(); size <= room {
@@ -155,7 +155,7 @@ func (l *Ledger) retire(before map[Place]Entry, age int) {
 
 func (e Entry) size() int {
 	size := len(e.Text)
-	for _, slot := range e.Slots {
+	for _, slot := range slices.Concat(e.Slots, e.Former) {
 		size += len(slot.Text)
 		for _, result := range slot.Results {
 			size += len(result.Value)
@@ -166,6 +166,10 @@ func (e Entry) size() int {
 
 func (r *resolver) ledger(final *pass) *Ledger {
 	l := &Ledger{Places: map[Place]Entry{}, Unplaced: slices.DeleteFunc(slices.Clone(r.history.unplaced()), func(c Call) bool { return r.isUsed(c.Value) })}
+	names := r.survey.objectNames
+	if len(final.objects) == len(names) {
+		names = namesOf(final.objects, r.Namespace)
+	}
 	for _, c := range r.claims {
 		slot := Slot{Surroundings: c.surroundings, Text: []byte(c.text), IsShown: c.shown != nil, IsWhole: c.pattern.isWhole(c.hole)}
 		if c.text != c.rendered {
@@ -174,16 +178,20 @@ func (r *resolver) ledger(final *pass) *Ledger {
 		for _, one := range r.ownCalls(c) {
 			slot.Results = append(slot.Results, cmp.Or(final.byID[one.id], &call{}).Result)
 		}
-		l.Places[c.place()] = Entry{Slots: append(l.Places[c.place()].Slots, slot)}
+		place := c.place()
+		if c.pattern.object >= 0 {
+			place = placeOf(names[c.pattern.object], c.pattern.path)
+		}
+		l.Places[place] = Entry{Slots: append(l.Places[place].Slots, slot), Former: r.former[c.place()]}
 	}
 	given := r.Given()
-	for i, obj := range final.objects {
-		if len(final.objects) != len(r.survey.objectNames) || !Place(obj.GetKind()).isOfKind("Secret", "ConfigMap") {
+	for i, name := range namesOf(final.objects, r.Namespace) {
+		if !Place(name).isOfKind("Secret", "ConfigMap") {
 			continue
 		}
-		for path, text := range leavesOf(obj) {
-			if place := placeOf(r.survey.objectNames[i], path); strings.HasPrefix(path, "data.") {
-				l.addUngenerated(place, text.text, r.IsLookedUp(obj), given, r.history.places[place])
+		for path, text := range leavesOf(final.objects[i]) {
+			if place := placeOf(name, path); strings.HasPrefix(path, "data.") {
+				l.addUngenerated(place, text, r.IsLookedUp(final.objects[i]), given, r.history.places[place])
 			}
 		}
 	}

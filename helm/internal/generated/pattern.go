@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/deploykit/deploykit/internal/names"
 )
 
 // minUnique is the length from which a random text is nowhere by chance.
@@ -24,7 +22,7 @@ type form struct{ write, read func(string) string }
 func unchanged(text string) string { return text }
 
 // forms has the last for a template that puts a result into a Secret's data without b64enc.
-var forms = []*form{{unchanged, unchanged}, {toBase64, fromBase64}, {fromBase64, toBase64}}
+var forms = []*form{{withoutLastNewline, withLastNewline}, {toBase64, fromBase64}, {fromBase64, toBase64}}
 
 // pattern is a place whose text depends on calls.
 type pattern struct {
@@ -50,7 +48,9 @@ type hole struct {
 
 func (p *pattern) textOf(h *hole) string { return p.text[h.start:h.end] }
 
-func (p *pattern) isWhole(h *hole) bool { return p.textOf(h) == p.text }
+func (p *pattern) isWhole(h *hole) bool {
+	return p.textOf(h) == strings.TrimSuffix(p.text, "\n") || p.textOf(h) == p.text
+}
 
 // add makes one derived hole of those that overlap.
 func (p *pattern) add(h *hole) {
@@ -99,6 +99,8 @@ func (p *pattern) cut(text string, known []string) (texts []string) {
 			length = len(rest) - len(next)
 		case known != nil && known[i] != "":
 			length = len(known[i])
+		case strings.HasPrefix(p.textOf(p.holes[i]), pemStart) && strings.HasPrefix(rest, pemStart):
+			length = len(pemBlock.FindString(rest))
 		case next == "":
 			length = len(p.textOf(p.holes[i]))
 		}
@@ -148,32 +150,3 @@ func difference(text, other string) span {
 func isAlphanumeric(r rune) bool {
 	return '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
 }
-
-// Surroundings tell apart the holes of one place. Each is a digest, or empty if there is no such text.
-type Surroundings struct {
-	// All is the place's text without its holes, and Line the same for the hole's line.
-	All  string `json:"all,omitempty"`
-	Line string `json:"line,omitempty"`
-	// Label is the words before the hole on its line.
-	Label string `json:"label,omitempty"`
-	Above string `json:"above,omitempty"`
-	Below string `json:"below,omitempty"`
-}
-
-func (p *pattern) surroundings() []Surroundings {
-	digest := func(text string) string {
-		if text = strings.TrimFunc(text, func(r rune) bool { return !isAlphanumeric(r) }); text == "" {
-			return ""
-		}
-		return names.Digest(text)[:12]
-	}
-	masked, literals, all := p.masked(), p.literals(), make([]Surroundings, len(p.holes))
-	lines, whole, at := strings.Split("\n"+masked+"\n", "\n"), names.Digest(masked)[:12], 1
-	for i := range all {
-		at += strings.Count(literals[i], "\n")
-		all[i] = Surroundings{All: whole, Line: digest(lines[at]), Label: digest(lastLine(literals[i])), Above: digest(lines[at-1]), Below: digest(lines[at+1])}
-	}
-	return all
-}
-
-func lastLine(text string) string { return text[strings.LastIndex(text, "\n")+1:] }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -62,22 +61,17 @@ func objectName(obj *unstructured.Unstructured, name, releaseNamespace string) s
 	return obj.GetKind() + "/" + name
 }
 
-// numbered tells apart the objects that have one name, such as a hook and an ordinary object.
-func numbered(objects []string) []string {
-	counts := map[string]int{}
-	for i, name := range objects {
-		if counts[name]++; counts[name] > 1 {
-			objects[i] = fmt.Sprint(name, "#", counts[name])
-		}
-	}
-	return objects
-}
-
 // leaf is the text at a path.
 type leaf struct {
 	text string
+	// original is the text as the object spells it.
+	original string
 	// set changes the object, and reports whether the path can take that text.
 	set func(string) bool
+}
+
+func newLeaf(original string, set func(string) bool) leaf {
+	return leaf{withPlainPEM(original), original, func(text string) bool { return set(respelt(text, original)) }}
 }
 
 // leavesOf returns all texts of an object by their paths. Those of a Secret are decoded.
@@ -91,7 +85,7 @@ func leavesOf(obj *unstructured.Unstructured) map[string]leaf {
 		for key, value := range data {
 			text, _ := value.(string)
 			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-				leaves["data."+key] = leaf{string(decoded), func(text string) bool { data[key] = toBase64(text); return true }}
+				leaves["data."+key] = newLeaf(string(decoded), func(text string) bool { data[key] = toBase64(text); return true })
 			}
 		}
 		addLeaves(leaves, "data.", obj.Object["stringData"])
@@ -106,14 +100,14 @@ func addLeaves(leaves map[string]leaf, prefix string, value any) {
 		switch field := field.(type) {
 		case nil:
 		case string:
-			leaves[prefix+key] = leaf{field, func(text string) bool { fields[key] = text; return true }}
+			leaves[prefix+key] = newLeaf(field, func(text string) bool { fields[key] = text; return true })
 		case map[string]any:
 			addLeaves(leaves, prefix+key+".", field)
 		case []any:
 			addList(leaves, prefix+key, field)
 		default:
 			text, _ := json.Marshal(field) // It was JSON.
-			leaves[prefix+key] = leaf{string(text), func(string) bool { return false }}
+			leaves[prefix+key] = newLeaf(string(text), func(string) bool { return false })
 		}
 	}
 }
@@ -141,7 +135,7 @@ func addList(leaves map[string]leaf, path string, items []any) {
 	for _, item := range items {
 		_ = encoder.Encode(item) // It was JSON.
 	}
-	leaves[path] = leaf{lines.String(), func(text string) bool {
+	leaves[path] = newLeaf(lines.String(), func(text string) bool {
 		decoder := json.NewDecoder(strings.NewReader(text))
 		for i := range items {
 			var item any
@@ -151,7 +145,7 @@ func addList(leaves map[string]leaf, path string, items []any) {
 			items[i] = item
 		}
 		return true
-	}}
+	})
 }
 
 // asJSON returns a value with the types that package json gives it.

@@ -84,8 +84,7 @@ func doubtAbout(c *call) doubt {
 	case c.Function == "now":
 		return noDoubt
 	case c.Function == "randInt":
-		var number int64
-		return unless(json.Unmarshal(c.Value, &number) == nil && args[0].Int() <= number && number < args[1].Int())
+		return unless(isInRange(c, c.Value))
 	case c.Function == "shuffle":
 		return unless(isShuffled(text, c.text(0)))
 	case form == nil: // Keys and certificates are left.

@@ -19,7 +19,7 @@ const (
 	digits = "123456789"
 )
 
-// madeUp returns one of two results for a call. The two differ in every character, so that no part of a hole looks constant.
+// madeUp returns one of two results for a call. The two differ in each letter and digit, so that no part of a hole looks constant.
 func madeUp(c *call, isOther bool) (json.RawMessage, error) {
 	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, c.id, c.Input)))) //nolint:gosec // See above.
 	pick := func(count int) int {
@@ -41,7 +41,13 @@ func madeUp(c *call, isOther bool) (json.RawMessage, error) {
 	hash := func() string { return "$2a$10$" + token(53, upper, lower) }
 
 	switch c.Function {
-	case "randAlphaNum", "randAscii":
+	case "randAscii":
+		text := token(number(0), upper, lower, digits)
+		if len(text) >= minUnique { // A chart may call again until it has a symbol.
+			text = text[:4] + "-" + text[5:]
+		}
+		return encoded(text), nil
+	case "randAlphaNum":
 		return encoded(token(number(0), upper, lower, digits)), nil
 	case "randAlpha":
 		return encoded(token(number(0), upper, lower)), nil

@@ -24,7 +24,7 @@ type recorder struct {
 	byID       map[callID]*call
 	files      []*frame
 	inclusions map[string]int
-	loops      int
+	loop       loop
 }
 
 // frame is a file that is being executed.
@@ -45,7 +45,7 @@ func (r *recorder) functions() template.FuncMap {
 	functions := template.FuncMap{
 		enterFunction: r.enter,
 		leaveFunction: func() string { r.files = r.files[:max(len(r.files)-1, 1)]; return "" },
-		"until":       func(count int) []int { r.loops++; return until(count) },
+		"until":       func(count int) []int { r.loop = loop{r.loop.nth + 1, count}; return until(count) },
 	}
 	for _, name := range slices.Concat(tokenFunctions, otherFunctions, certificateFunctions) {
 		// The function keeps its types, since a certificate is passed on to other functions.
@@ -80,7 +80,7 @@ func (r *recorder) record(function string, args []reflect.Value) (_ json.RawMess
 	for i, arg := range args {
 		input[i] = fmt.Sprint(arg.Interface())
 	}
-	c := &call{id: callID{file.name, function, file.inclusion, file.count(function)}, args: args, loop: r.loops}
+	c := &call{id: callID{file.name, function, file.inclusion, file.count(function)}, args: args, loop: r.loop}
 	c.Function, c.Position = function, Position{File: file.name, Inclusion: file.inclusion, Input: names.Digest(input...)[:16]}
 	c.Nth = file.count(function + c.Input)
 	// An included file can go another way than the file itself, and then has other calls.

@@ -29,13 +29,15 @@ type Input struct {
 	Namespace string
 	Now       time.Time
 	Previous  Previous
+	// InPreviousNamespace renders the chart for the namespace of Previous. It is nil if that is the same.
+	InPreviousNamespace Templates
 	// IsReplay says that Previous is of the same chart and values. Then even checksums stay, and nothing is renewed.
 	IsReplay bool
 	// Live returns the cluster's version of an object, or nil. IsOriginal says that this counts more than Previous.
 	Live func(*unstructured.Unstructured) (_ *unstructured.Unstructured, isOriginal bool, _ error)
 	// IsLookedUp reports whether the chart has looked up one of its objects.
 	IsLookedUp func(*unstructured.Unstructured) bool
-	// Given returns the texts that the chart has got from its values, and from lookups of Secrets.
+	// Given returns the texts that the chart has got from elsewhere, such as its values.
 	Given func() []string
 	// MayChange has the places that take a new value in place of a [RefusalError].
 	MayChange []string
@@ -69,7 +71,9 @@ type resolver struct {
 	stored  storedResults
 	claims  []*claim
 	// homes has the keys of Secrets by the text that they have had.
-	homes   map[string]Place
+	homes map[string]Place
+	// former has the slots that no hole of their place has now.
+	former  map[Place][]Slot
 	results map[callID]json.RawMessage
 	// hasHole holds for a call that leads to a hole, and isPlaced for one that leads to more than an annotation.
 	// isAnchored holds for one whose result a hole has shown before.
@@ -85,7 +89,7 @@ func Render(ctx context.Context, in Input, render Templates) (*Output, error) {
 	}
 	r := &resolver{
 		Input: in, survey: s, history: newHistory(in, s), stored: byPosition(in.Previous.Calls), refusal: RefusalError{},
-		homes: map[string]Place{}, results: map[callID]json.RawMessage{},
+		homes: map[string]Place{}, former: map[Place][]Slot{}, results: map[callID]json.RawMessage{},
 		hasHole: map[callID]bool{}, isPlaced: map[callID]bool{}, isAnchored: map[callID]bool{},
 	}
 	byPattern, err := r.findClaims()

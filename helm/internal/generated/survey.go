@@ -64,6 +64,9 @@ func groupsOf(calls []*call) (groups [][]*call) {
 		if length < 0 {
 			length = len(calls)
 		}
+		if first.loop.length > 0 { // What follows the loop is another value.
+			length -= length % first.loop.length
+		}
 		if length < minRun {
 			length = 1
 		}
@@ -211,12 +214,23 @@ func (s *survey) explore(groups [][]*call) {
 		s.explore(groups[len(groups)/2:])
 		return
 	}
+	if len(groups) == 1 && len(varied) > 1 && s.countWords(changed) > len(varied)/2 { // They are no pieces of one value.
+		s.explore(slices.Collect(slices.Chunk(varied, 1)))
+		return
+	}
 	for _, id := range fed {
 		s.inputs[id] = append(s.inputs[id], varied...)
 	}
 	for at, text := range changed {
 		s.addDerived(s.patternAt(at), text, varied)
 	}
+}
+
+func (s *survey) countWords(changed map[spot]string) (count int) {
+	for at, text := range changed {
+		count += len(differences(s.base.leavesAt(at.object)[at.path].text, text))
+	}
+	return count
 }
 
 func (s *survey) addDerived(p *pattern, otherText string, calls []*call) {
@@ -233,24 +247,14 @@ func (s *survey) addDerived(p *pattern, otherText string, calls []*call) {
 	}
 }
 
-// complete gives the places their lasting names, and each hole all calls that lead to it, in their order.
+// complete gives each hole all calls that lead to it, in their order.
 func (s *survey) complete() {
-	for i, obj := range s.base.objects {
-		name := obj.GetName()
-		if p := s.patterns[spot{i, namePath}]; p != nil {
-			name = p.masked()
-		}
-		s.objectNames = append(s.objectNames, objectName(obj, name, s.namespace))
-	}
-	s.objectNames = numbered(s.objectNames)
+	s.objectNames = namesOf(s.base.objects, s.namespace)
 	order := map[*call]int{}
 	for i, c := range s.base.calls {
 		order[c] = i
 	}
 	for _, p := range s.patterns {
-		if p.object >= 0 {
-			p.place = placeOf(s.objectNames[p.object], p.path)
-		}
 		for _, h := range p.holes {
 			all := slices.Clone(h.calls)
 			for _, c := range h.calls {

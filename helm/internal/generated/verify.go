@@ -42,7 +42,9 @@ func (r *resolver) keep(c *claim) {
 			c.text = old
 		}
 	case c.shown != nil && isRemadeOnChange(c.shown.Function), has(func(f string) bool { return slices.Contains(certificateFunctions, f) }):
-	case isAnchored && (c.isRetired || c.place().isPassing()):
+	case c.isOrigin: // The template escapes the result once more, so that is only a stand-in.
+		c.text, r.isAnchored[c.shown.id] = old, false
+	case isAnchored && (c.isRetired && !c.isHome() || c.place().isPassing()):
 	case r.IsReplay:
 		c.text = old
 	case c.shown != nil && isAnchored:
@@ -103,7 +105,7 @@ func (r *resolver) checkNew(final *pass) {
 	unplaced := byPosition(r.history.unplaced())
 	for _, c := range r.claims {
 		isNew := slices.ContainsFunc(c.calls, func(one *call) bool {
-			return r.results[one.id] == nil && one.Function != "now" && !isRemadeOnChange(one.Function)
+			return r.results[one.id] == nil && one.Function != "now" && (!isRemadeOnChange(one.Function) || c.field == "Key")
 		})
 		if c.old != nil || !isNew || c.place().isPassing() || c.text != c.rendered {
 			continue
@@ -112,7 +114,7 @@ func (r *resolver) checkNew(final *pass) {
 			r.refuse(c, "its text has changed around the generated parts")
 		}
 		for _, one := range c.calls {
-			if same := final.byID[one.id]; same != nil && r.results[one.id] == nil && unplaced.of(same) != nil && !r.isUsed(unplaced.of(same)) {
+			if same := final.byID[one.id]; same != nil && r.results[one.id] == nil && !one.makesCertificate() && unplaced.of(same) != nil && !r.isUsed(unplaced.of(same)) {
 				r.refuse(c, "the chart's Secret has a value of an earlier release of deploykit that may be for it")
 			}
 		}

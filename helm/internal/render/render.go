@@ -54,6 +54,20 @@ func Render(ctx context.Context, in Input) (*Manifest, error) {
 	in.Previous = earlier.AsPrevious()
 	in.Previous.Namespace = in.EarlierNamespace
 	templates := func(functions template.FuncMap) ([]*unstructured.Unstructured, error) { return r.pass(ctx, functions) }
+	given := in.Given
+	in.Given = func() []string { return append(given(), r.given...) }
+	if from := in.EarlierNamespace; from != "" && from != in.Namespace {
+		there := *r
+		there.Namespace, there.Lookup = from, func(apiVersion, kind, namespace, name string) (map[string]any, error) {
+			if namespace == from {
+				namespace = in.Namespace
+			}
+			return in.Lookup(apiVersion, kind, namespace, name)
+		}
+		in.InPreviousNamespace = func(functions template.FuncMap) ([]*unstructured.Unstructured, error) {
+			return there.pass(ctx, functions)
+		}
+	}
 
 	var out *generated.Output
 	if in.IsReplay && (earlier.Ledger != nil || len(earlier.Generated) > 0) {
@@ -84,6 +98,8 @@ type renderer struct {
 	chart        *chart.Chart
 	capabilities *common.Capabilities
 	emptyFile    string
+	// given has the texts in the values, with the chart's own.
+	given []string
 	// parsed has the files of all passes so far, of which most differ in none.
 	parsed map[renderedFile]*Manifest
 	hooks  map[*unstructured.Unstructured]Hook
@@ -102,9 +118,11 @@ func newRenderer(in Input) (r *renderer, err error) {
 	if err = cmp.Or(err, eachChart(r.chart, confineSchema), eachChart(r.chart, markTemplates)); err != nil {
 		return nil, err
 	}
-	if _, err = r.topLevel(true); err != nil {
+	top, err := r.topLevel(true)
+	if err != nil {
 		return nil, fmt.Errorf("values.schema.json: %w", err)
 	}
+	r.given = TextsIn(Normalize(top["Values"]))
 	return r, nil
 }
 
