@@ -8,8 +8,6 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"github.com/deploykit/deploykit/internal/manifest"
 )
 
 // CRDs returns the objects in the crds folders of the chart, and of the subcharts that values leave on.
@@ -25,7 +23,7 @@ func CRDs(s Source, values map[string]any) ([]*unstructured.Unstructured, error)
 // definitionsOf takes the first of two CRDs with one name, as Helm does.
 func definitionsOf(c *chart.Chart) (all []*unstructured.Unstructured, err error) {
 	for _, crd := range c.CRDObjects() {
-		objects, err := parseAll(crd.Filename, string(manifest.RespellEscapes(crd.File.Data)))
+		objects, err := parseStream(crd.Filename, crd.File.Data)
 		if err != nil {
 			return nil, err
 		}

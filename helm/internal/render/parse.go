@@ -1,21 +1,28 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
+	"io"
+	"regexp"
 	"slices"
-	"sort"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	release "helm.sh/helm/v4/pkg/release/v1"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
 	"github.com/deploykit/deploykit/internal/manifest"
 )
+
+// lineEnd matches those of YAML, of which kubectl's reader misses a lone CR.
+var lineEnd = regexp.MustCompile(`\r\n?`)
 
 // parseFile returns what one template has rendered.
 func parseFile(name, text string) (*Manifest, error) {
@@ -35,22 +42,29 @@ func parseFile(name, text string) (*Manifest, error) {
 	return m, err
 }
 
-// parseAll reads any number of documents.
-func parseAll(file, text string) (all []*unstructured.Unstructured, _ error) {
-	documents := releaseutil.SplitManifests(text)
-	order := releaseutil.BySplitManifestsOrder(slices.Collect(maps.Keys(documents)))
-	sort.Sort(order)
-	for _, name := range order {
-		objects, err := parse(file, endLine(documents[name]))
+// parseStream reads any number of YAML or JSON documents with kubectl's reader, as Helm does when it applies them.
+func parseStream(file string, data []byte) (all []*unstructured.Unstructured, _ error) {
+	text, err := manifest.Text(file, data)
+	if err != nil {
+		return nil, err
+	}
+	text = lineEnd.ReplaceAll(text, []byte("\n"))
+	for documents := utilyaml.NewYAMLOrJSONDecoder(bytes.NewReader(manifest.RespellEscapes(text)), len(text)+1); ; {
+		var document json.RawMessage
+		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		objects, err := parseJSON(file, document)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, objects...)
 	}
-	return all, nil
 }
 
-// endLine does what kubectl's reader does, which Helm uses.
+// endLine does what kubectl's reader does to a hook.
 func endLine(document string) string { return strings.TrimSuffix(document, "\n") + "\n" }
 
 // parse reads one document as Helm does, in which the last of two equal keys counts.
@@ -64,7 +78,11 @@ func parse(file, document string) ([]*unstructured.Unstructured, error) {
 	if rest := yamlv3.NewDecoder(strings.NewReader(document)); rest.Decode(&first) == nil && rest.Decode(&second) == nil && second.Content[0].Tag != "!!null" {
 		return nil, fmt.Errorf("%s: Helm cannot tell its documents apart: end lines with LF or CRLF, and put --- on a line of its own", file)
 	}
-	if string(data) == "null" || string(data) == "{}" {
+	return parseJSON(file, data)
+}
+
+func parseJSON(file string, data []byte) ([]*unstructured.Unstructured, error) {
+	if len(data) == 0 || string(data) == "null" || string(data) == "{}" {
 		return nil, nil
 	}
 	objects, err := manifest.Parse(file, data)

@@ -27,7 +27,7 @@ func ParseRelease(encoded []byte) (*Release, error) {
 		return nil, err
 	}
 	r.Revision = r.stored.Version
-	if r.Manifest.Objects, err = parseAll("manifest", r.stored.Manifest); err != nil {
+	if r.Manifest.Objects, err = parseStream("manifest", []byte(r.stored.Manifest)); err != nil {
 		return nil, err
 	}
 	r.Manifest.Hooks, err = parseHooks(r.stored.Hooks)
