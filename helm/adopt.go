@@ -125,7 +125,7 @@ func (x *renderer) continueAdoption(ctx context.Context, r *revision) error {
 	if r.Adoption = (&adoption{Unchanged: x.earlier.Adoption.Unchanged && x.earlier.isOf(r)}); !x.progress.IsAdopting {
 		return nil
 	}
-	return x.findObsolete(ctx, r, x.earlier.Adoption.Obsolete)
+	return x.findObsolete(ctx, r, slices.Concat(x.earlier.Adoption.Obsolete, x.earlier.Objects))
 }
 
 // isFromHelm reports whether a live object has Helm's marks for this release.

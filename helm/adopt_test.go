@@ -1,6 +1,8 @@
 package helm_test
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/deploytest"
@@ -40,6 +43,8 @@ func TestAnAdoptionLearnsFromWhatIsLive(t *testing.T) {
 	files := chartOf("templates/db.yaml", keptByLookup, "templates/hook.yaml", workJob("helm.sh/hook: pre-upgrade"), "templates/keys.yaml", `
 {apiVersion: v1, kind: Secret, metadata: {name: key, annotations: {helm.sh/hook: pre-install} }, stringData: {key: {{ uuidv4 }} } }
 ---
+{{ if .Release.IsInstall }}{apiVersion: v1, kind: Secret, metadata: {name: once, annotations: {helm.sh/hook: post-install} }, stringData: {key: {{ uuidv4 }} } }{{ end }}
+---
 {apiVersion: v1, kind: Secret, metadata: {name: url}, stringData: {url: "db://app:{{ randAlphaNum 16 | lower }}@db"} }`)
 	for name, then := range map[string]func(*testing.T, *fixture.Env){
 		"an upgrade": func(t *testing.T, e *fixture.Env) { require.NoError(t, helmUpgrade(t, e, files)) },
@@ -55,7 +60,7 @@ func TestAnAdoptionLearnsFromWhatIsLive(t *testing.T) {
 			require.NoError(t, helmUpgrade(t, e, files))
 			then(t, e)
 			secrets := func(e *fixture.Env) []map[string][]byte {
-				return []map[string][]byte{secretOf(e, "db"), secretOf(e, "key"), secretOf(e, "url")}
+				return []map[string][]byte{secretOf(e, "db"), secretOf(e, "key"), secretOf(e, "once"), secretOf(e, "url")}
 			}
 			inUse := secrets(e)
 			e.Deploy(adopter(e, files))
@@ -87,10 +92,24 @@ func TestAnAdoptionNoticesAnotherSubchart(t *testing.T) {
 }
 
 func TestAnAdoptionRemovesOnlyTheInstallersFields(t *testing.T) {
-	e, old := fixture.New(t, cp), fixture.ConfigMap("settings", "old", "a")
+	e, old := fixture.New(t, cp), fixture.ConfigMap("settings", "old", "a", "emptied", "a")
 	old.Annotations = map[string]string{"meta.helm.sh/release-name": "small", "meta.helm.sh/release-namespace": e.Namespace}
 	e.Create(old, client.FieldOwner("an-installer"))
 	fixture.EditAs(e, "a-user", "settings", &corev1.ConfigMap{}, func(c *corev1.ConfigMap) { c.Data["theirs"] = "b" })
-	e.Deploy(adopter(e, chartOf("templates/settings.yaml", strings.Replace(settings, "}}", "}, data: {new: c}}", 1))))
-	assert.Equal(t, map[string]string{"theirs": "b", "new": "c"}, fixture.Get(e, "settings", &corev1.ConfigMap{}).Data)
+	e.Deploy(adopter(e, chartOf("templates/settings.yaml", strings.Replace(settings, "}}", "}, data: {new: c, emptied: ''}}", 1))))
+	assert.Equal(t, map[string]string{"theirs": "b", "new": "c", "emptied": ""}, fixture.Get(e, "settings", &corev1.ConfigMap{}).Data)
+}
+
+func TestAnAdoptionThatIsInterruptedAndThenChangedRemovesWhatIsDropped(t *testing.T) {
+	e, files := fixture.New(t, cp), chartOf("templates/settings.yaml", settings, "templates/stray.yaml", stray)
+	require.NoError(t, helmUpgrade(t, e, files))
+	refusing := kube.WithMutator(func(_ context.Context, obj *unstructured.Unstructured) error {
+		if obj.GetName() == "stray" {
+			return errors.New("interrupted")
+		}
+		return nil
+	})
+	require.ErrorContains(t, helm.New(e.Scope(refusing), helm.Values{Name: "small", Chart: files, Policy: adopting}).Deploy(t.Context()), "interrupted")
+	e.Deploy(adopter(e, chartOf("templates/settings.yaml", settings)))
+	assert.False(t, e.Exists("stray", &corev1.ServiceAccount{}))
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
-	"github.com/deploykit/deploykit/internal/engine/permissions"
 	"github.com/deploykit/deploykit/internal/sized"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
@@ -51,7 +50,7 @@ func (x *renderer) findSharedCRDs(ctx context.Context, r *revision) error {
 	}
 	for _, obj := range inFolders {
 		if ref, canExist, _ := x.locate(x.attempt, obj); canExist {
-			r.needs = append(r.needs, permissions.Own.On(ref, x.attempt.Scope.Cluster().Resolver.Resource(ref.GroupVersionKind).Resource))
+			r.needs = append(r.needs, x.toOwn(ref))
 		}
 	}
 	for _, obj := range r.AllObjects() {

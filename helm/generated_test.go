@@ -188,3 +188,37 @@ func TestARestoreDoesNotOverwriteOtherPasswords(t *testing.T) {
 	require.NoError(t, small(there, files).Restore(t.Context(), state))
 	assert.Equal(t, secretOf(e, "db"), secretOf(there, "db"))
 }
+
+func TestAMigrationBackBringsWhatHasChangedMeanwhile(t *testing.T) {
+	e, there := fixture.New(t, cp), fixture.NewSerial(t, cp)
+	files := chartOf("templates/db.yaml", `{{ $p := uuidv4 }}{apiVersion: v1, kind: Secret, metadata: {name: db, annotations: {helm.sh/hook: "pre-install,pre-upgrade"} },
+		stringData: {password: {{ $p }}, hash: "{{ print .Values.user $p | sha256sum }}"} }`)
+	build := func(e *fixture.Env, user string) *helm.Chart {
+		return helm.New(e.Scope(), helm.Values{Name: "small", Chart: files, Values: values{"user": user}})
+	}
+	e.Deploy(build(e, "old"))
+	first := secretOf(e, "db")
+	require.NoError(t, build(there, "old").Restore(t.Context(), e.Move(build(e, "old"))))
+	there.Deploy(build(there, "new"))
+	require.NoError(t, build(e, "new").Restore(t.Context(), there.Move(build(there, "new"))))
+	assert.Equal(t, secretOf(there, "db"), secretOf(e, "db"))
+	assert.Equal(t, first["password"], secretOf(e, "db")["password"])
+	assert.NotEqual(t, first["hash"], secretOf(e, "db")["hash"])
+}
+
+func TestTwoMigrationsWhileSwitchedOffGenerateNothing(t *testing.T) {
+	e, files := fixture.New(t, cp), chartOf("templates/db.yaml", keptByLookup)
+	graph := func(e *fixture.Env, isOn bool) *component.Graph {
+		g := component.NewGraph()
+		g.Add("chart", component.When(isOn, small(e, files)))
+		return g
+	}
+	e.Deploy(graph(e, true))
+	e.Deploy(graph(e, false))
+	for range 2 {
+		state := e.Move(graph(e, false))
+		e = fixture.NewSerial(t, cp)
+		require.NoError(t, graph(e, false).Restore(t.Context(), state))
+	}
+	assert.ErrorContains(t, graph(e, true).Deploy(t.Context()), "generated values are lost")
+}

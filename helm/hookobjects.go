@@ -3,6 +3,7 @@ package helm
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -29,7 +30,9 @@ func (r *runner) createMissing(ctx context.Context, all []render.Hook) error {
 			if presence == kube.Absent && r.progress.Done[r.progress.Event("pre")] != runs.Finished {
 				err = r.applyRegular(ctx, hook.Object)
 			}
-		case presence != kube.Ours, !r.revision.Renewal.IsZero() && !generated.HasSameCertificates(live, hook.Object):
+		// After a migration there and back, the hook has run at the other end with other values.
+		case presence != kube.Ours, r.isRestored() && slices.ContainsFunc(hook.Events, r.isOfUpgrade),
+			!r.revision.Renewal.IsZero() && !generated.HasSameCertificates(live, hook.Object):
 			var obj *unstructured.Unstructured
 			if d, obj, err = r.mutated(ctx, hook); err == nil && r.wasRegular(live, presence) {
 				keepRegular(obj)
@@ -44,6 +47,16 @@ func (r *runner) createMissing(ctx context.Context, all []render.Hook) error {
 		return nil
 	}
 	return r.handle.Apply(ctx, missing...)
+}
+
+func (c *Chart) isRestored() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.current != nil && c.current.isRestored
+}
+
+func (r *runner) isOfUpgrade(event string) bool {
+	return r.progress.IsUpgrade && strings.HasSuffix(event, "-upgrade")
 }
 
 // applyRegular applies early the ordinary object that has a hook's name. Helm would replace the hook by it anyway.

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -15,40 +16,64 @@ import (
 
 // This file keeps what a chart makes only once: at its install, or while a lookup misses it. Helm never deletes that.
 
-const maxLeftoverBytes = 128 << 10
-
-// findLeftovers notes the Secrets and ConfigMaps that are not rendered any more, so that they travel and are repaired.
+// findLeftovers notes the Secrets and ConfigMaps that an install would make but r has not, so that they travel and are
+// repaired. What is stored only gives them their content.
 func (x *renderer) findLeftovers(ctx context.Context, r *revision) error {
-	if r.Leftovers = nil; x.earlier == nil || x.progress.Change == "" && r.Adoption == nil {
+	if r.Leftovers = nil; !r.IsUpgrade && len(r.asked) == 0 {
 		return nil
 	}
-	for _, old := range slices.Concat(x.earlier.Leftovers, x.earlier.AllObjects()) {
-		isStored := slices.Contains(x.earlier.Leftovers, old)
-		isLeft := isStored || isHook(old) || isKept(old) && (r.asked[x.idOf(old)] || r.IsUpgrade && !x.earlier.IsUpgrade)
-		// Whoever can edit the list can also make such an object.
-		isBeside := isConfiguration(old.GroupVersionKind().GroupKind()) && (old.GetNamespace() == "" || old.GetNamespace() == x.earlier.Namespace)
-		if !isLeft || !isBeside {
+	earlier := cmp.Or(x.earlier, &revision{})
+	for _, obj := range x.madeByInstall(ctx, r) {
+		if !isHook(obj) && !isKept(obj) || isAwaited(obj) || x.counterpart(obj, slices.Concat(r.AllObjects(), r.Leftovers)) != nil {
 			continue
 		}
-		if old = asLeftover(old); x.counterpart(old, slices.Concat(r.AllObjects(), r.Leftovers)) != nil {
-			continue
+		ref, canExist, err := x.locate(x.attempt, obj)
+		if canExist && isHook(obj) && x.reaches(ref.Namespace) {
+			r.needs = append(r.needs, x.toOwn(ref))
 		}
-		live, err := x.live(ctx, old)
-		switch {
-		case err != nil:
+		var live *object.Live
+		if err == nil && canExist && hasAnswers(ref, r.Namespace) && obj.GetName() != x.stateName() {
+			live, err = x.live(ctx, obj)
+			switch stored := x.counterpart(obj, earlier.Leftovers); {
+			case live != nil && (x.attempt.Identity.Owns(live) || x.mayWrite(x.hooks, obj, live) && (isHook(live.Unstructured()) || x.isFromHelm(live.Unstructured()))):
+				r.Leftovers = append(r.Leftovers, withContentOf(live.Unstructured(), asLeftover(obj)))
+			case stored != nil && x.progress.Change != "":
+				r.Leftovers = append(r.Leftovers, withContentOf(stored, asLeftover(obj)))
+			}
+		}
+		if err != nil {
 			return err
-		case live != nil && (x.attempt.Identity.Owns(live) || r.Adoption != nil && (isHook(live.Unstructured()) || x.isFromHelm(live.Unstructured()))):
-			r.Leftovers = append(r.Leftovers, withContentOf(live.Unstructured(), old))
-		case isStored:
-			r.Leftovers = append(r.Leftovers, old)
 		}
 	}
-	// Hooks that have a new name in each revision would fill the chart's Secret. The keys of an install are the oldest.
-	for len(r.Leftovers) > 0 && lengthOf(r.Leftovers) > maxLeftoverBytes {
-		r.Leftovers = r.Leftovers[:len(r.Leftovers)-1]
+	r.HasNewValues = r.HasNewValues || !slices.EqualFunc(r.Leftovers, earlier.Leftovers, render.IsEqual)
+	return ctx.Err()
+}
+
+// madeByInstall returns the objects of an install, with made-up values. The chart may refuse that for lack of a value
+// that only its first install was given, and then the earlier revision has to tell.
+func (x *renderer) madeByInstall(ctx context.Context, r *revision) []*unstructured.Unstructured {
+	asInstall, l := *r, &lookups{earlier: r.Lookups, hidesOwn: true, edit: x.hideOwn(r)}
+	asInstall.IsUpgrade, asInstall.Number = false, 1
+	objects, err := render.Sketch(ctx, x.input(ctx, &asInstall, l, false))
+	if r.needs = append(r.needs, l.needs...); err == nil || x.earlier == nil {
+		return objects
 	}
-	r.HasNewValues = r.HasNewValues || !slices.EqualFunc(r.Leftovers, x.earlier.Leftovers, render.IsEqual)
-	return nil
+	for _, old := range slices.Concat(x.earlier.Leftovers, x.earlier.AllObjects()) {
+		if isConfiguration(old.GroupVersionKind().GroupKind()) {
+			objects = append(objects, asLeftover(old))
+		}
+	}
+	return objects
+}
+
+// hideOwn hides the stored answers that are about the release's own objects, which may have no mark.
+func (x *renderer) hideOwn(r *revision) func(object.Ref, *unstructured.Unstructured) *unstructured.Unstructured {
+	return func(_ object.Ref, found *unstructured.Unstructured) *unstructured.Unstructured {
+		if found == nil || isHook(found) || isKept(found) || x.counterpart(found, r.AllObjects()) != nil {
+			return nil
+		}
+		return found
+	}
 }
 
 // asLeftover returns an object's content. It has no annotation that would make the cluster fill it with a token.

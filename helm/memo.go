@@ -49,14 +49,10 @@ func keyOf(secret *object.Live) uint64 {
 	}).value
 }
 
-func lengthOf[T *revision | []*unstructured.Unstructured](value T) int {
-	data, _ := json.Marshal(value) // It was JSON.
-	return len(data)
-}
-
 // sizeOf estimates the memory that decoded JSON takes.
 func sizeOf[T *revision | []*unstructured.Unstructured](value T) int {
-	return 5*lengthOf(value) + 1<<10
+	data, _ := json.Marshal(value) // It was JSON.
+	return 5*len(data) + 1<<10
 }
 
 // recallMemo returns nil if this process has rendered nothing for that version of the Secret, or has had to forget it.

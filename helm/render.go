@@ -16,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/permissions"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
@@ -64,6 +65,10 @@ func (x *renderer) render(ctx context.Context, r *revision, l *lookups, isReplay
 }
 
 func (x *renderer) renderWith(ctx context.Context, r *revision, l *lookups, isReplay bool) (*render.Manifest, error) {
+	return render.Render(ctx, x.input(ctx, r, l, isReplay))
+}
+
+func (x *renderer) input(ctx context.Context, r *revision, l *lookups, isReplay bool) render.Input {
 	l.begin(x.Chart, x.attempt)
 	in := render.Input{
 		Source: x.source.Source, Values: x.values.Values, Name: x.values.Name, Revision: r.Number, IsUpgrade: r.IsUpgrade, Suffix: r.Change[:5],
@@ -88,7 +93,7 @@ func (x *renderer) renderWith(ctx context.Context, r *revision, l *lookups, isRe
 	if x.earlier != nil {
 		in.Earlier, in.EarlierNamespace = &x.earlier.Manifest, x.earlier.Namespace
 	}
-	return render.Render(ctx, in)
+	return in
 }
 
 func isTemplateFault(err error, l *lookups) bool {
@@ -115,6 +120,8 @@ func (x *renderer) explain(err error, l *lookups) error {
 func (x *renderer) inUse(ctx context.Context, obj *unstructured.Unstructured) (_ *unstructured.Unstructured, isOriginal bool, _ error) {
 	live, err := x.live(ctx, obj)
 	switch {
+	case live == nil && x.earlier != nil: // A leftover has what was live last.
+		return x.counterpart(obj, x.earlier.Leftovers), true, err
 	case live == nil:
 		return nil, false, err
 	case x.identityOf(x.objects).Owns(live):
@@ -137,6 +144,10 @@ func (x *renderer) live(ctx context.Context, obj *unstructured.Unstructured) (*o
 		return nil, nil // Permissions is to name the right.
 	}
 	return live, ref.Wrap(err)
+}
+
+func (x *renderer) toOwn(ref object.Ref) component.Permission {
+	return permissions.Own.On(ref, x.attempt.Scope.Cluster().Resolver.Resource(ref.GroupVersionKind).Resource)
 }
 
 func (x *renderer) identityOf(part *kube.Component) ownership.Identity {

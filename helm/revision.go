@@ -60,6 +60,8 @@ type current struct {
 	data map[string][]byte
 	// isPlanned says that it comes from a dry run, before which the nodes that the chart depends on have not been deployed.
 	isPlanned bool
+	// isRestored says that it comes from the state of a migration.
+	isRestored bool
 }
 
 func attemptOf(h *kube.Handle) *scope.Attempt { return (*scope.Handle)(h).Attempt() }
@@ -83,7 +85,7 @@ func (c *Chart) resolve(ctx context.Context, h *kube.Handle, restored kube.Data)
 	if err != nil {
 		return nil, err
 	}
-	now, p := &current{source: x.source, revision: x.blank(), isPlanned: a.IsDryRun()}, x.progress
+	now, p := &current{source: x.source, revision: x.blank(), isPlanned: a.IsDryRun(), isRestored: x.isRestoring}, x.progress
 	if now.Change != p.Change {
 		now.Number, now.IsUpgrade = p.Number+1, p.Installed
 	}

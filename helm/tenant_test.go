@@ -79,12 +79,13 @@ func editRevision(t *testing.T, e *fixture.Env, change func(revision values)) {
 
 func TestAnEditedSecretAddsAndChangesNothing(t *testing.T) {
 	e := fixture.New(t, cp)
-	files := chartOf("templates/web.yaml", web("{{ randAlpha 8 }}", ""), "templates/settings.yaml", settings, "templates/hook.yaml", workJob("helm.sh/hook: pre-delete"))
+	files := chartOf("templates/web.yaml", web(`{{ randAlpha 8 }}{{ len (lookup "v1" "Secret" .Release.Namespace "none") }}`, ""), "templates/settings.yaml", settings, "templates/hook.yaml", workJob("helm.sh/hook: pre-delete"))
 	e.Deploy(small(e, files))
 	pod := podOf(e)
 	forge := func(revision values) {
 		revision["objects"] = []any{parsed(t, web("a", "securityContext: {privileged: true}")), parsed(t, stray)}
 		revision["hooks"] = []any{values{"object": parsed(t, stray), "events": []string{"post-install", "pre-delete"}}}
+		revision["leftovers"] = []any{parsed(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: stray, annotations: {helm.sh/hook: pre-install}}}")}
 		revision["needs"] = component.Permissions{component.Allow("", "", "nodes", "delete")}
 	}
 	editRevision(t, e, forge)
@@ -93,7 +94,7 @@ func TestAnEditedSecretAddsAndChangesNothing(t *testing.T) {
 	assert.NotContains(t, fmt.Sprint(needs), "nodes")
 	e.Deploy(small(e, files))
 	assert.Equal(t, pod, podOf(e))
-	assert.True(t, e.Exists("settings", &corev1.ConfigMap{}))
+	assert.Equal(t, []bool{true, false}, []bool{e.Exists("settings", &corev1.ConfigMap{}), e.Exists("stray", &corev1.ConfigMap{})})
 	requireIdle(t, e, func() *helm.Chart { return small(e, files) })
 
 	editRevision(t, e, forge)

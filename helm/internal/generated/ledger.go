@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -77,6 +78,7 @@ func Disagree(a, b Previous) bool {
 	for place, entry := range a.Ledger.Places {
 		for i, slot := range pair(surroundingsOf(entry.Slots), b.Ledger.Places[place].Slots, "") {
 			if ours := entry.Slots[i]; slot != nil && !place.isPassing() && (ours.IsShown || ours.IsWhole && place.isSecret()) && !bytes.Equal(ours.Text, slot.Text) &&
+				(ours.IsShown || !reflect.DeepEqual(ours.Results, slot.Results)) &&
 				!slices.ContainsFunc(ours.Results, func(r Result) bool { return isRemadeOnChange(r.Function) }) {
 				return true
 			}

@@ -1,7 +1,6 @@
 package generated
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -30,7 +29,7 @@ func (h *history) findMoves() map[string]string {
 	if h.InPreviousNamespace == nil {
 		return nil
 	}
-	there, err := run(h.InPreviousNamespace, h.survey.base.sharesIncluded, func(c *call) (json.RawMessage, error) { return madeUp(c, false) })
+	there, err := run(h.InPreviousNamespace, h.survey.base.sharesIncluded, firstMadeUp)
 	if err != nil || !slices.EqualFunc(there.objects, h.survey.base.objects, func(a, b *unstructured.Unstructured) bool { return a.GetKind() == b.GetKind() }) {
 		return nil
 	}

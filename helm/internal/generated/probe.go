@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"text/template"
 	"time"
 )
 
@@ -18,6 +19,11 @@ const (
 	lower  = "abcdefghijklmnopqrstuvwxyz"
 	digits = "123456789"
 )
+
+// MadeUp returns the functions for one pass whose objects are only looked at.
+func MadeUp() template.FuncMap { return (&recorder{answer: firstMadeUp}).functions() }
+
+func firstMadeUp(c *call) (json.RawMessage, error) { return madeUp(c, false) }
 
 // madeUp returns one of two results for a call. The two differ in each letter and digit, so that no part of a hole looks constant.
 func madeUp(c *call, isOther bool) (json.RawMessage, error) {

@@ -38,9 +38,8 @@ type survey struct {
 // newSurvey returns the first pass even with an error.
 func newSurvey(ctx context.Context, render Templates, namespace string) (s *survey, err error) {
 	s = &survey{render: render, namespace: namespace, patterns: map[spot]*pattern{}, inputs: map[callID][]*call{}}
-	first := func(c *call) (json.RawMessage, error) { return madeUp(c, false) }
-	if s.base, err = run(render, false, first); err == nil && s.onlySumsUpIncluded() {
-		s.base, err = run(render, true, first)
+	if s.base, err = run(render, false, firstMadeUp); err == nil && s.onlySumsUpIncluded() {
+		s.base, err = run(render, true, firstMadeUp)
 	}
 	if err != nil {
 		return s, err

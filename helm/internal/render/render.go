@@ -92,6 +92,15 @@ func Render(ctx context.Context, in Input) (*Manifest, error) {
 	return m, nil
 }
 
+// Sketch returns the objects and those of the hooks, with made-up values. It takes one pass. Its error may quote values.
+func Sketch(ctx context.Context, in Input) ([]*unstructured.Unstructured, error) {
+	r, err := newRenderer(in)
+	if err != nil {
+		return nil, err
+	}
+	return r.pass(ctx, generated.MadeUp())
+}
+
 // renderer has what all passes of one render share.
 type renderer struct {
 	Input

@@ -63,7 +63,9 @@ func Decide(id ownership.Identity, desired *Object, live *object.Live, can apicl
 		amendment.Apply(w.Body, live)
 	}
 	if live != nil {
-		others := sync.OnceValue(func() *fieldpath.Set { return live.Managers().Without(w.ours()).Fields(fields.Anyone) })
+		others := sync.OnceValue(func() *fieldpath.Set {
+			return live.Managers().Without(fields.Either(w.ours(), fields.Named(w.previousManagers...))).Fields(fields.Anyone)
+		})
 		placeholders := fields.Placeholders{Others: others, Applied: !w.changesContent(), Lists: w.placeholderLists()}
 		w.closeEmptyRules()
 		placeholders.Yield(live.Content(), w.Body.Object)

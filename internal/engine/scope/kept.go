@@ -54,7 +54,9 @@ func (c *Component) ExportKept(ctx context.Context, state *component.State) erro
 	}
 	var isKept bool
 	err := c.Call().Try(ctx, func(ctx context.Context, a *Attempt) (err error) {
-		isKept, err = hasKeptValues(ctx, a)
+		if isKept, err = hasKeptValues(ctx, a); err == nil && !isKept {
+			isKept, err = isListed(ctx, a, stored.UnrestoredNote) // They have not come here, and must not be generated there.
+		}
 		return err
 	})
 	if !isKept {
