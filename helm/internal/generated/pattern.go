@@ -126,7 +126,11 @@ func differences(text, other string) (spans []span) {
 	for i, at := range ours {
 		if one, two := text[at[0]:at[1]], other[theirs[i][0]:theirs[i][1]]; one != two {
 			s := difference(one, two)
-			spans = append(spans, span{at[0] + s.start, at[0] + s.end})
+			s = span{at[0] + s.start, at[0] + s.end}
+			if last := len(spans) - 1; last >= 0 && s.start == spans[last].end+1 && text[s.start-1] != '\n' { // As in a time of day.
+				s.start, spans = spans[last].start, spans[:last]
+			}
+			spans = append(spans, s)
 		}
 	}
 	return spans

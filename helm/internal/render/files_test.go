@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -19,6 +20,7 @@ func TestAValueInAFileOutlivesAChangeOfTheRest(t *testing.T) {
 		"a key in JSON":     `dict "host" $host "key" (genPrivateKey "ed25519") | toJson`,
 		"a bundle":          `print $host "\n" $ca.Key $ca.Cert`,
 		"a CA in YAML":      `dict "host" $host "crt" (trim $ca.Cert) "key" $ca.Key | toYaml`,
+		"a time":            `print (now | date "2006-01-02 15:04:05") " " $host`,
 		"arguments":         `list "--password" (randAlpha 12) $host "--token" (randAlpha 12) | join "\n"`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -28,6 +30,7 @@ func TestAValueInAFileOutlivesAChangeOfTheRest(t *testing.T) {
 				}
 				first := r.render(chart("old.example"))["file"]
 				forget()
+				r.now = r.now.Add(time.Hour)
 				require.Equal(t, first, r.render(chart("old.example"))["file"])
 				assert.Equal(t, strings.Replace(first, "old.example", "new.example", 1), r.render(chart("new.example"))["file"])
 			})
