@@ -54,7 +54,8 @@ func (x *renderer) render(ctx context.Context, r *revision, l *lookups, isReplay
 	if x.earlier != nil && l.edit == nil && !l.hidesOwn {
 		m, err = x.remember(ctx, r, l, isReplay, m, err)
 	}
-	if err != nil {
+	// A read that has failed in only one pass has spoilt what the passes were to find out.
+	if err != nil || l.failure != nil && !component.IsTerminal(l.failure) {
 		return cmp.Or(ctx.Err(), l.failure, x.explain(err, l))
 	}
 	r.Manifest, r.Lookups, r.needs, r.lookedUp, r.asked = *m, l.found, l.needs, l.secrets, l.asked

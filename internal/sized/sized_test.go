@@ -16,7 +16,9 @@ func TestTheLeastRecentlyUsedMakeRoom(t *testing.T) {
 	c.Get("used")
 	c.Add("too large", 4, 11)
 	c.Add("new", 5, 6)
-	for key, want := range map[string]int{"old": 0, "used": 2, "too large": 0, "new": 5} {
+	c.Add("removed", 6, 0)
+	c.Remove("removed")
+	for key, want := range map[string]int{"old": 0, "used": 2, "too large": 0, "new": 5, "removed": 0} {
 		value, found := c.Get(key)
 		assert.Equal(t, want, value, key)
 		assert.Equal(t, want != 0, found, key)
