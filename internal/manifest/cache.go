@@ -3,10 +3,10 @@ package manifest
 import (
 	"crypto/sha256"
 	"slices"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/utils/lru"
+
+	"github.com/deploykit/deploykit/internal/sized"
 )
 
 const (
@@ -36,41 +36,21 @@ type parsedFile struct {
 
 // cache keeps the files that were used last. It keeps no error, since an error names its file.
 type cache struct {
-	maxBytes int
-
-	// mu makes changes of entries and bytes one step.
-	mu      sync.Mutex
-	entries *lru.Cache
-	bytes   int
+	*sized.Cache[digest, []*unstructured.Unstructured]
 }
 
 func newCache(maxFiles, maxBytes int) *cache {
-	c := &cache{maxBytes: maxBytes}
-	c.entries = lru.NewWithEvictionFunc(maxFiles, func(_ lru.Key, evicted any) { c.bytes -= evicted.(parsedFile).bytes })
-	return c
+	return &cache{sized.NewWithCount[digest, []*unstructured.Unstructured](maxBytes, maxFiles)}
 }
 
 func (c *cache) parse(key digest, name string, data []byte) ([]*unstructured.Unstructured, error) {
-	if cached, found := c.entries.Get(key); found {
-		return slices.Clone(cached.(parsedFile).objects), nil
+	if objects, found := c.Get(key); found {
+		return slices.Clone(objects), nil
 	}
 	file, err := parse(name, data, nil)
 	if err != nil {
 		return nil, err
 	}
-	c.add(key, file)
+	c.Add(key, file.objects, file.bytes)
 	return slices.Clone(file.objects), nil
-}
-
-func (c *cache) add(key digest, file parsedFile) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if _, found := c.entries.Get(key); found || file.bytes > c.maxBytes {
-		return
-	}
-	c.entries.Add(key, file)
-	c.bytes += file.bytes
-	for c.bytes > c.maxBytes {
-		c.entries.RemoveOldest()
-	}
 }

@@ -49,7 +49,7 @@ func TestTheCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
 		parseIn(t, c, thing("c"))
 		assert.Same(t, a, parseIn(t, c, thing("a")), limit)
 		assert.NotSame(t, b, parseIn(t, c, thing("b")), limit)
-		assert.Equal(t, 2*one.bytes, c.bytes, limit)
+		assert.Equal(t, 2*one.bytes, c.Size(), limit)
 	}
 }
 
@@ -75,8 +75,10 @@ func TestTheCacheCountsRightUnderConcurrentUse(t *testing.T) {
 		})
 	}
 	wg.Wait()
-	c.entries.Clear()
-	assert.Zero(t, c.bytes)
+	for i := range 5 {
+		c.Remove(sha256.Sum256(thing(fmt.Sprint("n", i))))
+	}
+	assert.Zero(t, c.Size())
 }
 
 // BenchmarkIdlePass reads a source of about 1 MiB that has not changed.

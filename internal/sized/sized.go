@@ -20,9 +20,12 @@ type entry[V any] struct {
 }
 
 // New returns a cache that holds up to limit bytes.
-func New[K comparable, V any](limit int) *Cache[K, V] {
+func New[K comparable, V any](limit int) *Cache[K, V] { return NewWithCount[K, V](limit, 0) }
+
+// NewWithCount is [New] with a limit on the number of values too. Zero is none.
+func NewWithCount[K comparable, V any](limit, count int) *Cache[K, V] {
 	c := &Cache[K, V]{limit: limit}
-	c.entries = lru.NewWithEvictionFunc(0, func(_ lru.Key, evicted any) {
+	c.entries = lru.NewWithEvictionFunc(count, func(_ lru.Key, evicted any) {
 		e, _ := evicted.(entry[V])
 		c.size -= e.size
 	})
@@ -36,6 +39,13 @@ func (c *Cache[K, V]) Get(key K) (V, bool) {
 	cached, found := c.entries.Get(key)
 	e, _ := cached.(entry[V])
 	return e.value, found
+}
+
+// Size returns the bytes of all values.
+func (c *Cache[K, V]) Size() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.size
 }
 
 // Remove forgets the value for a key.
