@@ -35,13 +35,7 @@ import (
 // realHelm returns a function that runs the real helm against the control plane.
 func realHelm(t testing.TB) func(args ...string) (string, error) {
 	t.Helper()
-	find := exec.CommandContext(t.Context(), "../hack/helm.sh")
-	find.Stderr = os.Stderr
-	program, err := find.Output()
-	if find.ProcessState.ExitCode() == 3 {
-		t.Skip("needs helm, or micromamba to fetch it")
-	}
-	require.NoError(t, err)
+	program := fixture.Program(t, "../hack/helm.sh")
 	config, home := cp.Config(), t.TempDir()
 	require.NoError(t, clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: "test", Contexts: map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test"}},
@@ -50,7 +44,7 @@ func realHelm(t testing.TB) func(args ...string) (string, error) {
 	}, filepath.Join(home, "config")))
 	return func(args ...string) (string, error) {
 		var stderr bytes.Buffer
-		cmd := exec.CommandContext(t.Context(), strings.TrimSpace(string(program)), args...)
+		cmd := exec.CommandContext(t.Context(), program, args...)
 		cmd.Env, cmd.Stderr = []string{"HOME=" + home, "KUBECONFIG=" + filepath.Join(home, "config")}, &stderr
 		out, err := cmd.Output()
 		if err != nil {

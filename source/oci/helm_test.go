@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,15 +17,9 @@ import (
 
 // realHelm returns a function that runs the real helm in a folder.
 func realHelm(t *testing.T, dir string) func(args ...string) string {
-	find := exec.CommandContext(t.Context(), "../../hack/helm.sh")
-	find.Stderr = os.Stderr
-	program, err := find.Output()
-	if find.ProcessState.ExitCode() == 3 {
-		t.Skip("needs helm, or micromamba to fetch it")
-	}
-	require.NoError(t, err)
+	program := fixture.Program(t, "../../hack/helm.sh")
 	return func(args ...string) string {
-		cmd := exec.CommandContext(t.Context(), strings.TrimSpace(string(program)), args...)
+		cmd := exec.CommandContext(t.Context(), program, args...)
 		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir}
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, string(out))
