@@ -19,7 +19,7 @@ import (
 func (r *runner) createMissing(ctx context.Context, all []render.Hook) error {
 	var missing []kube.Desired
 	for _, hook := range all {
-		if isAwaited(hook.Object) || slices.ContainsFunc(missing, func(d kube.Desired) bool { return r.idOf(hook.Object) == r.idOf(contentOf(d)) }) {
+		if isAwaited(hook.Object) || slices.ContainsFunc(missing, func(d kube.Desired) bool { return r.isSameObject(hook.Object, contentOf(d)) }) {
 			continue
 		}
 		d, _ := r.desireHook(hook.Object) // The revision has been checked.

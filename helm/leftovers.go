@@ -108,7 +108,10 @@ func (r *runner) keepLeftovers(ctx context.Context) error {
 	}
 	var kept []record.Item
 	for _, it := range e.Objects {
-		if obj := it.Ref().Empty(); isAwaited(obj) || a.Component.Objects().Has(it.ID()) || r.counterpart(obj, r.revision.Objects) != nil {
+		if a.Component.Objects().Has(it.ID()) {
+			continue
+		}
+		if obj := it.Ref().Empty(); isAwaited(obj) || r.counterpart(obj, r.revision.Objects) != nil {
 			continue
 		}
 		ref, live, err := a.Read(ctx, it, apiclient.Labelled)

@@ -70,8 +70,8 @@ func (x *renderer) renewKept(ctx context.Context, r *revision, old *unstructured
 		if err != nil {
 			continue
 		}
-		renewed := foldedData(x.counterpart(old, trial.AllObjects()))
-		maps.DeleteFunc(renewed, func(key string, value any) bool { return !hasPEM(value) || value == foldedData(old)[key] })
+		data, renewed := foldedData(old), foldedData(x.counterpart(old, trial.AllObjects()))
+		maps.DeleteFunc(renewed, func(key string, value any) bool { return !hasPEM(value) || value == data[key] })
 		if len(renewed) == 0 {
 			continue
 		}
@@ -88,7 +88,6 @@ func (x *renderer) renewKept(ctx context.Context, r *revision, old *unstructured
 		}
 		next.Leftovers = slices.Clone(r.Leftovers)
 		if i := slices.Index(r.Leftovers, old); i >= 0 {
-			data := foldedData(old)
 			maps.Copy(data, renewed)
 			next.Leftovers[i] = asLeftover(old)
 			next.Leftovers[i].Object["data"] = data

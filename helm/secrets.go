@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/deploykit/deploykit/helm/internal/generated"
 	"github.com/deploykit/deploykit/helm/internal/render"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/redact"
@@ -16,7 +17,6 @@ import (
 const (
 	// A shorter text could be within another by chance.
 	minEmbeddedLength = 6
-	maxPieceLength    = 4
 	// A longer text is hidden only by the process that has rendered the chart.
 	maxStoredTextBytes = 4 << 10
 )
@@ -33,7 +33,7 @@ func (r *revision) generatedTexts() []string {
 	for _, c := range r.Generated {
 		texts = slices.AppendSeq(texts, maps.Values(c.Texts()))
 	}
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool { return len(text) <= maxPieceLength })
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool { return len(text) <= generated.MaxPiece })
 }
 
 func (r *revision) ownSecretValues() (texts []string) {

@@ -36,7 +36,12 @@ func (r Result) Texts() map[string]string {
 	return fields
 }
 
-func encoded[T string | int | certificate](value T) json.RawMessage {
+// isLasting holds for a password or a key, which is never made anew.
+func (r Result) isLasting() bool {
+	return slices.Contains(tokenFunctions, r.Function) || r.Function == "genPrivateKey"
+}
+
+func encoded[T string | certificate](value T) json.RawMessage {
 	data, _ := json.Marshal(value) // These types have no bad values.
 	return data
 }

@@ -150,8 +150,11 @@ func (r *resolver) homeOf(text string) Place {
 // followsHome reports whether the hole had a copy of one key's value, and now has that of another key.
 func (r *resolver) followsHome(c *claim) bool {
 	home := r.homeOf(string(c.old.Text))
+	if home == "" || c.isHome() {
+		return false
+	}
 	i := slices.IndexFunc(r.claims, func(other *claim) bool { return other.isHome() && slices.Equal(other.calls, c.calls) })
-	if home == "" || c.isHome() || i < 0 || r.claims[i].place() == home {
+	if i < 0 || r.claims[i].place() == home {
 		return false
 	}
 	if r.claims[i].old == nil && !slices.ContainsFunc(r.claims, func(other *claim) bool { return other.place() == home }) {
@@ -205,7 +208,7 @@ func isEscaped(text, result string) bool {
 func (r *resolver) assignHalf(c *claim, text string) {
 	halves := certificateIn(r.results[c.shown.id])
 	known := slices.Clone(c.old.Results)
-	for _, stored := range slices.Concat(r.Previous.Calls, r.history.unplaced()) {
+	for _, stored := range slices.Concat(r.Previous.Calls, r.history.unplaced) {
 		known = append(known, stored.Result)
 	}
 	if i := slices.IndexFunc(known, func(old Result) bool { return old.Texts()[c.field] == text }); i >= 0 && halves == (certificate{}) {

@@ -35,7 +35,7 @@ func (h *history) tryFormat1() {
 		}
 	}
 	try(byPosition(h.Previous.Calls).of)
-	unplaced := slices.DeleteFunc(slices.Clone(h.unplaced()), func(c Call) bool { return c.Texts()[""] == "" })
+	unplaced := slices.DeleteFunc(slices.Clone(h.unplaced), func(c Call) bool { return c.Texts()[""] == "" })
 	for _, old := range unplaced[:min(len(unplaced), maxTrials)] {
 		try(func(c *call) json.RawMessage {
 			if c.Function != old.Function {
@@ -67,8 +67,7 @@ func (h *history) resultsOf(p *pattern, calls []*call, text string) []Result {
 	return nil
 }
 
-// unplaced returns the stored results that may belong to a feature that is off.
-func (h *history) unplaced() []Call {
+func (h *history) findUnplaced() []Call {
 	if h.Previous.Ledger != nil {
 		return h.Previous.Ledger.Unplaced
 	}
@@ -77,7 +76,7 @@ func (h *history) unplaced() []Call {
 			return false // No object may show a CA's key, while a lookup keeps its certificate.
 		}
 		text := c.Texts()[""]
-		if len(text) < minUnique || !slices.Contains(tokenFunctions, c.Function) && c.Function != "genPrivateKey" {
+		if len(text) < minUnique || !c.isLasting() {
 			return true
 		}
 		for _, old := range h.texts {

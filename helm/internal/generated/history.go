@@ -1,7 +1,6 @@
 package generated
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -14,6 +13,8 @@ type history struct {
 	places map[Place]Entry
 	// texts are those of the previous objects.
 	texts map[Place]string
+	// unplaced has the stored results that may belong to a feature that is off.
+	unplaced []Call
 	// trials are passes with the results that format 1 has stored.
 	trials []*pass
 }
@@ -29,6 +30,7 @@ func newHistory(in Input, s *survey) *history {
 	h.texts = moved(h.texts, moves, in.Previous.Namespace, in.Namespace)
 	h.places = moved(cmp.Or(in.Previous.Ledger, &Ledger{}).Places, moves, in.Previous.Namespace, in.Namespace)
 	h.findGeneratedNames()
+	h.unplaced = h.findUnplaced()
 	if in.Previous.Ledger == nil && len(in.Previous.Calls) > 0 && len(s.patterns) > 0 {
 		h.tryFormat1()
 	}
@@ -58,7 +60,7 @@ func (h *history) of(p *pattern) (_ Entry, isForeign bool, _ error) {
 
 func (e Entry) isWithin(text string) bool {
 	return len(e.Slots) > 0 && !slices.ContainsFunc(e.Slots, func(s Slot) bool {
-		return !bytes.Contains([]byte(text), s.Text) || s.IsWhole && strings.TrimSpace(string(s.Text)) != strings.TrimSpace(text)
+		return !strings.Contains(text, string(s.Text)) || s.IsWhole && strings.TrimSpace(string(s.Text)) != strings.TrimSpace(text)
 	})
 }
 

@@ -68,10 +68,9 @@ func (l *Ledger) Secrets() (texts []string) {
 func Disagree(a, b Previous) bool {
 	if a.Ledger == nil || b.Ledger == nil {
 		// Format 1 can only tell whether the two have anything in common.
-		isLasting := func(c Call) bool { return slices.Contains(tokenFunctions, c.Function) || c.Function == "genPrivateKey" }
 		theirs := byPosition(b.Calls)
 		return slices.ContainsFunc(a.Calls, func(c Call) bool {
-			return isLasting(c) && theirs[c.Function][c.Position] != nil &&
+			return c.isLasting() && theirs[c.Function][c.Position] != nil &&
 				!slices.ContainsFunc(b.Calls, func(other Call) bool { return bytes.Equal(c.Value, other.Value) })
 		})
 	}
@@ -114,18 +113,16 @@ func (l *Ledger) IsGenerated(kind, name, key string) bool {
 // addUngenerated notes the texts of a Secret or ConfigMap that the chart may generate later.
 func (l *Ledger) addUngenerated(place Place, text leaf, isLookedUp bool, given []string, before Entry) {
 	entry, isGenerated := l.Places[place]
-	for _, value := range given {
-		for _, written := range []string{value, fromBase64(value)} {
-			if place.isSecret() && len(text.text) <= maxGivenBytes && written != "" && !slices.Contains(entry.Given, written) &&
-				(written == text.text || len(written) >= minUnique && strings.Contains(text.text, written) && utf8.ValidString(written)) {
-				entry.Given = append(entry.Given, written)
+	if place.isSecret() && len(text.text) <= maxGivenBytes {
+		for _, value := range given {
+			if value == text.text || len(value) >= minUnique && strings.Contains(text.text, value) && utf8.ValidString(value) {
+				entry.Given = append(entry.Given, value)
 			}
 		}
 	}
 	if text.text == "" || !isLookedUp && entry.Given == nil {
 		return
 	}
-	slices.Sort(entry.Given)
 	if entry.Text, entry.IsLookedUp = []byte(text.original), isLookedUp; !isGenerated {
 		for _, slot := range slices.Concat(before.Slots, before.Former) {
 			if strings.Contains(text.text, string(slot.Text)) {
@@ -136,6 +133,14 @@ func (l *Ledger) addUngenerated(place Place, text leaf, isLookedUp bool, given [
 		}
 	}
 	l.Places[place] = entry
+}
+
+// plainAndDecoded returns the texts, and what they stand for if they are base64. They are sorted, and none is empty.
+func plainAndDecoded(texts []string) (all []string) {
+	for _, text := range texts {
+		all = append(all, text, fromBase64(text))
+	}
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(all))), func(text string) bool { return text == "" })
 }
 
 // retire keeps what the chart does not have now, as while a feature is off. Past the limit, the oldest goes first.
@@ -167,10 +172,10 @@ func (e Entry) size() int {
 }
 
 func (r *resolver) ledger(final *pass) *Ledger {
-	l := &Ledger{Places: map[Place]Entry{}, Unplaced: slices.DeleteFunc(slices.Clone(r.history.unplaced()), func(c Call) bool { return r.isUsed(c.Value) })}
-	names := r.survey.objectNames
-	if len(final.objects) == len(names) {
-		names = namesOf(final.objects, r.Namespace)
+	l := &Ledger{Places: map[Place]Entry{}, Unplaced: slices.DeleteFunc(slices.Clone(r.history.unplaced), func(c Call) bool { return r.isUsed(c.Value) })}
+	names, finalNames := r.survey.objectNames, namesOf(final.objects, r.Namespace)
+	if len(finalNames) == len(names) {
+		names = finalNames
 	}
 	for _, c := range r.claims {
 		slot := Slot{Surroundings: c.surroundings, Text: []byte(c.text), IsShown: c.shown != nil, IsWhole: c.pattern.isWhole(c.hole)}
@@ -186,8 +191,8 @@ func (r *resolver) ledger(final *pass) *Ledger {
 		}
 		l.Places[place] = Entry{Slots: append(l.Places[place].Slots, slot), Former: r.former[c.place()]}
 	}
-	given := r.Given()
-	for i, name := range namesOf(final.objects, r.Namespace) {
+	given := plainAndDecoded(r.Given())
+	for i, name := range finalNames {
 		if !Place(name).isOfKind("Secret", "ConfigMap") {
 			continue
 		}

@@ -40,14 +40,14 @@ func (h *history) findMoves() map[string]string {
 	return moves
 }
 
-// moved returns a copy that also has each place as it may be called in this namespace. For an object that the chart
+// moved returns the places, and each also as it may be called in this namespace. For an object that the chart
 // does not have now, that can only be told from its name.
 func moved[T any](places map[Place]T, moves map[string]string, from, to string) map[Place]T {
+	if from == "" || from == to {
+		return places
+	}
 	all := map[Place]T{}
 	for _, place := range slices.Sorted(maps.Keys(places)) {
-		if from == "" || from == to {
-			break
-		}
 		object, path, _ := strings.Cut(string(place), ":")
 		objects := []string{moves[object]}
 		if objects[0] == "" {

@@ -116,13 +116,13 @@ func (p *pattern) cut(text string, known []string) (texts []string) {
 
 // differences returns the words of a text in which another differs from it.
 func differences(text, other string) (spans []span) {
-	ours, theirs := field.FindAllStringIndex(text, -1), field.FindAllStringIndex(other, -1)
 	if !utf8.ValidString(text) {
 		return []span{{0, len(text)}}
 	}
 	if field.ReplaceAllString(text, "*") != field.ReplaceAllString(other, "*") {
 		return []span{difference(text, other)}
 	}
+	ours, theirs := field.FindAllStringIndex(text, -1), field.FindAllStringIndex(other, -1)
 	for i, at := range ours {
 		if one, two := text[at[0]:at[1]], other[theirs[i][0]:theirs[i][1]]; one != two {
 			s := difference(one, two)

@@ -13,8 +13,10 @@ import (
 const (
 	// maxDerived bounds the passes of a survey, which takes up to two for each value that no place shows as it is.
 	maxDerived = 500
-	// From minRun calls on, results of up to maxPiece characters that follow each other are pieces of one value.
-	minRun, maxPiece = 8, 4
+	// MaxPiece is the length up to which a result can be a piece of a value that is made of many calls.
+	MaxPiece = 4
+	// minRun is how many pieces must follow each other to count as one value.
+	minRun = 8
 )
 
 // spot is a place in one render. Its object is -1 for the set of objects.
@@ -56,7 +58,7 @@ func newSurvey(ctx context.Context, render Templates, namespace string) (s *surv
 
 // groupsOf returns the calls in groups that make one value each.
 func groupsOf(calls []*call) (groups [][]*call) {
-	isPiece := func(c *call) bool { return c.Function == "randInt" || c.isToken() && len(c.Texts()[""]) <= maxPiece }
+	isPiece := func(c *call) bool { return c.Function == "randInt" || c.isToken() && len(c.Texts()[""]) <= MaxPiece }
 	for len(calls) > 0 {
 		first := calls[0]
 		length := slices.IndexFunc(calls, func(c *call) bool { return !isPiece(c) || c.loop != first.loop || c.File != first.File })

@@ -102,7 +102,7 @@ func (r *resolver) checkNew(final *pass) {
 	isKept := func(text string) bool {
 		return slices.ContainsFunc(r.claims, func(c *claim) bool { return strings.Contains(c.text, text) })
 	}
-	unplaced := byPosition(r.history.unplaced())
+	unplaced := byPosition(r.history.unplaced)
 	for _, c := range r.claims {
 		isNew := slices.ContainsFunc(c.calls, func(one *call) bool {
 			return r.results[one.id] == nil && one.Function != "now" && (!isRemadeOnChange(one.Function) || c.field == "Key")

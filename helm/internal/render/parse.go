@@ -126,8 +126,8 @@ func parseHooks(hooks []*release.Hook) (parsed []Hook, err error) {
 // byKind is the order in which Helm installs: the kinds that it knows, and then the others by name.
 func byKind(a, b *unstructured.Unstructured) int {
 	rank := func(obj *unstructured.Unstructured) uint {
-		return uint(slices.Index(releaseutil.InstallOrder, obj.GetKind()))
-	} //nolint:gosec // An unknown kind is to come last.
+		return uint(slices.Index(releaseutil.InstallOrder, obj.GetKind())) //nolint:gosec // An unknown kind is to come last.
+	}
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.GetKind(), b.GetKind()))
 }
 
