@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -178,6 +179,7 @@ func (a *accounts) runAtProvider(ctx context.Context, h *kube.Handle, provider *
 	}
 	command := a.layout.commandIn(provider.SimpleName(), slices.Concat([]string{provider.Command(name)}, params, []string{a.layout.name})...)
 	command.Sensitive = name == descriptor.CreateAccount
+	defer runstate.PauseLimit(ctx)()
 	return a.values.Executor.Exec(ctx, command)
 }
 

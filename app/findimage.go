@@ -6,6 +6,7 @@ import (
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/pullsecrets"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -49,5 +50,6 @@ func (f *imageFinder) read(ctx context.Context, d *descriptor.Descriptor) (*Imag
 	if request.PullSecrets, err = pullsecrets.Read(ctx, f.scope, "", f.values.PullSecrets); err != nil {
 		return nil, err
 	}
+	defer runstate.PauseLimit(ctx)()
 	return f.values.Images.ReadImage(ctx, request)
 }

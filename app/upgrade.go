@@ -11,6 +11,7 @@ import (
 	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/pods"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -193,7 +194,9 @@ func (u *upgrader) preUpgrade(ctx context.Context, h *kube.Handle, r *release, f
 func (u *upgrader) runHook(ctx context.Context, h *kube.Handle, version Version, stdin []byte, args ...string) error {
 	command := u.layout.commandIn(u.layout.name, args...)
 	command.Labels[stored.AppVersionLabel], command.AllowUnready, command.Stdin = version.String(), true, stdin
+	resume := runstate.PauseLimit(ctx)
 	_, err := u.executor.Exec(ctx, command)
+	resume()
 	if !isPending(err) {
 		return err
 	}

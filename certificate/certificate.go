@@ -21,6 +21,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -89,11 +90,23 @@ func New(s *kube.Scope, v Values) *Certificate {
 		Name:    names.Component("certificate", s.Namespace(), c.namespace, v.Name),
 		Objects: v.Policy.For(c.blank()),
 		Patches: v.Patches,
-		Err:     cmp.Or(v.check(), err),
+		Err:     cmp.Or(v.check(), checkSamePlace(s, v.CA), err),
 		Deploy:  c.deploy,
 		Ready:   c.ready,
 	})
 	return c
+}
+
+// checkSamePlace refuses a CA in another cluster, whose Secret the certificate's scope would look for in its own.
+func checkSamePlace(s *kube.Scope, ca *CA) error {
+	if ca == nil {
+		return nil
+	}
+	own, other := (*scope.Scope)(s).Key().Target, (*scope.Scope)(ca.scope).Key().Target
+	if own != other && own.Hub+other.Hub != "" {
+		return component.Invalid("CA", "must be on the certificate's target: issue the certificate beside the CA, and copy its Secret")
+	}
+	return nil
 }
 
 func (v *Values) check() error {

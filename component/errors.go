@@ -96,7 +96,7 @@ type ObjectError struct {
 }
 
 func (e *ObjectError) Error() string {
-	return fmt.Sprintf("%s: %v", Reference{e.Kind, e.Key}, e.Err)
+	return fmt.Sprintf("%s: %v", Reference{Kind: e.Kind, Key: e.Key}, e.Err)
 }
 
 func (e *ObjectError) Unwrap() error { return e.Err }

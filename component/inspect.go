@@ -78,7 +78,7 @@ func (g *Graph) plan(ctx context.Context, planOne func(context.Context, Deployer
 // Permissions lists the rules that the nodes need. It writes nothing. A lazy node that needs the result of
 // an earlier one is built from what that node would have written.
 func (g *Graph) Permissions(ctx context.Context) (Permissions, error) {
-	ctx, shared, _ := runstate.Enter(dryRun(ctx), buildState{g})
+	ctx, shared, _ := runstate.Enter(runstate.ForPermissions(ctx), buildState{g})
 	var all Permissions
 	failures, planned := []error{g.validationError()}, 0
 	for i, n := range g.nodes {

@@ -22,6 +22,8 @@ type PermissionLister interface {
 type Permission struct {
 	Namespace string
 	rbacv1.PolicyRule
+	// Target is empty if the operator needs the rule, and otherwise names the target whose identity does.
+	Target string
 }
 
 // Allow returns the permission to use verbs on a resource.
@@ -40,12 +42,32 @@ func (p Permissions) In(namespace string) Permissions {
 	return slices.DeleteFunc(slices.Clone(p), func(one Permission) bool { return one.Namespace != namespace })
 }
 
-// Rules returns the rules of all namespaces, merged to one per resource and sorted.
+// Targets returns the targets that have permissions, sorted.
+func (p Permissions) Targets() []string {
+	names := sets.New[string]()
+	for _, one := range p {
+		names.Insert(one.Target)
+	}
+	return sets.List(names.Delete(""))
+}
+
+// Of returns the permissions of a target's identity as if they were the operator's, to make that identity's role from.
+func (p Permissions) Of(target string) (of Permissions) {
+	for _, one := range p {
+		if one.Target == target {
+			one.Target = ""
+			of = append(of, one)
+		}
+	}
+	return of
+}
+
+// Rules returns the operator's rules of all namespaces, merged to one per resource and sorted.
 func (p Permissions) Rules() []rbacv1.PolicyRule {
 	type target struct{ url, group, resource, name string }
 	verbs := map[target]sets.Set[string]{}
 	grant := func(t target, more []string) { verbs[t] = verbs[t].Union(sets.New(more...)) }
-	for _, one := range p {
+	for _, one := range p.Of("") {
 		names := one.ResourceNames
 		if len(names) == 0 {
 			names = []string{""}

@@ -12,9 +12,15 @@ type Reference struct {
 	Kind schema.GroupVersionKind
 	// Key has no namespace for a cluster-scoped object.
 	Key types.NamespacedName
+	// Target is empty for an object of the owner's own scope.
+	Target string
 }
 
-// String returns "Kind namespace/name".
+// String returns "Kind namespace/name", and the target if there is one.
 func (r Reference) String() string {
-	return strings.TrimSpace(r.Kind.Kind + " " + strings.TrimPrefix(r.Key.String(), "/"))
+	text := strings.TrimSpace(r.Kind.Kind + " " + strings.TrimPrefix(r.Key.String(), "/"))
+	if r.Target != "" {
+		text += " in target " + r.Target
+	}
+	return text
 }

@@ -17,8 +17,10 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/contents"
 	"github.com/deploykit/deploykit/internal/engine/runs"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/policies"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/sources"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
@@ -93,9 +95,10 @@ func New(s *kube.Scope, v Values) *Chart {
 		return s.Declare(d)
 	}
 	c.state = declare(runs.ChartStateSuffix, kube.Definition{
-		Objects: []kube.Desired{c.stateSecret(nil)}, Permissions: sources.Permissions(v.Source),
-		Deploy: c.save, Export: c.export, CheckRestore: c.checkRestore, Restore: c.restore,
+		Objects: []kube.Desired{c.stateSecret(nil)},
+		Deploy:  c.save, Export: c.export, CheckRestore: c.checkRestore, Restore: c.restore,
 	})
+	scope.AddPermissions((*scope.Component)(c.state), sources.Permissions(v.Source))
 	events := lifecycle{c}
 	c.definitions = declare(runs.ChartCRDsSuffix, kube.Definition{LoadContext: c.loadDefinitions})
 	c.hooks = declare(runs.ChartHooksSuffix, kube.Definition{
@@ -155,12 +158,13 @@ func (c *Chart) withoutRepeats(ctx context.Context, err error) error {
 
 // Permissions lists the rules for the chart's objects and hooks, and for what its lookups have read.
 func (c *Chart) Permissions(ctx context.Context) (component.Permissions, error) {
+	ctx = runstate.ForPermissions(ctx)
 	needs, err := c.Wrapper.Permissions(ctx)
 	err = c.withoutRepeats(ctx, err)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.current != nil {
-		needs = append(needs, c.current.needs...)
+		needs = append(needs, scope.AsIdentityOf((*scope.Scope)(c.scope), c.current.needs)...)
 	}
 	return needs, err
 }

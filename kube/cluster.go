@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -24,18 +25,23 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apply"
 	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/connection"
+	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/recreate"
 	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/schedules"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/engine/stop"
+	"github.com/deploykit/deploykit/internal/engine/watchdog"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
 const (
 	defaultWaitTimeout  = 10 * time.Minute
 	defaultPollInterval = time.Second
+	// A request that has waited for patience fails, if the server then leaves a probe unanswered too.
+	patience     = 15 * time.Second
+	probeTimeout = 10 * time.Second
 )
 
 // Options configures a [Cluster].
@@ -49,6 +55,8 @@ type Options struct {
 	RecordNamespace string
 	// Shard, if set, limits this process to a share of the owners.
 	Shard Shard
+	// Targets apply to the scopes from [Scope.In].
+	Targets TargetOptions
 	// Health replaces the built-in health check for some kinds.
 	Health health.Checks
 	// WaitTimeout limits a wait whose context has no deadline. The default is ten minutes.
@@ -74,21 +82,30 @@ type Cluster scope.Factory
 
 func (c *Cluster) engine() *scope.Factory { return (*scope.Factory)(c) }
 
-func newCluster(c *cluster.Cluster) *Cluster {
-	return (*Cluster)(scope.NewFactory(c, scope.Plugins{
-		Mutators: []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}, Stopper: stop.Workloads{}, Review: schedules.Review,
+func newCluster(ctx context.Context, c *cluster.Cluster, targets TargetOptions, logger logr.Logger) *Cluster {
+	return (*Cluster)(scope.NewFactory(c, pool.New(ctx, c, targets.forPool(), logger), scope.Plugins{
+		TargetClient: targets.client(),
+		Mutators:     []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}, Stopper: stop.Workloads{}, Review: schedules.Review,
 	}))
 }
 
 // FromConfig returns a cluster whose watches run until ctx ends, and log to the logger in ctx or else to
 // controller-runtime's. If cfg sets no rate limit, there is none, as in controller-runtime.
+// A server that answers nothing for 25 seconds fails all requests until it answers again.
 func FromConfig(ctx context.Context, cfg *rest.Config, opts Options) (*Cluster, error) {
 	httpClient, err := rest.HTTPClientFor(cfg)
 	if err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
+	address, _, err := rest.DefaultServerUrlFor(cfg)
+	if err != nil {
+		return nil, fmt.Errorf("kube: %w", err)
+	}
+	watched := &http.Client{Timeout: httpClient.Timeout, Transport: watchdog.New(ctx, watchdog.Config{
+		Next: cmp.Or(httpClient.Transport, http.DefaultTransport), Server: strings.TrimSuffix(address.String(), "/"), Patience: patience, ProbeTimeout: probeTimeout,
+	})}
 	opts.Scheme = cmp.Or(opts.Scheme, scheme.Scheme)
-	conn, err := connection.New(cfg, httpClient, opts.Scheme, nil)
+	conn, err := connection.New(cfg, watched, opts.Scheme, nil)
 	if err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
@@ -133,7 +150,7 @@ func FromClient(c client.Client, opts Options) (*Cluster, error) {
 	if err := opts.check(); err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
-	return newCluster(cluster.Direct(connection.FromClient(c), opts.withDefaults())), nil
+	return newCluster(context.Background(), cluster.Direct(connection.FromClient(c), opts.withDefaults()), opts.Targets, logr.Discard()), nil
 }
 
 func watching(ctx context.Context, conn *connection.Connection, opts Options, logger logr.Logger) (*Cluster, error) {
@@ -144,11 +161,12 @@ func watching(ctx context.Context, conn *connection.Connection, opts Options, lo
 	if err != nil {
 		return nil, fmt.Errorf("kube: %w", err)
 	}
-	return newCluster(c), nil
+	return newCluster(ctx, c, opts.Targets, logger), nil
 }
 
 func (o *Options) check() error {
-	return cmp.Or(check.Required("Options.Name", o.Name), check.Problems("Options.Name", o.Name, validation.IsValidLabelValue(o.Name)), o.Shard.check())
+	return cmp.Or(check.Required("Options.Name", o.Name), check.Problems("Options.Name", o.Name, validation.IsValidLabelValue(o.Name)), o.Shard.check(),
+		check.Problems("Options.Targets.Hub", o.Targets.Hub, validation.IsValidLabelValue(o.Targets.Hub)))
 }
 
 func (s Shard) check() error {

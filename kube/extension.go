@@ -45,7 +45,7 @@ type Gate func(context.Context, Write) error
 // sends it. Only the record and the labels of a shard pass no gate. An idle reconcile asks nothing.
 func WithGate(admit Gate) ScopeOption {
 	return withGate(gate.Func(func(ctx context.Context, w gate.Write) error {
-		write := Write{Action: w.Action, Component: w.Identity.Component, Object: w.Ref.Reference(), DryRun: w.DryRun}
+		write := Write{Action: w.Action, Component: w.Identity.Component, Object: w.Identity.Reference(w.Ref), DryRun: w.DryRun}
 		if w.Live != nil {
 			write.Live = w.Live.DeepCopy()
 		}
@@ -120,7 +120,11 @@ type Listener func(Event)
 func WithListener(listen Listener) ScopeOption {
 	return func(s *scope.Settings) {
 		s.Listeners = append(s.Listeners, func(e gate.Event) {
-			listen(Event{Type: EventType(e.Type), Component: e.Component, Object: e.Object.Reference(), Manager: e.Manager})
+			event := Event{Type: EventType(e.Type), Component: e.Component, Object: e.Object.Reference(), Manager: e.Manager}
+			if event.Type != Ready {
+				event.Object.Target = e.Target
+			}
+			listen(event)
 		})
 	}
 }

@@ -38,20 +38,32 @@ type ScopeKey struct {
 	Owner types.NamespacedName
 	// Name is that of [WithName].
 	Name string
+	// Target and TargetNamespace are those given to [Scope.In], and empty for the owner's own scope.
+	Target, TargetNamespace string
+	// Hub names the owner's cluster, if the target is reached by a kubeconfig or a Config. See [TargetOptions].
+	Hub string
 }
 
 func parseScopeKey(text string) (ScopeKey, bool) {
 	key, ok := ownership.ParseScopeKey(text)
-	return ScopeKey{Operator: key.Operator, OwnerKind: key.OwnerKind, Owner: key.NamespacedName, Name: key.ScopeName}, ok
+	return ScopeKey{
+		Operator: key.Operator, OwnerKind: key.OwnerKind, Owner: key.NamespacedName, Name: key.ScopeName,
+		Target: key.Target.Name, TargetNamespace: key.Target.Namespace, Hub: key.Target.Hub,
+	}, ok
 }
 
 func (k ScopeKey) internal() ownership.ScopeKey {
-	return ownership.ScopeKey{Operator: k.Operator, OwnerKind: k.OwnerKind, NamespacedName: k.Owner, ScopeName: k.Name}
+	return ownership.ScopeKey{
+		Operator: k.Operator, OwnerKind: k.OwnerKind, NamespacedName: k.Owner, ScopeName: k.Name,
+		Target: ownership.TargetKey{Name: k.Target, Namespace: k.TargetNamespace, Hub: k.Hub},
+	}
 }
 
 // Record is the record of a scope.
 type Record struct {
 	ScopeKey
+	// HeldBy is the scope that has the record now. It differs from ScopeKey after a migration has handed a target over.
+	HeldBy ScopeKey
 	// ConfigMap is where the record is kept.
 	ConfigMap types.NamespacedName
 	// Created tells the original from a later copy in another namespace, which anyone there can make.
@@ -59,6 +71,7 @@ type Record struct {
 
 	// content is nil if the record cannot be read.
 	content *record.Record
+	holder  string
 }
 
 // Records lists the records of all operators in a namespace, or for "" in the whole cluster.
@@ -70,7 +83,11 @@ func Records(ctx context.Context, c client.Reader, namespace string) (records []
 		key, ok := parseScopeKey(live.Annotation(stored.OwnerAnnotation))
 		if ok && record.Is(live) && (record.Config{Scope: ownership.NewScope(key.internal(), nil)}).Ref().Name == live.Key().Name {
 			content, _ := record.Decode(live) // The scope's methods report the error.
-			records = append(records, Record{ScopeKey: key, ConfigMap: live.Key(), Created: list.Items[i].GetCreationTimestamp().Time, content: content})
+			r := Record{ScopeKey: key, HeldBy: key, ConfigMap: live.Key(), Created: list.Items[i].GetCreationTimestamp().Time, content: content, holder: live.Annotation(stored.HeldByAnnotation)}
+			if heldBy, isValid := parseScopeKey(r.holder); isValid && key.Hub != "" && heldBy.Hub != "" {
+				r.HeldBy = heldBy
+			}
+			records = append(records, r)
 		}
 	}
 	slices.SortFunc(records, func(a, b Record) int { return strings.Compare(a.internal().String(), b.internal().String()) })
@@ -78,13 +95,14 @@ func Records(ctx context.Context, c client.Reader, namespace string) (records []
 }
 
 // Scope returns the record's scope on a cluster made by [FromClient]. It has no components, and is for
-// [Scope.Status], [Scope.Note], [Scope.PlanPrune] and [Scope.Destroy].
+// [Scope.Status], [Scope.Note], [Scope.PlanPrune] and [Scope.Destroy]. It connects to no target, so the last two fail
+// while the record lists one.
 func (r Record) Scope(c client.Client) (*Scope, error) {
 	direct, err := FromClient(c, Options{Name: r.Operator})
 	if err != nil {
 		return nil, err
 	}
-	return (*Scope)(direct.engine().Named(r.internal(), scope.Settings{Name: r.Name, RecordNamespace: r.ConfigMap.Namespace})), nil
+	return (*Scope)(direct.engine().Named(r.internal(), scope.Settings{Name: r.Name, RecordNamespace: r.ConfigMap.Namespace, Holder: r.holder, WithoutTargets: true})), nil
 }
 
 // IsDamaged reports whether the record cannot be read.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/recordops"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 )
 
 // This file has what a scope does with its record alone.
@@ -65,5 +66,5 @@ func (s *Scope) ExportNotes(ctx context.Context, state *component.State) error {
 // RestoreNotes takes in the notes of a state once, unless the state is outdated. Call it before building the graph,
 // as package reconciler does.
 func (s *Scope) RestoreNotes(ctx context.Context, state *component.State) error {
-	return recordops.RestoreNotes(ctx, s.engine(), state)
+	return scope.RestoreNotes(ctx, s.engine(), state)
 }

@@ -39,7 +39,8 @@ func WithRecordNamespace(namespace string) ScopeOption {
 // components that need notes, such as a Job, refuse to deploy.
 func WithoutRecord() ScopeOption { return func(s *scope.Settings) { s.WithoutRecord = true } }
 
-// WithoutOwnerReferences is for an owner that lives in another cluster. The garbage collector here would
+// WithoutOwnerReferences is for an owner that lives in another cluster, where [Scope.In] does not fit.
+// The garbage collector here would
 // not find it, and would delete its objects at once.
 func WithoutOwnerReferences() ScopeOption {
 	return func(s *scope.Settings) { s.WithoutOwnerReferences = true }
@@ -52,8 +53,11 @@ func ForTeardown() ScopeOption { return func(s *scope.Settings) { s.ForTeardown 
 
 // AbandonExternal lets pruning and teardown drop a component whose effects outside Kubernetes can no
 // longer be undone, whose delete hooks have not run, or that others depend on. See [ErrExternal].
-// In a scope [ForTeardown] it also deletes what pods still use.
-func AbandonExternal() ScopeOption { return func(s *scope.Settings) { s.AbandonExternal = true } }
+// In a scope [ForTeardown] it also deletes what pods still use. It leaves behind the objects of a target that must
+// be emptied and cannot be reached, and those in the former cluster of a target that now leads to another.
+func AbandonExternal() ScopeOption {
+	return func(s *scope.Settings) { s.AbandonExternal, s.AbandonTargets = true, true }
+}
 
 func settingsOf(opts []ScopeOption) (settings scope.Settings) {
 	for _, opt := range opts {
@@ -74,7 +78,7 @@ func (c *Cluster) ScopeFor(owner client.Object, opts ...ScopeOption) *Scope {
 }
 
 // Namespace returns where objects without a namespace go. It is empty for a cluster-scoped owner.
-func (s *Scope) Namespace() string { return s.engine().ID().Namespace }
+func (s *Scope) Namespace() string { return s.engine().Key().Namespace }
 
 // RecordNamespace returns where the scope's record is kept.
 func (s *Scope) RecordNamespace() string { return s.engine().Settings().RecordNamespace }
@@ -83,12 +87,12 @@ func (s *Scope) RecordNamespace() string { return s.engine().Settings().RecordNa
 // One that would be too long or invalid ends in a digest. It is the same in every namespace, so it
 // survives a migration.
 func (s *Scope) Name(suffix string) string {
-	return names.Label(stem(s.engine().ID(), suffix), maxNameLength)
+	return names.Label(stem(s.engine().Key(), suffix), maxNameLength)
 }
 
-// ClusterName is Name for a cluster-scoped object: it differs between owners of one name.
+// ClusterName is Name for a cluster-scoped object: it differs between owners of one name, and between targets.
 func (s *Scope) ClusterName(suffix string) string {
-	return names.Unique(stem(s.engine().ID(), suffix), names.Digest(s.engine().ID().Key, suffix)[:10], validation.DNS1123LabelMaxLength)
+	return names.Unique(stem(s.engine().Key(), suffix), names.Digest(s.engine().Key().Key, suffix)[:10], validation.DNS1123LabelMaxLength)
 }
 
 func stem(id *ownership.Scope, suffix string) string {

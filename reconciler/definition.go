@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -13,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/internal/errs"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
 	"github.com/deploykit/deploykit/reconciler/internal/peers"
@@ -41,6 +44,19 @@ func (d *definition[T]) scope(owner T, more ...kube.ScopeOption) *kube.Scope {
 	}
 	return d.cluster.ScopeFor(owner, opts...)
 }
+
+// limit returns the context for the work of one step.
+func (d *definition[T]) limit(ctx context.Context) (_ context.Context, stop func()) {
+	return runstate.WithLimit(ctx, d.StepTimeout, stepTimeoutError(d.StepTimeout))
+}
+
+type stepTimeoutError time.Duration
+
+func (e stepTimeoutError) Error() string {
+	return fmt.Sprintf("the step has exceeded its StepTimeout of %s", time.Duration(e))
+}
+
+func (stepTimeoutError) Unwrap() error { return context.DeadlineExceeded }
 
 func abandons(owner client.Object) bool { return owner.GetAnnotations()[AbandonAnnotation] == "true" }
 

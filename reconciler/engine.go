@@ -2,8 +2,13 @@ package reconciler
 
 import (
 	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/internal/engine/cluster"
+	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -17,6 +22,18 @@ func shardOf(c *kube.Cluster) kube.Shard {
 }
 
 func withRecordFinalizer(s *scope.Settings) { s.RecordFinalizer = true }
+
+// abandonExceptTargets leaves no object in another cluster behind, which only the owner's annotation may do.
+func abandonExceptTargets(s *scope.Settings) { s.AbandonExternal = true }
+
+// targetPatience is how long a worker waits for a request to a target.
+const targetPatience = 75 * time.Millisecond
+
+func awaitsTarget(c *kube.Cluster, kind schema.GroupKind) func(reconcile.Request) bool {
+	return func(request reconcile.Request) bool {
+		return (*scope.Factory)(c).Pool().IsAwaited(pool.Owner{Kind: kind, NamespacedName: request.NamespacedName}, targetPatience)
+	}
+}
 
 func lead(ctx context.Context, s *kube.Scope) (context.Context, *scope.Step) {
 	return scope.Lead(ctx, engineOf(s))

@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -41,7 +42,8 @@ const (
 	RetryAnnotation = stored.RetryAnnotation
 	// ObserveOnlyAnnotation, while "true", is Options.ObserveOnly for one owner.
 	ObserveOnlyAnnotation = stored.ObserveOnlyAnnotation
-	// AbandonAnnotation, if "true", lets pruning and teardown do without a Destroy that cannot run.
+	// AbandonAnnotation, if "true", lets pruning and teardown do without a Destroy that cannot run, and without a
+	// target that cannot be reached.
 	AbandonAnnotation = stored.AbandonAnnotation
 )
 
@@ -78,6 +80,9 @@ type Options[T client.Object] struct {
 
 	// Restarts holds the changes that replace pods.
 	Restarts Restarts[T]
+	// StepTimeout ends the context of a step, which is then repeated. The default is a minute. The time does not count in
+	// which a built-in component downloads or runs a command, for which that has a limit of its own.
+	StepTimeout time.Duration
 	// ObserveOnly writes nothing but [ConditionUpToDate] and events, which say what a step would change.
 	ObserveOnly bool
 
@@ -96,7 +101,8 @@ type Options[T client.Object] struct {
 	Name string
 	// Scope options are given to every scope.
 	Scope []kube.ScopeOption
-	// Controller sets the number of workers and more. By default a failure is retried within two minutes.
+	// Controller sets the number of workers and more. By default a failure is retried within two minutes. A step
+	// that waits for a target in another cluster leaves its worker to other owners, and so can exceed that number.
 	Controller controller.Options
 	// Customize, if set, may add watches or predicates.
 	Customize func(*builder.Builder)
@@ -116,9 +122,12 @@ type NodeStatus struct {
 	Message string `json:"message,omitempty"`
 }
 
+const defaultStepTimeout = time.Minute
+
 // withDefaults returns the options for owners of the given kind, with every default filled in.
 func (o Options[T]) withDefaults(operator, kind string) Options[T] {
 	o.Name, o.Finalizer = cmp.Or(o.Name, strings.ToLower(kind)), cmp.Or(o.Finalizer, stored.OwnerFinalizerPrefix+operator)
 	o.ConditionType, o.PausedAnnotation = cmp.Or(o.ConditionType, ConditionReady), cmp.Or(o.PausedAnnotation, PausedAnnotation)
+	o.StepTimeout = cmp.Or(o.StepTimeout, defaultStepTimeout)
 	return o
 }

@@ -19,7 +19,7 @@ func Permissions[T client.Object](ctx context.Context, cluster *kube.Cluster, op
 	if err != nil {
 		return nil, err
 	}
-	ctx = runstate.WithDryRun(ctx)
+	ctx = runstate.ForPermissions(ctx)
 	graph, err := build(ctx, &opts, cluster.ScopeFor(sample, opts.Scope...), sample)
 	if err != nil {
 		return nil, err

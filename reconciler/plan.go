@@ -103,7 +103,8 @@ type planner[T client.Object] struct {
 }
 
 func (p planner[T]) plan(ctx context.Context, next action, refusal error) planned {
-	ctx = runstate.WithDryRun(ctx)
+	ctx, stop := p.limit(runstate.WithDryRun(ctx))
+	defer stop()
 	outcome := p.planAction(ctx, next, refusal)
 	outcome.retryAfter = delay.Earlier(outcome.retryAfter, runstate.ModeOf(ctx).DryRun.Retry.Get())
 	return outcome
@@ -203,7 +204,7 @@ func (p planner[T]) teardown(ctx context.Context, scope *kube.Scope) planned {
 	}
 	byRecord, options := planned{}, []kube.ScopeOption{kube.ForTeardown()}
 	if graph != nil {
-		options = append(options, kube.AbandonExternal()) // The nodes that are built undo their own external effects.
+		options = append(options, abandonExceptTargets) // The nodes that are built undo their own external effects.
 		byRecord = unknown("teardown", "a node cannot be built, so only the objects in the record are listed")
 	}
 	// A new scope declares nothing, so pruning it is all of the record. A new dry run knows of no earlier deletion.

@@ -3,6 +3,7 @@ package reconciler
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -44,6 +45,9 @@ type work func(context.Context, *kube.Scope) Result
 func newRunner[T client.Object](mgr manager.Manager, d *definition[T], kind schema.GroupKind) (*runner[T], error) {
 	if err := d.Restarts.check(); err != nil {
 		return nil, err
+	}
+	if d.StepTimeout < 0 {
+		return nil, errors.New("reconciler: StepTimeout must not be negative")
 	}
 	if err := status.RegisterMetrics(); err != nil {
 		return nil, fmt.Errorf("reconciler: %w", err)
@@ -89,7 +93,7 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 	ctx, step := lead(ctx, scope)
 	ctx = engineOf(scope).WithRedactedLog(ctx)
 	// Caught here, so that the panic's value is redacted too.
-	if err := errs.Catch(ctx, func() error { result = r.gated(ctx, owner, scope, gate, do); return nil }); err != nil {
+	if err := errs.Catch(ctx, func() error { result = r.gated(ctx, owner, scope, gate, r.limited(do)); return nil }); err != nil {
 		result = unbuilt(err)
 	}
 	result.Operation = operation
@@ -102,6 +106,23 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 	r.events(owner).RecordChanges(&changes)
 	r.metrics.ObserveStep(string(operation), result.Nodes, time.Since(start))
 	return result, step.End
+}
+
+// limited gives do its time limit. What is noted afterwards is outside that.
+func (r *runner[T]) limited(do work) work {
+	return func(ctx context.Context, scope *kube.Scope) Result {
+		ctx, stop := r.limit(ctx)
+		defer stop()
+		result := do(ctx, scope)
+		if timeout, isOver := errors.AsType[stepTimeoutError](context.Cause(ctx)); isOver && !result.Done {
+			if result.Message == "" && result.Err != nil {
+				result.Message = result.Err.Error()
+			}
+			result.Reason, result.Message = ReasonStepTimeout, timeout.Error()+": "+result.Message
+			result.Err, result.RetryAfter = cmp.Or[error](result.Err, timeout), delay.Earlier(result.RetryAfter, conflictRetry)
+		}
+		return result
+	}
 }
 
 func (r *runner[T]) wasReady(owner T) bool {

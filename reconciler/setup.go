@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/reconciler/internal/detach"
 	"github.com/deploykit/deploykit/reconciler/internal/sharding"
 	"github.com/deploykit/deploykit/reconciler/internal/status"
 )
@@ -66,10 +67,14 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 	if opts.Controller.RateLimiter == nil {
 		opts.Controller.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, maxRetry)
 	}
-	if b.WithOptions(opts.Controller); opts.Customize != nil {
+	detaching := &detach.Reconciler{
+		Inner: c, IsWaiting: awaitsTarget(cluster, kind.GroupKind()),
+		Backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, maxRetry),
+	}
+	if b.WithOptions(opts.Controller).WatchesRawSource(detaching); opts.Customize != nil {
 		opts.Customize(b)
 	}
-	if err = b.Complete(c); err != nil {
+	if err = b.Complete(detaching); err != nil {
 		r.member.Leave()
 	}
 	return err

@@ -189,7 +189,7 @@ func isFromLaterPlace(ctx context.Context, scope *kube.Scope, state *component.S
 		return false, err
 	}
 	r, err := engineOf(scope).Record().Get(ctx)
-	return err == nil && engine.IsAhead(state, r), err
+	return err == nil && engine.IsAhead(engineOf(scope), state, r), err
 }
 
 // exportKept covers the switched-off components that the graph cannot see, since a type of the author's hides them.

@@ -38,6 +38,8 @@ const (
 	// ReasonRestartHeld says that all is done but what would replace pods. See [Restarts].
 	ReasonRestartHeld = restarts.ReasonHeld
 	ReasonObserveOnly = "ObserveOnly"
+	// ReasonStepTimeout says that the last step was cut off. See [Options.StepTimeout].
+	ReasonStepTimeout = "StepTimeout"
 )
 
 var validReason = regexp.MustCompile(`^[A-Za-z]([A-Za-z0-9_,:]{0,126}[A-Za-z0-9_])?$`)

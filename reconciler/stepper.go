@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"time"
 
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,6 +30,8 @@ type StepperOptions[T client.Object] struct {
 	Scope []kube.ScopeOption
 	// Restarts holds the changes that replace pods.
 	Restarts Restarts[T]
+	// StepTimeout is as in [Options].
+	StepTimeout time.Duration
 	// IsNew, if set, says that an owner has had no step yet, as an empty status shows. Its restarts are then not held
 	// until a step is done for the first time.
 	IsNew func(T) bool
@@ -53,7 +56,7 @@ func NewStepper[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opt
 	if err != nil {
 		return nil, fmt.Errorf("reconciler: StepperOptions.For: %w", err)
 	}
-	d := define(cluster, Options[T]{For: opts.For, Name: opts.Name, Scope: opts.Scope, Restarts: opts.Restarts, Handles: opts.Handles, WithoutMigration: true}, kind.Kind)
+	d := define(cluster, Options[T]{For: opts.For, Name: opts.Name, Scope: opts.Scope, Restarts: opts.Restarts, Handles: opts.Handles, StepTimeout: opts.StepTimeout, WithoutMigration: true}, kind.Kind)
 	d.Finalizer, d.ConditionType = "", opts.ConditionType
 	r, err := newRunner(mgr, d, kind.GroupKind())
 	if err != nil {

@@ -62,7 +62,7 @@ func (t teardown[T]) run(ctx context.Context, scope *kube.Scope) Result {
 		return result
 	}
 	log.FromContext(ctx).Error(result.Err, "The namespace is being deleted, so the teardown goes on without the Destroy of some nodes")
-	return t.try(ctx, t.scope(t.owner, kube.ForTeardown(), kube.AbandonExternal()), true)
+	return t.try(ctx, t.scope(t.owner, kube.ForTeardown(), abandonExceptTargets), true)
 }
 
 // isStuck reports whether a teardown has failed in a way that only someone's change can mend.

@@ -25,12 +25,13 @@ type sourceLoader struct {
 
 func declareWithSource(s *kube.Scope, v Values, carry contents.Carry, d kube.Definition) *kube.Component {
 	l := &sourceLoader{values: v}
-	d.LoadContext, d.Prepare, d.DestroyFromRecord, d.Permissions = l.load, l.pin, true, sources.Permissions(v.Source)
+	d.LoadContext, d.Prepare, d.DestroyFromRecord = l.load, l.pin, true
 	if !v.ClusterWide && s.Namespace() != "" {
 		d.Within, d.WidenWith = []string{s.Namespace()}, "resources.Values.ClusterWide"
 	}
 	l.component = carry.Declare(s, d)
 	scope.LoadAfterNotes((*scope.Component)(l.component))
+	scope.AddPermissions((*scope.Component)(l.component), sources.Permissions(v.Source))
 	return l.component
 }
 

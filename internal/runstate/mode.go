@@ -16,6 +16,8 @@ type Mode struct {
 	DryRun *DryRun
 	// Plan is the engine's list of changes for the innermost call. Its type is in a package that imports this one.
 	Plan any
+	// ListsPermissions lets a target that cannot be reached look empty.
+	ListsPermissions bool
 	// SkipsUnbuilt makes a graph's Destroy pass over the nodes that cannot be built. It is for a caller that has
 	// removed their objects by the scope's record.
 	SkipsUnbuilt bool
@@ -78,6 +80,11 @@ func WithDryRun(ctx context.Context) context.Context {
 		return ctx
 	}
 	return WithMode(ctx, func(m *Mode) { m.DryRun, m.NonBlocking = &DryRun{}, true })
+}
+
+// ForPermissions is [WithDryRun] that also sets [Mode.ListsPermissions].
+func ForPermissions(ctx context.Context) context.Context {
+	return WithMode(WithDryRun(ctx), func(m *Mode) { m.ListsPermissions = true })
 }
 
 // IsDryRun reports whether ctx comes from [WithDryRun].

@@ -14,7 +14,8 @@ type Position struct {
 	// Hold is set if the node, or one that it is nested in, goes on although a dependency's restart is held.
 	Hold Hold
 
-	slot *slot
+	slot  *slot
+	limit *limit
 }
 
 // Hold is a held restart, as the nodes behind it see it.

@@ -20,7 +20,13 @@ const (
 	StageCallingOff = "calling off"
 )
 
-// SavesNoState reports whether a value of [MigrationNote] is one of those.
+// StageSaved is the value of [MigrationNote] at a source whose state has been saved.
+const StageSaved = "saved"
+
+// LocalNotes are those of a scope's own notes that are about one end of a migration, and do not travel.
+var LocalNotes = []string{DescriptionNote, MigrationNote, string(SwitchedOffNote), string(TargetsNote)}
+
+// SavesNoState reports whether a value of [MigrationNote] is one of the three without a state.
 func SavesNoState(stage string) bool {
 	return stage == StageMigrating || stage == StageRefused || stage == StageCallingOff
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/engine/permissions"
+	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -67,7 +69,7 @@ func (s *Source) Permissions() component.Permissions {
 	if len(s.values.PullSecrets) == 0 && s.values.CASecret == "" {
 		return nil
 	}
-	return component.Permissions{component.Allow(s.secretNamespace(), "", "secrets", permissions.Read...)}
+	return scope.AsIdentityOf((*scope.Scope)(s.scope), component.Permissions{component.Allow(s.secretNamespace(), "", "secrets", permissions.Read...)})
 }
 
 // Fetch implements [kube.Source]. It sends no request for a digest that the process has fetched with the same
@@ -103,6 +105,7 @@ func (s *Source) download(parent context.Context, access *access, wanted referen
 	if at := s.timedOutAt.Load(); at != nil && s.scope.Now().Sub(*at) < s.values.Timeout {
 		return nil, timeout
 	}
+	defer runstate.PauseLimit(parent)()
 	ctx, cancel := context.WithTimeout(parent, s.values.Timeout)
 	defer cancel()
 	found, err := pull(ctx, access, wanted)

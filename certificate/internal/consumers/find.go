@@ -53,7 +53,7 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 		scope.RetryAfter(a, pollInterval)
 	}
 	sources := map[object.Ref]apiclient.Source{}
-	for _, w := range s.Cluster().Cache.WatchedBy(s.ID().ScopeKey, f.CA.Namespace) {
+	for _, w := range s.Cluster().Cache.WatchedBy(s.Key().ScopeKey, f.CA.Namespace) {
 		if w.IsStored || w.Ref.GroupKind() == object.Secret {
 			sources[w.Ref] = max(sources[w.Ref], w.From) // Named covers more than Labelled.
 		}

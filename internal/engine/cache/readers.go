@@ -119,7 +119,7 @@ func (c *Cache[K]) objectChanged(i *informer, name types.NamespacedName) {
 	}
 	c.mu.Unlock()
 	for _, who := range readers {
-		c.enqueue(who.key)
+		c.Enqueue(who.key)
 	}
 }
 
@@ -137,7 +137,7 @@ func (c *Cache[K]) watchChanged(i *informer) {
 	}
 	c.mu.Unlock()
 	for who := range readers {
-		c.enqueue(who.key)
+		c.Enqueue(who.key)
 	}
 }
 

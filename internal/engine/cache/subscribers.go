@@ -50,7 +50,8 @@ func (s *subscribers[K]) Notify(reader K) {
 	}
 }
 
-func (s *subscribers[K]) enqueue(reader K) {
+// Enqueue calls the subscribers of a reader, and those of all.
+func (s *subscribers[K]) Enqueue(reader K) {
 	s.Notify(reader)
 	s.mu.RLock()
 	defer s.mu.RUnlock()

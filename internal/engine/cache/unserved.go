@@ -63,7 +63,7 @@ func (c *Cache[K]) probe(kind schema.GroupVersionKind, unserved *unservedKind[K]
 		c.mu.Unlock()
 	}
 	for reader := range unserved.readers { // Nobody else can reach them any more.
-		c.enqueue(reader)
+		c.Enqueue(reader)
 	}
 }
 

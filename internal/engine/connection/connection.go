@@ -22,10 +22,12 @@ import (
 // Connection is safe for concurrent use.
 type Connection struct {
 	client atomic.Pointer[client.Client]
-	// newClient, discovery and raw are nil for a client that the user has made.
+	// The rest is nil for a client that the user has made.
 	newClient func(meta.RESTMapper) (client.Client, error)
 	discovery discovery.DiscoveryInterface
 	raw       *Raw
+	config    *rest.Config
+	http      *http.Client
 }
 
 // New returns a connection that can watch. A nil mapper is replaced by one that asks the server.
@@ -35,7 +37,7 @@ func New(cfg *rest.Config, httpClient *http.Client, scheme *runtime.Scheme, mapp
 	if cfg.WarningHandler == nil && cfg.WarningHandlerWithContext == nil {
 		cfg.WarningHandlerWithContext = log.NewKubeAPIWarningLogger(log.KubeAPIWarningLoggerOptions{})
 	}
-	c := &Connection{newClient: func(mapper meta.RESTMapper) (client.Client, error) {
+	c := &Connection{config: cfg, http: httpClient, newClient: func(mapper meta.RESTMapper) (client.Client, error) {
 		return client.New(cfg, client.Options{HTTPClient: httpClient, Scheme: scheme, Mapper: mapper})
 	}}
 	codecs := serializer.NewCodecFactory(clientscheme.Scheme) // They decode nothing but the status of a refusal.
@@ -62,6 +64,9 @@ func FromClient(given client.Client) *Connection {
 
 // Client returns the client to use for one request.
 func (c *Connection) Client() client.Client { return *c.client.Load() }
+
+// HTTP returns what the connection was made from, or nil for one from [FromClient].
+func (c *Connection) HTTP() (*rest.Config, *http.Client) { return c.config, c.http }
 
 // Raw returns nil for a connection from [FromClient].
 func (c *Connection) Raw() *Raw { return c.raw }

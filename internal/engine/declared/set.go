@@ -89,6 +89,13 @@ func (s *Set) Unload() {
 	s.Version.Add(1)
 }
 
+// Unresolve forgets where the objects live.
+func (s *Set) Unresolve() {
+	s.Known().items.Store(nil)
+	s.Known().ids.Store(nil)
+	s.Version.Add(1)
+}
+
 func (s *Set) declare(objects []Desired) *Declaration {
 	d := &Declaration{Objects: objects}
 	for i := range objects {

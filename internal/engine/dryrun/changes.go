@@ -28,13 +28,13 @@ func (w *Writer) Add(changes ...component.Change) {
 
 // Changes returns one change for each object that was written, sorted, and then those that were added.
 // The data of Secrets is masked, but their values may still stand in other objects.
-func (w *Writer) Changes() component.Plan {
+func (w *Writer) Changes(target string) component.Plan {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var plan component.Plan
 	for ref, h := range w.objects {
 		change := component.Change{Component: w.component, Object: ref.Reference(), Action: h.action()}
-		if h.after != nil {
+		if change.Object.Target = target; h.after != nil {
 			change.Diff = fields.Diff(forReading(h.before), forReading(h.after), func(path string) bool {
 				return ref.GroupKind() == object.Secret && (strings.HasPrefix(path, "data.") || strings.HasPrefix(path, "stringData."))
 			})

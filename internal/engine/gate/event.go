@@ -11,6 +11,8 @@ type Event struct {
 	Component string
 	// Object is zero for an event about the whole component.
 	Object object.Ref
+	// Target is empty in the owner's own scope.
+	Target string
 	// Manager is the field manager whose edit a repair has undone, if that is known.
 	Manager string
 }

@@ -27,8 +27,13 @@ const reasonInUse = "InUse"
 // InUse returns the pending status of a deletion that waits for the object's user. It holds up no other deletion,
 // since the user may be among those.
 func InUse(used, user object.Ref, retryAfter time.Duration) error {
+	return InUseBy(used, user.String(), retryAfter)
+}
+
+// InUseBy is InUse for a user that is no object.
+func InUseBy(used object.Ref, user string, retryAfter time.Duration) error {
 	return &component.PendingError{Observation: component.Observation{
-		Reason: reasonInUse, Message: used.String() + " stays while " + user.String() + " uses it: remove that use, or delete the object yourself", RetryAfter: retryAfter,
+		Reason: reasonInUse, Message: used.String() + " stays while " + user + " uses it: remove that use, or delete the object yourself", RetryAfter: retryAfter,
 	}}
 }
 

@@ -56,7 +56,7 @@ func (w *Writer) Tell(e Event) {
 	if w.DryRun {
 		return
 	}
-	e.Component = w.Identity.Component
+	e.Component, e.Target = w.Identity.Component, w.Identity.Target.Name
 	for _, listen := range w.Listeners {
 		listen(e)
 	}

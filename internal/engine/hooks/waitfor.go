@@ -23,7 +23,7 @@ func WaitFor(s *scope.Scope, obj client.Object, rules []health.Func) (d scope.De
 		return d
 	}
 	ref, err := s.Cluster().Resolver.Name(obj, client.ObjectKeyFromObject(obj))
-	d.Name, d.Err = names.Component(path.Join("wait", ref.GroupKind().String()), s.ID().Namespace, ref.Namespace, ref.Name), err
+	d.Name, d.Err = names.Component(path.Join("wait", ref.GroupKind().String()), s.Key().Namespace, ref.Namespace, ref.Name), err
 	d.Awaited, d.Ready = obj, func(ctx context.Context, a *scope.Attempt) error { return checkAwaited(ctx, a, obj, rules) }
 	return d
 }

@@ -2,6 +2,8 @@
 package ownership
 
 import (
+	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -31,11 +34,24 @@ type ScopeKey struct {
 	types.NamespacedName
 	// ScopeName tells apart several scopes of one owner.
 	ScopeName string
+	// Target is zero for an owner's own scope.
+	Target TargetKey
+}
+
+// TargetKey tells apart the targets of one scope.
+type TargetKey struct {
+	Name, Namespace string
+	// Hub names the owner's cluster, if the target has a connection of its own.
+	Hub string
 }
 
 // String returns the value of [stored.OwnerAnnotation].
 func (k ScopeKey) String() string {
-	return strings.Join([]string{k.Operator, k.OwnerKind.Group, k.OwnerKind.Kind, k.Namespace, k.Name, k.ScopeName}, "/")
+	operator := k.Operator
+	if t := k.Target; t.Name != "" {
+		operator += "@" + url.QueryEscape(t.Name) + "," + t.Namespace + "," + t.Hub
+	}
+	return strings.Join([]string{operator, k.OwnerKind.Group, k.OwnerKind.Kind, k.Namespace, k.Name, k.ScopeName}, "/")
 }
 
 // ParseScopeKey is the reverse of [ScopeKey.String].
@@ -45,12 +61,24 @@ func ParseScopeKey(text string) (key ScopeKey, ok bool) {
 		return key, false
 	}
 	key.Operator, key.OwnerKind.Group, key.OwnerKind.Kind, key.Namespace, key.Name, key.ScopeName = parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]
+	operator, target, hasTarget := strings.Cut(key.Operator, "@")
+	if !hasTarget {
+		return key, true
+	}
+	parts = strings.Split(target, ",")
+	name, err := url.QueryUnescape(parts[0])
+	if len(parts) != 3 || name == "" || err != nil {
+		return ScopeKey{}, false
+	}
+	key.Operator, key.Target = operator, TargetKey{Name: name, Namespace: parts[1], Hub: parts[2]}
 	return key, true
 }
 
 // Scope is a scope as objects know it.
 type Scope struct {
 	ScopeKey
+	// Namespace is where objects without one go. It hides that of ScopeKey, the owner's, from which a target's may differ.
+	Namespace string
 	// Key is ScopeKey as a string.
 	Key string
 	// Owner is nil if objects get no owner reference.
@@ -61,7 +89,14 @@ type Scope struct {
 
 // NewScope returns the scope with that key.
 func NewScope(key ScopeKey, owner *metav1.OwnerReference) *Scope {
-	return &Scope{ScopeKey: key, Key: key.String(), Owner: owner}
+	return &Scope{ScopeKey: key, Namespace: cmp.Or(key.Target.Namespace, key.Namespace), Key: key.String(), Owner: owner}
+}
+
+// Reference names one of the scope's objects for people.
+func (s *Scope) Reference(ref object.Ref) component.Reference {
+	reference := ref.Reference()
+	reference.Target = s.Target.Name
+	return reference
 }
 
 // Manager returns the field manager with which an operator writes all that is not shared.
@@ -103,7 +138,7 @@ func (s *Scope) IsOwnerKind(reference metav1.OwnerReference) bool {
 
 // IsOwner reports whether a reference is to the scope's owner, or to an earlier one of its name.
 func (s *Scope) IsOwner(reference metav1.OwnerReference) bool {
-	return s.IsOwnerKind(reference) && reference.Name == s.Name
+	return s.Target.Hub == "" && s.IsOwnerKind(reference) && reference.Name == s.Name
 }
 
 // OtherController returns obj's controller, unless that is the scope's owner.

@@ -4,6 +4,7 @@ package reads
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -30,27 +31,47 @@ type Reader struct {
 	Locator
 	Secrets Secrets
 
-	cached apiclient.CachedReader[ownership.ScopeKey]
+	key   *ownership.Scope
+	place atomic.Pointer[place]
 
 	mu   sync.Mutex
 	read map[object.Ref]Purpose
 }
 
-// Init makes the reader ready for use. Invalid is what is wrong with the scope, if anything.
-func (r *Reader) Init(c *cluster.Cluster, key ownership.ScopeKey, invalid error) {
-	r.cached = apiclient.CachedReader[ownership.ScopeKey]{Cache: c.Cache, Key: key, Client: c.Connection.Client}
-	r.Locator = Locator{reader: r, resolver: c.Resolver, invalid: invalid}
-	r.Secrets.reader = r
+// place is where a reader reads, and as which scope.
+type place struct {
+	cluster *cluster.Cluster
+	id      *ownership.Scope
+	cached  apiclient.CachedReader[ownership.ScopeKey]
 }
+
+// Init makes the reader ready for use. Invalid is what is wrong with the scope, if anything.
+func (r *Reader) Init(c *cluster.Cluster, key *ownership.Scope, invalid error) {
+	r.key, r.Locator, r.Secrets.reader = key, Locator{reader: r, invalid: invalid}, r
+	r.Bind(c, key)
+}
+
+// Bind makes the reader read from a target's cluster, where the scope's objects have that mark.
+func (r *Reader) Bind(c *cluster.Cluster, id *ownership.Scope) {
+	r.place.Store(&place{c, id, apiclient.CachedReader[ownership.ScopeKey]{Cache: c.Cache, Key: r.key.ScopeKey, Client: c.Connection.Client}})
+}
+
+// Cluster returns the one that the reader reads from.
+func (r *Reader) Cluster() *cluster.Cluster { return r.place.Load().cluster }
+
+// ID returns the scope as the objects there know it.
+func (r *Reader) ID() *ownership.Scope { return r.place.Load().id }
+
+func (r *Reader) cached() *apiclient.CachedReader[ownership.ScopeKey] { return &r.place.Load().cached }
 
 // Get implements [apiclient.Reader].
 func (r *Reader) Get(ctx context.Context, ref object.Ref, from apiclient.Source) (live *object.Live, err error) {
 	if from != apiclient.Server {
 		r.Note(ref, ByEngine)
 	}
-	live, isPlanned := dryrun.ResultsOf(ctx, r.resolver).Get(ref)
+	live, isPlanned := dryrun.ResultsOf(ctx, r.resolver()).Get(ref)
 	if !isPlanned {
-		live, err = r.cached.Get(ctx, ref, from)
+		live, err = r.cached().Get(ctx, ref, from)
 	}
 	// The objects that the record lists are read by label.
 	if live != nil && (from != apiclient.Labelled || !r.Secrets.isOfAnotherTenant(ref.GroupKind(), live)) {
@@ -61,7 +82,7 @@ func (r *Reader) Get(ctx context.Context, ref object.Ref, from apiclient.Source)
 
 // List implements [apiclient.Reader].
 func (r *Reader) List(ctx context.Context, kind schema.GroupVersionKind, opts ...client.ListOption) (*unstructured.UnstructuredList, error) {
-	list, err := r.cached.List(ctx, kind, opts...)
+	list, err := r.cached().List(ctx, kind, opts...)
 	for i := range list.Items {
 		item := object.NewLive(list.Items[i].DeepCopy())
 		r.Secrets.see(ctx, object.Ref{GroupVersionKind: kind, NamespacedName: item.Key()}, item)
@@ -97,5 +118,5 @@ func (r *Reader) ReadFor(least Purpose) (refs []object.Ref) {
 func (r *Reader) Retain(least Purpose) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.cached.Cache.Retain(r.cached.Key, func(ref object.Ref) bool { return r.read[ref] >= least })
+	r.Cluster().Cache.Retain(r.key.ScopeKey, func(ref object.Ref) bool { return r.read[ref] >= least })
 }

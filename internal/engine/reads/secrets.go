@@ -59,11 +59,11 @@ func (s *Secrets) Learn(ctx context.Context, store record.Store) {
 	}
 	r, err := store.Get(ctx)
 	complete := err == nil
-	scope, foreign := ownership.NewScope(s.reader.cached.Key, nil), map[types.NamespacedName]bool{}
+	scope, foreign := s.reader.ID(), map[types.NamespacedName]bool{}
 	for i := 0; err == nil && i < len(r.Components); i++ {
 		for _, it := range r.Components[i].Objects {
 			if ref := it.Ref(); ref.GroupKind() == object.Secret {
-				live, err := s.reader.cached.Get(ctx, ref, apiclient.Labelled)
+				live, err := s.reader.cached().Get(ctx, ref, apiclient.Labelled)
 				complete = complete && err == nil
 				// A tenant can list any Secret in the record, and could test guesses by what is hidden.
 				if live != nil && (ownership.Identity{Scope: scope, Component: r.Components[i].Name}).Owns(live) {
@@ -75,7 +75,7 @@ func (s *Secrets) Learn(ctx context.Context, store record.Store) {
 			}
 		}
 	}
-	for _, secret := range s.reader.cached.Cache.ReadBy(s.reader.cached.Key, object.Secret) {
+	for _, secret := range s.reader.Cluster().Cache.ReadBy(s.reader.key.ScopeKey, object.Secret) {
 		if !foreign[secret.Key()] && !s.isOfAnotherTenant(object.Secret, secret) {
 			s.Add(secret.Unstructured())
 		}
@@ -86,9 +86,9 @@ func (s *Secrets) Learn(ctx context.Context, store record.Store) {
 // isOfAnotherTenant reports whether an object is another scope's Secret, outside this scope's namespace. An edited
 // record can have the engine read such a Secret, and to hide its values would confirm a tenant's guess.
 func (s *Secrets) isOfAnotherTenant(kind schema.GroupKind, live *object.Live) bool {
-	scope := s.reader.cached.Key
+	scope := s.reader.ID()
 	return kind == object.Secret && scope.Namespace != "" && live.Key().Namespace != scope.Namespace &&
-		live.Label(stored.OperatorLabel) == scope.Operator && live.Annotation(stored.OwnerAnnotation) != scope.String()
+		live.Label(stored.OperatorLabel) == scope.Operator && live.Annotation(stored.OwnerAnnotation) != scope.Key
 }
 
 // see notes what an object holds that must be hidden, or must stay readable.

@@ -31,6 +31,24 @@ type Config struct {
 	Finalizer bool
 	// MustLetGo, if set, is asked about a ConfigMap that is being deleted. If it says so, the finalizer goes at once.
 	MustLetGo func(context.Context) bool
+	// Holder is the [stored.HeldByAnnotation] that the ConfigMap must have.
+	Holder string
+	// Directory may be nil.
+	Directory Directory
+}
+
+// Directory is where a record is listed, so that it can be found again.
+type Directory interface {
+	Creating(context.Context) error
+	Created(context.Context, types.UID) error
+	Deleted(context.Context) error
+}
+
+// SetHolder hands a record over.
+func SetHolder(u *unstructured.Unstructured, holder string) {
+	if object.RemoveAnnotation(u, stored.HeldByAnnotation); holder != "" {
+		object.SetAnnotation(u, stored.HeldByAnnotation, holder)
+	}
 }
 
 // Ref names the record's ConfigMap.
@@ -66,7 +84,7 @@ func (c *configMap) read(ctx context.Context) (*Record, *object.Live, error) {
 	switch {
 	case err != nil || live == nil:
 		return empty, nil, err
-	case live.Annotation(stored.OwnerAnnotation) != c.Scope.Key:
+	case live.Annotation(stored.OwnerAnnotation) != c.Scope.Key, live.Annotation(stored.HeldByAnnotation) != c.Holder:
 		return nil, live, component.ErrNotOurs
 	}
 	r, err := Decode(live)
@@ -156,7 +174,7 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 	} else {
 		u := c.ref.Empty()
 		fill(u)
-		live, err = c.writer.Create(ctx, c.ref, u)
+		live, err = c.create(ctx, u)
 	}
 	if err == nil {
 		object.Derive(live, func() decoded { return decoded{record: r} }) // Spares the next read from decoding it.
@@ -164,10 +182,33 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 	return err
 }
 
+func (c *configMap) create(ctx context.Context, u *unstructured.Unstructured) (*object.Live, error) {
+	if c.Directory == nil {
+		return c.writer.Create(ctx, c.ref, u)
+	}
+	if err := c.Directory.Creating(ctx); err != nil {
+		return nil, err
+	}
+	SetHolder(u, c.Holder)
+	live, err := c.writer.Create(ctx, c.ref, u)
+	if err != nil {
+		return nil, err
+	}
+	return live, c.Directory.Created(ctx, live.UID())
+}
+
 func (c *configMap) delete(ctx context.Context, live *object.Live) error {
 	if live == nil {
 		return nil
 	}
+	err := c.deleteConfigMap(ctx, live)
+	if err != nil || c.Directory == nil {
+		return err
+	}
+	return c.Directory.Deleted(ctx)
+}
+
+func (c *configMap) deleteConfigMap(ctx context.Context, live *object.Live) error {
 	// Emptied first: if someone else's finalizer holds the ConfigMap, it must not go on naming what is gone.
 	if len(live.Unstructured().GetFinalizers()) > 0 {
 		text, err := empty.encode()

@@ -83,17 +83,31 @@ func hasMoreThanSwitchedOff(e *record.Entry) bool {
 	return e.Name != stored.ScopeNotesEntry || len(e.Notes) > 1 || e.Notes[string(stored.SwitchedOffNote)] == ""
 }
 
-// localNotes are about one end of a migration, and do not travel.
-var localNotes = []string{stored.DescriptionNote, stored.MigrationNote, string(stored.SwitchedOffNote)}
-
 func travelling(notes map[string]string) map[string]string {
 	notes = maps.Clone(notes)
-	maps.DeleteFunc(notes, func(key, _ string) bool { return slices.Contains(localNotes, key) })
+	maps.DeleteFunc(notes, func(key, _ string) bool { return slices.Contains(stored.LocalNotes, key) })
 	return notes
 }
 
-// ExportNotes adds the scope's notes to the state of a migration.
+// ExportNotes adds the notes of the scope and of its targets to the state of a migration.
 func ExportNotes(ctx context.Context, s *scope.Scope, state *component.State) error {
+	targets, err := scope.Targets(ctx, s)
+	if err == nil && len(targets) > 0 {
+		err = scope.OfferTargets(ctx, s, state)
+	}
+	for i := 0; err == nil && i < len(targets); i++ {
+		if err = exportOwnNotes(ctx, targets[i], state); scope.DoesWithout(ctx, targets[i], err) {
+			err = nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return exportOwnNotes(ctx, s, state)
+}
+
+func exportOwnNotes(ctx context.Context, s *scope.Scope, state *component.State) error {
+	name := scope.PartName(s, stored.ScopeNotesEntry)
 	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
 		r, err := a.Record.Get(ctx)
 		if err != nil {
@@ -107,14 +121,14 @@ func ExportNotes(ctx context.Context, s *scope.Scope, state *component.State) er
 		if waiting, _ := stored.WaitingNote.Text(scope.Carried(r)); waiting != "" { // Strings always encode.
 			notes = labels.Merge(notes, labels.Set{string(stored.WaitingNote): waiting})
 		}
-		if !slices.Contains(state.Names(), stored.ScopeNotesEntry) {
+		if !slices.Contains(state.Names(), name) {
 			if len(notes) == 0 {
 				return nil
 			}
 		} else if !hasBeenActive(r, notes) {
 			return nil // A source that is gone erases no earlier export.
 		}
-		return state.Set(stored.ScopeNotesEntry, scope.StatePart{Notes: notes})
+		return state.Set(name, scope.StatePart{Notes: notes})
 	})
 }
 
@@ -125,27 +139,7 @@ func hasBeenActive(r *record.Record, notes map[string]string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return len(e.Objects) > 0 || e.StateID != "" })
-}
-
-// RestoreNotes takes in the notes of a state once, unless the state is outdated.
-func RestoreNotes(ctx context.Context, s *scope.Scope, state *component.State) error {
-	id := scope.StateID(state)
-	part, err := scope.PartOf(state, stored.ScopeNotesEntry)
-	if err != nil {
-		return err
-	}
-	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
-		if e, err := a.Entry().Get(ctx); err != nil || e.StateID == id {
-			return err
-		}
-		return scope.RestoreOwnNotes(ctx, a, id, func(e *record.Entry) {
-			before := maps.Clone(e.Notes)
-			e.Migrated = true // The state's notes replace those here, as at the source of a migration.
-			scope.TakeIn(e, id, part)
-			for _, key := range localNotes {
-				e.SetNote(key, before[key])
-			}
-		})
+	return slices.ContainsFunc(r.Components, func(e *record.Entry) bool {
+		return len(e.Objects) > 0 || e.StateID != "" || e.Notes[string(stored.TargetsNote)] != ""
 	})
 }

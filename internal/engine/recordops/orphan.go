@@ -20,6 +20,9 @@ import (
 
 // Finish is for an owner that will not be reconciled again. It accepts any content of the shared objects.
 func Finish(ctx context.Context, s *scope.Scope) error {
+	if err := eachReachable(ctx, s, Finish); err != nil {
+		return err
+	}
 	return leave(ctx, s, eachRecorded(ctx, s, func(e *record.Entry) error {
 		return s.Call(e.Name).Try(ctx, func(ctx context.Context, a *scope.Attempt) error { return abstain(ctx, a, e.Objects) })
 	}))
@@ -28,6 +31,9 @@ func Finish(ctx context.Context, s *scope.Scope) error {
 // Orphan is Finish that also takes the finalizer off the record, and removes the references to the owner.
 func Orphan(ctx context.Context, s *scope.Scope) error {
 	if _, err := scope.ConfirmOwner(ctx, s); err != nil {
+		return err
+	}
+	if err := eachReachable(ctx, s, Orphan); err != nil && !component.IsTerminal(err) && !apierrors.IsForbidden(err) {
 		return err
 	}
 	err := eachRecorded(ctx, s, func(e *record.Entry) error {
@@ -43,7 +49,7 @@ func Orphan(ctx context.Context, s *scope.Scope) error {
 		})
 	})
 	// Neither a damaged record nor a lost right on some kind may keep a namespace from going.
-	if s.Err() == nil && !s.Settings().WithoutRecord && (err == nil || component.IsTerminal(err) || apierrors.IsForbidden(err)) {
+	if s.Err() == nil && !s.Settings().WithoutRecord && s.Root() == s && (err == nil || component.IsTerminal(err) || apierrors.IsForbidden(err)) {
 		err = s.Call("").Try(ctx, letGo)
 	}
 	return leave(ctx, s, err)

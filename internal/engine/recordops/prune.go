@@ -16,8 +16,15 @@ import (
 // Prune removes the components that the record lists but that were not declared in this reconcile. The caller knows
 // that every node is ready. It does not block.
 func Prune(ctx context.Context, s *scope.Scope) (component.Observation, error) {
-	ctx = component.NonBlocking(ctx)
+	return scope.AsObservation(pruneScope(component.NonBlocking(ctx), s))
+}
+
+func pruneScope(ctx context.Context, s *scope.Scope) error {
 	err := inPasses(s, func(later *inUse) error {
+		// The targets come first, since the way to them may be among what goes.
+		if err := later.putOff(pruneTargets(ctx, s)); err != nil {
+			return err
+		}
 		if err := later.putOff(scope.PruneDeferred(ctx, s, gate.Pruned)); err != nil {
 			return err
 		}
@@ -35,8 +42,9 @@ func Prune(ctx context.Context, s *scope.Scope) (component.Observation, error) {
 	}
 	if err == nil && !runstate.IsDryRun(ctx) {
 		scope.EndUnusedWatches(ctx, s)
+		releaseUnusedTargets(ctx, s)
 	}
-	return scope.AsObservation(err)
+	return err
 }
 
 func pruneComponent(ctx context.Context, a *scope.Attempt) error {
@@ -65,7 +73,10 @@ func markRecord(ctx context.Context, a *scope.Attempt) error {
 // PlanPrune returns what Prune would change.
 func PlanPrune(ctx context.Context, s *scope.Scope) (component.Plan, error) {
 	ctx = runstate.WithDryRun(ctx)
-	var whole component.Plan
+	whole, err := planPruneTargets(ctx, s)
+	if err != nil {
+		return whole, err
+	}
 	seen, err := scope.AsObservation(eachUndeclared(ctx, s, func(name string) error {
 		part, err := s.Call(name).Plan(ctx, pruneComponent)
 		whole = append(whole, part...)
@@ -77,7 +88,7 @@ func PlanPrune(ctx context.Context, s *scope.Scope) (component.Plan, error) {
 	return whole, err
 }
 
-// Undeclared returns the components that Prune would remove, or nil while a node is not built yet.
+// Undeclared returns the components and targets that Prune would remove, or nil while a node is not built yet.
 func Undeclared(ctx context.Context, s *scope.Scope) (components []string, err error) {
 	if !scope.AllNodesBuilt(ctx, s) {
 		return nil, nil
@@ -88,6 +99,15 @@ func Undeclared(ctx context.Context, s *scope.Scope) (components []string, err e
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	targets, err := scope.Targets(ctx, s)
+	for _, target := range targets {
+		if scope.HasLeft(target) {
+			components = append(components, "the target "+target.Key().Target.Name)
+		}
+	}
 	return components, err
 }
 
@@ -114,8 +134,8 @@ func loadDeclared(ctx context.Context, s *scope.Scope) error {
 	if s.Settings().ForTeardown {
 		return nil
 	}
-	if !scope.AllNodesBuilt(ctx, s) {
-		return component.Pending("NotBuilt", "pruning waits until every node of the graph is built")
+	if err := awaitAllBuilt(ctx, s); err != nil {
+		return err
 	}
 	for _, c := range s.Components() {
 		if c.Objects().Err == nil && !c.IsLeaving() {
@@ -125,4 +145,11 @@ func loadDeclared(ctx context.Context, s *scope.Scope) error {
 		}
 	}
 	return nil
+}
+
+func awaitAllBuilt(ctx context.Context, s *scope.Scope) error {
+	if s.Settings().ForTeardown || scope.AllNodesBuilt(ctx, s) {
+		return nil
+	}
+	return component.Pending("NotBuilt", "pruning waits until every node of the graph is built")
 }

@@ -23,6 +23,9 @@ func Retry(ctx context.Context, s *scope.Scope) error {
 		results = append(results, s.Call(e.Name).Try(ctx, runs.Retry), s.Call(e.Name).Try(ctx, retryPin))
 		return ctx.Err()
 	})
+	if err == nil {
+		err = eachReachable(ctx, s, Retry)
+	}
 	return apiclient.Worst(append(results, err)...)
 }
 

@@ -30,10 +30,19 @@ func Destroy(ctx context.Context, s *scope.Scope) (component.Observation, error)
 		return scope.AsObservation(Orphan(ctx, s))
 	}
 	if err == nil {
-		err = confirmRecord(ctx, s)
+		err = destroy(ctx, s)
 	}
+	return scope.AsObservation(err)
+}
+
+func destroy(ctx context.Context, s *scope.Scope) error {
+	err := confirmRecord(ctx, s)
 	if err == nil {
 		err = inPasses(s, func(later *inUse) error {
+			// The targets come first, since the way to them may be among the scope's objects.
+			if err := later.putOff(destroyTargets(ctx, s)); err != nil {
+				return err
+			}
 			return eachRecorded(ctx, s, func(e *record.Entry) error { return later.putOff(destroyEntry(ctx, s, e)) })
 		})
 	}
@@ -41,12 +50,16 @@ func Destroy(ctx context.Context, s *scope.Scope) (component.Observation, error)
 		err = scope.RemoveAnchor(ctx, s, false)
 	}
 	if err == nil {
-		// This also removes a record that a crash has left empty.
-		err = s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
-			return a.Entry().Update(ctx, func(e *record.Entry) { *e = record.Entry{Name: e.Name} })
-		})
+		err = dropRecord(ctx, s)
 	}
-	return scope.AsObservation(leave(ctx, s, apiclient.Worst(err, s.Record().Flush(ctx))))
+	return leave(ctx, s, apiclient.Worst(err, s.Record().Flush(ctx)))
+}
+
+// dropRecord removes the scope's own notes. That also removes a record that a crash has left empty.
+func dropRecord(ctx context.Context, s *scope.Scope) error {
+	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
+		return a.Entry().Update(ctx, func(e *record.Entry) { *e = record.Entry{Name: e.Name} })
+	})
 }
 
 func destroyEntry(ctx context.Context, s *scope.Scope, e *record.Entry) error {
@@ -91,6 +104,9 @@ func inPasses(s *scope.Scope, pass func(*inUse) error) error {
 func confirmRecord(ctx context.Context, s *scope.Scope) error {
 	if s.Err() != nil || s.Settings().WithoutRecord {
 		return s.Err()
+	}
+	if s.Root() != s { // Opening a target has asked.
+		return nil
 	}
 	ref := s.Record().Config().Ref()
 	live, err := s.Reader().Get(ctx, ref, apiclient.Labelled)

@@ -11,6 +11,7 @@ import (
 	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
@@ -79,6 +80,9 @@ func (g Gate) Admit(ctx context.Context, w gate.Write) error {
 		return err
 	}
 	r.Component, r.Adopts = w.Identity.Component, r.Adopts || w.Adopts
+	if target := w.Identity.Target.Name; target != "" { // An approval is for one place.
+		r.Object.Target, r.Workload.Target, r.ID = target, target, names.Digest(target, r.ID)[:len(r.ID)]
+	}
 	r.HasPodSpec = w.Live == nil || HasPodSpec(w.Ref.GroupKind(), w.Live.Content())
 	r.Healthy = w.Live == nil || health.Check(w.Live.Unstructured()).State == health.Healthy
 	if w.Live != nil {

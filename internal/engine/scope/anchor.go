@@ -31,18 +31,18 @@ type companion struct {
 }
 
 func companionOf(s *Scope, name string) companion {
-	return companion{s, object.Ref{GroupVersionKind: object.ConfigMap.WithVersion("v1"), NamespacedName: client.ObjectKey{Namespace: s.id.Namespace, Name: name}}}
+	return companion{s, object.Ref{GroupVersionKind: object.ConfigMap.WithVersion("v1"), NamespacedName: client.ObjectKey{Namespace: s.ID().Namespace, Name: name}}}
 }
 
-func anchorOf(s *Scope) companion  { return companionOf(s, s.id.AnchorName()) }
-func witnessOf(s *Scope) companion { return companionOf(s, s.id.WitnessName()) }
+func anchorOf(s *Scope) companion  { return companionOf(s, s.ID().AnchorName()) }
+func witnessOf(s *Scope) companion { return companionOf(s, s.ID().WitnessName()) }
 
 func mayHaveCompanions(s *Scope) bool {
-	return s.settings.RecordFinalizer && !s.settings.WithoutRecord && !s.settings.WithoutOwnerReferences && s.id.Namespace != ""
+	return s.settings.RecordFinalizer && !s.settings.WithoutRecord && !s.settings.WithoutOwnerReferences && s.ID().Namespace != ""
 }
 
 func needsWitness(s *Scope) bool {
-	return mayHaveCompanions(s) && s.settings.RecordNamespace != s.id.Namespace
+	return mayHaveCompanions(s) && s.settings.RecordNamespace != s.ID().Namespace
 }
 
 func (c companion) read(ctx context.Context, from apiclient.Source) (*object.Live, error) {
@@ -54,14 +54,14 @@ func (c companion) read(ctx context.Context, from apiclient.Source) (*object.Liv
 }
 
 func (c companion) isRefused() bool {
-	when, found := c.s.cluster.RefusedCompanions.Load(c.ref.Namespace)
+	when, found := c.s.Cluster().RefusedCompanions.Load(c.ref.Namespace)
 	return found && time.Since(when.(time.Time)) < refusalMemory
 }
 
 // unlessRefused lets an operator go on that keeps its records elsewhere, and has no rights on ConfigMaps here.
 func (c companion) unlessRefused(err error) error {
 	if apierrors.IsForbidden(err) && c.s.settings.RecordNamespace != c.ref.Namespace {
-		c.s.cluster.RefusedCompanions.Store(c.ref.Namespace, time.Now())
+		c.s.Cluster().RefusedCompanions.Store(c.ref.Namespace, time.Now())
 		return nil
 	}
 	return c.ref.Wrap(err)
@@ -72,17 +72,17 @@ func (c companion) create(ctx context.Context, owners ...metav1.OwnerReference) 
 		return nil
 	}
 	u := c.ref.Empty()
-	c.s.id.Label(u, true) // Every shard sees it, so it need not move with the owner.
-	object.SetAnnotation(u, stored.AnchorAnnotation, c.s.id.Key)
+	c.s.ID().Label(u, true) // Every shard sees it, so it need not move with the owner.
+	object.SetAnnotation(u, stored.AnchorAnnotation, c.s.ID().Key)
 	u.SetOwnerReferences(owners)
-	_, err := c.s.cluster.Writer.Create(ctx, c.ref, u)
+	_, err := c.s.Cluster().Writer.Create(ctx, c.ref, u)
 	return c.unlessRefused(err)
 }
 
 func (c companion) delete(ctx context.Context, orphan bool) error {
 	live, err := c.read(ctx, apiclient.Labelled)
-	if live != nil && !live.Terminating() && live.Annotation(stored.AnchorAnnotation) == c.s.id.Key {
-		_, err = c.s.cluster.Writer.Delete(ctx, apiclient.DeleteRequest{Ref: c.ref, Live: live, Orphan: orphan})
+	if live != nil && !live.Terminating() && live.Annotation(stored.AnchorAnnotation) == c.s.ID().Key {
+		_, err = c.s.Cluster().Writer.Delete(ctx, apiclient.DeleteRequest{Ref: c.ref, Live: live, Orphan: orphan})
 	}
 	return err
 }
@@ -104,10 +104,10 @@ func needsAnchor(ctx context.Context, a *Attempt, objects []apply.Object) bool {
 // anchor keeps the objects from a foreground deletion, and reports whether the anchor has yet to be created.
 func anchor(ctx context.Context, a *Attempt, objects []apply.Object) (isMissing bool, err error) {
 	s := a.Scope
-	if !s.settings.RecordFinalizer || s.settings.WithoutRecord || s.id.Owner == nil {
+	if !s.settings.RecordFinalizer || s.settings.WithoutRecord || s.ID().Owner == nil {
 		return false, nil
 	}
-	if s.id.Namespace == "" {
+	if s.ID().Namespace == "" {
 		references := ownership.OnlyAtCreation
 		if isOrdered(ctx, a, objects) {
 			references = ownership.Never
@@ -141,7 +141,7 @@ func createAnchor(ctx context.Context, s *Scope) error {
 
 // EnsureWitness is for an owner that is known not to be deleted.
 func EnsureWitness(ctx context.Context, s *Scope) error {
-	if !needsWitness(s) || s.invalid != nil || s.id.Owner == nil {
+	if !needsWitness(s) || s.invalid != nil || s.ID().Owner == nil {
 		return nil
 	}
 	c := witnessOf(s)
@@ -151,10 +151,10 @@ func EnsureWitness(ctx context.Context, s *Scope) error {
 		case err != nil:
 			return err
 		case live == nil:
-			return c.create(ctx, *s.id.Owner)
-		case !s.id.IsControlling(live):
-			_, err = apiclient.Edit(ctx, s.cluster.Writer, c.ref, live, func(u *unstructured.Unstructured) {
-				u.SetOwnerReferences([]metav1.OwnerReference{*s.id.Owner})
+			return c.create(ctx, *s.ID().Owner)
+		case !s.ID().IsControlling(live):
+			_, err = apiclient.Edit(ctx, s.Cluster().Writer, c.ref, live, func(u *unstructured.Unstructured) {
+				u.SetOwnerReferences([]metav1.OwnerReference{*s.ID().Owner})
 			})
 		}
 		return c.unlessRefused(err)
@@ -191,13 +191,13 @@ func prepareAnchored(ctx context.Context, a *Attempt, objects []apply.Object) (a
 
 // WentWithDependants reports whether the scope's owner is gone, and is known not to have been deleted with --cascade=orphan.
 func WentWithDependants(ctx context.Context, s *Scope) (bool, error) {
-	if s.id.Owner != nil || !mayHaveCompanions(s) {
+	if s.ID().Owner != nil || !mayHaveCompanions(s) {
 		return false, nil
 	}
 	if needsWitness(s) {
 		witness, err := witnessOf(s).read(ctx, apiclient.Confirmed)
-		return !s.id.IsOrphan(witness), err
+		return !s.ID().IsOrphan(witness), err
 	}
 	live, err := s.reader.Get(ctx, s.record.Config().Ref(), apiclient.Labelled)
-	return live != nil && !s.id.IsOrphan(live), err
+	return live != nil && !s.ID().IsOrphan(live), err
 }

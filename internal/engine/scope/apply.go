@@ -72,7 +72,7 @@ func resolveAll(a *Attempt, desired []declared.Desired) (objects []apply.Object,
 				if _, _, err = resolved.Encode(a.Identity); err == nil && d.Err == nil {
 					if isComing {
 						unserved = object.AwaitKind(ref)
-						_ = s.cluster.Resolver.CheckServed(ref.GroupVersionKind) // Sooner than the next probe.
+						_ = s.Cluster().Resolver.CheckServed(ref.GroupVersionKind) // Sooner than the next probe.
 					} else {
 						skip(a, ref)
 					}

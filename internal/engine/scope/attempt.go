@@ -71,16 +71,16 @@ func (a *Attempt) Entry() Entry { return Entry{a} }
 
 // Applier returns the applier for this attempt.
 func (a *Attempt) Applier() *apply.Applier {
-	c := a.Scope.cluster
+	c := a.Scope.Cluster()
 	return &apply.Applier{
-		Identity: a.Identity, Reader: &a.Session, Writer: &a.Writer, DryRunner: c.DryRunner, Resolver: c.Resolver, Mutators: a.Scope.plugins.Mutators,
+		Identity: a.Identity, Reader: &a.Session, Writer: &a.Writer, DryRunner: c.DryRunner, Resolver: c.Resolver, Mutators: a.Scope.factory.plugins.Mutators,
 		Capabilities: c.Capabilities, Backoff: a.backoff, Peers: peers{a}, MakeRoom: peers{a}.makeRoom, TakeTurn: a.Session.TakeTurn,
 	}
 }
 
 // Injector returns the injector for this attempt.
 func (a *Attempt) Injector() *inject.Injector {
-	c := a.Scope.cluster
+	c := a.Scope.Cluster()
 	return &inject.Injector{
 		Identity: a.Identity, Reader: &a.Session, Writer: &a.Writer, DryRunner: c.DryRunner, Resolver: c.Resolver,
 		Capabilities: c.Capabilities, Backoff: a.backoff, Peers: peers{a},
@@ -90,14 +90,14 @@ func (a *Attempt) Injector() *inject.Injector {
 // Pruner returns the pruner for this attempt.
 func (a *Attempt) Pruner() *prune.Pruner {
 	return &prune.Pruner{
-		Identity: a.Identity, Reader: &a.Session, Writer: &a.Writer, Resolver: a.Scope.cluster.Resolver,
+		Identity: a.Identity, Reader: &a.Session, Writer: &a.Writer, Resolver: a.Scope.Cluster().Resolver,
 		Injector: a.Injector(), Backoff: a.backoff, TakeTurn: a.Session.TakeTurn,
 	}
 }
 
 // Checker returns the health checker for this attempt.
 func (a *Attempt) Checker() readiness.Checker {
-	return readiness.Checker{Identity: a.Identity, Reader: &a.Session, Resolver: a.Scope.cluster.Resolver, Rule: a.healthRule, Diagnoser: a.diagnoser, Declared: a.DeclaredContent}
+	return readiness.Checker{Identity: a.Identity, Reader: &a.Session, Resolver: a.Scope.Cluster().Resolver, Rule: a.healthRule, Diagnoser: a.diagnoser, Declared: a.DeclaredContent}
 }
 
 func (a *Attempt) healthRule(ref object.Ref) health.Func {
@@ -106,13 +106,13 @@ func (a *Attempt) healthRule(ref object.Ref) health.Func {
 			return own
 		}
 	}
-	return readiness.RuleFor(a.Scope.cluster.Health, ref.GroupKind())
+	return readiness.RuleFor(a.Scope.Cluster().Health, ref.GroupKind())
 }
 
 // Read returns the object of a recorded item, or nil if the object or its kind is gone.
 func (a *Attempt) Read(ctx context.Context, it record.Item, from apiclient.Source) (object.Ref, *object.Live, error) {
-	return prune.Read(ctx, &a.Session, a.Scope.cluster.Resolver, it, from)
+	return prune.Read(ctx, &a.Session, a.Scope.Cluster().Resolver, it, from)
 }
 
 // Resume finishes what a crash has interrupted.
-func (a *Attempt) Resume(ctx context.Context) error { return a.Scope.plugins.Resume(ctx, a) }
+func (a *Attempt) Resume(ctx context.Context) error { return a.Scope.factory.plugins.Resume(ctx, a) }

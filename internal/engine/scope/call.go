@@ -22,6 +22,8 @@ type Call struct {
 	// component is nil for one that only the record knows.
 	component *Component
 	diagnose  bool
+	// A removal needs no target that has no objects, and a deployment fails on one that must have none.
+	isRemoval, isDeployment bool
 }
 
 // Call returns a call on behalf of the record's entry of that name, or for "" of the whole scope.
@@ -39,11 +41,11 @@ func (c Call) Try(ctx context.Context, do Hook) error { return c.Named(c.TryUnna
 
 // TryUnnamed is Try without the name.
 func (c Call) TryUnnamed(ctx context.Context, do Hook) error {
-	if err := c.scope.record.open(ctx); err != nil {
-		return err
+	shareSecrets(ctx, c.scope)
+	if mayGoOn, err := c.open(ctx); !mayGoOn {
+		return c.scope.RedactError(err)
 	}
 	join(ctx, c.scope)
-	shareSecrets(ctx, c.scope)
 	ctx = c.scope.WithRedactedLog(ctx)
 	var a *Attempt
 	err := apiclient.RetryOnConflict(func() error {
@@ -51,7 +53,28 @@ func (c Call) TryUnnamed(ctx context.Context, do Hook) error {
 		return errs.Catch(ctx, func() error { return do(nest(ctx, a), a) })
 	})
 	reportChanges(ctx, a)
+	if err = c.scope.link.explain(err, c.isRemoval); c.isRemoval && IsInaccessible(err) && c.scope.link.doesWithout(ctx, err) {
+		return nil
+	}
 	return errs.Brief(c.scope.CleanError(ctx, err))
+}
+
+// open returns neither true nor an error if the call has nothing to do.
+func (c Call) open(ctx context.Context) (mayGoOn bool, _ error) {
+	s, l := c.scope, c.scope.link
+	err := s.record.openUnexplained(ctx)
+	switch void := l.void(); {
+	case l == nil:
+		return err == nil, err
+	case c.isRemoval && s.invalid != nil && s.settings.ForTeardown: // The record has the target as it was last valid.
+		return false, nil
+	case c.isRemoval && (err == nil && void != nil || l.doesWithout(ctx, err)):
+		return false, nil
+	case err == nil && void != nil && c.isDeployment && !runstate.ModeOf(ctx).ListsPermissions:
+		return false, void
+	default:
+		return err == nil, l.explain(err, c.isRemoval)
+	}
 }
 
 // Named puts the component's name before err.
@@ -66,10 +89,10 @@ func (c Call) Named(err error) error {
 func (c Call) newAttempt(ctx context.Context) *Attempt {
 	s, mode := c.scope, runstate.ModeOf(ctx)
 	a := &Attempt{
-		Scope: s, Component: c.component, Identity: ownership.Identity{Scope: s.id, Component: c.name},
-		Session: apiclient.Session{Reader: &s.reader, Writer: s.cluster.Writer, Queue: s.cluster.SharedWrites},
+		Scope: s, Component: c.component, Identity: ownership.Identity{Scope: s.ID(), Component: c.name},
+		Session: apiclient.Session{Reader: &s.reader, Writer: s.Cluster().Writer, Queue: s.Cluster().SharedWrites},
 		Record:  s.record.Store(),
-		backoff: s.cluster.Reverts.For(s.id.Key, c.name),
+		backoff: s.Cluster().Reverts.For(s.key.Key, c.name),
 		mode:    mode,
 	}
 	a.handle.attempt = a
@@ -79,7 +102,7 @@ func (c Call) newAttempt(ctx context.Context) *Attempt {
 	a.Writer.Gates, a.Writer.Listeners = gatesAndListeners(ctx, s)
 	switch {
 	case mode.DryRun != nil:
-		a.plan = dryrun.New(s.cluster.DryRunner, &s.crds, dryrun.ResultsOf(ctx, s.cluster.Resolver), c.name)
+		a.plan = dryrun.New(s.Cluster().DryRunner, &s.crds, dryrun.ResultsOf(ctx, s.Cluster().Resolver), c.name)
 		a.Session.Writer, a.Session.Queue, a.backoff = a.plan, nil, revert.None{}
 		if !s.record.isAssuming.Load() {
 			a.Record = record.ReadOnly(a.Record)
@@ -88,7 +111,7 @@ func (c Call) newAttempt(ctx context.Context) *Attempt {
 		a.Writer.Gates, a.Record = readOnlyGates, record.Refusing(a.Record, errReadOnly)
 	}
 	a.Writer.Next, a.Writer.Guards = &a.Session, guards{a}
-	a.Writer.Origin = gate.Origin{Identity: a.Identity, Reader: &a.Session, Resolver: s.cluster.Resolver, Record: a.Record, DryRun: a.IsDryRun()}
+	a.Writer.Origin = gate.Origin{Identity: a.Identity, Reader: &a.Session, Resolver: s.Cluster().Resolver, Record: a.Record, DryRun: a.IsDryRun()}
 	if c.diagnose && runstate.From(ctx) != nil && mode.NonBlocking {
 		a.diagnoser = recentDiagnoses{s}
 	} else if c.diagnose {

@@ -41,7 +41,7 @@ func checkReady(ctx context.Context, a *Attempt) error {
 	if err := check(ctx, a); err != nil {
 		return err
 	}
-	review, err := a.Scope.plugins.Review(ctx, a)
+	review, err := a.Scope.factory.plugins.Review(ctx, a)
 	if err != nil || a.IsDryRun() {
 		return err
 	}
@@ -75,7 +75,7 @@ func Ready(ctx context.Context, a *Attempt) error {
 	}
 	if len(known.Claimed) > 0 && c.definition.Deploy == nil {
 		var answered []record.Item
-		if answered, err = a.Scope.plugins.Runner.Ready(ctx, a, known); err != nil && !apiclient.IsPending(err) {
+		if answered, err = a.Scope.factory.plugins.Runner.Ready(ctx, a, known); err != nil && !apiclient.IsPending(err) {
 			return err
 		}
 		items, undeclared = record.Without(items, answered), record.Without(undeclared, answered)
@@ -174,6 +174,6 @@ func releaseIfEmpty(ctx context.Context, a *Attempt) error {
 	}
 	s.reader.Retain(reads.ByUser)
 	// Another component may still be waiting for its objects to go, and must read them anew.
-	s.cluster.Cache.Notify(s.id.ScopeKey)
+	s.factory.cluster.Cache.Notify(s.key.ScopeKey)
 	return nil
 }

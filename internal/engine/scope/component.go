@@ -23,6 +23,8 @@ type Component struct {
 	wrapReader func(apiclient.Reader) apiclient.Reader
 	// loadReadsNotes says that the objects depend on the component's notes.
 	loadReadsNotes bool
+	// foreignPermissions are needed by another scope than the component's.
+	foreignPermissions component.Permissions
 }
 
 // WrapReader makes all of the component's reads pass through a wrapper, also those of the engine. It is for an
@@ -81,16 +83,23 @@ func (c *Component) Identity() string {
 	if c.definition.Awaited != nil {
 		return fmt.Sprintf("%p", c) // Waiting undoes nothing.
 	}
-	return fmt.Sprintf("%p %s %s", c.scope.cluster, c.scope.id.Key, c.definition.Name)
+	return fmt.Sprintf("%p %s %s", c.scope.factory.cluster, c.scope.key.Key, c.definition.Name)
 }
 
 // Call returns a call on the component's behalf.
 func (c *Component) Call() Call { return Call{scope: c.scope, name: c.definition.Name, component: c} }
 
+// callFor returns a call for a verb or a check that leads to goal.
+func (c *Component) callFor(goal component.Goal) Call {
+	call := c.Call()
+	call.isRemoval, call.isDeployment = goal == component.Gone, goal == component.Ready
+	return call
+}
+
 // perform runs a verb that writes.
-func (c *Component) perform(ctx context.Context, verb Hook) error {
+func (c *Component) perform(ctx context.Context, goal component.Goal, verb Hook) error {
 	c.scope.registry.Register(member{c})
-	return retryVerb(ctx, c, verb)
+	return retryVerb(ctx, c.callFor(goal), verb)
 }
 
 // member is a component as the registry sees it.

@@ -43,7 +43,7 @@ func (s *Scope) Declare(definition Definition) *Component {
 	definition.Mutators = slices.Concat(definition.Mutators, s.settings.Mutators)
 	c := &Component{scope: s, definition: definition}
 	c.objects = declared.Set{
-		Source: definition.Source, Reader: &s.reader, Claimer: s.plugins.Runner, ByHook: definition.Deploy != nil, Version: &s.registry.Version,
+		Source: definition.Source, Reader: &s.reader, Claimer: s.factory.plugins.Runner, ByHook: definition.Deploy != nil, Version: &s.registry.Version,
 	}
 	c.objects.Init()
 	s.registry.Register(member{c})

@@ -21,7 +21,7 @@ func (c *Component) Deploy(ctx context.Context) error {
 
 // performDeploy also does the pruning that was waiting for this component. A graph does that at its end.
 func performDeploy(ctx context.Context, c *Component, verb Hook) error {
-	if err := c.perform(ctx, verb); err != nil || runstate.From(ctx) != nil {
+	if err := c.perform(ctx, component.Ready, verb); err != nil || runstate.From(ctx) != nil {
 		return err
 	}
 	return PruneDeferred(ctx, c.scope, gate.Stale)
@@ -45,7 +45,7 @@ func deployWith(ctx context.Context, a *Attempt, hook Hook) error {
 	case hook != nil:
 		err = hook(ctx, a)
 	case len(known.Claimed) > 0:
-		err = a.Scope.plugins.Runner.Deploy(ctx, a, known)
+		err = a.Scope.factory.plugins.Runner.Deploy(ctx, a, known)
 	default:
 		err = Apply(ctx, a, known.Objects)
 	}
@@ -86,6 +86,9 @@ func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error)
 	if err := a.Resume(ctx); err != nil {
 		return nil, err
 	}
+	if err := takeFromSiblings(ctx, a); err != nil {
+		return nil, err
+	}
 	if err := takeWaiting(ctx, a); err != nil {
 		return nil, err
 	}
@@ -94,7 +97,7 @@ func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error)
 			return nil, err
 		}
 	}
-	if err := a.Scope.plugins.Stopper.Start(ctx, a); err != nil || !c.definition.External {
+	if err := a.Scope.factory.plugins.Stopper.Start(ctx, a); err != nil || !c.definition.External {
 		return known, err
 	}
 	return known, a.Entry().MarkExternal(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/prune"
 	"github.com/deploykit/deploykit/internal/engine/record"
@@ -13,11 +14,11 @@ import (
 // Destroy removes the component's objects, except those that are kept, shared with others or someone else's.
 func (c *Component) Destroy(ctx context.Context) error {
 	if runstate.IsDryRun(ctx) {
-		return c.perform(ctx, destroy)
+		return c.perform(ctx, component.Gone, destroy)
 	}
 	c.progress.phase.Store(phaseDestroying)
 	c.progress.deployed.Store(nil)
-	err := c.perform(ctx, destroy)
+	err := c.perform(ctx, component.Gone, destroy)
 	if err == nil {
 		c.progress.phase.Store(phaseDestroyed)
 	}

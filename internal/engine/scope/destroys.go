@@ -78,8 +78,10 @@ func ForgetFormerDestroys(ctx context.Context, s *Scope) error {
 		return nil
 	}
 	// A component that is passive has not been deployed in this step, and so has not told of its hook.
-	if r, err := s.record.Get(ctx); err != nil || slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e.Migrated }) {
-		return err
+	for _, one := range StepScopes(ctx, s) {
+		if r, err := one.record.Store().Get(ctx); err != nil || slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e.Migrated }) {
+			return err
+		}
 	}
 	st.mu.Lock()
 	expected := slices.Clone(st.expected)

@@ -2,10 +2,12 @@ package scope
 
 import (
 	"context"
+	"slices"
 
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/wanted"
 	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // Entry is one attempt's access to its component's part of the record.
@@ -78,14 +80,29 @@ func (x Entry) Drop(ctx context.Context) error {
 		x.a.Scope.record.Store().Drop(e.Name)
 		return nil
 	default:
-		return x.Update(ctx, func(e *record.Entry) { *e = record.Entry{Name: e.Name} })
+		return x.a.Record.Update(ctx, x.remove)
+	}
+}
+
+// remove takes a target's record away with the last component, since the next node may destroy the way to the target.
+func (x Entry) remove(r *record.Record) {
+	s, name := x.a.Scope, x.a.Identity.Component
+	if e := r.Entry(name); e != nil {
+		*e = record.Entry{Name: name}
+	}
+	notes := r.Entry(stored.ScopeNotesEntry)
+	if s.link == nil || notes == nil || slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e != notes && e.Name != name }) {
+		return
+	}
+	if notes.SetNote(string(stored.SwitchedOffNote), ""); s.settings.ForTeardown {
+		*notes = record.Entry{Name: notes.Name}
 	}
 }
 
 // mayDropLater holds if the caller ends with [Record.Flush], and a crash before that would repeat no hook.
 func (x Entry) mayDropLater(ctx context.Context, e *record.Entry) bool {
 	c := x.a.Component
-	return runstate.MayWrite(ctx) && !e.External && (c == nil || runstate.From(ctx) != nil && c.definition.Destroy == nil)
+	return runstate.MayWrite(ctx) && x.a.Scope.link == nil && !e.External && (c == nil || runstate.From(ctx) != nil && c.definition.Destroy == nil)
 }
 
 // View returns what the component knows about the others.

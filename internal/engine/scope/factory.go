@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,7 +15,9 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // Plugins are the features that all scopes of a cluster have.
@@ -26,6 +29,8 @@ type Plugins struct {
 	Stopper Stopper
 	// Review returns a remark or a warning on a component that is ready.
 	Review func(context.Context, *Attempt) (component.Observation, error)
+	// TargetClient may be nil. Package kube describes it.
+	TargetClient func(name string, t Target) client.Client
 }
 
 // Stopper sees to the objects that must not run at the source of a migration.
@@ -55,6 +60,10 @@ type Settings struct {
 	Name, RecordNamespace                 string
 	WithoutRecord, WithoutOwnerReferences bool
 	ForTeardown, AbandonExternal          bool
+	// AbandonTargets lets go of a target that cannot be emptied. WithoutTargets connects to none.
+	AbandonTargets, WithoutTargets bool
+	// Holder is the [stored.HeldByAnnotation] of a target's record that a tool looks at.
+	Holder string
 	// RecordFinalizer keeps the record until the scope's teardown has finished, which the caller promises to do.
 	RecordFinalizer bool
 	// WasReady says that the owner has been ready with this spec, and so lacks an object only if that has been deleted.
@@ -69,11 +78,26 @@ type Settings struct {
 // Factory makes the scopes of one cluster.
 type Factory struct {
 	cluster *cluster.Cluster
+	pool    *pool.Pool
 	plugins Plugins
+	// unopened stands in for a target before its first use, and void for one on which a scope has nothing.
+	unopened, void func() *cluster.Cluster
 }
 
 // NewFactory returns a factory.
-func NewFactory(c *cluster.Cluster, plugins Plugins) *Factory { return &Factory{c, plugins} }
+func NewFactory(c *cluster.Cluster, targets *pool.Pool, plugins Plugins) *Factory {
+	blank := func(looksEmpty func(context.Context) bool) func() *cluster.Cluster {
+		return sync.OnceValue(func() *cluster.Cluster { return cluster.Blank(c.Options, looksEmpty) })
+	}
+	return &Factory{
+		cluster: c, pool: targets, plugins: plugins,
+		unopened: blank(func(ctx context.Context) bool { return runstate.ModeOf(ctx).ListsPermissions }),
+		void:     blank(func(context.Context) bool { return true }),
+	}
+}
+
+// Pool returns the connections to targets.
+func (f *Factory) Pool() *pool.Pool { return f.pool }
 
 // Cluster returns the connection to the server.
 func (f *Factory) Cluster() *cluster.Cluster { return f.cluster }
@@ -87,7 +111,9 @@ func (f *Factory) For(owner client.Object, settings Settings) *Scope {
 			APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true),
 		}
 	}
-	return f.newScope(ownership.ScopeKey{OwnerKind: kind.GroupKind(), NamespacedName: client.ObjectKeyFromObject(owner)}, reference, settings, err)
+	s := f.newScope(ownership.ScopeKey{OwnerKind: kind.GroupKind(), NamespacedName: client.ObjectKeyFromObject(owner)}, reference, settings, err)
+	s.ownerUID = owner.GetUID()
+	return s
 }
 
 // Named returns the scope with that key, whose objects get no owner reference.
@@ -104,8 +130,12 @@ func (f *Factory) newScope(key ownership.ScopeKey, owner *metav1.OwnerReference,
 	case settings.RecordNamespace == "" && !settings.WithoutRecord:
 		invalid = component.Invalid("scope", "there is no namespace for the record: set Options.RecordNamespace")
 	}
-	s := &Scope{cluster: f.cluster, plugins: &f.plugins, settings: settings, id: ownership.NewScope(key, owner), invalid: invalid}
-	s.id.Shard = f.cluster.Shard
+	return f.assemble(ownership.NewScope(key, owner), settings, invalid)
+}
+
+func (f *Factory) assemble(key *ownership.Scope, settings Settings, invalid error) *Scope {
+	s := &Scope{factory: f, settings: settings, key: key, invalid: invalid}
+	key.Shard = f.cluster.Shard
 	s.reader.Init(f.cluster, key, invalid)
 	s.reader.Secrets.Public = func() []string { return publicNames(s) }
 	s.record.scope = s

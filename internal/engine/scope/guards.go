@@ -26,7 +26,7 @@ func (g guards) Admit(ctx context.Context, w gate.Write) error {
 			return err
 		}
 	}
-	if err := s.plugins.Stopper.Admit(ctx, g.a, w); err != nil {
+	if err := s.factory.plugins.Stopper.Admit(ctx, g.a, w); err != nil {
 		return err
 	}
 	if err := g.admitForOwner(ctx, w); err != nil || w.Action != component.Deleted {
@@ -42,6 +42,9 @@ func (g guards) Admit(ctx context.Context, w gate.Write) error {
 		if err := inUse.Admit(ctx, w); err != nil {
 			return err
 		}
+	}
+	if err := admitForTargets(ctx, s, w); err != nil {
+		return err
 	}
 	return guard.Data{Survey: survey}.Admit(ctx, w)
 }
@@ -84,7 +87,7 @@ func (g guards) admitForOwner(ctx context.Context, w gate.Write) error {
 
 func isRecordDeleted(ctx context.Context, a *Attempt) bool {
 	s := a.Scope
-	if !s.settings.RecordFinalizer || s.settings.WithoutRecord || s.id.Owner == nil {
+	if !s.settings.RecordFinalizer || s.settings.WithoutRecord || s.ID().Owner == nil {
 		return false
 	}
 	live, _ := s.reader.Get(ctx, s.record.Config().Ref(), apiclient.Labelled) // The attempt has read it already.
@@ -103,7 +106,7 @@ func (g guards) survey(ctx context.Context) *guard.Survey {
 		pass = run
 	}
 	if s.surveys.pass != pass {
-		s.surveys.pass, s.surveys.latest = pass, &guard.Survey{Server: s.cluster.Cache}
+		s.surveys.pass, s.surveys.latest = pass, &guard.Survey{Server: s.Cluster().Cache}
 	}
 	return s.surveys.latest
 }

@@ -17,7 +17,7 @@ func IsHandedOver(ctx context.Context, s *Scope, e *record.Entry) bool {
 	if step, found := runstate.PositionOf(ctx).Step.(*Step); found {
 		s = step.lead
 	}
-	r, err := s.record.Get(ctx)
+	r, err := s.Root().record.Get(ctx)
 	if err != nil {
 		return true // The caller's next read fails too.
 	}

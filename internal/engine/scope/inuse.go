@@ -25,7 +25,7 @@ func RemoveInUse(ctx context.Context, s *Scope) error {
 	var results []error
 	for _, c := range slices.Backward(s.Components()) {
 		if len(leftInUse(c)) > 0 && runstate.MayWrite(ctx) {
-			results = append(results, retryVerb(ctx, c, removeInUse))
+			results = append(results, retryVerb(ctx, c.Call(), removeInUse))
 		}
 	}
 	return apiclient.Worst(results...)

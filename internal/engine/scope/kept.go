@@ -49,7 +49,7 @@ func hasKeptValues(ctx context.Context, a *Attempt) (bool, error) {
 // ExportKept adds to state the values that the component has kept. If the hook has none, an empty part says that they exist.
 func (c *Component) ExportKept(ctx context.Context, state *component.State) error {
 	ctx = runstate.WithMode(ctx, func(m *runstate.Mode) { m.SwitchedOff = true })
-	if err := dropBackups(state, c.Name()); err != nil {
+	if err := dropBackups(state, PartName(c.scope, c.Name())); err != nil {
 		return c.Call().Named(err)
 	}
 	var isKept bool
@@ -84,7 +84,7 @@ func postponeRestore(ctx context.Context, a *Attempt) error {
 	if err != nil || len(items) == 0 {
 		return err
 	}
-	part, err := PartOf(state, a.Identity.Component)
+	part, err := PartOf(a.Scope, state, a.Identity.Component)
 	if err != nil || len(part.data()) == 0 && !part.standsForKeptValues() {
 		return err
 	}
@@ -103,7 +103,7 @@ func restorePostponed(ctx context.Context, a *Attempt) (bool, error) {
 	if err != nil {
 		return true, err
 	}
-	return true, restoreData(ctx, a, data, stateReachOf(ctx))
+	return true, restoreData(ctx, a, data, stateReachOf(ctx, a.Scope))
 }
 
 // postponedData returns no data only if the component's Secret is here, or if new values are allowed.
@@ -113,7 +113,7 @@ func postponedData(ctx context.Context, a *Attempt) (Data, error) {
 		if err != nil {
 			return nil, err
 		}
-		if part, err := PartOf(state, a.Identity.Component); err != nil {
+		if part, err := PartOf(a.Scope, state, a.Identity.Component); err != nil {
 			return nil, err
 		} else if len(part.data()) > 0 {
 			return part.Data, admitData(ctx, a, part.Data)

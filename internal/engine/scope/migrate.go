@@ -13,7 +13,9 @@ import (
 )
 
 // Migrate makes the component passive.
-func (c *Component) Migrate(ctx context.Context) error { return c.perform(ctx, migrate) }
+func (c *Component) Migrate(ctx context.Context) error {
+	return c.perform(ctx, component.Migrated, migrate)
+}
 
 func migrate(ctx context.Context, a *Attempt) error {
 	if err := checkMigrate(ctx, a); err != nil {
@@ -32,7 +34,7 @@ func migrate(ctx context.Context, a *Attempt) error {
 		return apiclient.ErrConflict
 	}
 	if err == nil {
-		err = a.Scope.plugins.Stopper.Stop(ctx, a)
+		err = a.Scope.factory.plugins.Stopper.Stop(ctx, a)
 	}
 	if hook := a.Component.definition.Migrate; err == nil && hook != nil {
 		return hook(ctx, a)
@@ -51,10 +53,10 @@ func checkMigrated(ctx context.Context, a *Attempt) error {
 	}
 	if c.definition.Deploy == nil {
 		known, _ := c.objects.Load(ctx) // Migrate goes on in spite of bad values.
-		err = a.Scope.plugins.Runner.Passive(ctx, a, known)
+		err = a.Scope.factory.plugins.Runner.Passive(ctx, a, known)
 	}
 	if err == nil {
-		err = a.Scope.plugins.Stopper.Stopped(ctx, a)
+		err = a.Scope.factory.plugins.Stopper.Stopped(ctx, a)
 	}
 	if err != nil || c.definition.Migrated == nil {
 		return err
@@ -97,7 +99,7 @@ func (c *Component) Export(ctx context.Context, state *component.State) error {
 // data. They tell the destination that a value is lost, and not yet to be made.
 func partName(c *Component, data Data) string {
 	if c.definition.Export != nil && len(data) == 0 {
-		return c.Name() + stored.NotesOnlySuffix
+		return PartName(c.scope, c.Name()) + stored.NotesOnlySuffix
 	}
-	return c.Name()
+	return PartName(c.scope, c.Name())
 }

@@ -5,16 +5,26 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
 )
 
 // IsNamespaceDeleted reports whether the scope's namespace is being deleted. It costs a request.
 func IsNamespaceDeleted(ctx context.Context, s *Scope) bool {
-	return s.id.Namespace != "" && isDeleted(ctx, s, s.id.Namespace)
+	return s.ID().Namespace != "" && isDeleted(ctx, s, s.ID().Namespace)
 }
 
 // isDeleted asks with the dry run of a create, since an operator need not have rights on namespaces.
 func isDeleted(ctx context.Context, s *Scope, namespace string) bool {
+	return apierrors.HasStatusCause(tryCreate(ctx, s, namespace), corev1.NamespaceTerminatingCause)
+}
+
+func isGoneOrDeleted(ctx context.Context, s *Scope, namespace string) bool {
+	return apiclient.IsNamespaceGone(tryCreate(ctx, s, namespace))
+}
+
+func tryCreate(ctx context.Context, s *Scope, namespace string) error {
 	probe := s.record.Config().Ref()
 	probe.Namespace = namespace
-	return apierrors.HasStatusCause(s.cluster.DryRunner.DryRunCreate(ctx, probe.Empty()), corev1.NamespaceTerminatingCause)
+	return s.Cluster().DryRunner.DryRunCreate(ctx, probe.Empty())
 }

@@ -35,7 +35,7 @@ func (c *Component) Observe(ctx context.Context, goal component.Goal) (component
 
 // look runs a check in an attempt that cannot write, unless the caller has run it for real since the last look.
 func look(ctx context.Context, c *Component, goal component.Goal) error {
-	checks, call := runstate.PositionOf(ctx).Checks, c.Call().Diagnosing()
+	checks, call := runstate.PositionOf(ctx).Checks, c.callFor(goal).Diagnosing()
 	if verdicts := checks.Verdicts(); len(verdicts) > 0 {
 		if verdict, found := verdicts[checkOf(c, goal)]; found {
 			return verdict

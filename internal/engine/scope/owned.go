@@ -51,7 +51,7 @@ func OwnedAmong(ctx context.Context, a *Attempt, items []record.Item, from apicl
 			continue
 		}
 		// Reading an optional kind that has gone would ask discovery in each reconcile.
-		if ref := it.Ref(); !object.IsBuiltIn(ref.Group) && !a.Scope.cluster.Resolver.IsKnown(ref.GroupVersionKind) && a.Scope.cluster.Cache.Unserved(ref.GroupVersionKind) != nil {
+		if ref := it.Ref(); !object.IsBuiltIn(ref.Group) && !a.Scope.Cluster().Resolver.IsKnown(ref.GroupVersionKind) && a.Scope.Cluster().Cache.Unserved(ref.GroupVersionKind) != nil {
 			continue
 		}
 		switch ref, live, err := a.Read(ctx, it, from); {

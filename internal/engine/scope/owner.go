@@ -29,15 +29,16 @@ func (o *ownerAnswer) get(ask func() (ownership.OwnerState, error)) (ownership.O
 
 // AskAboutOwner costs a request. A fake client need not have the owner, so it is not asked.
 func AskAboutOwner(ctx context.Context, s *Scope) (ownership.OwnerState, error) {
-	if !s.cluster.Capabilities.DryRun {
+	if s = s.Root(); !s.Cluster().Capabilities.DryRun {
 		return ownership.OwnerLives, nil
 	}
-	return apiclient.AskAboutOwner(ctx, &s.reader, s.id)
+	return apiclient.AskAboutOwner(ctx, &s.reader, s.ID())
 }
 
 // ConfirmOwner comes before a teardown, and asks once for each scope. It returns an error if the owner has been
 // created again, since the successor has the same objects.
 func ConfirmOwner(ctx context.Context, s *Scope) (ownership.OwnerState, error) {
+	s = s.Root()
 	state, err := s.owner.get(func() (ownership.OwnerState, error) {
 		state, err := AskAboutOwner(ctx, s)
 		// The garbage collector may have removed its finalizer already. A reconciler has looked for that itself.
@@ -62,7 +63,7 @@ func IsOrphaned(ctx context.Context, s *Scope, from apiclient.Source) (bool, err
 		return false, s.invalid
 	case needsWitness(s):
 		witness, err := witnessOf(s).read(ctx, from)
-		return s.id.IsOrphan(witness), err
+		return s.ID().IsOrphan(witness), err
 	case s.settings.WithoutRecord:
 		return false, nil
 	default:

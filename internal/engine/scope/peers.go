@@ -28,7 +28,7 @@ func (p peers) IsGone(ctx context.Context, componentID string) bool {
 		return view.HasLeft(e.Name)
 	}
 	// Without the right to see all records, the component may be alive in another namespace.
-	all, err := p.a.Scope.cluster.AllConfigMaps(ctx)
+	all, err := p.a.Scope.Cluster().AllConfigMaps(ctx)
 	return err == nil && !record.AnyLists(all, componentID)
 }
 

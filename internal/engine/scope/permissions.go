@@ -8,18 +8,65 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/permissions"
+	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/reads"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // Permissions lists the rules that the component needs, and those for what its scope has read so far.
 func (c *Component) Permissions(ctx context.Context) (component.Permissions, error) {
-	needs, err := neededBy(runstate.WithDryRun(ctx), c)
+	needs, err := neededBy(runstate.ForPermissions(ctx), c)
+	needs = slices.Concat(AsIdentityOf(c.scope, needs), c.foreignPermissions, neededToConnect(c.scope))
 	return needs, c.Call().Named(c.scope.CleanError(ctx, err))
+}
+
+// AddPermissions is for what a component needs through another scope, which has named the target. Call it before the first verb.
+func AddPermissions(c *Component, needs component.Permissions) { c.foreignPermissions = needs }
+
+// AsIdentityOf returns the permissions as those of a target, if the scope has an identity of its own.
+func AsIdentityOf(s *Scope, needs component.Permissions) component.Permissions {
+	if s.link == nil || !s.link.entry.IsRemote() && s.link.entry.ServiceAccount == "" {
+		return needs
+	}
+	needs = slices.Clone(needs)
+	for i := range needs {
+		needs[i].Target = s.link.entry.Name
+	}
+	return needs
+}
+
+// neededToConnect returns what the operator itself needs for a target.
+func neededToConnect(s *Scope) (needs component.Permissions) {
+	if s.link == nil {
+		return nil
+	}
+	root, entry := s.link.root, s.link.entry
+	only := func(name string, p component.Permission) component.Permission {
+		p.ResourceNames = []string{name}
+		return p
+	}
+	if !root.settings.WithoutRecord {
+		needs = append(needs, permission(root, root.record.Config().Ref(), permissions.Own))
+	}
+	if entry.KubeconfigSecret != "" {
+		needs = append(needs, permissions.Read.On(s.link.secretRef(entry.KubeconfigSecret), "secrets"))
+	}
+	if entry.IsRemote() && !s.factory.pool.HasHubName() {
+		needs = append(needs, only(pool.SystemNamespace.Name, component.Allow("", "", "namespaces", "get")))
+	}
+	if !entry.IsRemote() && entry.ServiceAccount != "" {
+		needs = append(needs, only(entry.ServiceAccount, component.Allow(s.key.Namespace, "", "serviceaccounts", "impersonate")))
+	}
+	return needs
 }
 
 func neededBy(ctx context.Context, c *Component) (component.Permissions, error) {
 	s := c.scope
+	if s.link != nil {
+		if err := s.record.open(ctx); err != nil {
+			return nil, err
+		}
+	}
 	known, err := c.objects.Load(ctx)
 	if err != nil {
 		return nil, err
@@ -72,5 +119,5 @@ func neededFor(s *Scope, d *declared.Desired, access permissions.Access) (needs 
 }
 
 func permission(s *Scope, ref object.Ref, access permissions.Access) component.Permission {
-	return access.On(ref, s.cluster.Resolver.Resource(ref.GroupVersionKind).Resource)
+	return access.On(ref, s.Cluster().Resolver.Resource(ref.GroupVersionKind).Resource)
 }

@@ -10,12 +10,12 @@ import (
 
 // Plan returns what Deploy would change.
 func (c *Component) Plan(ctx context.Context) (component.Plan, error) {
-	return c.Call().Plan(ctx, deploy)
+	return c.callFor(component.Ready).Plan(ctx, deploy)
 }
 
 // PlanDestroy returns what Destroy would change.
 func (c *Component) PlanDestroy(ctx context.Context) (component.Plan, error) {
-	return c.Call().Plan(ctx, destroy)
+	return c.callFor(component.Gone).Plan(ctx, destroy)
 }
 
 // Plan runs a verb as a dry run, and returns its changes.
@@ -25,7 +25,7 @@ func (c Call) Plan(ctx context.Context, verb Hook) (component.Plan, error) {
 	if err == nil && !seen.Done {
 		all.Add(component.Change{Action: component.Unknown, Diff: "the rest cannot be planned yet: " + seen.String()})
 	}
-	return c.scope.CleanPlan(ctx, all.Changes()), err
+	return c.scope.CleanPlan(ctx, all.Changes("")), err
 }
 
 func withPlan(ctx context.Context, changes *dryrun.Writer) context.Context {
@@ -44,7 +44,7 @@ func nest(ctx context.Context, a *Attempt) context.Context {
 // plan lists stays unknown to those too, so that they list it if they write the same.
 func reportChanges(ctx context.Context, a *Attempt) {
 	if outer, found := runstate.ModeOf(ctx).Plan.(*dryrun.Writer); found && a.IsDryRun() {
-		outer.Add(a.plan.Changes()...)
+		outer.Add(a.plan.Changes(a.Identity.Target.Name)...)
 		a.plan.ShareResults()
 	}
 }

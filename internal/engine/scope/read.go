@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,11 +18,22 @@ func Read(ctx context.Context, s *Scope, key client.ObjectKey, kind, obj client.
 	if s.invalid != nil {
 		return object.Ref{}, s.invalid
 	}
-	join(ctx, s)
 	shareSecrets(ctx, s)
+	if err := s.link.open(ctx); err != nil {
+		return object.Ref{}, s.RedactError(s.link.explain(err, false))
+	}
+	join(ctx, s)
+	ref, err := read(ctx, s, key, kind, obj)
+	if !apierrors.IsNotFound(err) {
+		err = s.link.explain(err, false)
+	}
+	return ref, err
+}
+
+func read(ctx context.Context, s *Scope, key client.ObjectKey, kind, obj client.Object) (object.Ref, error) {
 	ref, err := s.reader.ResolveOptional(kind, key)
 	if object.IsKindNotServed(err) && hasJustDefined(s, ref) {
-		ref, err = s.cluster.Resolver.ResolveKey(kind, key, s.id.Namespace)
+		ref, err = s.Cluster().Resolver.ResolveKey(kind, key, s.ID().Namespace)
 	}
 	if err == nil || object.IsKindNotServed(err) {
 		s.reader.Note(ref, reads.ByUser)
@@ -34,7 +46,7 @@ func Read(ctx context.Context, s *Scope, key client.ObjectKey, kind, obj client.
 		err = s.reader.Decode(ref, live, obj)
 	} else if object.IsKindNotServed(err) { // The kind has just gone.
 		err = fmt.Errorf("%w: %w", object.ErrKindNotServed, &meta.NoKindMatchError{GroupKind: ref.GroupKind(), SearchedVersions: []string{ref.Version}})
-		s.cluster.Cache.AwaitKind(s.id.ScopeKey, ref, err)
+		s.Cluster().Cache.AwaitKind(s.key.ScopeKey, ref, err)
 	}
 	return ref, ref.Wrap(err)
 }

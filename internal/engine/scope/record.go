@@ -25,9 +25,9 @@ type Record struct {
 // Config says where and how the record is kept.
 func (r *Record) Config() record.Config {
 	s := r.scope
-	config := record.Config{Scope: s.id, Namespace: s.settings.RecordNamespace, Finalizer: s.settings.RecordFinalizer}
+	config := record.Config{Scope: s.ID(), Namespace: s.settings.RecordNamespace, Finalizer: s.settings.RecordFinalizer, Holder: s.settings.Holder}
 	// An owner in another namespace is not deleted with the record's, so no teardown would release that.
-	if config.Namespace != s.id.Namespace {
+	if config.Namespace != s.ID().Namespace {
 		config.MustLetGo = func(ctx context.Context) bool { return isDeleted(ctx, s, s.settings.RecordNamespace) }
 	}
 	return config
@@ -42,9 +42,20 @@ func (r *Record) Store() *record.Deferring {
 	case s.settings.WithoutRecord:
 		r.store = record.Defer(record.Memory())
 	default:
-		r.store = record.Defer(record.ConfigMap(&s.reader, s.cluster.Writer, r.Config()))
+		r.store = record.Defer(record.ConfigMap(&s.reader, s.Cluster().Writer, r.Config()))
 	}
 	return r.store
+}
+
+// reset is for a target whose connection has changed. Without a configuration, the record is empty and stays in memory.
+func (r *Record) reset(config *record.Config) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s := r.scope; config == nil || s.settings.WithoutRecord {
+		r.store = record.Defer(record.Memory())
+	} else {
+		r.store = record.Defer(record.ConfigMap(&s.reader, s.Cluster().Writer, *config))
+	}
 }
 
 // keepInMemory gives up the ConfigMap, unless another call has replaced current already.
@@ -73,11 +84,24 @@ func (r *Record) Assume(ctx context.Context, change func() error) error {
 
 // open comes before each use of the record. It returns what is wrong with the scope.
 func (r *Record) open(ctx context.Context) error {
+	return r.scope.link.explain(r.openUnexplained(ctx), false)
+}
+
+func (r *Record) openUnexplained(ctx context.Context) error {
 	s := r.scope
-	if s.invalid != nil || s.id.Shard == "" || s.settings.WithoutRecord {
+	if s.invalid != nil {
 		return s.invalid
 	}
-	return r.takeover.Ensure(ctx, shard.Move{Cluster: s.cluster, Reader: &s.reader, Scope: s.id, Record: r.Config().Ref(), ReadOnly: !runstate.MayWrite(ctx)})
+	if err := s.link.open(ctx); err != nil || s.settings.WithoutRecord || s.link != nil && !s.link.isConnected() {
+		return err
+	}
+	if s.key.Shard != "" {
+		move := shard.Move{Cluster: s.Cluster(), Reader: &s.reader, Scope: s.ID(), Record: r.Config().Ref(), ReadOnly: !runstate.MayWrite(ctx)}
+		if err := r.takeover.Ensure(ctx, move); err != nil {
+			return err
+		}
+	}
+	return restoreTargetNotes(ctx, s)
 }
 
 // Get returns the record, which must not be modified.
@@ -85,7 +109,8 @@ func (r *Record) Get(ctx context.Context) (*record.Record, error) {
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
-	return r.Store().Get(ctx)
+	found, err := r.Store().Get(ctx)
+	return found, r.scope.link.explain(err, false)
 }
 
 // Flush writes the removals that [Entry.Drop] has put off.

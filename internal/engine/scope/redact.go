@@ -16,10 +16,12 @@ func (s *Scope) WithRedactedLog(ctx context.Context) context.Context {
 	return s.reader.Secrets.WithLog(ctx)
 }
 
-// shareSecrets makes the scopes of one step hide each other's values.
+// shareSecrets makes the scopes of one step, or else an owner's targets, hide each other's values.
 func shareSecrets(ctx context.Context, s *Scope) {
 	if step, found := runstate.PositionOf(ctx).Step.(*Step); found && step.lead != s {
 		s.reader.Secrets.Join(&step.lead.reader.Secrets.Redactor)
+	} else if s.link != nil {
+		s.reader.Secrets.Join(&s.link.root.reader.Secrets.Redactor)
 	}
 }
 

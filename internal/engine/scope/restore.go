@@ -46,7 +46,7 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	if e.StateID != id && (e.Migrated || isOutdated || part != nil && len(part.Notes) > 0) {
 		name := a.Identity.Component
 		err := a.Record.Update(ctx, func(r *record.Record) {
-			TakeIn(a.Scope.registry.Entry(r, name), id, withTakenBackups(r, name, state, part))
+			TakeIn(a.Scope.registry.Entry(r, name), id, withTakenBackups(a.Scope, r, name, state, part))
 		})
 		if a.Component.loadReadsNotes { // Also after an error, since only the reply may have been lost.
 			a.Component.objects.Unload()
@@ -59,7 +59,7 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 		a.StateID = ""
 		return deploy(ctx, a)
 	}
-	data, reach := part.data(), stateReachOf(ctx)
+	data, reach := part.data(), stateReachOf(ctx, a.Scope)
 	if export := a.Component.definition.Export; export != nil && (isCalledOff || isOutdated) {
 		reach = ""
 		// The latest data is what the component has here.
@@ -75,7 +75,7 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	isPostponed, err := isListed(ctx, a, stored.UnrestoredNote)
 	if err == nil && len(data) == 0 && (isPostponed || part.standsForKeptValues()) {
 		data, err = postponedData(ctx, a)
-		reach = stateReachOf(ctx)
+		reach = stateReachOf(ctx, a.Scope)
 	}
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func deployUnlessMigrated(ctx context.Context, a *Attempt) (bool, error) {
 }
 
 func admitState(ctx context.Context, a *Attempt, state *component.State) (*StatePart, *record.Entry, error) {
-	part, err := PartOf(state, a.Identity.Component)
+	part, err := PartOf(a.Scope, state, a.Identity.Component)
 	if err != nil {
 		return nil, nil, err
 	}

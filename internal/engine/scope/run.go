@@ -12,6 +12,9 @@ import (
 
 // join makes the scope part of the graph's run and of the step that ctx belongs to.
 func join(ctx context.Context, s *Scope) {
+	if s.link != nil { // Its pruning depends on this run too.
+		join(ctx, s.link.root)
+	}
 	position := runstate.PositionOf(ctx)
 	if step, found := position.Step.(*Step); found && step.lead != s {
 		step.add(s)
@@ -92,7 +95,7 @@ func EndUnusedWatches(ctx context.Context, s *Scope) {
 
 func gatesAndListeners(ctx context.Context, s *Scope) ([]gate.Gate, []gate.Listener) {
 	own := &s.settings
-	if step, found := runstate.PositionOf(ctx).Step.(*Step); found && step.lead != s {
+	if step, found := runstate.PositionOf(ctx).Step.(*Step); found && step.lead != s.Root() {
 		return slices.Concat(own.Gates, step.lead.settings.Gates), slices.Concat(own.Listeners, step.lead.settings.Listeners)
 	}
 	return own.Gates, own.Listeners

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/dryrun"
 	"github.com/deploykit/deploykit/internal/engine/object"
@@ -18,10 +20,13 @@ import (
 
 // Scope is one owner's view of one cluster, for one reconcile.
 type Scope struct {
-	cluster  *cluster.Cluster
-	plugins  *Plugins
+	factory  *Factory
 	settings Settings
-	id       *ownership.Scope
+	key      *ownership.Scope
+	ownerUID types.UID
+	// link is nil for an owner's own scope, and only that has targets.
+	link    *link
+	targets targets
 	// invalid is returned by every use of a scope that was made wrongly.
 	invalid error
 
@@ -42,14 +47,17 @@ type Scope struct {
 	hasDiagnosed atomic.Bool
 }
 
-// Cluster returns the connection to the server.
-func (s *Scope) Cluster() *cluster.Cluster { return s.cluster }
+// Cluster returns the connection to the server. A target has one only within a call.
+func (s *Scope) Cluster() *cluster.Cluster { return s.reader.Cluster() }
+
+// Key returns the scope as this process knows it. It differs from [Scope.ID] only for a target in another cluster.
+func (s *Scope) Key() *ownership.Scope { return s.key }
 
 // Settings returns what the scope was made with. It must not be modified.
 func (s *Scope) Settings() *Settings { return &s.settings }
 
 // ID returns the scope as objects know it.
-func (s *Scope) ID() *ownership.Scope { return s.id }
+func (s *Scope) ID() *ownership.Scope { return s.reader.ID() }
 
 // Err returns what is wrong with the scope.
 func (s *Scope) Err() error { return s.invalid }
@@ -87,13 +95,16 @@ func (s *Scope) LearnSecrets(ctx context.Context) { s.reader.Secrets.Learn(ctx, 
 
 // Release ends the watches that the scope's owner holds, from this reconcile or earlier ones.
 func (s *Scope) Release() {
-	s.cluster.Cache.Retain(s.id.ScopeKey, func(object.Ref) bool { return false })
-	s.cluster.Reverts.ForgetScope(s.id.Key)
+	s.Cluster().Cache.Retain(s.key.ScopeKey, func(object.Ref) bool { return false })
+	s.Cluster().Reverts.ForgetScope(s.key.Key)
+	if s.link == nil {
+		ReleaseTargets(s)
+	}
 }
 
 // publicNames returns the names that stay readable although a Secret holds them, as a user name often does.
 func publicNames(s *Scope) []string {
-	names := append(s.reader.Secrets.NamesRead(), s.id.Name, s.id.Namespace)
+	names := append(s.reader.Secrets.NamesRead(), s.key.Name, s.key.Namespace, s.key.Target.Name)
 	for _, c := range s.Components() {
 		names = append(names, c.Name())
 		for _, d := range c.objects.Known().Objects {

@@ -29,7 +29,7 @@ func pruneStale(ctx context.Context, a *Attempt, applied []record.Item, why gate
 		a.Component.progress.pruneDeferred.Store(isDeferred || len(left.Held)+len(left.InUse) > 0)
 	} else if isDeferred {
 		for _, it := range stale {
-			a.plan.Add(component.Change{Object: it.Ref().Reference(), Action: component.Unknown, Diff: "pruned, unless a component that cannot be planned yet wants it"})
+			a.plan.Add(component.Change{Object: a.Identity.Reference(it.Ref()), Action: component.Unknown, Diff: "pruned, unless a component that cannot be planned yet wants it"})
 		}
 	}
 	if err == nil && why == gate.Pruned {
@@ -69,7 +69,7 @@ func PruneDeferred(ctx context.Context, s *Scope, why gate.Removal) error {
 	var results []error
 	for _, c := range slices.Backward(s.Components()) {
 		if latest := c.progress.deployed.Load(); latest != nil && c.progress.pruneDeferred.Load() {
-			results = append(results, retryVerb(ctx, c, func(ctx context.Context, a *Attempt) error { return pruneStale(ctx, a, latest.applied, why) }))
+			results = append(results, retryVerb(ctx, c.Call(), func(ctx context.Context, a *Attempt) error { return pruneStale(ctx, a, latest.applied, why) }))
 		}
 	}
 	return apiclient.Worst(results...)

@@ -24,14 +24,23 @@ type StatePart struct {
 
 // PartOf returns the named component's part of a state, or nil. Notes that were exported without data count only if
 // the data is from before the latest restore.
-func PartOf(state *component.State, name string) (*StatePart, error) {
+func PartOf(s *Scope, state *component.State, name string) (*StatePart, error) {
 	var whole, notesOnly *StatePart
+	name = PartName(s, name)
 	_, wholeErr := state.Get(name, &whole)
 	_, notesErr := state.Get(name+stored.NotesOnlySuffix, &notesOnly)
 	if whole == nil || notesOnly != nil && restores(notesOnly.Notes) > restores(whole.Notes) {
 		whole = notesOnly
 	}
 	return whole, cmp.Or(wholeErr, notesErr)
+}
+
+// PartName tells apart the components of one name in an owner's targets.
+func PartName(s *Scope, component string) string {
+	if s.link == nil {
+		return component
+	}
+	return stored.TargetPartPrefix(s.key.Target.Name) + component
 }
 
 func restores(notes map[string]string) int {
@@ -65,8 +74,8 @@ func (p *StatePart) isOutdated(e *record.Entry, stateID string) bool {
 }
 
 // IsAhead reports whether a state has been restored somewhere since the scope has exported its own.
-func IsAhead(state *component.State, r *record.Record) bool {
-	part, _ := PartOf(state, stored.ScopeNotesEntry) // A damaged part is not ahead.
+func IsAhead(s *Scope, state *component.State, r *record.Record) bool {
+	part, _ := PartOf(s, state, stored.ScopeNotesEntry) // A damaged part is not ahead.
 	return part != nil && restores(part.Notes) > restores(cmp.Or(r.Entry(stored.ScopeNotesEntry), &record.Entry{}).Notes)
 }
 

@@ -53,7 +53,7 @@ func TestNotesWithoutDataReplaceOnlyOlderData(t *testing.T) {
 		state := &component.State{}
 		require.NoError(t, state.Set("c", StatePart{Data: Data{"key": []byte("x")}}))
 		require.NoError(t, state.Set("c"+stored.NotesOnlySuffix, StatePart{Notes: notes{count: restored}}))
-		part, err := PartOf(state, "c")
+		part, err := PartOf(&Scope{}, state, "c")
 		require.NoError(t, err)
 		assert.Equal(t, want, part.Data)
 	}

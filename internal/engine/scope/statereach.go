@@ -18,8 +18,15 @@ import (
 // stateReach is the namespace in which such a state lies. The empty value allows any data.
 type stateReach string
 
-func stateReachOf(ctx context.Context) stateReach {
-	return stateReach(runstate.ModeOf(ctx).StateNamespace)
+func stateReachOf(ctx context.Context, s *Scope) stateReach {
+	switch namespace := runstate.ModeOf(ctx).StateNamespace; {
+	case s.link == nil || !s.link.entry.IsRemote() || namespace == "":
+		return stateReach(namespace)
+	case s.link.entry.KubeconfigSecret != "": // Whoever reads the state can read the kubeconfig beside it.
+		return ""
+	default: // No namespace of the target has this name.
+		return stateReach(namespace + " of the owner's cluster")
+	}
 }
 
 // check refuses the first of the objects, by name, that is outside the namespace.
@@ -52,7 +59,7 @@ func (r stateReach) Admit(_ context.Context, w gate.Write) error {
 
 // checkStateReach refuses a component whose data may neither go into the state nor come from it.
 func checkStateReach(ctx context.Context, a *Attempt) error {
-	reach := stateReachOf(ctx)
+	reach := stateReachOf(ctx, a.Scope)
 	if reach == "" {
 		return nil
 	}
@@ -79,7 +86,7 @@ func checkStateReach(ctx context.Context, a *Attempt) error {
 
 // CheckMigrate returns the error for which Migrate or Export would refuse the component's data.
 func (c *Component) CheckMigrate(ctx context.Context) error {
-	if stateReachOf(ctx) == "" && c.definition.CheckMigrate == nil {
+	if stateReachOf(ctx, c.scope) == "" && c.definition.CheckMigrate == nil {
 		return nil
 	}
 	return c.Call().Try(ctx, checkMigrate)
@@ -91,7 +98,7 @@ func checkMigrate(ctx context.Context, a *Attempt) error {
 			return err
 		}
 	}
-	if a.Component.definition.Export == nil || stateReachOf(ctx) == "" {
+	if a.Component.definition.Export == nil || stateReachOf(ctx, a.Scope) == "" {
 		return nil
 	}
 	if runstate.ModeOf(ctx).SwitchedOff {
@@ -108,7 +115,7 @@ func (c *Component) exportData(ctx context.Context) (data Data, err error) {
 		if data, err = c.definition.Export(ctx, a); err != nil || len(data) == 0 {
 			return err
 		}
-		return cmp.Or(stateReachOf(ctx).check(a.Session.Found()...), checkStateReach(ctx, a))
+		return cmp.Or(stateReachOf(ctx, a.Scope).check(a.Session.Found()...), checkStateReach(ctx, a))
 	})
 	return data, err
 }

@@ -26,7 +26,7 @@ func noteSwitchedOff(ctx context.Context, a *Attempt, e *record.Entry) error {
 	leavesData := slices.ContainsFunc(e.Objects, func(it record.Item) bool {
 		return it.Removal == record.Keep || it.Ref().GroupKind() == object.StatefulSet
 	})
-	if !leavesData || !runstate.ModeOf(ctx).SwitchedOff || a.Scope.id.OwnerKind.Kind == "" {
+	if !leavesData || !runstate.ModeOf(ctx).SwitchedOff || a.Scope.ID().OwnerKind.Kind == "" {
 		return nil
 	}
 	return setListed(ctx, a, stored.SwitchedOffNote, true)

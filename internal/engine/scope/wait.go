@@ -25,9 +25,9 @@ var errUndone = errors.New("someone has deleted or reverted what Deploy wrote: c
 // Wait blocks until the component has reached goal, or no longer can.
 func (c *Component) Wait(ctx context.Context, goal component.Goal) error {
 	if goal == component.Ready {
-		return waitFor(ctx, c, progressAndCheck)
+		return waitFor(ctx, c.callFor(goal), progressAndCheck)
 	}
-	return waitFor(ctx, c, checkFor(goal))
+	return waitFor(ctx, c.callFor(goal), checkFor(goal))
 }
 
 // progressAndCheck fails if someone has undone what Deploy did, since only another Deploy would help.
@@ -48,22 +48,20 @@ func progressAndCheck(ctx context.Context, a *Attempt) error {
 }
 
 // retryVerb runs a verb again for as long as it is pending.
-func retryVerb(ctx context.Context, c *Component, verb Hook) error {
-	call := c.Call()
+func retryVerb(ctx context.Context, call Call, verb Hook) error {
 	if !component.MayBlock(ctx) {
 		return call.Diagnosing().Try(ctx, verb)
 	}
-	return call.Named(whilePending(ctx, c, func(ctx context.Context) error { return call.TryUnnamed(ctx, verb) }))
+	return call.Named(whilePending(ctx, call.component, func(ctx context.Context) error { return call.TryUnnamed(ctx, verb) }))
 }
 
 // waitFor is retryVerb that also rides out an outage, and names the cause of a timeout.
-func waitFor(ctx context.Context, c *Component, observe Hook) error {
-	call := c.Call()
+func waitFor(ctx context.Context, call Call, observe Hook) error {
 	if !component.MayBlock(ctx) {
 		return call.Diagnosing().Try(ctx, observe)
 	}
 	var last component.Observation
-	err := whilePending(ctx, c, func(ctx context.Context) error {
+	err := whilePending(ctx, call.component, func(ctx context.Context) error {
 		switch seen, err := AsObservation(call.TryUnnamed(ctx, observe)); {
 		case seen.Done:
 			return nil
@@ -78,7 +76,7 @@ func waitFor(ctx context.Context, c *Component, observe Hook) error {
 		return &component.PendingError{Observation: last}
 	})
 	if timeout, ok := err.(*component.TimeoutError); ok && errors.Is(timeout.Err, context.DeadlineExceeded) { //nolint:errorlint // Not one that a hook has wrapped.
-		timeout.Last = diagnoseTimeout(ctx, c, observe, timeout.Last)
+		timeout.Last = diagnoseTimeout(ctx, call, observe, timeout.Last)
 	}
 	return call.Named(err)
 }
@@ -86,7 +84,7 @@ func waitFor(ctx context.Context, c *Component, observe Hook) error {
 // whilePending calls try until it is no longer pending, each time that something changes that the scope has read.
 func whilePending(ctx context.Context, c *Component, try func(context.Context) error) error {
 	changed := make(chan struct{}, 1)
-	defer c.scope.cluster.Cache.Subscribe(c.scope.id.ScopeKey, func() {
+	defer c.scope.factory.cluster.Cache.Subscribe(c.scope.key.ScopeKey, func() {
 		select {
 		case changed <- struct{}{}:
 		default:
@@ -121,13 +119,13 @@ func withTimeout(ctx context.Context, c *Component) (context.Context, context.Ca
 	if _, limited := ctx.Deadline(); limited && c.definition.Timeout <= 0 {
 		return ctx, func() {}
 	}
-	return context.WithTimeout(ctx, cmp.Or(max(c.definition.Timeout, 0), c.scope.cluster.WaitTimeout))
+	return context.WithTimeout(ctx, cmp.Or(max(c.definition.Timeout, 0), c.scope.Cluster().WaitTimeout))
 }
 
 // timer returns nil if events are enough.
 func timer(c *Component, last component.Observation) <-chan time.Time {
 	interval := c.definition.Interval
-	if cluster := c.scope.cluster; interval <= 0 && !cluster.Capabilities.Watch {
+	if cluster := c.scope.factory.cluster; interval <= 0 && (!cluster.Capabilities.Watch || c.scope.link != nil && c.scope.factory.plugins.TargetClient != nil) {
 		interval = cluster.PollInterval
 	}
 	if last.RetryAfter > 0 && (interval <= 0 || last.RetryAfter < interval) {
@@ -141,10 +139,10 @@ func timer(c *Component, last component.Observation) <-chan time.Time {
 
 // diagnoseTimeout runs the check once more after a timeout, now listing pods and events, so that the error
 // can name the cause. Earlier checks skip those requests.
-func diagnoseTimeout(ctx context.Context, c *Component, observe Hook, last component.Observation) component.Observation {
+func diagnoseTimeout(ctx context.Context, call Call, observe Hook, last component.Observation) component.Observation {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), diagnosisTimeout)
 	defer cancel()
-	if pending, ok := component.AsPending(c.Call().Diagnosing().TryUnnamed(ctx, observe)); ok {
+	if pending, ok := component.AsPending(call.Diagnosing().TryUnnamed(ctx, observe)); ok {
 		return pending.Observation
 	}
 	return last

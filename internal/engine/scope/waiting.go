@@ -82,8 +82,8 @@ func Carried(r *record.Record) map[string]string {
 
 // withTakenBackups returns the part with the entry's backups in place of its own, if the scope's notes have brought those.
 // They may have been restored since, in a Deploy.
-func withTakenBackups(r *record.Record, name string, state *component.State, part *StatePart) *StatePart {
-	own, _ := PartOf(state, stored.ScopeNotesEntry) // A damaged part has not been restored.
+func withTakenBackups(s *Scope, r *record.Record, name string, state *component.State, part *StatePart) *StatePart {
+	own, _ := PartOf(s, state, stored.ScopeNotesEntry) // A damaged part has not been restored.
 	if part == nil || own == nil || r.Entry(stored.ScopeNotesEntry) == nil || r.Entry(stored.ScopeNotesEntry).StateID != StateID(state) {
 		return part
 	}
@@ -104,18 +104,4 @@ func dropBackups(state *component.State, name string) error {
 	}
 	delete(part.Notes, stored.CarriedNote)
 	return state.Set(name, part)
-}
-
-// RestoreOwnNotes stores what takeIn makes of the scope's own entry. Nothing waits afterwards for a component that has
-// taken in the state already, or whose own backups these are.
-func RestoreOwnNotes(ctx context.Context, a *Attempt, stateID string, takeIn func(*record.Entry)) error {
-	return a.Record.Update(ctx, func(r *record.Record) {
-		takeIn(a.Scope.registry.Entry(r, stored.ScopeNotesEntry))
-		changeWaiting(r, a.Scope, func(waiting map[string]string) {
-			maps.DeleteFunc(waiting, func(name, carried string) bool {
-				e := r.Entry(name)
-				return e != nil && (e.StateID == stateID || e.Notes[stored.CarriedNote] == carried)
-			})
-		})
-	})
 }

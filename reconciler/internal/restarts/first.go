@@ -39,7 +39,9 @@ func readFirstDeployment(ctx context.Context, s *kube.Scope, isNew bool) (firstD
 		return strings.Fields(note), err
 	}
 	r, err := (*scope.Scope)(s).Record().Get(ctx)
-	if err != nil || slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return len(e.Objects) > 0 }) {
+	if err != nil || slices.ContainsFunc(r.Components, func(e *record.Entry) bool {
+		return len(e.Objects) > 0 || e.Notes[string(stored.TargetsNote)] != ""
+	}) {
 		return nil, err
 	}
 	first := firstDeployment{firstBegun}
@@ -62,7 +64,7 @@ func (f firstDeployment) after(ctx context.Context, w gate.Write) (firstDeployme
 		return f, nil
 	case w.Adopts && restart.HasPodSpec(kind, w.Live.Content()): // These pods were serving before this operator came.
 		return nil, nil
-	case f.covers(w.Ref.Reference()):
+	case f.covers(w.Identity.Reference(w.Ref)):
 		return f, nil
 	case w.Action == component.Created:
 		// A replacement asks about its creation while the old object is still there.
@@ -75,5 +77,5 @@ func (f firstDeployment) after(ctx context.Context, w gate.Write) (firstDeployme
 	if len(f) >= maxFirstWorkloads {
 		return firstDeployment{allWorkloads}, nil
 	}
-	return append(slices.Clip(f), keyOf(w.Ref.Reference().String())), nil
+	return append(slices.Clip(f), keyOf(w.Identity.Reference(w.Ref).String())), nil
 }

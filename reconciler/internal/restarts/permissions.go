@@ -14,11 +14,16 @@ func Permissions(ofGraph component.Permissions) (needs component.Permissions) {
 		if !slices.Contains(p.APIGroups, appsv1.GroupName) || !slices.Contains(p.Verbs, "create") {
 			continue
 		}
+		allow := func(resource, verb string) {
+			need := component.Allow(p.Namespace, appsv1.GroupName, resource, verb)
+			need.Target = p.Target
+			needs = append(needs, need)
+		}
 		if slices.Contains(p.Resources, "deployments") {
-			needs = append(needs, component.Allow(p.Namespace, appsv1.GroupName, "replicasets", "list"))
+			allow("replicasets", "list")
 		}
 		if slices.Contains(p.Resources, "statefulsets") || slices.Contains(p.Resources, "daemonsets") {
-			needs = append(needs, component.Allow(p.Namespace, appsv1.GroupName, "controllerrevisions", "get"))
+			allow("controllerrevisions", "get")
 		}
 	}
 	return needs

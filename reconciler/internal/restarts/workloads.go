@@ -2,6 +2,7 @@ package restarts
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -9,7 +10,6 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/engine/scope"
-	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -18,16 +18,21 @@ func isWorkloadOrJob(kind schema.GroupKind) bool {
 }
 
 // areHealthy looks at the objects of some kinds, for an owner whose step does not tell: a component that is held or
-// has failed does not look at its objects, and a paused owner has no step. It covers the further scopes of the step under ctx.
+// has failed does not look at its objects, and a paused owner has no step. It covers the targets, and the further
+// scopes of the step under ctx.
 func areHealthy(ctx context.Context, lead *kube.Scope, counts func(schema.GroupKind) bool) bool {
-	scopes := []*kube.Scope{lead}
-	if step, isInStep := runstate.PositionOf(ctx).Step.(*scope.Step); isInStep {
-		for _, other := range step.Others() {
-			scopes = append(scopes, (*kube.Scope)(other))
+	own := (*scope.Scope)(lead)
+	scopes, err := scope.Targets(ctx, own)
+	if err != nil {
+		return false
+	}
+	for _, s := range scope.StepScopes(ctx, own) {
+		if !slices.Contains(scopes, s) {
+			scopes = append(scopes, s)
 		}
 	}
 	for _, s := range scopes {
-		components, err := s.Status(ctx)
+		components, err := (*kube.Scope)(s).Status(ctx)
 		if err != nil {
 			return false
 		}

@@ -1,0 +1,130 @@
+package scope
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
+	"github.com/deploykit/deploykit/internal/engine/cluster"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/pool"
+	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+// This file keeps a target's entry in the owner's record. The entry comes before the target's record, and goes after it.
+
+// listed returns the zero value if the owner's record lacks the target.
+func (l *link) listed(ctx context.Context) (stored.Target, error) {
+	all, err := ListedTargets(ctx, l.root)
+	if at := slices.IndexFunc(all, l.isEntry); at >= 0 {
+		return all[at], nil
+	}
+	return stored.Target{}, err
+}
+
+func (l *link) isEntry(entry stored.Target) bool {
+	return targetKeyOf(l.root, entry) == l.scope.key.Target
+}
+
+// list stores the entry, or removes it for nil.
+func (l *link) list(ctx context.Context, entry *stored.Target) error {
+	if listed, err := l.listed(ctx); err != nil || entry == nil && listed.Name == "" || entry != nil && *entry == listed {
+		return err
+	}
+	return l.root.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *Attempt) error {
+		return a.Entry().Update(ctx, func(e *record.Entry) {
+			all, _ := stored.TargetsNote.Decode(e.Notes[string(stored.TargetsNote)]) // It has just been read.
+			if all = slices.DeleteFunc(all, l.isEntry); entry != nil {
+				all = append(all, *entry)
+			}
+			slices.SortStableFunc(all, func(a, b stored.Target) int { return cmp.Compare(a.Name, b.Name) })
+			text, _ := stored.TargetsNote.Text(all) // Strings always encode.
+			e.SetNote(string(stored.TargetsNote), text)
+		})
+	})
+}
+
+// noteCluster costs a request for a target that is new.
+func (l *link) noteCluster(ctx context.Context, c *cluster.Cluster, entry *stored.Target) (err error) {
+	if entry.IsRemote() && entry.ClusterUID == "" {
+		entry.ClusterUID, err = pool.UIDOf(ctx, c)
+	}
+	return err
+}
+
+func (l *link) recordConfig(id *ownership.Scope, holder string) *record.Config {
+	return &record.Config{Scope: id, Namespace: l.scope.settings.RecordNamespace, Holder: holder, Directory: l}
+}
+
+// Creating implements [record.Directory].
+func (l *link) Creating(ctx context.Context) error {
+	listed, err := l.listed(ctx)
+	if err != nil || listed.RecordUID != "" {
+		return err
+	}
+	return l.relist(ctx, func(entry *stored.Target) error {
+		if entry.RecordUID, entry.ClusterUID = "", ""; listed.Endpoint == entry.Endpoint { // An earlier try has asked.
+			entry.ClusterUID = listed.ClusterUID
+		}
+		return l.noteCluster(ctx, l.scope.Cluster(), entry)
+	})
+}
+
+// Created implements [record.Directory].
+func (l *link) Created(ctx context.Context, uid types.UID) error {
+	return l.relist(ctx, func(entry *stored.Target) error {
+		entry.RecordUID = string(uid)
+		return nil
+	})
+}
+
+// Deleted implements [record.Directory]. An inherited mark stays listed, since data that has been kept has it.
+func (l *link) Deleted(ctx context.Context) error {
+	if o := l.opened.Load(); o == nil || o.entry.Mark == "" {
+		return l.list(ctx, nil)
+	}
+	return l.relist(ctx, func(entry *stored.Target) error {
+		entry.RecordUID = ""
+		return nil
+	})
+}
+
+// relist makes the next call open the link again if it fails, so that no object is written while the entry is behind.
+func (l *link) relist(ctx context.Context, change func(*stored.Target) error) error {
+	current := l.opened.Load()
+	if current == nil {
+		return apiclient.ErrConflict
+	}
+	next := *current
+	err := change(&next.entry)
+	if err == nil {
+		err = l.list(ctx, &next.entry)
+	}
+	next.isWritten = next.isWritten && err == nil
+	l.opened.CompareAndSwap(current, &next)
+	return err
+}
+
+// Unlist drops a target from the owner's record.
+func Unlist(ctx context.Context, s *Scope) error { return s.link.list(ctx, nil) }
+
+// UnlistIfEmpty is for a target that has been pruned. A crash may have come between the deletion of its record and that
+// of its entry.
+func UnlistIfEmpty(ctx context.Context, s *Scope) error {
+	r, err := s.record.Get(ctx)
+	switch {
+	case err != nil || !runstate.MayWrite(ctx):
+		return err
+	case s.link.target.Gone:
+		return Unlist(ctx, s)
+	case len(r.Components) > 0 || s.link.void() != nil:
+		return nil
+	default:
+		return s.link.Deleted(ctx)
+	}
+}
