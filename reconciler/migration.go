@@ -22,7 +22,7 @@ const (
 	// stageRefused says that the migration has not begun, since the graph cannot be built or cannot migrate.
 	stageRefused stage = stored.StageRefused
 	// stageSaved says that a destination may be running. Only a request to restore makes the source active again.
-	stageSaved stage = stored.StageSaved
+	stageSaved stage = "saved"
 	// stageCallingOff lasts until the source is ready again, and no restore is asked for any more.
 	stageCallingOff stage = stored.StageCallingOff
 	// stageRestoring says that some nodes may still lack their part of the state. A Deploy would generate their

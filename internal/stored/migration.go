@@ -20,13 +20,7 @@ const (
 	StageCallingOff = "calling off"
 )
 
-// StageSaved is the value of [MigrationNote] at a source whose state has been saved.
-const StageSaved = "saved"
-
-// LocalNotes are those of a scope's own notes that are about one end of a migration, and do not travel.
-var LocalNotes = []string{DescriptionNote, MigrationNote, string(SwitchedOffNote), string(TargetsNote)}
-
-// SavesNoState reports whether a value of [MigrationNote] is one of the three without a state.
+// SavesNoState reports whether a value of [MigrationNote] is one of those.
 func SavesNoState(stage string) bool {
 	return stage == StageMigrating || stage == StageRefused || stage == StageCallingOff
 }

@@ -51,3 +51,6 @@ const (
 
 // ScopeNotesEntry is the entry in the record, and the part of a state, that has a scope's own notes.
 const ScopeNotesEntry = "deploykit.io/notes"
+
+// LocalNotes are those of a scope's own notes that are about one end of a migration, and do not travel.
+var LocalNotes = []string{DescriptionNote, MigrationNote, string(SwitchedOffNote), string(TargetsNote)}

@@ -30,6 +30,8 @@ type Target struct {
 	Hub string `json:"hub,omitempty"`
 	// Mark is the [OwnerAnnotation] of the objects, if a migration has brought them from another owner.
 	Mark string `json:"mark,omitempty"`
+	// IsOffered says that the target is passive, and that a state may have told a destination of it.
+	IsOffered bool `json:"isOffered,omitempty"`
 	// HeldBy is the scope that a migration has handed them over to.
 	HeldBy string `json:"heldBy,omitempty"`
 }

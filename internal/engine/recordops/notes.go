@@ -92,8 +92,8 @@ func travelling(notes map[string]string) map[string]string {
 // ExportNotes adds the notes of the scope and of its targets to the state of a migration.
 func ExportNotes(ctx context.Context, s *scope.Scope, state *component.State) error {
 	targets, err := scope.Targets(ctx, s)
-	if err == nil && len(targets) > 0 {
-		err = scope.OfferTargets(ctx, s, state)
+	if err == nil {
+		err = scope.OfferTargets(ctx, targets, state)
 	}
 	for i := 0; err == nil && i < len(targets); i++ {
 		if err = exportOwnNotes(ctx, targets[i], state); scope.DoesWithout(ctx, targets[i], err) {

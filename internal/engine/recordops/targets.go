@@ -69,6 +69,7 @@ func planPruneTargets(ctx context.Context, s *scope.Scope) (whole component.Plan
 
 func destroyTargets(ctx context.Context, s *scope.Scope) error {
 	return eachTarget(ctx, s, func(target *scope.Scope) error {
+		defer scope.BeginDestroy(target)()
 		if err := destroy(ctx, target); err != nil && !scope.DoesWithout(ctx, target, err) {
 			return scope.ExplainRemoval(target, err)
 		}

@@ -62,13 +62,17 @@ func (c Call) TryUnnamed(ctx context.Context, do Hook) error {
 // open returns neither true nor an error if the call has nothing to do.
 func (c Call) open(ctx context.Context) (mayGoOn bool, _ error) {
 	s, l := c.scope, c.scope.link
+	isLeftAlone := func() bool { return c.isRemoval && !runstate.ModeOf(ctx).SwitchedOff && l.awaitsDestination(ctx) }
+	if isLeftAlone() {
+		return false, nil
+	}
 	err := s.record.openUnexplained(ctx)
 	switch void := l.void(); {
 	case l == nil:
 		return err == nil, err
 	case c.isRemoval && s.invalid != nil && s.settings.ForTeardown: // The record has the target as it was last valid.
 		return false, nil
-	case c.isRemoval && (err == nil && void != nil || l.doesWithout(ctx, err)):
+	case c.isRemoval && (err == nil && void != nil || l.doesWithout(ctx, err)), isLeftAlone():
 		return false, nil
 	case err == nil && void != nil && c.isDeployment && !runstate.ModeOf(ctx).ListsPermissions:
 		return false, void

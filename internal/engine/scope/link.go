@@ -23,6 +23,8 @@ type link struct {
 	// isNamed says that In has made the scope, and isUsed that a call has needed it.
 	isNamed bool
 	isUsed  atomic.Bool
+	// isDestroyed is true during the Destroy of a scope that is not one for a teardown.
+	isDestroyed atomic.Bool
 
 	opening sync.Mutex
 	opened  atomic.Pointer[opened]
@@ -62,11 +64,13 @@ func (l *link) open(ctx context.Context) error {
 		return nil
 	}
 	switch err = apiclient.RetryOnConflict(func() error { return l.connect(ctx) }); {
+	case err == nil && l.isLeaving() && l.awaitsDestination(ctx):
+		l.becomeVoid(component.ErrMigrated)
 	case err == nil:
 	case runstate.ModeOf(ctx).ListsPermissions:
 		l.close()
 		l.wasGuessed, err = true, nil
-	case (l.scope.settings.ForTeardown || !l.isNamed) && l.doesWithout(ctx, err):
+	case l.isLeaving() && l.doesWithout(ctx, err):
 		l.becomeVoid(err)
 		err = nil
 	default:
@@ -79,6 +83,23 @@ func (l *link) open(ctx context.Context) error {
 func (l *link) close() {
 	l.opened.Store(nil)
 	l.scope.reader.Bind(l.scope.factory.unopened(), l.scope.key)
+}
+
+// isLeaving reports whether the whole target is to be emptied.
+func (l *link) isLeaving() bool {
+	return !l.isNamed || l.scope.settings.ForTeardown || l.isDestroyed.Load()
+}
+
+// BeginDestroy makes a target's scope behave as one for a teardown, until end is called.
+func BeginDestroy(s *Scope) (end func()) {
+	mark := func(isDestroyed bool) {
+		if !s.settings.ForTeardown && s.link != nil {
+			s.link.isDestroyed.Store(isDestroyed)
+			s.link.opened.Store(nil)
+		}
+	}
+	mark(true)
+	return func() { mark(false) }
 }
 
 func (l *link) isOpen(ctx context.Context) bool {
@@ -125,7 +146,7 @@ func (l *link) voidBy(ctx context.Context, listed stored.Target) error {
 		return component.Terminal(fmt.Errorf("the target %s is gone for good", l.entry.Name))
 	case listed.HeldBy != "" && !isOffered:
 		return l.handedOver(listed.HeldBy)
-	case l.scope.settings.ForTeardown && l.awaitsDestination(ctx):
+	case l.isLeaving() && l.awaitsDestination(ctx):
 		return component.ErrMigrated
 	default:
 		return nil

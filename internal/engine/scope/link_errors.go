@@ -44,7 +44,7 @@ func (l *link) explain(err error, isRemoval bool) error {
 		return err
 	}
 	var hint string
-	if isRemoval || l.scope.settings.ForTeardown || !l.isNamed {
+	if isRemoval || l.isLeaving() {
 		hint = "; to leave its objects behind, " + abandonHint
 	}
 	own, isOwn := errors.AsType[*targetError](err)

@@ -11,29 +11,58 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // This file lets the destination of a migration continue the source's record on a target. The objects keep their mark,
 // and so all that derives from it. The record says who holds it, which is one scope at a time.
 
-// OfferTargets adds to a state the targets that a destination may continue.
-func OfferTargets(ctx context.Context, root *Scope, state *component.State) error {
-	listed, err := ListedTargets(ctx, root)
+// OfferTargets adds to a state those of the scope's targets that a destination may continue.
+func OfferTargets(ctx context.Context, targets []*Scope, state *component.State) error {
 	var offers []stored.Target
-	for _, entry := range listed {
-		if key := root.key.ScopeKey; entry.IsRemote() && entry.RecordUID != "" {
-			key.Target = targetKeyOf(root, entry)
-			key.Target.Hub = entry.Hub
-			offers = append(offers, stored.Target{
-				Name: entry.Name, Mark: cmp.Or(entry.Mark, key.String()), RecordUID: entry.RecordUID, Endpoint: entry.Endpoint, ClusterUID: entry.ClusterUID,
-			})
+	for _, s := range targets {
+		entry, err := s.link.listed(ctx)
+		if err != nil {
+			return err
 		}
+		if !entry.IsRemote() || entry.RecordUID == "" {
+			continue
+		}
+		if r, err := s.record.Get(ctx); err != nil {
+			return err
+		} else if isPassive(r) && s.link.isConnected() {
+			if err := s.link.setOffered(ctx, true); err != nil {
+				return err
+			}
+		}
+		key := s.key.ScopeKey
+		key.Target.Hub = entry.Hub
+		offers = append(offers, stored.Target{
+			Name: entry.Name, Mark: cmp.Or(entry.Mark, key.String()), RecordUID: entry.RecordUID, Endpoint: entry.Endpoint, ClusterUID: entry.ClusterUID,
+		})
 	}
 	if len(offers) == 0 { // A source that is gone erases no earlier export.
-		return err
+		return nil
 	}
 	return state.Set(string(stored.TargetsNote), offers)
+}
+
+func isPassive(r *record.Record) bool {
+	return !slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return !e.Migrated && e.Name != stored.ScopeNotesEntry })
+}
+
+func (l *link) setOffered(ctx context.Context, isOffered bool) error {
+	if l == nil || !runstate.MayWrite(ctx) {
+		return nil
+	}
+	if o := l.opened.Load(); o == nil || o.void != nil || o.entry.IsOffered == isOffered {
+		return nil
+	}
+	return l.relist(ctx, func(entry *stored.Target) error {
+		entry.IsOffered = isOffered
+		return nil
+	})
 }
 
 // offer returns what the state that is being restored says of the target.
@@ -46,15 +75,17 @@ func (l *link) offer() (_ stored.Target, found bool) {
 	return stored.Target{}, false
 }
 
-// awaitsDestination is for a source whose state has been saved. A namespace that is named is likely to be the
-// destination's too, and what runs there must not stop because the owner moves.
+// awaitsDestination reports whether a source must leave the target as it is. A namespace that is named is likely to be
+// the destination's too, and what runs there must not stop because the owner moves.
 func (l *link) awaitsDestination(ctx context.Context) bool {
-	r, err := l.root.record.Get(ctx)
-	if err != nil || !l.entry.IsRemote() || l.entry.Namespace == "" {
+	if l == nil || !l.entry.IsRemote() || l.entry.Namespace == "" {
 		return false
 	}
-	notes := r.Entry(stored.ScopeNotesEntry)
-	return notes != nil && notes.Notes[stored.MigrationNote] == stored.StageSaved
+	if o := l.opened.Load(); o != nil && o.void == nil {
+		return o.entry.IsOffered
+	}
+	listed, _ := l.listed(ctx) // Opening reports the error.
+	return listed.IsOffered
 }
 
 // inherited returns nil unless a mark, which a tenant may have written, is that of this target for some owner.
@@ -97,6 +128,10 @@ func (p *place) inherit(ctx context.Context, own *ownership.Scope) error {
 	if p.live == nil {
 		return nil
 	}
+	if p.opened.entry.IsOffered = p.listed.IsOffered; p.listed.Name == "" { // A teardown that is repeated has lost the entry.
+		r, err := record.Decode(p.live)
+		p.opened.entry.IsOffered = err == nil && isPassive(r) && slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e.Migrated })
+	}
 	switch holder := p.live.Annotation(stored.HeldByAnnotation); {
 	case holder == p.opened.holder:
 	case !mayTake:
@@ -123,7 +158,7 @@ func (p *place) acceptOffer(ctx context.Context) (mayTake bool, _ error) {
 	case live != nil && string(live.UID()) == offer.RecordUID:
 		p.id, p.live = id, live
 		r, err := record.Decode(live)
-		return err == nil && !slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return !e.Migrated && e.Name != stored.ScopeNotesEntry }), err
+		return err == nil && isPassive(r), err
 	case live == nil && p.takesMarkOnTrust(): // The source has been torn down, and may have kept data.
 		isSame, err := p.isClusterOf(ctx, offer)
 		if isSame {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
@@ -111,7 +113,12 @@ func (l *link) relist(ctx context.Context, change func(*stored.Target) error) er
 }
 
 // Unlist drops a target from the owner's record.
-func Unlist(ctx context.Context, s *Scope) error { return s.link.list(ctx, nil) }
+func Unlist(ctx context.Context, s *Scope) error {
+	if listed, _ := s.link.listed(ctx); listed.RecordUID != "" && listed.HeldBy == "" && !s.link.isConnected() && runstate.MayWrite(ctx) {
+		log.FromContext(ctx).Info("Leaving the objects on a target behind", "target", listed.Name, "server", listed.Server, "namespace", s.key.Namespace)
+	}
+	return s.link.list(ctx, nil)
+}
 
 // UnlistIfEmpty is for a target that has been pruned. A crash may have come between the deletion of its record and that
 // of its entry.

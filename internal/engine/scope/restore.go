@@ -35,6 +35,9 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	if err != nil {
 		return err
 	}
+	if err := a.Scope.link.setOffered(ctx, false); err != nil {
+		return err
+	}
 	isCalledOff, isOutdated := id == stored.CalledOffStateID, part.isOutdated(e, id)
 	if isCalledOff && !e.Migrated && e.StateID != id {
 		// The migration has not reached this component, unless only its object says so.

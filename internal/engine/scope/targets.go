@@ -212,7 +212,7 @@ func HasLeft(s *Scope) bool { return s.link != nil && !s.link.isNamed }
 
 // wantsNothing is also true of a target whose components are all switched off, or not built yet.
 func wantsNothing(s *Scope) bool {
-	return s.settings.ForTeardown || !slices.ContainsFunc(s.Components(), func(c *Component) bool { return !c.IsLeaving() })
+	return s.link.isLeaving() || !slices.ContainsFunc(s.Components(), func(c *Component) bool { return !c.IsLeaving() })
 }
 
 // ReleaseTargets ends the connections and watches of all the scope's targets but some.

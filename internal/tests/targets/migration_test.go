@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
+	"github.com/deploykit/deploykit/resources"
 	"github.com/deploykit/deploykit/secret"
 )
 
@@ -150,4 +151,35 @@ func TestATargetInTheOwnersNamespaceGoesWithTheSource(t *testing.T) {
 	source.remove("o")
 
 	assert.Empty(t, configMaps(t, shoot, source.Namespace))
+}
+
+// Each teardown is repeated, as it is if the finalizer cannot be removed.
+func TestASourceUnderAnyControllerLeavesAnOfferedTarget(t *testing.T) {
+	for name, isCalledOff := range map[string]bool{"offered": false, "restored at the source": true} {
+		t.Run(name, func(t *testing.T) {
+			e, there := fixture.New(t, hub), fixture.NewSerial(t, shoot)
+			build := func() (*kube.Scope, *resources.Resources) {
+				s := e.Scope()
+				return s, configMap(s.In("shoot", kube.Target{Config: shoot.Config(), Namespace: there.Namespace}), "a", "")
+			}
+			s, c := build()
+			e.Deploy(c)
+			state := e.Move(c)
+			require.NoError(t, s.ExportNotes(t.Context(), state))
+			if isCalledOff {
+				require.NoError(t, c.Restore(t.Context(), state))
+			}
+
+			for range 2 {
+				s, c = build()
+				e.Destroy(c)
+				seen, err := s.Destroy(t.Context())
+				require.NoError(t, err)
+				require.True(t, seen.Done)
+			}
+
+			assert.Equal(t, !isCalledOff, there.Exists("a", &corev1.ConfigMap{}))
+			assert.Empty(t, e.Records())
+		})
+	}
 }

@@ -1,0 +1,50 @@
+package pool
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
+)
+
+func TestARefusedTokenGivesWayToAnotherOwners(t *testing.T) {
+	var shared tokens
+	shared.add("older")
+	shared.add("newer")
+	assert.Equal(t, "newer", shared.best())
+
+	shared.refuse("newer")
+	assert.Equal(t, "older", shared.best())
+
+	shared.remove("older")
+	assert.Equal(t, "newer", shared.best(), "a request without a token would be anonymous")
+}
+
+func TestOnlyATokenMayDifferBetweenTheUsersOfASession(t *testing.T) {
+	accessOf := func(change func(*rest.Config)) *Access {
+		config := &rest.Config{Host: "https://a", BearerToken: "one"}
+		change(config)
+		access, err := FromConfig(config)
+		require.NoError(t, err)
+		return access
+	}
+	isShared := func(a, b *Access) bool { return a.key == b.key && a.credentials == b.credentials }
+	first := accessOf(func(*rest.Config) {})
+
+	assert.True(t, isShared(first, accessOf(func(c *rest.Config) { c.BearerToken = "two" })))
+	for name, change := range map[string]func(*rest.Config){
+		"address":       func(c *rest.Config) { c.Host += "/prefix" },
+		"CA":            func(c *rest.Config) { c.CAData = []byte("x") },
+		"certificate":   func(c *rest.Config) { c.CertData = []byte("x") },
+		"key":           func(c *rest.Config) { c.KeyData = []byte("x") },
+		"server name":   func(c *rest.Config) { c.ServerName = "x" },
+		"password":      func(c *rest.Config) { c.Password = "x" },
+		"token file":    func(c *rest.Config) { c.BearerTokenFile = "x" },
+		"impersonation": func(c *rest.Config) { c.Impersonate.Groups = []string{"x"} },
+		"transport":     func(c *rest.Config) { c.Transport = http.DefaultTransport },
+	} {
+		assert.False(t, isShared(first, accessOf(change)), name)
+	}
+}
