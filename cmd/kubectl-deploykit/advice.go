@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
 )
 
@@ -43,15 +44,20 @@ func ownerWayOut(state reconciler.State, owner reference) string {
 	return strings.ReplaceAll(waysOut[string(state)], "OWNER", owner.asArgument())
 }
 
-func objectWayOut(v verdict, object, owner reference) string {
+// targetsWayOut is for the record of an owner that is gone, which still lists targets.
+func targetsWayOut(r kube.Record) string {
+	return "create the owner again and delete it, or leave the targets as they are with kubectl delete " + configMapOf(r).asArgument()
+}
+
+func objectWayOut(v verdict, object reference, of origin) string {
 	advice := waysOut[v.Reason]
 	switch {
 	case v.State == health.Healthy:
 		return ""
-	case object.Kind == "Job" && v.State == health.Failed && owner.Kind != "":
+	case object.Kind == "Job" && v.State == health.Failed && of.Owner.Kind != "":
 		advice = "fix the cause, and then kubectl deploykit retry OWNER"
 	case advice == "" && v.State != health.Suspended:
 		advice = "kubectl describe OBJECT"
 	}
-	return strings.NewReplacer("OBJECT", object.asArgument(), "OWNER", owner.asArgument()).Replace(advice)
+	return strings.NewReplacer("OBJECT", object.asArgument(), "OWNER", of.asArgument()).Replace(advice)
 }

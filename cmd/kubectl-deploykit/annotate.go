@@ -49,15 +49,18 @@ func (s *session) steerCommand(cmd *cobra.Command, decide func(steered, []string
 func (s *session) steer(ctx context.Context, args []string, decide func(steered, []string) (steering, error)) error {
 	owner, err := s.fetch(ctx, args[0])
 	if err != nil {
-		return err
+		return s.referToHub(ctx, args[0], err)
 	}
 	scopes, isRecorded, err := s.scopesOf(ctx, owner)
+	if err == nil && !isRecorded {
+		err = s.referToHub(ctx, args[0], nil)
+	}
 	if err != nil {
 		return err
 	}
 	all, unreadable := describe(ctx, scopes, owner)
 	if !isServed(owner, isRecorded, all) {
-		return fmt.Errorf("%s is no owner; kubectl deploykit owner says whose it is", referenceTo(owner))
+		return fmt.Errorf("%s is no owner; %s", referenceTo(owner), s.whose(ctx, owner))
 	}
 	change, err := decide(steered{owner.GetAnnotations(), all, unreadable}, args[1:])
 	if err == nil {

@@ -139,7 +139,7 @@ func (s *session) checkUnwanted(ctx context.Context, l leftover, deleted []refer
 	}
 	for _, obj := range slices.Concat(deleted, dependants) {
 		if other := v.listing(obj, own); other != nil && (l.record == nil || !v.isGone(ctx, other.ScopeKey)) {
-			return fmt.Errorf("%s would go, which the record of %s lists", obj, ownerOf(other.ScopeKey))
+			return fmt.Errorf("%s would go, which the record of %s lists", obj, originOf(other.HeldBy))
 		}
 		if l.record == nil && obj != l.reference && slices.Contains(dataKinds, obj.groupKind()) {
 			return fmt.Errorf("%s would go with it", obj)
@@ -218,8 +218,14 @@ func (s *session) checkAgain(ctx context.Context, o offer) error {
 
 func (s *session) lookAgain(ctx context.Context, l leftover) (now leftover, isLeft bool, err error) {
 	v, err := newSurvey(ctx, s.connection)
-	if err != nil || l.record != nil {
-		return l, err == nil && v.isGone(ctx, l.record.ScopeKey), err
+	if err != nil {
+		return l, false, err
+	}
+	if l.record != nil {
+		if at := slices.IndexFunc(v.records, func(r kube.Record) bool { return r.ConfigMap == l.record.ConfigMap }); at >= 0 {
+			now, isLeft = v.recordAsLeftover(ctx, v.records[at])
+		}
+		return now, isLeft, nil
 	}
 	obj := &metav1.PartialObjectMetadata{TypeMeta: l.object.TypeMeta}
 	if err := s.Get(ctx, l.key(), obj); err != nil {
@@ -227,7 +233,7 @@ func (s *session) lookAgain(ctx context.Context, l leftover) (now leftover, isLe
 	}
 	obj.TypeMeta = l.object.TypeMeta
 	now, isLeft = v.asLeftover(ctx, obj)
-	return now, isLeft && obj.UID == l.object.UID && now.Owner == l.Owner, nil
+	return now, isLeft && obj.UID == l.object.UID && now.origin == l.origin, nil
 }
 
 // destroyScope stops if the owner comes back, whose objects these then are.

@@ -24,15 +24,32 @@ const handedOverPrefix = "left.deploykit.io/"
 // leftover is a record whose owner is gone, or an object that no record lists and no pod uses any more.
 type leftover struct {
 	reference
-	Owner    reference `json:"owner"`
-	Operator string    `json:"operator"`
-	Why      string    `json:"why"`
+	origin
+	Operator string `json:"operator"`
+	Why      string `json:"why"`
 	// Spared says why --destroy leaves it.
 	Spared string `json:"spared,omitempty"`
+	// Targets are those that a record still lists.
+	Targets []target `json:"targets,omitempty"`
 
 	// Either record or object is set.
 	record *kube.Record
 	object *metav1.PartialObjectMetadata
+}
+
+// findings are what a search for leftovers has met.
+type findings struct {
+	Leftovers []leftover `json:"leftovers"`
+	// OnHubs are the owners on hubs that have a record or an object here. Only a hub knows what its owners still want.
+	OnHubs []origin `json:"onHubs,omitempty"`
+}
+
+func (f *findings) skip(origins ...origin) {
+	for _, o := range origins {
+		if !slices.Contains(f.OnHubs, o) {
+			f.OnHubs = append(f.OnHubs, o)
+		}
+	}
 }
 
 func leftoversCommand(s *session) *cobra.Command {
@@ -42,18 +59,24 @@ func leftoversCommand(s *session) *cobra.Command {
 		Example: "  kubectl deploykit leftovers -A\n  kubectl deploykit leftovers -n shop --destroy",
 	}, func(ctx context.Context, _ []string) error {
 		found, err := s.findLeftovers(ctx)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case destroy:
-			return s.destroyLeftovers(ctx, found, yes)
-		case s.output == "json":
-			return s.out.json(map[string][]leftover{"leftovers": found})
-		case len(found) == 0:
+		} else if s.output == "json" && !destroy {
+			return s.out.json(found)
+		}
+		for _, o := range found.OnHubs {
+			s.out.line("skipped: the %s", o)
+		}
+		if destroy {
+			return s.destroyLeftovers(ctx, found.Leftovers, yes)
+		} else if len(found.Leftovers) == 0 {
 			s.out.line("No leftovers in %s.", cmp.Or(s.searched(), "the cluster"))
 		}
-		for _, l := range found {
-			s.out.line("%s  %s  (of %s, operator %s)", l.reference, l.Why, l.Owner, l.Operator)
+		for _, l := range found.Leftovers {
+			s.out.line("%s  %s  (of %s, operator %s)", l.reference, l.Why, l.origin, l.Operator)
+			for _, t := range l.Targets {
+				s.out.line("  %s", t)
+			}
 			if l.Spared != "" {
 				s.out.line("  --destroy spares it, since %s", l.Spared)
 			}
@@ -79,7 +102,7 @@ func newSurvey(ctx context.Context, c *connection) (*survey, error) {
 	return &survey{cluster: c, records: records, gone: map[kube.ScopeKey]bool{}}, err
 }
 
-// isGone is false on any doubt: the owner may be unreadable, or of a kind that only another cluster has.
+// isGone is false on any doubt: the owner may be unreadable, on a hub, or of a kind that only another cluster has.
 func (v *survey) isGone(ctx context.Context, scope kube.ScopeKey) bool {
 	if _, known := v.gone[scope]; !known && scope.OwnerKind.Kind != "" {
 		owner, err := v.cluster.fetchOwner(ctx, scope)
@@ -98,27 +121,28 @@ func (v *survey) listing(obj reference, except kube.ScopeKey) *kube.Record {
 	return nil
 }
 
-func (s *session) findLeftovers(ctx context.Context) ([]leftover, error) {
+func (s *session) findLeftovers(ctx context.Context) (findings, error) {
+	found := findings{Leftovers: []leftover{}}
 	// Objects come before records, since an object is recorded before it is created.
 	objects, err := s.listMarked(ctx)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
 	v, err := newSurvey(ctx, s.connection)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	found := []leftover{}
-	for i, r := range v.records {
-		if cmp.Or(s.searched(), r.ConfigMap.Namespace) == r.ConfigMap.Namespace && v.isGone(ctx, r.ScopeKey) {
-			found = append(found, leftover{
-				reference: reference{Kind: "ConfigMap", Namespace: r.ConfigMap.Namespace, Name: r.ConfigMap.Name},
-				Owner:     ownerOf(r.ScopeKey), Operator: r.Operator, Why: "a record whose owner is gone", record: &v.records[i],
-			})
+	for _, r := range v.records {
+		if cmp.Or(s.searched(), r.ConfigMap.Namespace) != r.ConfigMap.Namespace {
+			continue
+		}
+		if l, isLeft := v.recordAsLeftover(ctx, r); isLeft {
+			found.Leftovers = append(found.Leftovers, l)
 		}
 	}
 	usage := newUsage(s.connection)
-	for _, obj := range objects {
+	for _, obj := range objects { // The ConfigMaps of the records are among them.
+		found.skip(hubOrigins(obj, v.records)...)
 		l, isLeft := v.asLeftover(ctx, obj)
 		if !isLeft {
 			continue
@@ -129,9 +153,38 @@ func (s *session) findLeftovers(ctx context.Context) ([]leftover, error) {
 		case err != nil:
 			l.Why, l.Spared = "kept, and may be in use", err.Error()
 		}
-		found = append(found, l)
+		found.Leftovers = append(found.Leftovers, l)
 	}
 	return found, nil
+}
+
+func (v *survey) recordAsLeftover(ctx context.Context, r kube.Record) (leftover, bool) {
+	if !v.isGone(ctx, r.ScopeKey) {
+		return leftover{}, false
+	}
+	l := leftover{reference: configMapOf(r), origin: originOf(r.ScopeKey), Operator: r.Operator, Why: "a record whose owner is gone", Targets: targetsOf(r), record: &r}
+	if len(l.Targets) > 0 {
+		l.Spared = "it is the only trace of its targets (" + targetNames(l.Targets) + "): " + targetsWayOut(r)
+	} else if r.Target != "" {
+		l.Spared = v.whyTargetWaits(ctx, r.ScopeKey)
+	}
+	return l, true
+}
+
+// whyTargetWaits returns "" if the owner's record is known not to list a target. While it does, only the operator knows
+// the order of the teardown, and the code that must run in it.
+func (v *survey) whyTargetWaits(ctx context.Context, scope kube.ScopeKey) string {
+	// The survey has only one namespace's records if the user may not list them all.
+	besideOwner, err := kube.Records(ctx, v.cluster, scope.Owner.Namespace)
+	if err != nil {
+		return "it is not known whether its owner's record lists it: " + err.Error()
+	}
+	for _, r := range slices.Concat(besideOwner, v.records) {
+		if r.ScopeKey == ownScopeOf(scope) && (r.IsDamaged() || slices.ContainsFunc(targetsOf(r), func(t target) bool { return t.Name == scope.Target })) {
+			return "its owner's record may still list it: create the owner again and delete it, or first kubectl delete " + configMapOf(r).asArgument()
+		}
+	}
+	return ""
 }
 
 func (v *survey) asLeftover(ctx context.Context, obj *metav1.PartialObjectMetadata) (leftover, bool) {
@@ -141,8 +194,12 @@ func (v *survey) asLeftover(ctx context.Context, obj *metav1.PartialObjectMetada
 		len(obj.OwnerReferences) > 0 || obj.Kind == "Endpoints" {
 		return leftover{}, false
 	}
+	// A target's record does not tell what its owner wants. So its objects are left over only once the owner is gone.
+	if slices.ContainsFunc(marks, func(h kube.Holder) bool { return h.Target != "" && !v.isGone(ctx, h.ScopeKey) }) {
+		return leftover{}, false
+	}
 	mark := marks[0]
-	l := leftover{reference: referenceTo(obj), Owner: ownerOf(mark.ScopeKey), Operator: mark.Operator, object: obj}
+	l := leftover{reference: referenceTo(obj), origin: originOf(mark.ScopeKey), Operator: mark.Operator, object: obj}
 	at := slices.IndexFunc(v.records, func(r kube.Record) bool { return r.ScopeKey == mark.ScopeKey })
 	switch {
 	case v.listing(l.reference, kube.ScopeKey{}) != nil, at >= 0 && v.records[at].IsDamaged():

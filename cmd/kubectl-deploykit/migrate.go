@@ -42,6 +42,8 @@ type migration struct {
 	out                 printer
 	from, to            *connection
 	source, destination *unstructured.Unstructured
+	// argument is the source as the user has named it.
+	argument string
 }
 
 func migrateCommand(s *session) *cobra.Command {
@@ -56,9 +58,9 @@ func migrateCommand(s *session) *cobra.Command {
 	}, func(ctx context.Context, args []string) (err error) {
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		m := migration{out: s.out, from: s.connection}
+		m := migration{out: s.out, from: s.connection, argument: args[0]}
 		if m.source, err = s.locate(args[0]); err != nil {
-			return err
+			return s.referToHub(ctx, args[0], err)
 		}
 		// The flags that name a server or a user are for the source. The destination has only its context.
 		if m.to, err = connect(s.rules, clientcmd.ConfigOverrides{CurrentContext: to, Timeout: s.overrides.Timeout}); err != nil {
@@ -88,7 +90,7 @@ func (m *migration) run(ctx context.Context) error {
 		m.out.line("%s has been migrated already", referenceTo(m.source))
 		return nil
 	case sourceErr != nil:
-		return sourceErr
+		return m.from.referToHub(ctx, m.argument, sourceErr)
 	case m.destination.GetDeletionTimestamp() != nil:
 		return fmt.Errorf("the destination's %s is being deleted", referenceTo(m.destination))
 	case isCreated && origin != string(m.source.GetUID()):
@@ -133,6 +135,9 @@ func (m *migration) newDestination() *unstructured.Unstructured {
 
 func (m *migration) makePassive(ctx context.Context) error {
 	scopes, isRecorded, err := m.from.scopesOf(ctx, m.source)
+	if err == nil && !isRecorded {
+		err = m.from.referToHub(ctx, m.argument, nil)
+	}
 	if err != nil {
 		return err
 	}
@@ -193,7 +198,7 @@ func (m *migration) copyState(ctx context.Context) error {
 // isState reports whether an object is marked as the Secret in which an owner saves its state.
 func isState(secret metav1.Object, owner reference) bool {
 	marks := kube.Holders(secret, nil)
-	return len(marks) > 0 && marks[0].Name == stateName && marks[0].Component == stateName && ownerOf(marks[0].ScopeKey) == owner
+	return len(marks) > 0 && marks[0].Name == stateName && marks[0].Component == stateName && originOf(marks[0].ScopeKey) == origin{Owner: owner}
 }
 
 // sourceState returns only the source's state, since anyone may have edited the record that names the Secret.

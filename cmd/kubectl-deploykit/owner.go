@@ -13,6 +13,8 @@ type relation struct {
 	Relation  kube.Relation `json:"relation"`
 	Operator  string        `json:"operator,omitempty"`
 	Owner     *reference    `json:"owner,omitempty"`
+	Hub       string        `json:"hub,omitempty"`
+	Target    string        `json:"target,omitempty"`
 	Component string        `json:"component,omitempty"`
 	ID        string        `json:"id"`
 }
@@ -33,8 +35,9 @@ func ownerCommand(s *session) *cobra.Command {
 		for _, h := range kube.Holders(obj, records) {
 			shown, text := relation{Relation: h.Relation, ID: h.ID}, "the component "+h.ID+", whose record is gone or cannot be read"
 			if h.Operator != "" {
-				shown.Operator, shown.Owner, shown.Component = h.Operator, new(ownerOf(h.ScopeKey)), h.Component
-				text = shown.Owner.String() + "  (component " + h.Component + ", operator " + h.Operator + ")"
+				of := originOf(currentScope(h.ScopeKey, records))
+				shown.Operator, shown.Owner, shown.Hub, shown.Target, shown.Component = h.Operator, &of.Owner, of.Hub, of.Target, h.Component
+				text = of.String() + inBrackets(labelled("component", h.Component), labelled("operator", h.Operator))
 			}
 			relations, t.children = append(relations, shown), append(t.children, tree{text: relationWords[h.Relation] + " " + text})
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -59,6 +60,10 @@ func ownerOf(scope kube.ScopeKey) reference {
 	return reference{scope.OwnerKind.Group, scope.OwnerKind.Kind, scope.Owner.Namespace, scope.Owner.Name}
 }
 
+func configMapOf(r kube.Record) reference {
+	return reference{Kind: "ConfigMap", Namespace: r.ConfigMap.Namespace, Name: r.ConfigMap.Name}
+}
+
 func (r reference) String() string {
 	return cmp.Or(r.Kind, "scope") + " " + strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")
 }
@@ -86,6 +91,22 @@ func quote(text string) string {
 		return text
 	}
 	return "'" + unquotable.ReplaceAllString(text, "?") + "'"
+}
+
+func markIf(holds bool, mark string) string {
+	if holds {
+		return mark
+	}
+	return ""
+}
+
+// labelled returns "" for an empty value.
+func labelled(label, value string) string { return markIf(value != "", label+" "+value) }
+
+// inBrackets returns the marks that are not empty, to be appended to a line.
+func inBrackets(marks ...string) string {
+	marks = slices.DeleteFunc(marks, func(mark string) bool { return mark == "" })
+	return markIf(len(marks) > 0, "  ("+strings.Join(marks, ", ")+")")
 }
 
 // tree is a line with the lines below it.

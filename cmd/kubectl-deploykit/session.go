@@ -81,6 +81,8 @@ type connection struct {
 	client.Client
 	discovery discovery.DiscoveryInterface
 	namespace string
+	// hubName is nil until defaultHubName has asked the server.
+	hubName *string
 }
 
 func connect(rules *clientcmd.ClientConfigLoadingRules, overrides clientcmd.ConfigOverrides) (*connection, error) {
@@ -144,6 +146,9 @@ func (c *connection) fetch(ctx context.Context, arg string) (*unstructured.Unstr
 
 // fetchOwner returns nil if the owner is known to be gone.
 func (c *connection) fetchOwner(ctx context.Context, scope kube.ScopeKey) (*unstructured.Unstructured, error) {
+	if scope.Hub != "" {
+		return nil, errOwnerOnHub
+	}
 	owner, err := c.blank(scope.OwnerKind, scope.Owner)
 	if err == nil {
 		if err = c.refresh(ctx, owner); apierrors.IsNotFound(err) {
@@ -157,7 +162,7 @@ func (c *connection) fetchOwner(ctx context.Context, scope kube.ScopeKey) (*unst
 func (c *connection) allRecords(ctx context.Context) ([]kube.Record, error) {
 	records, err := kube.Records(ctx, c, "")
 	if apierrors.IsForbidden(err) {
-		return kube.Records(ctx, c, c.namespace)
+		records, err = kube.Records(ctx, c, c.namespace)
 	}
 	return withoutCopies(records), err
 }
@@ -165,6 +170,7 @@ func (c *connection) allRecords(ctx context.Context) ([]kube.Record, error) {
 // withoutCopies keeps one record of each scope: that beside the owner, or else the oldest. Whoever may create a
 // ConfigMap in any namespace can make another, and must not speak for that scope.
 func withoutCopies(records []kube.Record) []kube.Record {
+	records = slices.DeleteFunc(records, isStray)
 	isBeside := func(r kube.Record) bool { return r.ConfigMap.Namespace == r.Owner.Namespace }
 	originals := map[kube.ScopeKey]kube.Record{}
 	for _, r := range records {
@@ -185,10 +191,11 @@ func (c *connection) recordsIn(ctx context.Context, namespace string) ([]kube.Re
 	return slices.DeleteFunc(records, func(r kube.Record) bool { return r.ConfigMap.Namespace != namespace }), err
 }
 
+// recordsOf returns the records of an owner's own scopes, and none of its targets.
 func (c *connection) recordsOf(ctx context.Context, owner *unstructured.Unstructured) (own []kube.Record, err error) {
 	records, err := c.allRecords(ctx)
 	for _, r := range records {
-		if r.OwnerKind == owner.GroupVersionKind().GroupKind() && r.Owner == client.ObjectKeyFromObject(owner) {
+		if r.Target == "" && r.OwnerKind == owner.GroupVersionKind().GroupKind() && r.Owner == client.ObjectKeyFromObject(owner) {
 			own = append(own, r)
 		}
 	}

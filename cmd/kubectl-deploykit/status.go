@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/deploykit/deploykit/health"
@@ -32,11 +33,14 @@ type verdict struct {
 }
 
 type scopeStatus struct {
-	Owner    reference `json:"owner"`
-	Operator string    `json:"operator,omitempty"`
-	Scope    string    `json:"scope,omitempty"`
+	origin
+	Operator string `json:"operator,omitempty"`
+	Scope    string `json:"scope,omitempty"`
 	verdict
 	Components []componentStatus `json:"components"`
+	Targets    []targetStatus    `json:"targets,omitempty"`
+
+	record kube.ScopeKey
 }
 
 type componentStatus struct {
@@ -55,7 +59,7 @@ type objectStatus struct {
 func statusCommand(s *session) *cobra.Command {
 	var watch bool
 	cmd := s.command(&cobra.Command{
-		Use: "status [KIND/NAME]", Short: "Show owners, their components and objects, and why any is stuck", Args: cobra.MaximumNArgs(1),
+		Use: "status [KIND/NAME]", Short: "Show owners, their targets, components and objects, and why any is stuck", Args: cobra.MaximumNArgs(1),
 		Example: "  kubectl deploykit status -n shop\n  kubectl deploykit status etcd/store --watch\n  kubectl deploykit status -A -o json",
 	}, func(ctx context.Context, args []string) error {
 		if watch {
@@ -123,16 +127,25 @@ func (s *session) readStatus(ctx context.Context, args []string) ([]scopeStatus,
 	return s.statusOfAll(ctx, records), err
 }
 
+// readOwnerStatus falls back on the records of targets, whose owner may be in another namespace or cluster.
 func (s *session) readOwnerStatus(ctx context.Context, arg string) ([]scopeStatus, error) {
+	var all []scopeStatus
 	owner, err := s.locate(arg)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		if records, err := s.recordsOf(ctx, owner); err != nil || len(records) > 0 {
+			return s.statusOfAll(ctx, records), err
+		}
+		all, err = s.statusWithoutRecord(ctx, owner)
 	}
-	records, err := s.recordsOf(ctx, owner)
-	if err != nil || len(records) > 0 {
-		return s.statusOfAll(ctx, records), err
+	records, recordsErr := s.targetRecordsNamed(ctx, arg)
+	if len(records) == 0 {
+		return all, cmp.Or(err, recordsErr)
 	}
-	// An owner that has deployed no object may have no record.
+	return append(all, s.statusOfAll(ctx, records)...), nil
+}
+
+// statusWithoutRecord is for an owner that has deployed no object, and so may have no record.
+func (s *session) statusWithoutRecord(ctx context.Context, owner *unstructured.Unstructured) ([]scopeStatus, error) {
 	if err := s.refresh(ctx, owner); err != nil {
 		return nil, err
 	}
@@ -142,9 +155,9 @@ func (s *session) readOwnerStatus(ctx context.Context, arg string) ([]scopeStatu
 	}
 	d, err := reconciler.Describe(ctx, scopes[0], owner)
 	if err != nil || d.Condition == nil {
-		return nil, cmp.Or(err, fmt.Errorf("%s has no record, and so owns nothing; kubectl deploykit owner says whose it is", referenceTo(owner)))
+		return nil, cmp.Or(err, fmt.Errorf("%s has no record, and so owns nothing; %s", referenceTo(owner), s.whose(ctx, owner)))
 	}
-	return []scopeStatus{{Owner: referenceTo(owner), verdict: ownerVerdict(d, referenceTo(owner)), Components: []componentStatus{}}}, nil
+	return []scopeStatus{{origin: origin{Owner: referenceTo(owner)}, verdict: ownerVerdict(d, referenceTo(owner)), Components: []componentStatus{}}}, nil
 }
 
 func (s *session) statusOfAll(ctx context.Context, records []kube.Record) []scopeStatus {
@@ -152,38 +165,40 @@ func (s *session) statusOfAll(ctx context.Context, records []kube.Record) []scop
 	for i, r := range records {
 		all[i] = s.statusOf(ctx, r)
 	}
-	return all
+	return withoutRepeats(all)
 }
 
 // statusOf takes the owner's word, since only its operator knows the health rules and the nodes without objects.
 func (s *session) statusOf(ctx context.Context, r kube.Record) scopeStatus {
-	status := scopeStatus{Owner: ownerOf(r.ScopeKey), Operator: r.Operator, Scope: r.Name, verdict: verdict{State: health.Healthy}, Components: []componentStatus{}}
-	scope, err := r.Scope(s.Client)
-	var components []kube.ComponentStatus
-	if err == nil {
-		components, err = scope.Status(ctx)
+	status := scopeStatus{origin: originOf(r.HeldBy), Operator: r.Operator, Scope: r.Name, record: r.ScopeKey}
+	for _, t := range targetsOf(r) {
+		status.Targets = append(status.Targets, s.statusOfTarget(ctx, r.ScopeKey, t))
 	}
-	if err != nil {
+	scope, components, err := s.readComponents(ctx, r, status.origin)
+	if status.Components = components; err != nil {
 		status.verdict = verdict{State: health.Failed, Reason: "Unreadable", Message: err.Error()}
 		return status
 	}
-	for _, c := range components {
-		status.add(c)
-	}
+	status.State = worstState(status.allComponents())
 	if r.OwnerKind.Kind == "" {
 		return status
 	}
 	owner, err := s.fetchOwner(ctx, r.ScopeKey)
 	var d reconciler.Description
-	if err == nil && owner != nil {
+	if err == nil && owner != nil && r.Target == "" {
 		d, err = reconciler.Describe(ctx, scope, owner)
 	}
 	switch {
+	case errors.Is(err, errOwnerOnHub):
 	case meta.IsNoMatchError(err), apierrors.IsForbidden(err): // The owner may be in another cluster.
 	case err != nil:
 		status.verdict = verdict{State: health.Degraded, Reason: "Unreadable", Message: err.Error()}
 	case owner == nil:
 		status.verdict = verdict{State: health.Degraded, Reason: "OwnerGone", Message: "the owner does not exist", WayOut: waysOut["OwnerGone"]}
+		if len(status.Targets) > 0 {
+			status.WayOut = targetsWayOut(r)
+		}
+	case r.Target != "": // The owner's report is on all of its objects, and is shown with its own record.
 	case d.State == reconciler.StateUnknown:
 	case d.State == reconciler.StateReady && status.contradictsReady(): // An operator that is down leaves its last report standing.
 	default:
@@ -193,26 +208,58 @@ func (s *session) statusOf(ctx context.Context, r kube.Record) scopeStatus {
 	return status
 }
 
-func (status *scopeStatus) add(c kube.ComponentStatus) {
+// readComponents also returns the scope, which by then knows the Secrets whose values are to be hidden.
+func (c *connection) readComponents(ctx context.Context, r kube.Record, of origin) (*kube.Scope, []componentStatus, error) {
+	shown := []componentStatus{}
+	scope, err := r.Scope(c.Client)
+	if err != nil {
+		return nil, shown, err
+	}
+	components, err := scope.Status(ctx)
+	for _, recorded := range components {
+		shown = append(shown, statusOfComponent(recorded, of))
+	}
+	return scope, shown, err
+}
+
+func statusOfComponent(c kube.ComponentStatus, of origin) componentStatus {
 	shown := componentStatus{Name: c.Name, Migrated: c.Migrated, Objects: []objectStatus{}}
 	for _, o := range c.Objects {
 		object := objectStatus{
 			reference: reference{o.Kind.Group, o.Kind.Kind, o.Key.Namespace, o.Key.Name}, Kept: o.Kept, Injected: o.Injected,
 			verdict: verdict{State: o.State, Reason: o.Reason, Message: o.Message},
 		}
-		object.WayOut = objectWayOut(object.verdict, object.reference, status.Owner)
-		if severity[o.State] > severity[status.State] {
-			status.State = o.State
-		}
+		object.WayOut = objectWayOut(object.verdict, object.reference, of)
 		shown.Objects = append(shown.Objects, object)
 	}
-	status.Components = append(status.Components, shown)
+	return shown
+}
+
+// allComponents includes those of the targets in this cluster.
+func (status *scopeStatus) allComponents() []componentStatus {
+	all := slices.Clone(status.Components)
+	for _, t := range status.Targets {
+		all = append(all, t.Components...)
+	}
+	return all
+}
+
+func worstState(components []componentStatus) health.State {
+	worst := health.Healthy
+	for _, c := range components {
+		for _, o := range c.Objects {
+			if severity[o.State] > severity[worst] {
+				worst = o.State
+			}
+		}
+	}
+	return worst
 }
 
 // contradictsReady overlooks what the operator may know better: an object that it does not wait for, and a
 // ConfigMap or Secret that a component declares but creates only on demand.
 func (status *scopeStatus) contradictsReady() bool {
-	return slices.ContainsFunc(status.Components, func(c componentStatus) bool {
+	return slices.ContainsFunc(status.allComponents(), func(c componentStatus) bool {
 		return slices.ContainsFunc(c.Objects, func(o objectStatus) bool {
 			return severity[o.State] >= severity[health.Degraded] || o.Group == "apps" && o.State == health.Progressing
 		})
@@ -245,10 +292,7 @@ func ownerVerdict(d reconciler.Description, owner reference) verdict {
 }
 
 func (v verdict) tree(subject string, marks ...string) tree {
-	t := tree{text: subject + "  " + string(v.State)}
-	if marks = slices.DeleteFunc(marks, func(mark string) bool { return mark == "" }); len(marks) > 0 {
-		t.text += "  (" + strings.Join(marks, ", ") + ")"
-	}
+	t := tree{text: subject + "  " + string(v.State) + inBrackets(marks...)}
 	if cause := strings.Trim(v.Reason+": "+v.Message, ": "); cause != "" {
 		t.notes = append(t.notes, cause)
 	}
@@ -258,25 +302,27 @@ func (v verdict) tree(subject string, marks ...string) tree {
 	return t
 }
 
-func markIf(holds bool, mark string) string {
-	if holds {
-		return mark
+func (status *scopeStatus) tree() tree {
+	t := status.verdict.tree(status.String(), labelled("operator", status.Operator), labelled("scope", status.Scope), labelled("namespace", status.record.TargetNamespace))
+	t.children = componentTrees(status.Components, cmp.Or(status.record.TargetNamespace, status.Owner.Namespace))
+	for i := range status.Targets {
+		t.children = append(t.children, status.Targets[i].tree())
 	}
-	return ""
+	return t
 }
 
-func (status *scopeStatus) tree() tree {
-	t := status.verdict.tree(status.Owner.String(), markIf(status.Operator != "", "operator "+status.Operator), markIf(status.Scope != "", "scope "+status.Scope))
-	for _, c := range status.Components {
+// componentTrees names an object's namespace only if it is not the usual one.
+func componentTrees(components []componentStatus, usualNamespace string) (trees []tree) {
+	for _, c := range components {
 		branch := tree{text: c.Name + markIf(c.Migrated, "  (migrated)")}
 		for _, o := range c.Objects {
 			subject := o.reference
-			if subject.Namespace == status.Owner.Namespace {
+			if subject.Namespace == usualNamespace {
 				subject.Namespace = ""
 			}
 			branch.children = append(branch.children, o.tree(subject.String(), markIf(o.Kept, "kept"), markIf(o.Injected, "someone else's")))
 		}
-		t.children = append(t.children, branch)
+		trees = append(trees, branch)
 	}
-	return t
+	return trees
 }
