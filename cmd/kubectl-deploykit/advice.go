@@ -46,7 +46,7 @@ func ownerWayOut(state reconciler.State, owner reference) string {
 
 // targetsWayOut is for the record of an owner that is gone, which still lists targets.
 func targetsWayOut(r kube.Record) string {
-	return "create the owner again and delete it, or leave the targets as they are with kubectl delete " + configMapOf(r).asArgument()
+	return "create the owner again and delete it, or, to give the targets up, remove any finalizer and kubectl delete " + configMapOf(r).asArgument()
 }
 
 func objectWayOut(v verdict, object reference, of origin) string {

@@ -53,7 +53,7 @@ func (s *session) steer(ctx context.Context, args []string, decide func(steered,
 	}
 	scopes, isRecorded, err := s.scopesOf(ctx, owner)
 	if err == nil && !isRecorded {
-		err = s.referToHub(ctx, args[0], nil)
+		err = s.checkNoNamesake(ctx, args[0])
 	}
 	if err != nil {
 		return err

@@ -144,8 +144,24 @@ func (s *session) checkUnwanted(ctx context.Context, l leftover, deleted []refer
 		if l.record == nil && obj != l.reference && slices.Contains(dataKinds, obj.groupKind()) {
 			return fmt.Errorf("%s would go with it", obj)
 		}
+		if obj.groupKind() == (schema.GroupKind{Kind: "Namespace"}) {
+			if err := v.checkHoldsNoTarget(ctx, obj.Name); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
+}
+
+// checkHoldsNoTarget fails if deleting a namespace would delete something of a target whose owner may exist.
+func (v *survey) checkHoldsNoTarget(ctx context.Context, namespace string) error {
+	objects, err := v.cluster.listMarked(ctx, namespace)
+	for _, obj := range objects {
+		if of := v.livingTarget(ctx, obj); of != nil {
+			return fmt.Errorf("%s would go, which belongs to the %s", referenceTo(obj), of)
+		}
+	}
+	return err
 }
 
 // dependantsOf returns what the garbage collector would delete in a namespace after the objects.

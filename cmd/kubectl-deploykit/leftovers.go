@@ -124,7 +124,7 @@ func (v *survey) listing(obj reference, except kube.ScopeKey) *kube.Record {
 func (s *session) findLeftovers(ctx context.Context) (findings, error) {
 	found := findings{Leftovers: []leftover{}}
 	// Objects come before records, since an object is recorded before it is created.
-	objects, err := s.listMarked(ctx)
+	objects, err := s.listMarked(ctx, s.searched())
 	if err != nil {
 		return found, err
 	}
@@ -180,11 +180,25 @@ func (v *survey) whyTargetWaits(ctx context.Context, scope kube.ScopeKey) string
 		return "it is not known whether its owner's record lists it: " + err.Error()
 	}
 	for _, r := range slices.Concat(besideOwner, v.records) {
-		if r.ScopeKey == ownScopeOf(scope) && (r.IsDamaged() || slices.ContainsFunc(targetsOf(r), func(t target) bool { return t.Name == scope.Target })) {
-			return "its owner's record may still list it: create the owner again and delete it, or first kubectl delete " + configMapOf(r).asArgument()
+		if r.ScopeKey != ownScopeOf(scope) {
+			continue
+		}
+		if targets, err := v.cluster.readTargets(ctx, r); err != nil || slices.ContainsFunc(targets, func(t target) bool { return t.Name == scope.Target }) {
+			return "its owner's record may still list it: " + targetsWayOut(r)
 		}
 	}
 	return ""
+}
+
+// livingTarget returns a target that has marked the object and whose owner may exist, or nil. A target's record does not
+// tell what its owner wants, so nothing of it is left over before the owner is gone.
+func (v *survey) livingTarget(ctx context.Context, obj client.Object) *origin {
+	for _, h := range kube.Holders(obj, nil) {
+		if h.Target != "" && !v.isGone(ctx, h.ScopeKey) {
+			return new(originOf(currentScope(h.ScopeKey, v.records)))
+		}
+	}
+	return nil
 }
 
 func (v *survey) asLeftover(ctx context.Context, obj *metav1.PartialObjectMetadata) (leftover, bool) {
@@ -194,8 +208,7 @@ func (v *survey) asLeftover(ctx context.Context, obj *metav1.PartialObjectMetada
 		len(obj.OwnerReferences) > 0 || obj.Kind == "Endpoints" {
 		return leftover{}, false
 	}
-	// A target's record does not tell what its owner wants. So its objects are left over only once the owner is gone.
-	if slices.ContainsFunc(marks, func(h kube.Holder) bool { return h.Target != "" && !v.isGone(ctx, h.ScopeKey) }) {
+	if v.livingTarget(ctx, obj) != nil {
 		return leftover{}, false
 	}
 	mark := marks[0]
@@ -268,18 +281,19 @@ func (v *survey) whyOthersMayWant(l leftover) string {
 }
 
 // listMarked returns the metadata of the objects that may have a scope's mark, of the kinds that may be listed.
-func (s *session) listMarked(ctx context.Context) ([]*metav1.PartialObjectMetadata, error) {
-	kinds, _, err := s.listableKinds(s.allNamespaces)
+// It takes "" for the whole cluster.
+func (c *connection) listMarked(ctx context.Context, namespace string) ([]*metav1.PartialObjectMetadata, error) {
+	kinds, _, err := c.listableKinds(namespace == "")
 	if err != nil {
 		return nil, err
 	}
 	var objects []*metav1.PartialObjectMetadata
 	for _, kind := range kinds {
-		options := []client.ListOption{client.InNamespace(s.searched())}
+		options := []client.ListOption{client.InNamespace(namespace)}
 		if kind.GroupKind() != (schema.GroupKind{Kind: claimKind}) { // The claims of a StatefulSet lack the label.
 			options = append(options, client.HasLabels{kube.OperatorLabel})
 		}
-		some, err := s.listMetadata(ctx, kind, options...)
+		some, err := c.listMetadata(ctx, kind, options...)
 		if err != nil {
 			return nil, err
 		}

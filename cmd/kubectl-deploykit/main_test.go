@@ -54,12 +54,16 @@ func newTerminal(t *testing.T, e *fixture.Env) *terminal {
 
 func (term *terminal) logIn(config *rest.Config) {
 	term.t.Helper()
-	require.NoError(term.t, clientcmd.WriteToFile(clientcmdapi.Config{
+	require.NoError(term.t, clientcmd.WriteToFile(kubeconfigOf(config, term.Namespace), term.kubeconfig))
+}
+
+func kubeconfigOf(config *rest.Config, namespace string) clientcmdapi.Config {
+	return clientcmdapi.Config{
 		CurrentContext: "test",
-		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test", Namespace: term.Namespace}},
+		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test", Namespace: namespace}},
 		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: config.Host, CertificateAuthorityData: config.CAData}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {ClientCertificateData: config.CertData, ClientKeyData: config.KeyData}},
-	}, term.kubeconfig))
+	}
 }
 
 func (term *terminal) try(ctx context.Context, command string) (string, int) {
@@ -94,7 +98,7 @@ func startControllers(t *testing.T, e *fixture.Env, all ...options) {
 	managerOptions.Metrics.BindAddress, managerOptions.Controller.SkipNameValidation = "0", new(true)
 	mgr, err := manager.New(cp.Config(), managerOptions)
 	require.NoError(t, err)
-	cluster, err := kube.FromManager(mgr, kube.Options{Name: fixture.Operator})
+	cluster, err := kube.FromManager(mgr, kube.Options{Name: fixture.Operator, Targets: e.Options.Targets})
 	require.NoError(t, err)
 	for _, opts := range all {
 		opts.For, opts.Conditions = &fixture.Owner{}, func(o *fixture.Owner) *[]metav1.Condition { return &o.Status.Conditions }

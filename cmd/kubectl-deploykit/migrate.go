@@ -136,7 +136,7 @@ func (m *migration) newDestination() *unstructured.Unstructured {
 func (m *migration) makePassive(ctx context.Context) error {
 	scopes, isRecorded, err := m.from.scopesOf(ctx, m.source)
 	if err == nil && !isRecorded {
-		err = m.from.referToHub(ctx, m.argument, nil)
+		err = m.from.checkNoNamesake(ctx, m.argument)
 	}
 	if err != nil {
 		return err

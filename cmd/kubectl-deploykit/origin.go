@@ -98,13 +98,20 @@ func (c *connection) hubNamesakes(ctx context.Context, arg string) (origins []or
 	return origins
 }
 
-// referToHub is for a KIND/NAME that has no record of its own. If it may mean an owner on a hub, referToHub returns an
-// error that says so, and otherwise err.
+// referToHub adds to an error the owners on hubs that KIND/NAME may mean.
 func (c *connection) referToHub(ctx context.Context, arg string, err error) error {
 	if origins := c.hubNamesakes(ctx, arg); len(origins) > 0 {
-		return fmt.Errorf("this cluster has only the %s; run the command there, with --context", joinOrigins(origins))
+		return fmt.Errorf("%w; this cluster is the %s, so run the command there", err, joinOrigins(origins))
 	}
 	return err
+}
+
+// checkNoNamesake is for an object without a record of its own. It fails if the user may have meant an owner on a hub.
+func (c *connection) checkNoNamesake(ctx context.Context, arg string) error {
+	if len(c.hubNamesakes(ctx, arg)) == 0 {
+		return nil
+	}
+	return c.referToHub(ctx, arg, fmt.Errorf("%s has no record here", arg))
 }
 
 // whose completes a message about an object that is no owner.

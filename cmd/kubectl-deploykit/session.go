@@ -81,8 +81,6 @@ type connection struct {
 	client.Client
 	discovery discovery.DiscoveryInterface
 	namespace string
-	// hubName is nil until defaultHubName has asked the server.
-	hubName *string
 }
 
 func connect(rules *clientcmd.ClientConfigLoadingRules, overrides clientcmd.ConfigOverrides) (*connection, error) {

@@ -171,11 +171,13 @@ func (s *session) statusOfAll(ctx context.Context, records []kube.Record) []scop
 // statusOf takes the owner's word, since only its operator knows the health rules and the nodes without objects.
 func (s *session) statusOf(ctx context.Context, r kube.Record) scopeStatus {
 	status := scopeStatus{origin: originOf(r.HeldBy), Operator: r.Operator, Scope: r.Name, record: r.ScopeKey}
-	for _, t := range targetsOf(r) {
-		status.Targets = append(status.Targets, s.statusOfTarget(ctx, r.ScopeKey, t))
+	targets, targetsErr := s.readTargets(ctx, r)
+	for _, t := range targets {
+		status.Targets = append(status.Targets, s.statusOfTarget(ctx, r, t))
 	}
-	scope, components, err := s.readComponents(ctx, r, status.origin)
-	if status.Components = components; err != nil {
+	scope, components, err := s.readComponents(ctx, r)
+	status.Components = components
+	if err = cmp.Or(err, targetsErr); err != nil {
 		status.verdict = verdict{State: health.Failed, Reason: "Unreadable", Message: err.Error()}
 		return status
 	}
@@ -209,7 +211,7 @@ func (s *session) statusOf(ctx context.Context, r kube.Record) scopeStatus {
 }
 
 // readComponents also returns the scope, which by then knows the Secrets whose values are to be hidden.
-func (c *connection) readComponents(ctx context.Context, r kube.Record, of origin) (*kube.Scope, []componentStatus, error) {
+func (c *connection) readComponents(ctx context.Context, r kube.Record) (*kube.Scope, []componentStatus, error) {
 	shown := []componentStatus{}
 	scope, err := r.Scope(c.Client)
 	if err != nil {
@@ -217,7 +219,7 @@ func (c *connection) readComponents(ctx context.Context, r kube.Record, of origi
 	}
 	components, err := scope.Status(ctx)
 	for _, recorded := range components {
-		shown = append(shown, statusOfComponent(recorded, of))
+		shown = append(shown, statusOfComponent(recorded, originOf(r.HeldBy)))
 	}
 	return scope, shown, err
 }

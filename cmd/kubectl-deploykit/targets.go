@@ -1,13 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/kube"
 )
@@ -23,14 +20,19 @@ type target struct {
 }
 
 func targetsOf(r kube.Record) (targets []target) {
+	if r.Target != "" { // Only an owner's own record lists targets.
+		return nil
+	}
 	for _, t := range r.Targets() {
 		targets = append(targets, target(t))
 	}
 	return targets
 }
 
+func (t target) isInOwnersCluster() bool { return t.Server == "" && t.KubeconfigSecret == "" }
+
 func (t target) String() string {
-	return "target " + t.Name + inBrackets("namespace "+t.Namespace, markIf(t.Server == "", "this cluster"), labelled("server", t.Server),
+	return "target " + t.Name + inBrackets(labelled("namespace", t.Namespace), markIf(t.isInOwnersCluster(), "this cluster"), labelled("server", t.Server),
 		labelled("Secret", t.KubeconfigSecret), labelled("account", t.ServiceAccount))
 }
 
@@ -48,54 +50,48 @@ func ownScopeOf(scope kube.ScopeKey) kube.ScopeKey {
 	return scope
 }
 
-// targetRecord returns the record that a scope's target has in this cluster, or nil.
-func (c *connection) targetRecord(ctx context.Context, scope kube.ScopeKey, t target) (*kube.Record, error) {
-	scope.Target, scope.TargetNamespace = t.Name, t.Namespace
-	if t.Server != "" {
-		// A kubeconfig may lead back here. The name of the hub tells such a record from that of another hub's owner.
-		if scope.Hub = c.defaultHubName(ctx); scope.Hub == "" {
-			return nil, nil
-		}
+// readTargets is targetsOf with an error for a list that cannot be read.
+func (c *connection) readTargets(ctx context.Context, r kube.Record) ([]target, error) {
+	scope, err := r.Scope(c.Client)
+	if err == nil {
+		_, err = scope.Targets(ctx)
 	}
-	records, err := kube.Records(ctx, c, t.Namespace)
-	if at := slices.IndexFunc(records, func(r kube.Record) bool { return r.HeldBy == scope && !isStray(r) }); at >= 0 {
+	return targetsOf(r), err
+}
+
+// targetRecord returns the record of a target in the owner's own cluster, or nil if it has none yet.
+func (c *connection) targetRecord(ctx context.Context, listing kube.Record, t target) (*kube.Record, error) {
+	scope := listing.ScopeKey
+	scope.Target, scope.TargetNamespace = t.Name, t.Namespace
+	records, err := kube.Records(ctx, c, cmp.Or(t.Namespace, listing.ConfigMap.Namespace))
+	if at := slices.IndexFunc(records, func(r kube.Record) bool { return r.ScopeKey == scope }); at >= 0 {
 		return &records[at], nil
-	} else if t.Server != "" {
-		return nil, nil // The namespace is probably another cluster's, so an error here means nothing.
 	}
 	return nil, err
 }
 
 // isStray reports whether a target's record is outside the target's namespace, and so is a copy.
 func isStray(r kube.Record) bool {
-	return r.Target != "" && r.ConfigMap.Namespace != r.TargetNamespace
-}
-
-// defaultHubName returns what this cluster is called on targets unless an operator chooses a name, or "" if the user
-// may not read that.
-func (c *connection) defaultHubName(ctx context.Context) string {
-	if c.hubName == nil {
-		var system corev1.Namespace
-		_ = c.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &system) // The UID stays empty.
-		c.hubName = new(string(system.UID))
-	}
-	return *c.hubName
+	return r.TargetNamespace != "" && r.ConfigMap.Namespace != r.TargetNamespace
 }
 
 type targetStatus struct {
 	target
-	// Components are set if the target's record is in this cluster. Unreadable says why they may be missing.
+	// Components are set if the target's record is in the owner's cluster. Unreadable says why they may be missing.
 	Components []componentStatus `json:"components,omitempty"`
 	Unreadable string            `json:"unreadable,omitempty"`
 
 	record kube.ScopeKey
 }
 
-func (c *connection) statusOfTarget(ctx context.Context, scope kube.ScopeKey, t target) targetStatus {
+func (c *connection) statusOfTarget(ctx context.Context, listing kube.Record, t target) targetStatus {
 	status := targetStatus{target: t}
-	r, err := c.targetRecord(ctx, scope, t)
+	if !t.isInOwnersCluster() {
+		return status
+	}
+	r, err := c.targetRecord(ctx, listing, t)
 	if r != nil {
-		if _, status.Components, err = c.readComponents(ctx, *r, originOf(scope)); err == nil {
+		if _, status.Components, err = c.readComponents(ctx, *r); err == nil {
 			status.record = r.ScopeKey
 		}
 	}
@@ -113,8 +109,7 @@ func (status *targetStatus) tree() tree {
 	return t
 }
 
-// withoutRepeats leaves out the record of a target that is shown under its owner. A record with a hub stays, since only
-// its own entry names the hub.
+// withoutRepeats leaves out the record of a target that is shown under its owner.
 func withoutRepeats(all []scopeStatus) []scopeStatus {
 	isUnderOwner := map[kube.ScopeKey]bool{}
 	for _, scope := range all {
@@ -122,5 +117,5 @@ func withoutRepeats(all []scopeStatus) []scopeStatus {
 			isUnderOwner[t.record] = true
 		}
 	}
-	return slices.DeleteFunc(all, func(scope scopeStatus) bool { return scope.Hub == "" && isUnderOwner[scope.record] })
+	return slices.DeleteFunc(all, func(scope scopeStatus) bool { return isUnderOwner[scope.record] })
 }
