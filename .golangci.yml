@@ -125,7 +125,7 @@ linters:
 
         # The engine has features, then scope, and then all other packages.
         below-features:
-          files: ["${config-path}/internal/engine/**", "!$test", "!${config-path}/internal/engine/{hooks,mutators,recordops,recreate,restart,runs,schedules,stop}/**"]
+          files: ["${config-path}/internal/engine/**", "!$test", "!${config-path}/internal/engine/{hooks,mutators,recordops,recreate,restart,runs,schedules,stop,targets}/**"]
           deny:
             - { pkg: github.com/deploykit/deploykit/internal/engine/hooks, desc: it is a feature }
             - { pkg: github.com/deploykit/deploykit/internal/engine/mutators, desc: it is a feature }
@@ -135,6 +135,7 @@ linters:
             - { pkg: github.com/deploykit/deploykit/internal/engine/runs, desc: it is a feature }
             - { pkg: github.com/deploykit/deploykit/internal/engine/schedules, desc: it is a feature }
             - { pkg: github.com/deploykit/deploykit/internal/engine/stop, desc: it is a feature }
+            - { pkg: github.com/deploykit/deploykit/internal/engine/targets, desc: it is a feature }
             - { pkg: github.com/deploykit/deploykit/internal/engine/scope, desc: only features may import it }
         no-client:
           files: ["${config-path}/{internal/engine/wanted,component,health,patch,template,imagevector}/**", "!$test"]

@@ -32,6 +32,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/schedules"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/engine/stop"
+	"github.com/deploykit/deploykit/internal/engine/targets"
 	"github.com/deploykit/deploykit/internal/engine/watchdog"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -82,10 +83,10 @@ type Cluster scope.Factory
 
 func (c *Cluster) engine() *scope.Factory { return (*scope.Factory)(c) }
 
-func newCluster(ctx context.Context, c *cluster.Cluster, targets TargetOptions, logger logr.Logger) *Cluster {
-	return (*Cluster)(scope.NewFactory(c, pool.New(ctx, c, targets.forPool(), logger), scope.Plugins{
-		TargetClient: targets.client(),
-		Mutators:     []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}, Stopper: stop.Workloads{}, Review: schedules.Review,
+func newCluster(ctx context.Context, c *cluster.Cluster, opts TargetOptions, logger logr.Logger) *Cluster {
+	return (*Cluster)(scope.NewFactory(c, scope.Plugins{
+		Targets:  targets.New(c, pool.New(ctx, c, opts.forPool(), logger), opts.client()),
+		Mutators: []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}, Stopper: stop.Workloads{}, Review: schedules.Review,
 	}))
 }
 

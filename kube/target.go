@@ -11,7 +11,7 @@ import (
 
 	"github.com/deploykit/deploykit/internal/engine/kubeconfig"
 	"github.com/deploykit/deploykit/internal/engine/pool"
-	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/targets"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -58,7 +58,7 @@ type TargetOptions struct {
 // Destroy, Retry, Finish, Orphan, ExportNotes and RestoreNotes on the owner's scope cover it. Prune empties a target for
 // which In has not been called. If the name comes to lead to another cluster, every verb fails.
 func (s *Scope) In(name string, t Target) *Scope {
-	return (*Scope)(s.engine().In(name, scope.Target(t)))
+	return (*Scope)(targets.In(s.engine(), name, targets.Target(t)))
 }
 
 // RecordedTarget is a target in which a scope may have objects.
@@ -72,7 +72,7 @@ type RecordedTarget struct {
 // Targets returns what the owner's record lists. It sends no request to a target.
 func (s *Scope) Targets(ctx context.Context) ([]RecordedTarget, error) {
 	root := s.engine().Root()
-	listed, err := scope.ListedTargets(ctx, root)
+	listed, err := targets.Listed(ctx, root)
 	return recordedTargets(listed, root.Key().Namespace), err
 }
 
@@ -81,7 +81,7 @@ func (r Record) Targets() []RecordedTarget {
 	if r.content == nil {
 		return nil
 	}
-	listed, _ := scope.TargetsIn(r.content) // Scope.Targets reports the error.
+	listed, _ := targets.ListedIn(r.content) // Scope.Targets reports the error.
 	return recordedTargets(listed, r.Owner.Namespace)
 }
 
@@ -101,9 +101,9 @@ func (o TargetOptions) forPool() pool.Options {
 	}}
 }
 
-func (o TargetOptions) client() func(string, scope.Target) client.Client {
+func (o TargetOptions) client() func(string, targets.Target) client.Client {
 	if o.Client == nil {
 		return nil
 	}
-	return func(name string, t scope.Target) client.Client { return o.Client(name, Target(t)) }
+	return func(name string, t targets.Target) client.Client { return o.Client(name, Target(t)) }
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/targets"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -31,7 +32,7 @@ const targetPatience = 75 * time.Millisecond
 
 func awaitsTarget(c *kube.Cluster, kind schema.GroupKind) func(reconcile.Request) bool {
 	return func(request reconcile.Request) bool {
-		return (*scope.Factory)(c).Pool().IsAwaited(pool.Owner{Kind: kind, NamespacedName: request.NamespacedName}, targetPatience)
+		return targets.PoolOf((*scope.Factory)(c)).IsAwaited(pool.Owner{Kind: kind, NamespacedName: request.NamespacedName}, targetPatience)
 	}
 }
 

@@ -38,7 +38,7 @@ func (p Policy) Load(data map[string][]byte) (*rest.Config, error) {
 func (p Policy) parse(text []byte) (*rest.Config, error) {
 	file, err := clientcmd.Load(text)
 	if err != nil {
-		return nil, errors.New("the value is not a kubeconfig in YAML or JSON")
+		return nil, errors.New("the value is not a kubeconfig: want valid YAML or JSON with apiVersion v1 and kind Config")
 	}
 	current := file.Contexts[file.CurrentContext]
 	if current == nil {

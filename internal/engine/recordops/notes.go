@@ -13,6 +13,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/targets"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -91,12 +92,12 @@ func travelling(notes map[string]string) map[string]string {
 
 // ExportNotes adds the notes of the scope and of its targets to the state of a migration.
 func ExportNotes(ctx context.Context, s *scope.Scope, state *component.State) error {
-	targets, err := scope.Targets(ctx, s)
+	all, err := targets.Of(ctx, s)
 	if err == nil {
-		err = scope.OfferTargets(ctx, targets, state)
+		err = targets.Offer(ctx, all, state)
 	}
-	for i := 0; err == nil && i < len(targets); i++ {
-		if err = exportOwnNotes(ctx, targets[i], state); scope.DoesWithout(ctx, targets[i], err) {
+	for i := 0; err == nil && i < len(all); i++ {
+		if err = exportOwnNotes(ctx, all[i], state); targets.DoesWithout(ctx, all[i], err) {
 			err = nil
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/targets"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -102,9 +103,9 @@ func Undeclared(ctx context.Context, s *scope.Scope) (components []string, err e
 	if err != nil {
 		return nil, err
 	}
-	targets, err := scope.Targets(ctx, s)
-	for _, target := range targets {
-		if scope.HasLeft(target) {
+	all, err := targets.Of(ctx, s)
+	for _, target := range all {
+		if targets.HasLeft(target) {
 			components = append(components, "the target "+target.Key().Target.Name)
 		}
 	}

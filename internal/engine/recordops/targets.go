@@ -6,23 +6,24 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/targets"
 )
 
 // This file extends to a scope's targets what is done with its record.
 
 // eachTarget calls do for all targets at once, so that a silent one does not hold up the others.
 func eachTarget(ctx context.Context, s *scope.Scope, do func(target *scope.Scope) error) error {
-	targets, err := scope.Targets(ctx, s)
+	all, err := targets.Of(ctx, s)
 	if err != nil {
 		return err
 	}
-	return apiclient.InParallel(ctx, targets, do)
+	return apiclient.InParallel(ctx, all, do)
 }
 
 // eachReachable is eachTarget for work that must not wait for a target.
 func eachReachable(ctx context.Context, s *scope.Scope, do func(context.Context, *scope.Scope) error) error {
 	return eachTarget(ctx, s, func(target *scope.Scope) error {
-		if err := do(ctx, target); !scope.IsInaccessible(err) && !component.IsTerminal(err) {
+		if err := do(ctx, target); !targets.IsInaccessible(err) && !component.IsTerminal(err) {
 			return err
 		}
 		return nil
@@ -32,7 +33,7 @@ func eachReachable(ctx context.Context, s *scope.Scope, do func(context.Context,
 // pruneTargets empties the targets that have left the graph, and prunes in the others.
 func pruneTargets(ctx context.Context, s *scope.Scope) error {
 	return eachTarget(ctx, s, func(target *scope.Scope) error {
-		hasLeft := scope.HasLeft(target)
+		hasLeft := targets.HasLeft(target)
 		if hasLeft {
 			if err := awaitAllBuilt(ctx, s); err != nil {
 				return err
@@ -43,23 +44,23 @@ func pruneTargets(ctx context.Context, s *scope.Scope) error {
 			err = dropRecord(ctx, target)
 		}
 		switch {
-		case err == nil && hasLeft, scope.DoesWithout(ctx, target, err):
-			return scope.Unlist(ctx, target)
+		case err == nil && hasLeft, targets.DoesWithout(ctx, target, err):
+			return targets.Unlist(ctx, target)
 		case err == nil:
-			return scope.UnlistIfEmpty(ctx, target)
+			return targets.UnlistIfEmpty(ctx, target)
 		default:
-			return scope.ExplainRemoval(target, err)
+			return targets.ExplainRemoval(target, err)
 		}
 	})
 }
 
 func planPruneTargets(ctx context.Context, s *scope.Scope) (whole component.Plan, _ error) {
-	targets, err := scope.Targets(ctx, s)
-	for i := 0; err == nil && i < len(targets); i++ {
+	all, err := targets.Of(ctx, s)
+	for i := 0; err == nil && i < len(all); i++ {
 		var part component.Plan
-		if seen, _ := scope.AsObservation(awaitAllBuilt(ctx, s)); scope.HasLeft(targets[i]) && !seen.Done {
+		if seen, _ := scope.AsObservation(awaitAllBuilt(ctx, s)); targets.HasLeft(all[i]) && !seen.Done {
 			part = component.Plan{{Action: component.Unknown, Diff: seen.String()}}
-		} else if part, err = PlanPrune(ctx, targets[i]); scope.DoesWithout(ctx, targets[i], err) {
+		} else if part, err = PlanPrune(ctx, all[i]); targets.DoesWithout(ctx, all[i], err) {
 			err = nil
 		}
 		whole = append(whole, part...)
@@ -69,17 +70,17 @@ func planPruneTargets(ctx context.Context, s *scope.Scope) (whole component.Plan
 
 func destroyTargets(ctx context.Context, s *scope.Scope) error {
 	return eachTarget(ctx, s, func(target *scope.Scope) error {
-		defer scope.BeginDestroy(target)()
-		if err := destroy(ctx, target); err != nil && !scope.DoesWithout(ctx, target, err) {
-			return scope.ExplainRemoval(target, err)
+		defer targets.BeginDestroy(target)()
+		if err := destroy(ctx, target); err != nil && !targets.DoesWithout(ctx, target, err) {
+			return targets.ExplainRemoval(target, err)
 		}
-		return scope.Unlist(ctx, target)
+		return targets.Unlist(ctx, target)
 	})
 }
 
 // releaseUnusedTargets comes after pruning.
 func releaseUnusedTargets(ctx context.Context, s *scope.Scope) {
-	if targets, err := scope.Targets(ctx, s); err == nil && s.Root() == s {
-		scope.ReleaseTargets(s, targets...)
+	if all, err := targets.Of(ctx, s); err == nil && s.Root() == s {
+		targets.Release(s, all...)
 	}
 }

@@ -53,7 +53,7 @@ func (c Call) TryUnnamed(ctx context.Context, do Hook) error {
 		return errs.Catch(ctx, func() error { return do(nest(ctx, a), a) })
 	})
 	reportChanges(ctx, a)
-	if err = c.scope.link.explain(err, c.isRemoval); c.isRemoval && IsInaccessible(err) && c.scope.link.doesWithout(ctx, err) {
+	if err = explain(c.scope, err, c.isRemoval); err != nil && c.skips(ctx, err) {
 		return nil
 	}
 	return errs.Brief(c.scope.CleanError(ctx, err))
@@ -61,24 +61,22 @@ func (c Call) TryUnnamed(ctx context.Context, do Hook) error {
 
 // open returns neither true nor an error if the call has nothing to do.
 func (c Call) open(ctx context.Context) (mayGoOn bool, _ error) {
-	s, l := c.scope, c.scope.link
-	isLeftAlone := func() bool { return c.isRemoval && !runstate.ModeOf(ctx).SwitchedOff && l.awaitsDestination(ctx) }
-	if isLeftAlone() {
+	s := c.scope
+	if c.skips(ctx, nil) && s.link.Void() == nil { // That a target is void may no longer hold.
 		return false, nil
 	}
-	err := s.record.openUnexplained(ctx)
-	switch void := l.void(); {
-	case l == nil:
-		return err == nil, err
-	case c.isRemoval && s.invalid != nil && s.settings.ForTeardown: // The record has the target as it was last valid.
+	switch err := explain(s, s.record.openUnexplained(ctx), c.isRemoval); {
+	case c.skips(ctx, err):
 		return false, nil
-	case c.isRemoval && (err == nil && void != nil || l.doesWithout(ctx, err)), isLeftAlone():
-		return false, nil
-	case err == nil && void != nil && c.isDeployment && !runstate.ModeOf(ctx).ListsPermissions:
-		return false, void
+	case err == nil && c.isDeployment && s.link != nil && !runstate.ModeOf(ctx).ListsPermissions:
+		return s.link.Void() == nil, s.link.Void()
 	default:
-		return err == nil, l.explain(err, c.isRemoval)
+		return err == nil, err
 	}
+}
+
+func (c Call) skips(ctx context.Context, err error) bool {
+	return c.isRemoval && c.scope.link != nil && c.scope.link.SkipsRemoval(ctx, err)
 }
 
 // Named puts the component's name before err.

@@ -78,6 +78,9 @@ func (c *Component) Objects() *declared.Set { return &c.objects }
 // IsLeaving is true from the call of Destroy on.
 func (c *Component) IsLeaving() bool { return c.progress.phase.Load() != phaseDeclared }
 
+// HasDeployed reports whether a Deploy has succeeded in this reconcile.
+func (c *Component) HasDeployed() bool { return c.progress.deployed.Load() != nil }
+
 // Identity is equal for two components that would undo each other's work.
 func (c *Component) Identity() string {
 	if c.definition.Awaited != nil {

@@ -86,7 +86,7 @@ func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error)
 	if err := a.Resume(ctx); err != nil {
 		return nil, err
 	}
-	if err := takeFromSiblings(ctx, a); err != nil {
+	if err := a.Scope.factory.plugins.Targets.Prepare(ctx, a); err != nil {
 		return nil, err
 	}
 	if err := takeWaiting(ctx, a); err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,9 +14,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
-	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/record"
-	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // Plugins are the features that all scopes of a cluster have.
@@ -27,10 +24,9 @@ type Plugins struct {
 	Resume  Hook
 	Runner  Runner
 	Stopper Stopper
+	Targets Targets
 	// Review returns a remark or a warning on a component that is ready.
 	Review func(context.Context, *Attempt) (component.Observation, error)
-	// TargetClient may be nil. Package kube describes it.
-	TargetClient func(name string, t Target) client.Client
 }
 
 // Stopper sees to the objects that must not run at the source of a migration.
@@ -78,26 +74,14 @@ type Settings struct {
 // Factory makes the scopes of one cluster.
 type Factory struct {
 	cluster *cluster.Cluster
-	pool    *pool.Pool
 	plugins Plugins
-	// unopened stands in for a target before its first use, and void for one on which a scope has nothing.
-	unopened, void func() *cluster.Cluster
 }
 
 // NewFactory returns a factory.
-func NewFactory(c *cluster.Cluster, targets *pool.Pool, plugins Plugins) *Factory {
-	blank := func(looksEmpty func(context.Context) bool) func() *cluster.Cluster {
-		return sync.OnceValue(func() *cluster.Cluster { return cluster.Blank(c.Options, looksEmpty) })
-	}
-	return &Factory{
-		cluster: c, pool: targets, plugins: plugins,
-		unopened: blank(func(ctx context.Context) bool { return runstate.ModeOf(ctx).ListsPermissions }),
-		void:     blank(func(context.Context) bool { return true }),
-	}
-}
+func NewFactory(c *cluster.Cluster, plugins Plugins) *Factory { return &Factory{c, plugins} }
 
-// Pool returns the connections to targets.
-func (f *Factory) Pool() *pool.Pool { return f.pool }
+// Targets returns the plugin of that name.
+func (f *Factory) Targets() Targets { return f.plugins.Targets }
 
 // Cluster returns the connection to the server.
 func (f *Factory) Cluster() *cluster.Cluster { return f.cluster }

@@ -43,7 +43,7 @@ func (g guards) Admit(ctx context.Context, w gate.Write) error {
 			return err
 		}
 	}
-	if err := admitForTargets(ctx, s, w); err != nil {
+	if err := s.factory.plugins.Targets.Admit(ctx, s, w); err != nil {
 		return err
 	}
 	return guard.Data{Survey: survey}.Admit(ctx, w)

@@ -1,204 +1,68 @@
 package scope
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"sync"
-	"sync/atomic"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/engine/apiclient"
-	"github.com/deploykit/deploykit/internal/runstate"
+	"github.com/deploykit/deploykit/internal/engine/gate"
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// link ties the scope of a target to its cluster. That happens with the first call that needs it.
-type link struct {
-	scope, root *Scope
-	// entry has what the author has said of the target, as the record would list it.
-	entry  stored.Target
-	target Target
-	// isNamed says that In has made the scope, and isUsed that a call has needed it.
-	isNamed bool
-	isUsed  atomic.Bool
-	// isDestroyed is true during the Destroy of a scope that is not one for a teardown.
-	isDestroyed atomic.Bool
+// This file has where package targets plugs in.
 
-	opening sync.Mutex
-	opened  atomic.Pointer[opened]
-	// wasGuessed says that objects have been resolved without the target's server. It is guarded by opening.
-	wasGuessed bool
+// Targets sees to what concerns all scopes of an owner that has targets.
+type Targets interface {
+	// Prepare comes before each Deploy, and Admit is a guard of deletions.
+	Prepare(context.Context, *Attempt) error
+	Admit(context.Context, *Scope, gate.Write) error
+	// Release ends the connections and watches of an owner's targets.
+	Release(root *Scope)
 }
 
-// opened is the result of opening a link.
-type opened struct {
-	// entry is as the record should list it.
-	entry stored.Target
-	// holder is the value of [stored.HeldByAnnotation] on the target's record.
-	holder string
-	// void, if set, is why the scope has nothing on the target, and must deploy nothing. It then has no connection.
-	void error
-	// isWritten says that the two records have been brought up to date.
-	isWritten bool
+// Link ties the scope of a target to its cluster.
+type Link interface {
+	// Target returns what the author has said of the target.
+	Target() stored.Target
+	// Open comes before each use of the scope. It binds the scope's reader and record, if need be to an empty stand-in.
+	Open(context.Context) error
+	IsConnected() bool
+	// Void returns why the scope has nothing on the target and must deploy nothing, or nil.
+	Void() error
+	// SkipsRemoval reports whether a removal counts as done, before it has begun or in spite of an explained error.
+	SkipsRemoval(context.Context, error) bool
+	Explain(err error, isRemoval bool) error
+	// Activate comes before a passive component is restored.
+	Activate(context.Context) error
+	// Permissions returns what the operator itself needs to reach the target.
+	Permissions() component.Permissions
 }
 
-// open comes before each use of a target. A call that blocks may outlast a token, and so opens again each time.
-func (l *link) open(ctx context.Context) error {
-	if l == nil || l.isOpen(ctx) {
-		return nil
+// NewTarget returns the scope of one of root's targets.
+func NewTarget(root *Scope, key ownership.ScopeKey, settings Settings, link Link, invalid error) *Scope {
+	s := root.factory.assemble(ownership.NewScope(key, nil), settings, invalid)
+	s.root, s.link = root, link
+	return s
+}
+
+// Root returns the owner's own scope, which is s unless that is a target's.
+func (s *Scope) Root() *Scope { return cmp.Or(s.root, s) }
+
+// Link returns nil for an owner's own scope.
+func (s *Scope) Link() Link { return s.link }
+
+// TargetsOf returns the value in which package targets keeps those of an owner's scope.
+func TargetsOf[T any](root *Scope) *T {
+	if root.targets.Load() == nil {
+		root.targets.CompareAndSwap(nil, new(T))
 	}
-	l.opening.Lock()
-	defer l.opening.Unlock()
-	if l.isOpen(ctx) {
-		return nil
-	}
-	l.isUsed.Store(true)
-	listed, err := l.listed(ctx)
-	if err != nil {
+	return root.targets.Load().(*T) // There is only one caller.
+}
+
+func explain(s *Scope, err error, isRemoval bool) error {
+	if s.link == nil {
 		return err
 	}
-	if void := l.voidBy(ctx, listed); void != nil {
-		l.becomeVoid(void)
-		return nil
-	}
-	switch err = apiclient.RetryOnConflict(func() error { return l.connect(ctx) }); {
-	case err == nil && l.isLeaving() && l.awaitsDestination(ctx):
-		l.becomeVoid(component.ErrMigrated)
-	case err == nil:
-	case runstate.ModeOf(ctx).ListsPermissions:
-		l.close()
-		l.wasGuessed, err = true, nil
-	case l.isLeaving() && l.doesWithout(ctx, err):
-		l.becomeVoid(err)
-		err = nil
-	default:
-		l.close()
-	}
-	return err
-}
-
-// close keeps the scope from reading through a connection that may no longer be the target's.
-func (l *link) close() {
-	l.opened.Store(nil)
-	l.scope.reader.Bind(l.scope.factory.unopened(), l.scope.key)
-}
-
-// isLeaving reports whether the whole target is to be emptied.
-func (l *link) isLeaving() bool {
-	return !l.isNamed || l.scope.settings.ForTeardown || l.isDestroyed.Load()
-}
-
-// BeginDestroy makes a target's scope behave as one for a teardown, until end is called.
-func BeginDestroy(s *Scope) (end func()) {
-	mark := func(isDestroyed bool) {
-		if !s.settings.ForTeardown && s.link != nil {
-			s.link.isDestroyed.Store(isDestroyed)
-			s.link.opened.Store(nil)
-		}
-	}
-	mark(true)
-	return func() { mark(false) }
-}
-
-func (l *link) isOpen(ctx context.Context) bool {
-	o := l.opened.Load()
-	return o != nil && !component.MayBlock(ctx) && (o.isWritten || !runstate.MayWrite(ctx))
-}
-
-func (l *link) connect(ctx context.Context) error {
-	s := l.scope
-	listed, err := l.listed(ctx)
-	if err != nil {
-		return err
-	}
-	c, access, err := l.dial(ctx)
-	if err != nil {
-		return err
-	}
-	place := place{link: l, cluster: c, listed: listed, opened: opened{entry: l.entry, isWritten: runstate.MayWrite(ctx)}}
-	if err := place.find(ctx, access); err != nil {
-		return err
-	}
-	if place.opened.void != nil {
-		l.becomeVoid(place.opened.void)
-		return nil
-	}
-	if earlier := l.opened.Load(); c != s.Cluster() || place.id.Key != s.ID().Key || earlier == nil || earlier.holder != place.opened.holder {
-		s.reader.Bind(c, place.id)
-		s.record.reset(l.recordConfig(place.id, place.opened.holder))
-	}
-	if l.wasGuessed {
-		l.wasGuessed = false
-		for _, c := range s.Components() {
-			c.objects.Unresolve()
-		}
-	}
-	l.opened.Store(&place.opened)
-	return nil
-}
-
-// voidBy returns why no connection is needed, or nil.
-func (l *link) voidBy(ctx context.Context, listed stored.Target) error {
-	switch _, isOffered := l.offer(); {
-	case l.target.Gone:
-		return component.Terminal(fmt.Errorf("the target %s is gone for good", l.entry.Name))
-	case listed.HeldBy != "" && !isOffered:
-		return l.handedOver(listed.HeldBy)
-	case l.isLeaving() && l.awaitsDestination(ctx):
-		return component.ErrMigrated
-	default:
-		return nil
-	}
-}
-
-func (l *link) becomeVoid(why error) {
-	s := l.scope
-	if earlier := l.opened.Load(); earlier == nil || earlier.void == nil {
-		s.reader.Bind(s.factory.void(), s.key)
-		s.record.reset(nil)
-	}
-	s.factory.pool.Disconnect(s.key.ScopeKey)
-	l.opened.Store(&opened{void: why, isWritten: true})
-}
-
-func (l *link) isConnected() bool {
-	o := l.opened.Load()
-	return o != nil && o.void == nil
-}
-
-// void returns why the scope must deploy nothing, or nil.
-func (l *link) void() error {
-	if l == nil {
-		return nil
-	}
-	if o := l.opened.Load(); o != nil {
-		return o.void
-	}
-	return nil
-}
-
-// doesWithout reports whether a removal may pass over the target in spite of an error.
-func (l *link) doesWithout(ctx context.Context, err error) bool {
-	if l == nil || err == nil || ctx.Err() != nil {
-		return false
-	}
-	listed, unknown := l.listed(ctx)
-	settings := &l.scope.settings
-	switch {
-	case unknown != nil:
-		return false
-	case listed.RecordUID == "" && !settings.WithoutRecord, settings.AbandonTargets:
-		return true
-	case l.entry.IsRemote():
-		return false
-	default: // The account's rights have gone with its namespace, as will the objects.
-		return apierrors.IsForbidden(err) && (settings.AbandonExternal || isGoneOrDeleted(ctx, l.root, l.scope.settings.RecordNamespace))
-	}
-}
-
-// DoesWithout reports whether pruning or a teardown may pass over a target whose removal has failed.
-func DoesWithout(ctx context.Context, s *Scope, err error) bool {
-	return IsInaccessible(err) && wantsNothing(s) && s.link.doesWithout(ctx, err)
+	return s.link.Explain(err, isRemoval)
 }

@@ -11,15 +11,16 @@ import (
 
 // IsNamespaceDeleted reports whether the scope's namespace is being deleted. It costs a request.
 func IsNamespaceDeleted(ctx context.Context, s *Scope) bool {
-	return s.ID().Namespace != "" && isDeleted(ctx, s, s.ID().Namespace)
+	return s.ID().Namespace != "" && IsDeleted(ctx, s, s.ID().Namespace)
 }
 
-// isDeleted asks with the dry run of a create, since an operator need not have rights on namespaces.
-func isDeleted(ctx context.Context, s *Scope, namespace string) bool {
+// IsDeleted asks with the dry run of a create, since an operator need not have rights on namespaces.
+func IsDeleted(ctx context.Context, s *Scope, namespace string) bool {
 	return apierrors.HasStatusCause(tryCreate(ctx, s, namespace), corev1.NamespaceTerminatingCause)
 }
 
-func isGoneOrDeleted(ctx context.Context, s *Scope, namespace string) bool {
+// IsGoneOrDeleted also holds for a namespace that does not exist.
+func IsGoneOrDeleted(ctx context.Context, s *Scope, namespace string) bool {
 	return apiclient.IsNamespaceGone(tryCreate(ctx, s, namespace))
 }
 

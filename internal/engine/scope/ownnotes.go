@@ -18,18 +18,21 @@ func RestoreNotes(ctx context.Context, s *Scope, state *component.State) error {
 	if err != nil {
 		return err
 	}
-	s.Root().targets.state.Store(state)
+	s.Root().restored.Store(state)
 	return s.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *Attempt) error {
 		return takeInNotes(ctx, s, a.Record, StateID(state), part)
 	})
 }
+
+// RestoredState returns what RestoreNotes has been given, or nil.
+func RestoredState(root *Scope) *component.State { return root.restored.Load() }
 
 // restoreTargetNotes writes nothing for a target that had no notes, whose record could otherwise never become empty.
 func restoreTargetNotes(ctx context.Context, s *Scope) error {
 	if s.link == nil || !runstate.MayWrite(ctx) {
 		return nil
 	}
-	state := s.link.root.targets.state.Load()
+	state := RestoredState(s.root)
 	part, err := PartOf(s, state, stored.ScopeNotesEntry)
 	if part == nil {
 		return err

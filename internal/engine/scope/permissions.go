@@ -8,7 +8,6 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/declared"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/permissions"
-	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/reads"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
@@ -16,7 +15,10 @@ import (
 // Permissions lists the rules that the component needs, and those for what its scope has read so far.
 func (c *Component) Permissions(ctx context.Context) (component.Permissions, error) {
 	needs, err := neededBy(runstate.ForPermissions(ctx), c)
-	needs = slices.Concat(AsIdentityOf(c.scope, needs), c.foreignPermissions, neededToConnect(c.scope))
+	needs = slices.Concat(AsIdentityOf(c.scope, needs), c.foreignPermissions)
+	if link := c.scope.link; link != nil {
+		needs = append(needs, link.Permissions()...)
+	}
 	return needs, c.Call().Named(c.scope.CleanError(ctx, err))
 }
 
@@ -25,37 +27,12 @@ func AddPermissions(c *Component, needs component.Permissions) { c.foreignPermis
 
 // AsIdentityOf returns the permissions as those of a target, if the scope has an identity of its own.
 func AsIdentityOf(s *Scope, needs component.Permissions) component.Permissions {
-	if s.link == nil || !s.link.entry.IsRemote() && s.link.entry.ServiceAccount == "" {
+	if s.link == nil || !s.link.Target().IsRemote() && s.link.Target().ServiceAccount == "" {
 		return needs
 	}
 	needs = slices.Clone(needs)
 	for i := range needs {
-		needs[i].Target = s.link.entry.Name
-	}
-	return needs
-}
-
-// neededToConnect returns what the operator itself needs for a target.
-func neededToConnect(s *Scope) (needs component.Permissions) {
-	if s.link == nil {
-		return nil
-	}
-	root, entry := s.link.root, s.link.entry
-	only := func(name string, p component.Permission) component.Permission {
-		p.ResourceNames = []string{name}
-		return p
-	}
-	if !root.settings.WithoutRecord {
-		needs = append(needs, permission(root, root.record.Config().Ref(), permissions.Own))
-	}
-	if entry.KubeconfigSecret != "" {
-		needs = append(needs, permissions.Read.On(s.link.secretRef(entry.KubeconfigSecret), "secrets"))
-	}
-	if entry.IsRemote() && !s.factory.pool.HasHubName() {
-		needs = append(needs, only(pool.SystemNamespace.Name, component.Allow("", "", "namespaces", "get")))
-	}
-	if !entry.IsRemote() && entry.ServiceAccount != "" {
-		needs = append(needs, only(entry.ServiceAccount, component.Allow(s.key.Namespace, "", "serviceaccounts", "impersonate")))
+		needs[i].Target = s.key.Target.Name
 	}
 	return needs
 }

@@ -19,13 +19,15 @@ func Read(ctx context.Context, s *Scope, key client.ObjectKey, kind, obj client.
 		return object.Ref{}, s.invalid
 	}
 	shareSecrets(ctx, s)
-	if err := s.link.open(ctx); err != nil {
-		return object.Ref{}, s.RedactError(s.link.explain(err, false))
+	if s.link != nil {
+		if err := s.link.Open(ctx); err != nil {
+			return object.Ref{}, s.RedactError(s.link.Explain(err, false))
+		}
 	}
 	join(ctx, s)
 	ref, err := read(ctx, s, key, kind, obj)
 	if !apierrors.IsNotFound(err) {
-		err = s.link.explain(err, false)
+		err = explain(s, err, false)
 	}
 	return ref, err
 }

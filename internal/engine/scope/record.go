@@ -28,7 +28,7 @@ func (r *Record) Config() record.Config {
 	config := record.Config{Scope: s.ID(), Namespace: s.settings.RecordNamespace, Finalizer: s.settings.RecordFinalizer, Holder: s.settings.Holder}
 	// An owner in another namespace is not deleted with the record's, so no teardown would release that.
 	if config.Namespace != s.ID().Namespace {
-		config.MustLetGo = func(ctx context.Context) bool { return isDeleted(ctx, s, s.settings.RecordNamespace) }
+		config.MustLetGo = func(ctx context.Context) bool { return IsDeleted(ctx, s, s.settings.RecordNamespace) }
 	}
 	return config
 }
@@ -47,8 +47,8 @@ func (r *Record) Store() *record.Deferring {
 	return r.store
 }
 
-// reset is for a target whose connection has changed. Without a configuration, the record is empty and stays in memory.
-func (r *Record) reset(config *record.Config) {
+// Reset is for a target whose connection has changed. Without a configuration, the record is empty and stays in memory.
+func (r *Record) Reset(config *record.Config) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if s := r.scope; config == nil || s.settings.WithoutRecord {
@@ -84,7 +84,7 @@ func (r *Record) Assume(ctx context.Context, change func() error) error {
 
 // open comes before each use of the record. It returns what is wrong with the scope.
 func (r *Record) open(ctx context.Context) error {
-	return r.scope.link.explain(r.openUnexplained(ctx), false)
+	return explain(r.scope, r.openUnexplained(ctx), false)
 }
 
 func (r *Record) openUnexplained(ctx context.Context) error {
@@ -92,10 +92,12 @@ func (r *Record) openUnexplained(ctx context.Context) error {
 	if s.invalid != nil {
 		return s.invalid
 	}
-	if err := s.link.open(ctx); err != nil || s.settings.WithoutRecord || s.link != nil && !s.link.isConnected() {
-		return err
+	if s.link != nil {
+		if err := s.link.Open(ctx); err != nil || !s.link.IsConnected() {
+			return err
+		}
 	}
-	if s.key.Shard != "" {
+	if s.key.Shard != "" && !s.settings.WithoutRecord {
 		move := shard.Move{Cluster: s.Cluster(), Reader: &s.reader, Scope: s.ID(), Record: r.Config().Ref(), ReadOnly: !runstate.MayWrite(ctx)}
 		if err := r.takeover.Ensure(ctx, move); err != nil {
 			return err
@@ -110,7 +112,7 @@ func (r *Record) Get(ctx context.Context) (*record.Record, error) {
 		return nil, err
 	}
 	found, err := r.Store().Get(ctx)
-	return found, r.scope.link.explain(err, false)
+	return found, explain(r.scope, err, false)
 }
 
 // Flush writes the removals that [Entry.Drop] has put off.

@@ -21,7 +21,7 @@ func shareSecrets(ctx context.Context, s *Scope) {
 	if step, found := runstate.PositionOf(ctx).Step.(*Step); found && step.lead != s {
 		s.reader.Secrets.Join(&step.lead.reader.Secrets.Redactor)
 	} else if s.link != nil {
-		s.reader.Secrets.Join(&s.link.root.reader.Secrets.Redactor)
+		s.reader.Secrets.Join(&s.root.reader.Secrets.Redactor)
 	}
 }
 

@@ -35,8 +35,10 @@ func restore(ctx context.Context, a *Attempt, state *component.State) error {
 	if err != nil {
 		return err
 	}
-	if err := a.Scope.link.setOffered(ctx, false); err != nil {
-		return err
+	if link := a.Scope.link; link != nil {
+		if err := link.Activate(ctx); err != nil {
+			return err
+		}
 	}
 	isCalledOff, isOutdated := id == stored.CalledOffStateID, part.isOutdated(e, id)
 	if isCalledOff && !e.Migrated && e.StateID != id {

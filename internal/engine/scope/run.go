@@ -13,7 +13,7 @@ import (
 // join makes the scope part of the graph's run and of the step that ctx belongs to.
 func join(ctx context.Context, s *Scope) {
 	if s.link != nil { // Its pruning depends on this run too.
-		join(ctx, s.link.root)
+		join(ctx, s.root)
 	}
 	position := runstate.PositionOf(ctx)
 	if step, found := position.Step.(*Step); found && step.lead != s {

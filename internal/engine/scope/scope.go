@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/dryrun"
 	"github.com/deploykit/deploykit/internal/engine/object"
@@ -24,9 +25,11 @@ type Scope struct {
 	settings Settings
 	key      *ownership.Scope
 	ownerUID types.UID
-	// link is nil for an owner's own scope, and only that has targets.
-	link    *link
-	targets targets
+	// root and link are nil for an owner's own scope. Only that has targets, and the state that is being restored.
+	root     *Scope
+	link     Link
+	targets  atomic.Value
+	restored atomic.Pointer[component.State]
 	// invalid is returned by every use of a scope that was made wrongly.
 	invalid error
 
@@ -52,6 +55,12 @@ func (s *Scope) Cluster() *cluster.Cluster { return s.reader.Cluster() }
 
 // Key returns the scope as this process knows it. It differs from [Scope.ID] only for a target in another cluster.
 func (s *Scope) Key() *ownership.Scope { return s.key }
+
+// Factory returns the one that has made the scope.
+func (s *Scope) Factory() *Factory { return s.factory }
+
+// OwnerUID is known also to a scope whose objects get no owner reference.
+func (s *Scope) OwnerUID() types.UID { return s.ownerUID }
 
 // Settings returns what the scope was made with. It must not be modified.
 func (s *Scope) Settings() *Settings { return &s.settings }
@@ -98,7 +107,7 @@ func (s *Scope) Release() {
 	s.Cluster().Cache.Retain(s.key.ScopeKey, func(object.Ref) bool { return false })
 	s.Cluster().Reverts.ForgetScope(s.key.Key)
 	if s.link == nil {
-		ReleaseTargets(s)
+		s.factory.plugins.Targets.Release(s)
 	}
 }
 

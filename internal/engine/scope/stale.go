@@ -90,7 +90,7 @@ func mentionDeferred(c *Component, err error) error {
 // knowsAllWanted reports whether it is known which objects the components beside c want.
 func knowsAllWanted(ctx context.Context, c *Component) bool {
 	return AllNodesBuilt(ctx, c.scope) && !slices.ContainsFunc(c.scope.Components(), func(other *Component) bool {
-		return other.Name() != c.Name() && !isKnown(ctx, other)
+		return other.Name() != c.Name() && !IsKnown(ctx, other)
 	})
 }
 
@@ -99,8 +99,9 @@ func AllNodesBuilt(ctx context.Context, s *Scope) bool {
 	return cmp.Or(runstate.From(ctx), s.run.Load()).AllBuilt()
 }
 
-// isKnown takes a hook that declares objects at its word. One that declares none must have run.
-func isKnown(ctx context.Context, c *Component) bool {
+// IsKnown reports whether it is known which objects a component wants. It takes a hook that declares objects at its
+// word. One that declares none must have run.
+func IsKnown(ctx context.Context, c *Component) bool {
 	if c.IsLeaving() {
 		return true
 	}

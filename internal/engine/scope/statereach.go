@@ -20,9 +20,9 @@ type stateReach string
 
 func stateReachOf(ctx context.Context, s *Scope) stateReach {
 	switch namespace := runstate.ModeOf(ctx).StateNamespace; {
-	case s.link == nil || !s.link.entry.IsRemote() || namespace == "":
+	case s.link == nil || !s.link.Target().IsRemote() || namespace == "":
 		return stateReach(namespace)
-	case s.link.entry.KubeconfigSecret != "": // Whoever reads the state can read the kubeconfig beside it.
+	case s.link.Target().KubeconfigSecret != "": // Whoever reads the state can read the kubeconfig beside it.
 		return ""
 	default: // No namespace of the target has this name.
 		return stateReach(namespace + " of the owner's cluster")

@@ -125,7 +125,7 @@ func withTimeout(ctx context.Context, c *Component) (context.Context, context.Ca
 // timer returns nil if events are enough.
 func timer(c *Component, last component.Observation) <-chan time.Time {
 	interval := c.definition.Interval
-	if cluster := c.scope.factory.cluster; interval <= 0 && (!cluster.Capabilities.Watch || c.scope.link != nil && c.scope.factory.plugins.TargetClient != nil) {
+	if cluster := c.scope.Cluster(); interval <= 0 && !cluster.Capabilities.Watch {
 		interval = cluster.PollInterval
 	}
 	if last.RetryAfter > 0 && (interval <= 0 || last.RetryAfter < interval) {

@@ -10,6 +10,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/engine/targets"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -22,7 +23,7 @@ func isWorkloadOrJob(kind schema.GroupKind) bool {
 // scopes of the step under ctx.
 func areHealthy(ctx context.Context, lead *kube.Scope, counts func(schema.GroupKind) bool) bool {
 	own := (*scope.Scope)(lead)
-	scopes, err := scope.Targets(ctx, own)
+	scopes, err := targets.Of(ctx, own)
 	if err != nil {
 		return false
 	}

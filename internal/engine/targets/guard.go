@@ -1,4 +1,4 @@
-package scope
+package targets
 
 import (
 	"context"
@@ -9,46 +9,48 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/guard"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// admitForTargets holds the deletion of what the operator needs to empty a target: its kubeconfig, and the account and
-// its rights. Unlike a pod, a target refers to no role, so all that can apply wait unless the target is known to stay.
-func admitForTargets(ctx context.Context, s *Scope, w gate.Write) error {
+// Admit implements [scope.Targets]. It holds the deletion of what the operator needs to empty a target: its
+// kubeconfig, and the account and its rights. Unlike a pod, a target refers to no role, so all that can apply
+// wait unless the target is known to stay.
+func (*Feature) Admit(ctx context.Context, s *scope.Scope, w gate.Write) error {
 	kind := w.Ref.GroupKind()
 	givesRights := kind.Group == rbacv1.GroupName || kind == object.ServiceAccount || kind == object.Namespace
-	if kind != object.Secret && !givesRights || w.DryRun || guard.Stays(w) || w.Removal == 0 || s.settings.AbandonTargets {
+	if kind != object.Secret && !givesRights || w.DryRun || guard.Stays(w) || w.Removal == 0 || s.Settings().AbandonTargets {
 		return nil
 	}
-	all, err := Targets(ctx, s.Root())
+	all, err := Of(ctx, s.Root())
 	if err != nil {
 		return err
 	}
 	for _, target := range all {
-		listed, err := target.link.listed(ctx)
+		listed, err := linkOf(target).listed(ctx)
 		if err != nil {
 			return err
 		}
-		if target == s || listed.RecordUID == "" || listed.HeldBy != "" || target.link.target.Gone {
+		if target == s || listed.RecordUID == "" || listed.HeldBy != "" || linkOf(target).target.Gone {
 			continue
 		}
-		if kind == object.Secret && s.key.Target.Hub == "" && w.Ref == target.link.secretRef(listed.KubeconfigSecret) ||
-			givesRights && !hasDeployed(target) && grants(s, w.Ref, listed, target.key.Namespace) {
+		if kind == object.Secret && s.Key().Target.Hub == "" && w.Ref == linkOf(target).secretRef(listed.KubeconfigSecret) ||
+			givesRights && !hasDeployed(target) && grants(s, w.Ref, listed, target.Key().Namespace) {
 			return gate.InUseBy(w.Ref, "the target "+listed.Name, 0)
 		}
 	}
 	return nil
 }
 
-func hasDeployed(s *Scope) bool {
-	return slices.ContainsFunc(s.Components(), func(c *Component) bool { return c.progress.deployed.Load() != nil })
+func hasDeployed(s *scope.Scope) bool {
+	return slices.ContainsFunc(s.Components(), (*scope.Component).HasDeployed)
 }
 
 // grants reports whether an object of a scope can give rights to a target's account.
-func grants(s *Scope, ref object.Ref, target stored.Target, namespace string) bool {
+func grants(s *scope.Scope, ref object.Ref, target stored.Target, namespace string) bool {
 	var own stored.Target
-	if s.link != nil {
-		if o := s.link.opened.Load(); o != nil {
+	if linkOf(s) != nil {
+		if o := linkOf(s).opened.Load(); o != nil {
 			own = o.entry
 		}
 	}

@@ -1,4 +1,4 @@
-package scope
+package targets
 
 import (
 	"context"
@@ -27,7 +27,7 @@ type place struct {
 }
 
 func (p *place) find(ctx context.Context, access *pool.Access) (err error) {
-	if p.id = p.scope.key; p.entry.IsRemote() {
+	if p.id = p.scope.Key(); p.entry.IsRemote() {
 		err = p.findRemote(ctx, access)
 	} else {
 		p.live, err = p.readRecord(ctx, p.id, p.listed.RecordUID != "")
@@ -62,7 +62,7 @@ func (p *place) findRemote(ctx context.Context, access *pool.Access) (err error)
 			return err
 		}
 	}
-	key := p.scope.key.ScopeKey
+	key := p.scope.Key().ScopeKey
 	key.Target.Hub = entry.Hub
 	own := p.idOf(key)
 	if err := p.use(ctx, own, p.listed.Mark); err != nil {
@@ -84,7 +84,7 @@ func (p *place) findRemote(ctx context.Context, access *pool.Access) (err error)
 
 // move forgets the objects in the former place, if that is allowed.
 func (p *place) move(refusal error) error {
-	if !p.scope.settings.AbandonTargets {
+	if !p.scope.Settings().AbandonTargets {
 		return refusal
 	}
 	p.listed = stored.Target{Name: p.listed.Name}
@@ -93,15 +93,15 @@ func (p *place) move(refusal error) error {
 
 // hubName falls back on the owner's UID, which no other hub has, if the operator may not read that of its cluster.
 func (p *place) hubName(ctx context.Context) (string, error) {
-	f, owner := p.scope.factory, string(p.root.ownerUID)
+	owner := string(p.root.OwnerUID())
 	if owner != "" && p.listed.Hub == owner {
 		return owner, nil
 	}
-	name, err := f.pool.HubName(ctx)
+	name, err := p.pool.HubName(ctx)
 	switch {
 	case err != nil || name != "":
 		return name, err
-	case f.plugins.TargetClient != nil:
+	case p.client != nil:
 		return "test", nil
 	case owner != "" && p.listed.RecordUID == "":
 		return owner, nil
@@ -112,19 +112,19 @@ func (p *place) hubName(ctx context.Context) (string, error) {
 
 func (p *place) idOf(key ownership.ScopeKey) *ownership.Scope {
 	id := ownership.NewScope(key, nil)
-	id.Shard = p.scope.key.Shard
+	id.Shard = p.scope.Key().Shard
 	return id
 }
 
 func (p *place) readRecord(ctx context.Context, id *ownership.Scope, isExpected bool) (*object.Live, error) {
-	if p.scope.settings.WithoutRecord {
+	if p.scope.Settings().WithoutRecord {
 		return nil, nil
 	}
-	from, ref := apiclient.Labelled, record.Config{Scope: id, Namespace: p.scope.settings.RecordNamespace}.Ref()
+	from, ref := apiclient.Labelled, record.Config{Scope: id, Namespace: p.scope.Settings().RecordNamespace}.Ref()
 	if isExpected { // It may have another shard's label.
 		from = apiclient.Confirmed
 	}
-	live, err := p.cluster.Cache.Get(ctx, p.scope.key.ScopeKey, ref, from)
+	live, err := p.cluster.Cache.Get(ctx, p.scope.Key().ScopeKey, ref, from)
 	if live == nil || live.Annotation(stored.OwnerAnnotation) != id.Key {
 		return nil, ref.Wrap(err)
 	}

@@ -1,4 +1,4 @@
-package scope
+package targets
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/engine/watchdog"
 	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -38,9 +39,10 @@ func IsInaccessible(err error) bool {
 	return isOfTarget || isPending && pending.Reason == reasonAwaitingKubeconfig
 }
 
-// explain names the target in an error of its connection, and the way out if that holds up a removal.
-func (l *link) explain(err error, isRemoval bool) error {
-	if l == nil || err == nil || errors.As(err, new(*explainedError)) {
+// Explain implements [scope.Link]. It names the target in an error of its connection, and the way out if that holds
+// up a removal.
+func (l *link) Explain(err error, isRemoval bool) error {
+	if err == nil || errors.As(err, new(*explainedError)) {
 		return err
 	}
 	var hint string
@@ -80,7 +82,7 @@ func (e *explainedError) Error() string { return e.message }
 func (e *explainedError) Unwrap() error { return e.cause }
 
 // ExplainRemoval adds the way out to the error of a target that is being emptied.
-func ExplainRemoval(s *Scope, err error) error { return s.link.explain(err, wantsNothing(s)) }
+func ExplainRemoval(s *scope.Scope, err error) error { return linkOf(s).Explain(err, wantsNothing(s)) }
 
 func (l *link) moved(format string, args ...any) error {
 	return &targetError{component.Terminal(fmt.Errorf("the target %s %s, or %s to leave the objects behind",

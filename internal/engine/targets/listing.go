@@ -1,19 +1,19 @@
-package scope
+package targets
 
 import (
 	"cmp"
 	"context"
 	"slices"
 
-	"sigs.k8s.io/controller-runtime/pkg/log"
-
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -22,7 +22,7 @@ import (
 
 // listed returns the zero value if the owner's record lacks the target.
 func (l *link) listed(ctx context.Context) (stored.Target, error) {
-	all, err := ListedTargets(ctx, l.root)
+	all, err := Listed(ctx, l.root)
 	if at := slices.IndexFunc(all, l.isEntry); at >= 0 {
 		return all[at], nil
 	}
@@ -30,7 +30,7 @@ func (l *link) listed(ctx context.Context) (stored.Target, error) {
 }
 
 func (l *link) isEntry(entry stored.Target) bool {
-	return targetKeyOf(l.root, entry) == l.scope.key.Target
+	return targetKeyOf(l.root, entry) == l.scope.Key().Target
 }
 
 // list stores the entry, or removes it for nil.
@@ -38,7 +38,7 @@ func (l *link) list(ctx context.Context, entry *stored.Target) error {
 	if listed, err := l.listed(ctx); err != nil || entry == nil && listed.Name == "" || entry != nil && *entry == listed {
 		return err
 	}
-	return l.root.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *Attempt) error {
+	return l.root.Call(stored.ScopeNotesEntry).TryUnnamed(ctx, func(ctx context.Context, a *scope.Attempt) error {
 		return a.Entry().Update(ctx, func(e *record.Entry) {
 			all, _ := stored.TargetsNote.Decode(e.Notes[string(stored.TargetsNote)]) // It has just been read.
 			if all = slices.DeleteFunc(all, l.isEntry); entry != nil {
@@ -60,7 +60,7 @@ func (l *link) noteCluster(ctx context.Context, c *cluster.Cluster, entry *store
 }
 
 func (l *link) recordConfig(id *ownership.Scope, holder string) *record.Config {
-	return &record.Config{Scope: id, Namespace: l.scope.settings.RecordNamespace, Holder: holder, Directory: l}
+	return &record.Config{Scope: id, Namespace: l.scope.Settings().RecordNamespace, Holder: holder, Directory: l}
 }
 
 // Creating implements [record.Directory].
@@ -70,7 +70,7 @@ func (l *link) Creating(ctx context.Context) error {
 		return err
 	}
 	return l.relist(ctx, func(entry *stored.Target) error {
-		if entry.RecordUID, entry.ClusterUID = "", ""; listed.Endpoint == entry.Endpoint { // An earlier try has asked.
+		if entry.RecordUID, entry.ClusterUID, entry.IsOffered = "", "", false; listed.Endpoint == entry.Endpoint { // An earlier try has asked.
 			entry.ClusterUID = listed.ClusterUID
 		}
 		return l.noteCluster(ctx, l.scope.Cluster(), entry)
@@ -113,25 +113,25 @@ func (l *link) relist(ctx context.Context, change func(*stored.Target) error) er
 }
 
 // Unlist drops a target from the owner's record.
-func Unlist(ctx context.Context, s *Scope) error {
-	if listed, _ := s.link.listed(ctx); listed.RecordUID != "" && listed.HeldBy == "" && !s.link.isConnected() && runstate.MayWrite(ctx) {
-		log.FromContext(ctx).Info("Leaving the objects on a target behind", "target", listed.Name, "server", listed.Server, "namespace", s.key.Namespace)
+func Unlist(ctx context.Context, s *scope.Scope) error {
+	if listed, _ := linkOf(s).listed(ctx); listed.RecordUID != "" && listed.HeldBy == "" && !linkOf(s).IsConnected() && runstate.MayWrite(ctx) {
+		log.FromContext(ctx).Info("Leaving the objects on a target behind", "target", listed.Name, "server", listed.Server, "namespace", s.Key().Namespace)
 	}
-	return s.link.list(ctx, nil)
+	return linkOf(s).list(ctx, nil)
 }
 
 // UnlistIfEmpty is for a target that has been pruned. A crash may have come between the deletion of its record and that
 // of its entry.
-func UnlistIfEmpty(ctx context.Context, s *Scope) error {
-	r, err := s.record.Get(ctx)
+func UnlistIfEmpty(ctx context.Context, s *scope.Scope) error {
+	r, err := s.Record().Get(ctx)
 	switch {
 	case err != nil || !runstate.MayWrite(ctx):
 		return err
-	case s.link.target.Gone:
+	case linkOf(s).target.Gone:
 		return Unlist(ctx, s)
-	case len(r.Components) > 0 || s.link.void() != nil:
+	case len(r.Components) > 0 || linkOf(s).Void() != nil:
 		return nil
 	default:
-		return s.link.Deleted(ctx)
+		return linkOf(s).Deleted(ctx)
 	}
 }

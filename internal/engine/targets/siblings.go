@@ -1,4 +1,4 @@
-package scope
+package targets
 
 import (
 	"context"
@@ -10,19 +10,20 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// takeFromSiblings marks as the component's the objects that have come to it from another target of the owner in the same
+// Prepare implements [scope.Targets]. It takes the objects that have come to a component from another target in the same
 // cluster, or from the owner's own scope. The former place is emptied only once the new one is ready.
-func takeFromSiblings(ctx context.Context, a *Attempt) error {
+func (*Feature) Prepare(ctx context.Context, a *scope.Attempt) error {
 	s := a.Scope
-	if s.link == nil {
-		if listed, err := ListedTargets(ctx, s); len(listed) == 0 {
+	if linkOf(s) == nil {
+		if listed, err := Listed(ctx, s); len(listed) == 0 {
 			return err
 		}
 	}
-	items, _, _ := a.Component.objects.Items() // Applying them reports any error.
+	items, _, _ := a.Component.Objects().Items() // Applying them reports any error.
 	for _, it := range items {
 		if it.Removal == record.Withdraw {
 			continue
@@ -38,7 +39,7 @@ func takeFromSiblings(ctx context.Context, a *Attempt) error {
 			object.SetAnnotation(u, stored.OwnerAnnotation, a.Identity.Key)
 			object.SetAnnotation(u, stored.ComponentAnnotation, a.Identity.Component)
 			if references := u.GetOwnerReferences(); len(references) > 0 {
-				u.SetOwnerReferences(slices.DeleteFunc(references, s.Root().key.Collects))
+				u.SetOwnerReferences(slices.DeleteFunc(references, s.Root().Key().Collects))
 			}
 		}); err != nil {
 			return it.Ref().Wrap(err)
@@ -47,17 +48,17 @@ func takeFromSiblings(ctx context.Context, a *Attempt) error {
 	return nil
 }
 
-func isLeftBySibling(ctx context.Context, s *Scope, id object.ID, live *object.Live) bool {
+func isLeftBySibling(ctx context.Context, s *scope.Scope, id object.ID, live *object.Live) bool {
 	root := s.Root()
 	key, _ := ownership.ParseScopeKey(live.Annotation(stored.OwnerAnnotation))
 	target, hub := key.Target, ""
-	if s.link != nil {
-		if o := s.link.opened.Load(); o != nil {
+	if linkOf(s) != nil {
+		if o := linkOf(s).opened.Load(); o != nil {
 			hub = o.entry.Hub
 		}
 	}
 	// In another cluster, a mark without a hub is that of a namesake who lives there.
-	if key.Target = (ownership.TargetKey{}); key != root.key.ScopeKey || target.Hub != hub {
+	if key.Target = (ownership.TargetKey{}); key != root.Key().ScopeKey || target.Hub != hub {
 		return false
 	}
 	if hub != "" {
@@ -65,16 +66,18 @@ func isLeftBySibling(ctx context.Context, s *Scope, id object.ID, live *object.L
 	}
 	sibling := root
 	if target.Name != "" {
-		root.targets.mu.Lock()
-		sibling = root.targets.named(target.Name)
-		root.targets.mu.Unlock()
+		f := familyOf(root)
+		f.mu.Lock()
+		sibling = f.named(target.Name)
+		f.mu.Unlock()
 	}
-	if sibling == nil || sibling.key.Target != target {
+	if sibling == nil || sibling.Key().Target != target {
 		return true
 	}
 	c := sibling.Component(live.Annotation(stored.ComponentAnnotation))
 	if c == nil {
-		return AllNodesBuilt(ctx, s)
+		return scope.AllNodesBuilt(ctx, s)
 	}
-	return c.IsLeaving() || sibling.record.open(ctx) == nil && isKnown(ctx, c) && !c.objects.Has(id)
+	_, err := sibling.Record().Get(ctx) // Its objects are resolved once it is connected.
+	return c.IsLeaving() || err == nil && scope.IsKnown(ctx, c) && !c.Objects().Has(id)
 }

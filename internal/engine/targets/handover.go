@@ -1,4 +1,4 @@
-package scope
+package targets
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -18,25 +19,25 @@ import (
 // This file lets the destination of a migration continue the source's record on a target. The objects keep their mark,
 // and so all that derives from it. The record says who holds it, which is one scope at a time.
 
-// OfferTargets adds to a state those of the scope's targets that a destination may continue.
-func OfferTargets(ctx context.Context, targets []*Scope, state *component.State) error {
+// Offer adds to a state those of the scope's targets that a destination may continue.
+func Offer(ctx context.Context, targets []*scope.Scope, state *component.State) error {
 	var offers []stored.Target
 	for _, s := range targets {
-		entry, err := s.link.listed(ctx)
+		entry, err := linkOf(s).listed(ctx)
 		if err != nil {
 			return err
 		}
 		if !entry.IsRemote() || entry.RecordUID == "" {
 			continue
 		}
-		if r, err := s.record.Get(ctx); err != nil {
+		if r, err := s.Record().Get(ctx); err != nil {
 			return err
-		} else if isPassive(r) && s.link.isConnected() {
-			if err := s.link.setOffered(ctx, true); err != nil {
+		} else if isPassive(r) && linkOf(s).IsConnected() {
+			if err := linkOf(s).setOffered(ctx, true); err != nil {
 				return err
 			}
 		}
-		key := s.key.ScopeKey
+		key := s.Key().ScopeKey
 		key.Target.Hub = entry.Hub
 		offers = append(offers, stored.Target{
 			Name: entry.Name, Mark: cmp.Or(entry.Mark, key.String()), RecordUID: entry.RecordUID, Endpoint: entry.Endpoint, ClusterUID: entry.ClusterUID,
@@ -52,11 +53,11 @@ func isPassive(r *record.Record) bool {
 	return !slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return !e.Migrated && e.Name != stored.ScopeNotesEntry })
 }
 
+// Activate implements [scope.Link].
+func (l *link) Activate(ctx context.Context) error { return l.setOffered(ctx, false) }
+
 func (l *link) setOffered(ctx context.Context, isOffered bool) error {
-	if l == nil || !runstate.MayWrite(ctx) {
-		return nil
-	}
-	if o := l.opened.Load(); o == nil || o.void != nil || o.entry.IsOffered == isOffered {
+	if o := l.opened.Load(); o == nil || o.void != nil || o.entry.IsOffered == isOffered || !runstate.MayWrite(ctx) {
 		return nil
 	}
 	return l.relist(ctx, func(entry *stored.Target) error {
@@ -68,7 +69,7 @@ func (l *link) setOffered(ctx context.Context, isOffered bool) error {
 // offer returns what the state that is being restored says of the target.
 func (l *link) offer() (_ stored.Target, found bool) {
 	var offers []stored.Target
-	_, _ = l.root.targets.state.Load().Get(string(stored.TargetsNote), &offers) // A damaged part offers nothing.
+	_, _ = scope.RestoredState(l.root).Get(string(stored.TargetsNote), &offers) // A damaged part offers nothing.
 	if at := slices.IndexFunc(offers, func(t stored.Target) bool { return t.Name == l.entry.Name }); at >= 0 {
 		return offers[at], true
 	}
@@ -78,7 +79,7 @@ func (l *link) offer() (_ stored.Target, found bool) {
 // awaitsDestination reports whether a source must leave the target as it is. A namespace that is named is likely to be
 // the destination's too, and what runs there must not stop because the owner moves.
 func (l *link) awaitsDestination(ctx context.Context) bool {
-	if l == nil || !l.entry.IsRemote() || l.entry.Namespace == "" {
+	if !l.entry.IsRemote() || l.entry.Namespace == "" {
 		return false
 	}
 	if o := l.opened.Load(); o != nil && o.void == nil {
@@ -90,7 +91,7 @@ func (l *link) awaitsDestination(ctx context.Context) bool {
 
 // inherited returns nil unless a mark, which a tenant may have written, is that of this target for some owner.
 func (p *place) inherited(mark string) *ownership.Scope {
-	own := p.scope.key
+	own := p.scope.Key()
 	key, isValid := ownership.ParseScopeKey(mark)
 	if !isValid || key.String() != mark || key.Operator != own.Operator || key.Target.Hub == "" ||
 		key.Target.Name != own.Target.Name || key.Target.Namespace != own.Target.Namespace {
@@ -175,7 +176,7 @@ func (p *place) takeOver(ctx context.Context) error {
 	if p.live == nil || p.opened.void != nil || p.live.Annotation(stored.HeldByAnnotation) == p.opened.holder || !p.opened.isWritten {
 		return nil
 	}
-	ref := record.Config{Scope: p.id, Namespace: p.scope.settings.RecordNamespace}.Ref()
+	ref := record.Config{Scope: p.id, Namespace: p.scope.Settings().RecordNamespace}.Ref()
 	_, err := apiclient.Edit(ctx, p.cluster.Writer, ref, p.live, func(u *unstructured.Unstructured) { record.SetHolder(u, p.opened.holder) })
 	return ref.Wrap(err)
 }

@@ -1,4 +1,4 @@
-package scope
+package targets
 
 import (
 	"cmp"
@@ -18,6 +18,7 @@ import (
 	"github.com/deploykit/deploykit/internal/check"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -37,16 +38,16 @@ type Target struct {
 	Gone                      bool
 }
 
-// targets belongs to an owner's scope.
-type targets struct {
+// family has the targets of an owner's scope.
+type family struct {
 	mu sync.Mutex
 	// all has those that In has made, and those made for the record's entries.
-	all []*Scope
-	// state is being restored.
-	state atomic.Pointer[component.State]
+	all []*scope.Scope
 	// listing spares each target from decoding the entries of all.
 	listing atomic.Pointer[listing]
 }
+
+func familyOf(root *scope.Scope) *family { return scope.TargetsOf[family](root) }
 
 type listing struct {
 	note    string
@@ -54,48 +55,49 @@ type listing struct {
 }
 
 // In returns the scope of a target. It does no I/O.
-func (s *Scope) In(name string, t Target) *Scope {
+func In(s *scope.Scope, name string, t Target) *scope.Scope {
 	root := s.Root()
 	entry := stored.Target{Name: name, Namespace: t.Namespace, KubeconfigSecret: t.KubeconfigSecret, HasConfig: t.Config != nil, ServiceAccount: t.ServiceAccount}
-	root.targets.mu.Lock()
-	defer root.targets.mu.Unlock()
-	if earlier := root.targets.named(name); earlier != nil {
-		if l := earlier.link; l.entry == entry && l.target.Gone == t.Gone && (t.Config == nil || t.Config.Host == l.target.Config.Host) {
+	f := familyOf(root)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if earlier := f.named(name); earlier != nil {
+		if l := linkOf(earlier); l.entry == entry && l.target.Gone == t.Gone && (t.Config == nil || t.Config.Host == l.target.Config.Host) {
 			return earlier
 		}
 		return newTarget(root, entry, t, component.Invalid("target "+name, "the name is in use for another target"))
 	}
 	made := newTarget(root, entry, t, nil)
-	made.link.isNamed, root.targets.all = true, append(root.targets.all, made)
+	linkOf(made).isNamed, f.all = true, append(f.all, made)
 	return made
 }
 
-// named needs t.mu.
-func (t *targets) named(name string) *Scope {
-	for _, s := range t.all {
-		if s.link.isNamed && s.link.entry.Name == name {
+// named needs f.mu.
+func (f *family) named(name string) *scope.Scope {
+	for _, s := range f.all {
+		if linkOf(s).isNamed && linkOf(s).entry.Name == name {
 			return s
 		}
 	}
 	return nil
 }
 
-func newTarget(root *Scope, entry stored.Target, t Target, invalid error) *Scope {
-	key, settings := root.key.ScopeKey, root.settings
+func newTarget(root *scope.Scope, entry stored.Target, t Target, invalid error) *scope.Scope {
+	key, settings := root.Key().ScopeKey, *root.Settings()
 	key.Target = targetKeyOf(root, entry)
 	// Neither the garbage collector nor a finalizer could wait for an owner elsewhere.
 	settings.RecordNamespace, settings.RecordFinalizer, settings.WithoutOwnerReferences = cmp.Or(key.Target.Namespace, settings.RecordNamespace), false, true
 	if err := checkTarget(entry, key.Target.Namespace); err != nil {
 		invalid = fmt.Errorf("target %s: %w", entry.Name, err)
 	}
-	s := root.factory.assemble(ownership.NewScope(key, nil), settings, cmp.Or(root.invalid, invalid))
-	s.link = &link{scope: s, root: root, entry: entry, target: t}
-	s.link.close()
-	return s
+	l := &link{Feature: featureOf(root), root: root, entry: entry, target: t}
+	l.scope = scope.NewTarget(root, key, settings, l, cmp.Or(root.Err(), invalid))
+	l.close()
+	return l.scope
 }
 
-func targetKeyOf(root *Scope, entry stored.Target) ownership.TargetKey {
-	key := ownership.TargetKey{Name: entry.Name, Namespace: cmp.Or(entry.Namespace, root.key.Namespace)}
+func targetKeyOf(root *scope.Scope, entry stored.Target) ownership.TargetKey {
+	key := ownership.TargetKey{Name: entry.Name, Namespace: cmp.Or(entry.Namespace, root.Key().Namespace)}
 	if entry.IsRemote() {
 		key.Hub = someHub
 	}
@@ -122,17 +124,9 @@ func checkTarget(entry stored.Target, namespace string) error {
 		optional("Target.ServiceAccount", entry.ServiceAccount, validation.IsDNS1123Subdomain))
 }
 
-// Root returns the owner's own scope, which is s unless that is a target's.
-func (s *Scope) Root() *Scope {
-	if s.link != nil {
-		return s.link.root
-	}
-	return s
-}
-
-// ListedTargets returns the entries in the record of an owner's scope. They must not be modified.
-func ListedTargets(ctx context.Context, root *Scope) ([]stored.Target, error) {
-	r, err := root.record.Get(ctx)
+// Listed returns the entries in the record of an owner's scope. They must not be modified.
+func Listed(ctx context.Context, root *scope.Scope) ([]stored.Target, error) {
+	r, err := root.Record().Get(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -140,18 +134,18 @@ func ListedTargets(ctx context.Context, root *Scope) ([]stored.Target, error) {
 	if note == "" {
 		return nil, nil
 	}
-	if known := root.targets.listing.Load(); known != nil && known.note == note {
+	if known := familyOf(root).listing.Load(); known != nil && known.note == note {
 		return known.entries, nil
 	}
-	entries, err := TargetsIn(r)
+	entries, err := ListedIn(r)
 	if err == nil {
-		root.targets.listing.Store(&listing{note, entries})
+		familyOf(root).listing.Store(&listing{note, entries})
 	}
 	return entries, err
 }
 
-// TargetsIn returns the entries in a record.
-func TargetsIn(r *record.Record) ([]stored.Target, error) {
+// ListedIn returns the entries in a record.
+func ListedIn(r *record.Record) ([]stored.Target, error) {
 	return stored.TargetsNote.Decode(targetsNote(r))
 }
 
@@ -162,70 +156,72 @@ func targetsNote(r *record.Record) string {
 	return ""
 }
 
-// Targets returns the scopes of the targets that are listed or have been used, or none for a target's own scope.
-func Targets(ctx context.Context, s *Scope) ([]*Scope, error) {
-	if s.link != nil {
+// Of returns the scopes of the targets that are listed or have been used, or none for a target's own scope.
+func Of(ctx context.Context, s *scope.Scope) ([]*scope.Scope, error) {
+	if linkOf(s) != nil {
 		return nil, nil
 	}
-	listed, err := ListedTargets(ctx, s)
-	s.targets.mu.Lock()
-	defer s.targets.mu.Unlock()
-	var found []*Scope
+	listed, err := Listed(ctx, s)
+	f := familyOf(s)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var found []*scope.Scope
 	for _, entry := range listed {
-		if target := s.targets.scopeOf(s, entry); !slices.Contains(found, target) {
+		if target := f.scopeOf(s, entry); !slices.Contains(found, target) {
 			found = append(found, target)
 		}
 	}
-	for _, target := range s.targets.all {
-		if target.link.isNamed && target.link.isUsed.Load() && !slices.Contains(found, target) {
+	for _, target := range f.all {
+		if linkOf(target).isNamed && linkOf(target).isUsed.Load() && !slices.Contains(found, target) {
 			found = append(found, target)
 		}
 	}
 	return found, err
 }
 
-// scopeOf needs t.mu.
-func (t *targets) scopeOf(root *Scope, entry stored.Target) *Scope {
-	key, namesake := targetKeyOf(root, entry), t.named(entry.Name)
+// scopeOf needs f.mu.
+func (f *family) scopeOf(root *scope.Scope, entry stored.Target) *scope.Scope {
+	key, namesake := targetKeyOf(root, entry), f.named(entry.Name)
 	// Bad values must not keep an owner from going.
-	isUsable := func(s *Scope) bool { return s.invalid == nil || !root.settings.ForTeardown || !s.link.isNamed }
-	if namesake != nil && namesake.key.Target == key && isUsable(namesake) {
+	isUsable := func(s *scope.Scope) bool { return s.Err() == nil || !root.Settings().ForTeardown || !linkOf(s).isNamed }
+	if namesake != nil && namesake.Key().Target == key && isUsable(namesake) {
 		return namesake
 	}
-	if at := slices.IndexFunc(t.all, func(s *Scope) bool { return s.key.Target == key && isUsable(s) }); at >= 0 {
-		return t.all[at]
+	if at := slices.IndexFunc(f.all, func(s *scope.Scope) bool { return s.Key().Target == key && isUsable(s) }); at >= 0 {
+		return f.all[at]
 	}
 	target := Target{KubeconfigSecret: entry.KubeconfigSecret, Namespace: entry.Namespace, ServiceAccount: entry.ServiceAccount}
-	if namesake != nil && namesake.invalid == nil && entry.IsRemote() && namesake.link.entry.IsRemote() { // Only the namespace has changed.
-		target.KubeconfigSecret, target.Config, target.Gone = namesake.link.target.KubeconfigSecret, namesake.link.target.Config, namesake.link.target.Gone
+	if namesake != nil && namesake.Err() == nil && entry.IsRemote() && linkOf(namesake).entry.IsRemote() { // Only the namespace has changed.
+		target.KubeconfigSecret, target.Config, target.Gone = linkOf(namesake).target.KubeconfigSecret, linkOf(namesake).target.Config, linkOf(namesake).target.Gone
 	}
 	made := newTarget(root, stored.Target{
 		Name: entry.Name, Namespace: entry.Namespace, ServiceAccount: entry.ServiceAccount,
 		KubeconfigSecret: target.KubeconfigSecret, HasConfig: entry.IsRemote() && target.KubeconfigSecret == "",
 	}, target, nil)
-	t.all = append(t.all, made)
+	f.all = append(f.all, made)
 	return made
 }
 
 // HasLeft reports whether s is the scope of a target that only the record knows.
-func HasLeft(s *Scope) bool { return s.link != nil && !s.link.isNamed }
+func HasLeft(s *scope.Scope) bool { return linkOf(s) != nil && !linkOf(s).isNamed }
 
 // wantsNothing is also true of a target whose components are all switched off, or not built yet.
-func wantsNothing(s *Scope) bool {
-	return s.link.isLeaving() || !slices.ContainsFunc(s.Components(), func(c *Component) bool { return !c.IsLeaving() })
+func wantsNothing(s *scope.Scope) bool {
+	return linkOf(s).isLeaving() || !slices.ContainsFunc(s.Components(), func(c *scope.Component) bool { return !c.IsLeaving() })
 }
 
-// ReleaseTargets ends the connections and watches of all the scope's targets but some.
-func ReleaseTargets(root *Scope, kept ...*Scope) {
+// Release ends the connections and watches of all the scope's targets but some.
+func Release(root *scope.Scope, kept ...*scope.Scope) {
 	isKept := func(key ownership.TargetKey) bool {
-		return slices.ContainsFunc(kept, func(s *Scope) bool { return s.key.Target == key })
+		return slices.ContainsFunc(kept, func(s *scope.Scope) bool { return s.Key().Target == key })
 	}
-	root.factory.pool.Release(root.key.ScopeKey, isKept)
-	root.targets.mu.Lock()
-	defer root.targets.mu.Unlock()
-	for _, s := range root.targets.all {
-		if !isKept(s.key.Target) {
-			s.link.opened.Store(nil)
+	featureOf(root).pool.Release(root.Key().ScopeKey, isKept)
+	f := familyOf(root)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, s := range f.all {
+		if !isKept(s.Key().Target) {
+			linkOf(s).opened.Store(nil)
 		}
 	}
 }
