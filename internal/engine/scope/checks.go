@@ -169,7 +169,8 @@ func releaseIfEmpty(ctx context.Context, a *Attempt) error {
 	if err != nil || len(r.Components) > 0 || slices.ContainsFunc(s.Components(), func(c *Component) bool { return c.progress.phase.Load() != phaseDestroyed }) {
 		return err
 	}
-	if err := s.record.Flush(ctx); err != nil {
+	// The rest of a graph goes on, so its next step would start a target's watches again.
+	if err := s.record.Flush(ctx); err != nil || s.link != nil && runstate.From(ctx) != nil {
 		return err
 	}
 	s.reader.Retain(reads.ByUser)

@@ -66,6 +66,9 @@ func deployWith(ctx context.Context, a *Attempt, hook Hook) error {
 
 func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error) {
 	c := a.Component
+	if err := a.Scope.factory.plugins.Targets.Prepare(ctx, a); err != nil {
+		return nil, err
+	}
 	known, err := c.objects.Load(ctx)
 	if err != nil {
 		return nil, err
@@ -84,9 +87,6 @@ func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error)
 		return nil, err
 	}
 	if err := a.Resume(ctx); err != nil {
-		return nil, err
-	}
-	if err := a.Scope.factory.plugins.Targets.Prepare(ctx, a); err != nil {
 		return nil, err
 	}
 	if err := takeWaiting(ctx, a); err != nil {

@@ -17,6 +17,8 @@ type Targets interface {
 	// Prepare comes before each Deploy, and Admit is a guard of deletions.
 	Prepare(context.Context, *Attempt) error
 	Admit(context.Context, *Scope, gate.Write) error
+	// Predecessors returns the IDs of the components that have left the owner's other scopes in the same cluster.
+	Predecessors(context.Context, *Scope) []string
 	// Release ends the connections and watches of an owner's targets.
 	Release(root *Scope)
 }

@@ -18,7 +18,7 @@ import (
 // peers finds out whether what stands in a component's way is still wanted by anyone.
 type peers struct{ a *Attempt }
 
-// IsGone holds for a component that has left this scope, and for one that no record lists.
+// IsGone holds for a component that has left a scope of this owner, and for one that no record lists.
 func (p peers) IsGone(ctx context.Context, componentID string) bool {
 	view, err := p.a.Entry().View(ctx)
 	if err != nil || !p.a.HasRecord() {
@@ -26,6 +26,9 @@ func (p peers) IsGone(ctx context.Context, componentID string) bool {
 	}
 	if e := view.Record.Find(p.a.Identity.Key, componentID); e != nil {
 		return view.HasLeft(e.Name)
+	}
+	if slices.Contains(p.a.Scope.factory.plugins.Targets.Predecessors(ctx, p.a.Scope), componentID) {
+		return true
 	}
 	// Without the right to see all records, the component may be alive in another namespace.
 	all, err := p.a.Scope.Cluster().AllConfigMaps(ctx)
@@ -40,7 +43,7 @@ func (p peers) Predecessors(ctx context.Context) (ids []string) {
 			ids = append(ids, ownership.ComponentID(p.a.Identity.Key, name))
 		}
 	}
-	return ids
+	return append(ids, p.a.Scope.factory.plugins.Targets.Predecessors(ctx, p.a.Scope)...)
 }
 
 // makeRoom deletes one object that the scope no longer wants, and that holds what a new one needs. Pruning

@@ -48,12 +48,7 @@ func hasDeployed(s *scope.Scope) bool {
 
 // grants reports whether an object of a scope can give rights to a target's account.
 func grants(s *scope.Scope, ref object.Ref, target stored.Target, namespace string) bool {
-	var own stored.Target
-	if linkOf(s) != nil {
-		if o := linkOf(s).opened.Load(); o != nil {
-			own = o.entry
-		}
-	}
+	own := entryOf(s)
 	// Two accounts that waited for each other would wait for ever.
 	if target.ServiceAccount == "" || own.ServiceAccount != "" || own.Endpoint != target.Endpoint {
 		return false

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
@@ -14,70 +15,171 @@ import (
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// Prepare implements [scope.Targets]. It takes the objects that have come to a component from another target in the same
-// cluster, or from the owner's own scope. The former place is emptied only once the new one is ready.
-func (*Feature) Prepare(ctx context.Context, a *scope.Attempt) error {
-	s := a.Scope
-	if linkOf(s) == nil {
-		if listed, err := Listed(ctx, s); len(listed) == 0 {
-			return err
+// This file lets a component move between the scopes of one owner in one cluster: its own, and those of its targets.
+// The former place is emptied only once the new one is ready, so the new one must take what the former still has.
+
+// siblingsOf returns the owner's other scopes that may have objects in the cluster of s. It connects to none.
+func siblingsOf(ctx context.Context, s *scope.Scope) (siblings []*scope.Scope, _ error) {
+	root, own := s.Root(), entryOf(s)
+	all, err := Of(ctx, root)
+	if s != root && !own.IsRemote() {
+		siblings = append(siblings, root)
+	}
+	for _, other := range all {
+		listed, _ := linkOf(other).listed(ctx) // Of has read it.
+		isSameCluster := listed.Endpoint == own.Endpoint || own.ClusterUID != "" && listed.ClusterUID == own.ClusterUID
+		if other != s && listed.RecordUID != "" && listed.IsRemote() == own.IsRemote() && isSameCluster {
+			siblings = append(siblings, other)
 		}
+	}
+	return siblings, err
+}
+
+// entryOf returns the zero value for an owner's own scope.
+func entryOf(s *scope.Scope) stored.Target {
+	if l := linkOf(s); l != nil {
+		if o := l.opened.Load(); o != nil {
+			return o.entry
+		}
+	}
+	return stored.Target{}
+}
+
+// Predecessors implements [scope.Targets].
+func (*Feature) Predecessors(ctx context.Context, s *scope.Scope) (ids []string) {
+	siblings, _ := siblingsOf(ctx, s) // The verb reports a record that cannot be read.
+	for _, sibling := range siblings {
+		r, err := sibling.Record().Get(ctx)
+		for i := 0; err == nil && i < len(r.Components); i++ {
+			name := r.Components[i].Name
+			if c := sibling.Component(name); c == nil || c.IsLeaving() {
+				ids = append(ids, ownership.ComponentID(sibling.ID().Key, name))
+			}
+		}
+	}
+	return ids
+}
+
+// Prepare implements [scope.Targets].
+func (*Feature) Prepare(ctx context.Context, a *scope.Attempt) error {
+	siblings, err := siblingsOf(ctx, a.Scope)
+	if err != nil || len(siblings) == 0 && linkOf(a.Scope) == nil {
+		return err
+	}
+	if e, err := a.Entry().Get(ctx); err != nil || e.Migrated {
+		return err
+	}
+	// A node that is not built yet may still want the namesake, unless an object shows that it is this very component.
+	if scope.AllNodesBuilt(ctx, a.Scope) {
+		for _, sibling := range siblings {
+			if err := takeNotes(ctx, a, sibling); err != nil {
+				return err
+			}
+		}
+	}
+	if _, err := a.Component.Objects().Load(ctx); err != nil {
+		return err
 	}
 	items, _, _ := a.Component.Objects().Items() // Applying them reports any error.
 	for _, it := range items {
-		if it.Removal == record.Withdraw {
-			continue
-		}
-		live, _ := a.Session.Get(ctx, it.Ref(), apiclient.Labelled)
-		if live == nil || a.Identity.Owns(live) || live.Terminating() || !isLeftBySibling(ctx, s, it.ID(), live) {
-			continue
-		}
-		if err := a.Entry().Add(ctx, []record.Item{it}); err != nil {
-			return err
-		}
-		if _, err := apiclient.Edit(ctx, &a.Writer, it.Ref(), live, func(u *unstructured.Unstructured) {
-			object.SetAnnotation(u, stored.OwnerAnnotation, a.Identity.Key)
-			object.SetAnnotation(u, stored.ComponentAnnotation, a.Identity.Component)
-			if references := u.GetOwnerReferences(); len(references) > 0 {
-				u.SetOwnerReferences(slices.DeleteFunc(references, s.Root().Key().Collects))
-			}
-		}); err != nil {
+		if err := takeObject(ctx, a, it, siblings); err != nil {
 			return it.Ref().Wrap(err)
 		}
 	}
 	return nil
 }
 
-func isLeftBySibling(ctx context.Context, s *scope.Scope, id object.ID, live *object.Live) bool {
-	root := s.Root()
-	key, _ := ownership.ParseScopeKey(live.Annotation(stored.OwnerAnnotation))
-	target, hub := key.Target, ""
-	if linkOf(s) != nil {
-		if o := linkOf(s).opened.Load(); o != nil {
-			hub = o.entry.Hub
+// takeNotes moves the history of a component that has left a sibling, so that no Job or hook runs again, and no Destroy
+// is due there. A sidecar's notes are about additions that the sibling withdraws.
+func takeNotes(ctx context.Context, a *scope.Attempt, sibling *scope.Scope) error {
+	name := a.Identity.Component
+	if sibling.Key().Namespace != a.Identity.Namespace || sibling.Component(name) != nil || len(a.Component.Objects().Workloads) > 0 {
+		return nil
+	}
+	r, err := sibling.Record().Get(ctx)
+	if err != nil && !HasLeft(sibling) {
+		return nil //nolint:nilerr // A target that stays has its own nodes to report that.
+	} else if err != nil {
+		return err
+	}
+	if e := r.Entry(name); e == nil || len(e.Notes) == 0 && !e.External {
+		return nil
+	}
+	return sibling.Call(name).TryUnnamed(ctx, func(ctx context.Context, former *scope.Attempt) error {
+		if err := former.Resume(ctx); err != nil {
+			return err
+		}
+		from, err := former.Entry().Get(ctx)
+		if err != nil {
+			return err
+		}
+		if err := a.Entry().Update(ctx, func(e *record.Entry) {
+			e.Notes, e.External = labels.Merge(from.Notes, e.Notes), e.External || from.External
+		}); err != nil {
+			return err
+		}
+		return former.Entry().Update(ctx, func(e *record.Entry) { e.Notes, e.External = nil, false })
+	})
+}
+
+func takeObject(ctx context.Context, a *scope.Attempt, it record.Item, siblings []*scope.Scope) error {
+	if it.Removal == record.Withdraw {
+		return nil
+	}
+	live, _ := a.Session.Get(ctx, it.Ref(), apiclient.Labelled) // Applying it reports any error.
+	if live == nil || a.Identity.Owns(live) || live.Terminating() {
+		return nil
+	}
+	former, isLeft := formerScope(ctx, a.Scope, it.ID(), live, siblings)
+	if !isLeft {
+		return nil
+	}
+	if former != nil && live.Annotation(stored.ComponentAnnotation) == a.Identity.Component {
+		if err := takeNotes(ctx, a, former); err != nil {
+			return err
 		}
 	}
+	if err := a.Entry().Add(ctx, []record.Item{it}); err != nil {
+		return err
+	}
+	_, err := apiclient.Edit(ctx, &a.Writer, it.Ref(), live, func(u *unstructured.Unstructured) {
+		object.SetAnnotation(u, stored.OwnerAnnotation, a.Identity.Key)
+		object.SetAnnotation(u, stored.ComponentAnnotation, a.Identity.Component)
+		if references := u.GetOwnerReferences(); len(references) > 0 {
+			u.SetOwnerReferences(slices.DeleteFunc(references, a.Scope.Root().Key().Collects))
+		}
+	})
+	return err
+}
+
+// formerScope reports whether an object has the mark of another scope of the owner, which no longer wants it. That
+// scope is nil if it has been emptied, and has kept the object.
+func formerScope(ctx context.Context, s *scope.Scope, id object.ID, live *object.Live, siblings []*scope.Scope) (_ *scope.Scope, isLeft bool) {
+	key, _ := ownership.ParseScopeKey(live.Annotation(stored.OwnerAnnotation))
+	target := key.Target
 	// In another cluster, a mark without a hub is that of a namesake who lives there.
-	if key.Target = (ownership.TargetKey{}); key != root.Key().ScopeKey || target.Hub != hub {
-		return false
+	if key.Target = (ownership.TargetKey{}); key != s.Root().Key().ScopeKey || target.Hub != entryOf(s).Hub {
+		return nil, false
 	}
-	if hub != "" {
-		target.Hub = someHub
+	at := slices.IndexFunc(siblings, func(other *scope.Scope) bool {
+		return other.Key().Target.Name == target.Name && other.Key().Target.Namespace == target.Namespace
+	})
+	if at < 0 {
+		return nil, !isInUse(ctx, s.Root(), target)
 	}
-	sibling := root
-	if target.Name != "" {
-		f := familyOf(root)
-		f.mu.Lock()
-		sibling = f.named(target.Name)
-		f.mu.Unlock()
+	former := siblings[at]
+	c := former.Component(live.Annotation(stored.ComponentAnnotation))
+	if c == nil || c.IsLeaving() {
+		return former, true
 	}
-	if sibling == nil || sibling.Key().Target != target {
-		return true
-	}
-	c := sibling.Component(live.Annotation(stored.ComponentAnnotation))
-	if c == nil {
-		return scope.AllNodesBuilt(ctx, s)
-	}
-	_, err := sibling.Record().Get(ctx) // Its objects are resolved once it is connected.
-	return c.IsLeaving() || err == nil && scope.IsKnown(ctx, c) && !c.Objects().Has(id)
+	_, err := former.Record().Get(ctx) // Its objects are resolved once it is connected.
+	return former, err == nil && scope.IsKnown(ctx, c) && !c.Objects().Has(id)
+}
+
+// isInUse is for a target that is no sibling, since another address leads to it, or the record is lost.
+func isInUse(ctx context.Context, root *scope.Scope, key ownership.TargetKey) bool {
+	all, err := Of(ctx, root)
+	return err != nil || slices.ContainsFunc(all, func(s *scope.Scope) bool {
+		return s.Key().Target.Name == key.Name && s.Key().Target.Namespace == key.Namespace && !wantsNothing(s)
+	})
 }

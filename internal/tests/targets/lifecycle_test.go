@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -17,10 +18,13 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/helm"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
+	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
 	"github.com/deploykit/deploykit/resources"
+	"github.com/deploykit/deploykit/sidecar"
 )
 
 func TestATargetIsDeployedRepairedPrunedAndTornDown(t *testing.T) {
@@ -198,4 +202,56 @@ func TestAStepEndsAfterItsTimeLimit(t *testing.T) {
 	op.create("o", spec{})
 
 	op.await("o", "StepTimeout: the step has exceeded its StepTimeout of 50ms")
+}
+
+func TestComponentsMoveWithTheirHistory(t *testing.T) {
+	op := newOperator(t, options{})
+	chart := fstest.MapFS{
+		"Chart.yaml": {Data: []byte("apiVersion: v2\nname: app\nversion: 1.0.0\n")},
+		"templates/all.yaml": {Data: []byte(`{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: farewell, annotations: {helm.sh/hook: pre-delete}}
+spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: "x:1"}]}}}
+`)},
+	}
+	op.opts.Build = func(_ context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
+		g, place, version := component.NewGraph(), op.target(s, o), o.Spec["version"]
+		g.Add("chart", helm.New(place, helm.Values{Name: "app", Chart: chart}))
+		g.Add("job", job.New(place, job.Values{Name: "convert", Pod: fixture.Pod("x:1"), TTL: new(time.Duration(0))}))
+		g.Add("shared", resources.New(place, resources.Values{Name: "shared", Objects: []client.Object{fixture.ConfigMap("shared", "v", version)}, Policy: kube.Policy{Shared: true}}))
+		g.Add("sidecar", sidecar.New(place, sidecar.Values{
+			Target: sidecar.Workload{Kind: "Deployment", Name: "app"}, Ensurer: sidecar.Additions{Containers: []corev1.Container{{Name: "agent", Image: "agent:" + version}}},
+		}))
+		return g, nil
+	}
+	op.Create(fixture.Deployment("", "app"))
+	op.start().deploy(spec{"where": "own", "version": "1"})
+	op.Eventually("the TTL removes the Job", func() bool { return len(op.Jobs()) == 0 })
+
+	for _, change := range [][]string{{"where", "hub", "version", "2"}, {"name", "renamed", "version", "3"}, {"where", "own", "version", "4"}} {
+		op.set(change...)
+		op.ready("o")
+	}
+
+	assert.Equal(t, "agent:4", fixture.Get(op.Env, "app", &appsv1.Deployment{}).Spec.Template.Spec.Containers[1].Image)
+	assert.Zero(t, hub.Runs(op.Namespace, "farewell"))
+	op.remove("o")
+	assert.Equal(t, 1, hub.Runs(op.Namespace, "farewell"))
+	assert.Equal(t, 1, hub.Runs(op.Namespace, "convert"))
+}
+
+func TestASwitchedOffTargetIsIdle(t *testing.T) {
+	op := newOperator(t, options{})
+	addAccount(op.there, "agent", onConfigMaps)
+	op.start().deploy(spec{"objects": "a", "account": "agent"})
+	op.set("off", "true")
+	op.ready("o")
+	op.step()
+	op.sent.take()
+
+	op.step()
+
+	assert.Empty(t, op.sent.take())
 }
