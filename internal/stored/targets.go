@@ -6,8 +6,8 @@ import "net/url"
 // destination may continue.
 const TargetsNote Note[[]Target] = "deploykit.io/targets"
 
-// HeldByAnnotation is on a target's record that a migration has handed over. It has the key of the scope that has the
-// record now, while [OwnerAnnotation] stays that of the first.
+// HeldByAnnotation is on a target's record that a migration has handed over, and on the data that is kept afterwards.
+// It has the key of the scope that has them now, while [OwnerAnnotation] stays that of the first.
 const HeldByAnnotation = "deploykit.io/held-by"
 
 // Target is a place in which a scope may have objects. It is listed before its record is created, and has a RecordUID

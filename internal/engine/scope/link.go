@@ -7,6 +7,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -17,6 +18,8 @@ type Targets interface {
 	// Prepare comes before each Deploy, and Admit is a guard of deletions.
 	Prepare(context.Context, *Attempt) error
 	Admit(context.Context, *Scope, gate.Write) error
+	// NoteKept follows a removal on a target, with the items that are gone or kept.
+	NoteKept(context.Context, *Attempt, []record.Item) error
 	// Predecessors returns the IDs of the components that have left the owner's other scopes in the same cluster.
 	Predecessors(context.Context, *Scope) []string
 	// Release ends the connections and watches of an owner's targets.

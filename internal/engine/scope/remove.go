@@ -2,6 +2,7 @@ package scope
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -47,7 +48,11 @@ func Remove(ctx context.Context, a *Attempt, removal Removal) (prune.Remaining, 
 			return prune.Remaining{}, err
 		}
 	}
-	return pruner.Run(ctx, targets, elsewhere)
+	left, err := pruner.Run(ctx, targets, elsewhere)
+	if err != nil || a.Scope.link == nil {
+		return left, err
+	}
+	return left, a.Scope.factory.plugins.Targets.NoteKept(ctx, a, record.Without(removal.Items, slices.Concat(left.Held, left.InUse)))
 }
 
 // targetsOf says for each item whether Go code has given it. If so, the item is the declared one.

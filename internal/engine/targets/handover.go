@@ -27,13 +27,11 @@ func Offer(ctx context.Context, targets []*scope.Scope, state *component.State) 
 		if err != nil {
 			return err
 		}
-		if !entry.IsRemote() || entry.RecordUID == "" {
+		if !entry.IsRemote() {
 			continue
 		}
-		if r, err := s.Record().Get(ctx); err != nil {
-			return err
-		} else if isPassive(r) && linkOf(s).IsConnected() {
-			if err := linkOf(s).setOffered(ctx, true); err != nil {
+		if entry.RecordUID != "" {
+			if err := linkOf(s).noteOffer(ctx); err != nil {
 				return err
 			}
 		}
@@ -47,6 +45,14 @@ func Offer(ctx context.Context, targets []*scope.Scope, state *component.State) 
 		return nil
 	}
 	return state.Set(string(stored.TargetsNote), offers)
+}
+
+func (l *link) noteOffer(ctx context.Context) error {
+	r, err := l.scope.Record().Get(ctx)
+	if err != nil || !isPassive(r) {
+		return err
+	}
+	return l.setOffered(ctx, true)
 }
 
 func isPassive(r *record.Record) bool {

@@ -70,9 +70,7 @@ func (l *link) Creating(ctx context.Context) error {
 		return err
 	}
 	return l.relist(ctx, func(entry *stored.Target) error {
-		if entry.RecordUID, entry.ClusterUID, entry.IsOffered = "", "", false; listed.Endpoint == entry.Endpoint { // An earlier try has asked.
-			entry.ClusterUID = listed.ClusterUID
-		}
+		entry.RecordUID, entry.IsOffered = "", false
 		return l.noteCluster(ctx, l.scope.Cluster(), entry)
 	})
 }
@@ -85,13 +83,16 @@ func (l *link) Created(ctx context.Context, uid types.UID) error {
 	})
 }
 
-// Deleted implements [record.Directory]. An inherited mark stays listed, since data that has been kept has it.
+// Deleted implements [record.Directory]. A target that is still named stays listed, since it may have kept data, whose
+// mark a migration must pass on.
 func (l *link) Deleted(ctx context.Context) error {
-	if o := l.opened.Load(); o == nil || o.entry.Mark == "" {
+	if listed, err := l.listed(ctx); err != nil || listed.Name == "" {
+		return err
+	} else if l.isLeaving() {
 		return l.list(ctx, nil)
 	}
 	return l.relist(ctx, func(entry *stored.Target) error {
-		entry.RecordUID = ""
+		entry.RecordUID, entry.IsOffered = "", false
 		return nil
 	})
 }

@@ -68,18 +68,28 @@ func (p *place) findRemote(ctx context.Context, access *pool.Access) (err error)
 	if err := p.use(ctx, own, p.listed.Mark); err != nil {
 		return err
 	}
-	if isSame, err := p.isClusterOf(ctx, p.listed); err != nil {
+	if err := p.checkCluster(ctx, own); err != nil {
 		return err
-	} else if !isSame {
-		if err := p.move(p.moved("now leads to another cluster, while its objects are in the one at %s: put the kubeconfig back", p.listed.Server)); err != nil {
-			return err
-		}
-		if err := p.use(ctx, own, ""); err != nil {
-			return err
-		}
 	}
-	entry.ClusterUID = p.listed.ClusterUID
 	return p.inherit(ctx, own)
+}
+
+func (p *place) checkCluster(ctx context.Context, own *ownership.Scope) error {
+	entry := &p.opened.entry
+	if p.listed.RecordUID == "" {
+		if entry.Endpoint == p.listed.Endpoint {
+			entry.ClusterUID = p.listed.ClusterUID
+		}
+		return nil
+	}
+	if isSame, err := p.isClusterOf(ctx, p.listed); err != nil || isSame {
+		entry.ClusterUID = p.listed.ClusterUID
+		return err
+	}
+	if err := p.move(p.moved("now leads to another cluster, while its objects are in the one at %s: put the kubeconfig back", p.listed.Server)); err != nil {
+		return err
+	}
+	return p.use(ctx, own, "")
 }
 
 // move forgets the objects in the former place, if that is allowed.
@@ -131,10 +141,10 @@ func (p *place) readRecord(ctx context.Context, id *ownership.Scope, isExpected 
 	return live, nil
 }
 
-// isClusterOf reports whether the objects of an entry, if it has any, are in this cluster. The record's UID shows that
+// isClusterOf reports whether an entry was made for this cluster. The record's UID shows that
 // without a request or a right. Without it, the cluster's UID decides, and else the address and the CA.
 func (p *place) isClusterOf(ctx context.Context, entry stored.Target) (bool, error) {
-	if entry.RecordUID == "" || p.live != nil && string(p.live.UID()) == entry.RecordUID {
+	if p.live != nil && string(p.live.UID()) == entry.RecordUID {
 		return true, nil
 	}
 	if entry.ClusterUID != "" {

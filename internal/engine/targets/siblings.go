@@ -127,11 +127,14 @@ func takeObject(ctx context.Context, a *scope.Attempt, it record.Item, siblings 
 		return nil
 	}
 	live, _ := a.Session.Get(ctx, it.Ref(), apiclient.Labelled) // Applying it reports any error.
-	if live == nil || a.Identity.Owns(live) || live.Terminating() {
+	if live == nil || live.Terminating() {
 		return nil
 	}
+	if a.Identity.Owns(live) { // It is in use again, and so no longer kept for anyone.
+		return setHolder(ctx, a, it.Ref(), live, "")
+	}
 	former, isLeft := formerScope(ctx, a.Scope, it.ID(), live, siblings)
-	if !isLeft {
+	if !isLeft && live.Annotation(stored.HeldByAnnotation) != a.Identity.Key {
 		return nil
 	}
 	if former != nil && live.Annotation(stored.ComponentAnnotation) == a.Identity.Component {
@@ -145,6 +148,7 @@ func takeObject(ctx context.Context, a *scope.Attempt, it record.Item, siblings 
 	_, err := apiclient.Edit(ctx, &a.Writer, it.Ref(), live, func(u *unstructured.Unstructured) {
 		object.SetAnnotation(u, stored.OwnerAnnotation, a.Identity.Key)
 		object.SetAnnotation(u, stored.ComponentAnnotation, a.Identity.Component)
+		record.SetHolder(u, "")
 		if references := u.GetOwnerReferences(); len(references) > 0 {
 			u.SetOwnerReferences(slices.DeleteFunc(references, a.Scope.Root().Key().Collects))
 		}

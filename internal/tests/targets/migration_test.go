@@ -183,3 +183,31 @@ func TestASourceUnderAnyControllerLeavesAnOfferedTarget(t *testing.T) {
 		})
 	}
 }
+
+func TestKeptDataOnATargetFollowsAMigration(t *testing.T) {
+	there := fixture.New(t, shoot)
+	start := func() *operator {
+		op := newOperatorOn(t, hub, there, options{})
+		op.opts.Build = func(_ context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
+			g := component.NewGraph()
+			g.Add("login", component.When(o.Spec["off"] == "", secret.New(op.target(s, o), secret.Values{Name: "login", Generate: []secret.Generator{secret.Password{}}})))
+			return g, nil
+		}
+		return op.start()
+	}
+	source, destination := start(), start()
+	source.deploy(spec{"off": ""})
+	password := passwordIn(there)
+	source.set("off", "true")
+	source.ready("o")
+
+	destination.restore(source.migrate(), spec{"off": "true"})
+	source.remove("o")
+	destination.set("off", "")
+	destination.ready("o")
+	assert.Equal(t, password, passwordIn(there), "switched on")
+
+	destination.remove("o")
+	destination.deploy(spec{})
+	assert.Equal(t, password, passwordIn(there), "installed again")
+}
