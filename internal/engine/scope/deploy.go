@@ -3,6 +3,7 @@ package scope
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
@@ -48,6 +49,11 @@ func deployWith(ctx context.Context, a *Attempt, hook Hook) error {
 		err = a.Scope.factory.plugins.Runner.Deploy(ctx, a, known)
 	default:
 		err = Apply(ctx, a, known.Objects)
+	}
+	if errors.Is(err, component.ErrNotOurs) && !a.IsDryRun() {
+		if hasTaken, _ := a.Scope.factory.plugins.Targets.TakeKept(ctx, a); hasTaken { // Otherwise the refusal stands.
+			return apiclient.ErrConflict
+		}
 	}
 	if err == nil && c.definition.Progress != nil {
 		err = c.definition.Progress(ctx, a)

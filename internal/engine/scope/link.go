@@ -18,6 +18,8 @@ type Targets interface {
 	// Prepare comes before each Deploy, and Admit is a guard of deletions.
 	Prepare(context.Context, *Attempt) error
 	Admit(context.Context, *Scope, gate.Write) error
+	// TakeKept follows a refusal of someone else's object, which a target of the same owner may have kept.
+	TakeKept(context.Context, *Attempt) (hasTaken bool, _ error)
 	// NoteKept follows a removal on a target, with the items that are gone or kept.
 	NoteKept(context.Context, *Attempt, []record.Item) error
 	// Predecessors returns the IDs of the components that have left the owner's other scopes in the same cluster.

@@ -3,6 +3,7 @@ package targets
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -49,10 +50,26 @@ func Offer(ctx context.Context, targets []*scope.Scope, state *component.State) 
 
 func (l *link) noteOffer(ctx context.Context) error {
 	r, err := l.scope.Record().Get(ctx)
-	if err != nil || !isPassive(r) {
+	if err != nil || !awaitsRestore(r) {
 		return err
 	}
 	return l.setOffered(ctx, true)
+}
+
+func awaitsRestore(r *record.Record) bool {
+	return isPassive(r) && slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e.Migrated })
+}
+
+// claimLeftOver lets a new owner remove what its predecessor has left for a destination that never came.
+func (l *link) claimLeftOver(ctx context.Context) error {
+	if o := l.opened.Load(); o != nil && o.isLeftOver {
+		if err := l.setOffered(ctx, false); err != nil {
+			return err
+		}
+	} else if o == nil || o.entry.IsOffered {
+		return component.ErrMigrated
+	}
+	return fmt.Errorf("the target %s has the passive objects of a migration, so restore its state, or delete the owner to remove them: %w", l.entry.Name, component.ErrMigrated)
 }
 
 func isPassive(r *record.Record) bool {
@@ -135,10 +152,11 @@ func (p *place) inherit(ctx context.Context, own *ownership.Scope) error {
 	if p.live == nil {
 		return nil
 	}
-	if p.opened.entry.IsOffered = p.listed.IsOffered; p.listed.Name == "" { // A teardown that is repeated has lost the entry.
-		r, err := record.Decode(p.live)
-		p.opened.entry.IsOffered = err == nil && isPassive(r) && slices.ContainsFunc(r.Components, func(e *record.Entry) bool { return e.Migrated })
-	}
+	r, err := record.Decode(p.live)
+	isOfferable := err == nil && awaitsRestore(r)
+	// A teardown that is repeated has lost the entry.
+	p.opened.isLeftOver = isOfferable && p.listed.Name == "" && !mayTake
+	p.opened.entry.IsOffered = isOfferable && p.listed.IsOffered || p.opened.isLeftOver
 	switch holder := p.live.Annotation(stored.HeldByAnnotation); {
 	case holder == p.opened.holder:
 	case !mayTake:

@@ -42,6 +42,8 @@ type opened struct {
 	holder string
 	// void, if set, is why the scope has nothing on the target, and must deploy nothing. It then has no connection.
 	void error
+	// isLeftOver says that the owner's record does not list the target, whose own waits for a restore.
+	isLeftOver bool
 	// isWritten says that the two records have been brought up to date.
 	isWritten bool
 }

@@ -108,7 +108,7 @@ func (l *link) relist(ctx context.Context, change func(*stored.Target) error) er
 	if err == nil {
 		err = l.list(ctx, &next.entry)
 	}
-	next.isWritten = next.isWritten && err == nil
+	next.isWritten, next.isLeftOver = next.isWritten && err == nil, false
 	l.opened.CompareAndSwap(current, &next)
 	return err
 }

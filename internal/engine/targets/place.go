@@ -39,7 +39,7 @@ func (p *place) find(ctx context.Context, access *pool.Access) (err error) {
 	if entry.RecordUID = p.listed.RecordUID; p.live != nil { // A record that is lost may have left objects.
 		entry.RecordUID = string(p.live.UID())
 	}
-	if !p.opened.isWritten || *entry == p.listed || p.listed.Name == "" && p.live == nil && entry.Mark == "" {
+	if !p.opened.isWritten || p.opened.isLeftOver || *entry == p.listed || p.listed.Name == "" && p.live == nil && entry.Mark == "" {
 		return p.takeOver(ctx)
 	}
 	if err := p.noteCluster(ctx, p.cluster, entry); err != nil {

@@ -66,8 +66,12 @@ func (*Feature) Prepare(ctx context.Context, a *scope.Attempt) error {
 	if err != nil || len(siblings) == 0 && linkOf(a.Scope) == nil {
 		return err
 	}
-	if e, err := a.Entry().Get(ctx); err != nil || e.Migrated {
+	if e, err := a.Entry().Get(ctx); err != nil {
 		return err
+	} else if l := linkOf(a.Scope); e.Migrated && l != nil && l.entry.IsRemote() {
+		return l.claimLeftOver(ctx)
+	} else if e.Migrated {
+		return nil
 	}
 	// A node that is not built yet may still want the namesake, unless an object shows that it is this very component.
 	if scope.AllNodesBuilt(ctx, a.Scope) {
@@ -80,13 +84,28 @@ func (*Feature) Prepare(ctx context.Context, a *scope.Attempt) error {
 	if _, err := a.Component.Objects().Load(ctx); err != nil {
 		return err
 	}
+	_, err = takeObjects(ctx, a, siblings)
+	return err
+}
+
+// TakeKept implements [scope.Targets].
+func (*Feature) TakeKept(ctx context.Context, a *scope.Attempt) (hasTaken bool, _ error) {
+	siblings, err := siblingsOf(ctx, a.Scope)
+	if err != nil {
+		return false, err
+	}
+	return takeObjects(ctx, a, siblings)
+}
+
+func takeObjects(ctx context.Context, a *scope.Attempt, siblings []*scope.Scope) (hasTaken bool, _ error) {
 	items, _, _ := a.Component.Objects().Items() // Applying them reports any error.
 	for _, it := range items {
-		if err := takeObject(ctx, a, it, siblings); err != nil {
-			return it.Ref().Wrap(err)
+		isTaken, err := takeObject(ctx, a, it, siblings)
+		if hasTaken = hasTaken || isTaken; err != nil {
+			return false, it.Ref().Wrap(err)
 		}
 	}
-	return nil
+	return hasTaken, nil
 }
 
 // takeNotes moves the history of a component that has left a sibling, so that no Job or hook runs again, and no Destroy
@@ -122,28 +141,28 @@ func takeNotes(ctx context.Context, a *scope.Attempt, sibling *scope.Scope) erro
 	})
 }
 
-func takeObject(ctx context.Context, a *scope.Attempt, it record.Item, siblings []*scope.Scope) error {
+func takeObject(ctx context.Context, a *scope.Attempt, it record.Item, siblings []*scope.Scope) (isTaken bool, _ error) {
 	if it.Removal == record.Withdraw {
-		return nil
+		return false, nil
 	}
 	live, _ := a.Session.Get(ctx, it.Ref(), apiclient.Labelled) // Applying it reports any error.
 	if live == nil || live.Terminating() {
-		return nil
+		return false, nil
 	}
 	if a.Identity.Owns(live) { // It is in use again, and so no longer kept for anyone.
-		return setHolder(ctx, a, it.Ref(), live, "")
+		return false, setHolder(ctx, a, it.Ref(), live, "")
 	}
 	former, isLeft := formerScope(ctx, a.Scope, it.ID(), live, siblings)
 	if !isLeft && live.Annotation(stored.HeldByAnnotation) != a.Identity.Key {
-		return nil
+		return false, nil
 	}
 	if former != nil && live.Annotation(stored.ComponentAnnotation) == a.Identity.Component {
 		if err := takeNotes(ctx, a, former); err != nil {
-			return err
+			return false, err
 		}
 	}
 	if err := a.Entry().Add(ctx, []record.Item{it}); err != nil {
-		return err
+		return false, err
 	}
 	_, err := apiclient.Edit(ctx, &a.Writer, it.Ref(), live, func(u *unstructured.Unstructured) {
 		object.SetAnnotation(u, stored.OwnerAnnotation, a.Identity.Key)
@@ -153,31 +172,33 @@ func takeObject(ctx context.Context, a *scope.Attempt, it record.Item, siblings 
 			u.SetOwnerReferences(slices.DeleteFunc(references, a.Scope.Root().Key().Collects))
 		}
 	})
-	return err
+	return true, err
 }
 
 // formerScope reports whether an object has the mark of another scope of the owner, which no longer wants it. That
 // scope is nil if it has been emptied, and has kept the object.
 func formerScope(ctx context.Context, s *scope.Scope, id object.ID, live *object.Live, siblings []*scope.Scope) (_ *scope.Scope, isLeft bool) {
-	key, _ := ownership.ParseScopeKey(live.Annotation(stored.OwnerAnnotation))
-	target := key.Target
-	// In another cluster, a mark without a hub is that of a namesake who lives there.
-	if key.Target = (ownership.TargetKey{}); key != s.Root().Key().ScopeKey || target.Hub != entryOf(s).Hub {
-		return nil, false
-	}
-	at := slices.IndexFunc(siblings, func(other *scope.Scope) bool {
-		return other.Key().Target.Name == target.Name && other.Key().Target.Namespace == target.Namespace
-	})
+	mark := live.Annotation(stored.OwnerAnnotation)
+	at := slices.IndexFunc(siblings, func(other *scope.Scope) bool { return hasMark(ctx, other, mark) })
 	if at < 0 {
-		return nil, !isInUse(ctx, s.Root(), target)
+		key, _ := ownership.ParseScopeKey(mark)
+		target := key.Target
+		key.Target = ownership.TargetKey{}
+		// In another cluster, a mark without a hub is that of a namesake who lives there.
+		return nil, key == s.Root().Key().ScopeKey && target.Hub == entryOf(s).Hub && !isInUse(ctx, s.Root(), target)
 	}
 	former := siblings[at]
 	c := former.Component(live.Annotation(stored.ComponentAnnotation))
 	if c == nil || c.IsLeaving() {
 		return former, true
 	}
-	_, err := former.Record().Get(ctx) // Its objects are resolved once it is connected.
-	return former, err == nil && scope.IsKnown(ctx, c) && !c.Objects().Has(id)
+	return former, scope.IsKnown(ctx, c) && !c.Objects().Has(id)
+}
+
+// hasMark connects to a target, since only then is its mark known.
+func hasMark(ctx context.Context, s *scope.Scope, mark string) bool {
+	_, err := s.Record().Get(ctx)
+	return err == nil && s.ID().Key == mark && (linkOf(s) == nil || linkOf(s).IsConnected())
 }
 
 // isInUse is for a target that is no sibling, since another address leads to it, or the record is lost.

@@ -104,6 +104,10 @@ func TestADestinationContinuesTheSameTarget(t *testing.T) {
 			assert.NotEqual(t, password, passwordIn(destination.Env))
 			assert.Empty(t, matching(destination.sent.take(), "PATCH /apis/batch"), "no Job runs again")
 
+			destination.set("name", "renamed")
+			destination.ready("o")
+			assert.Equal(t, uid, fixture.Get(there, "a", &corev1.ConfigMap{}).UID)
+
 			destination.remove("o")
 			assert.Empty(t, destination.onShoot())
 		})
@@ -184,18 +188,47 @@ func TestASourceUnderAnyControllerLeavesAnOfferedTarget(t *testing.T) {
 	}
 }
 
+func startWithLogin(t *testing.T, there *fixture.Env) *operator {
+	t.Helper()
+	op := newOperatorOn(t, hub, there, options{})
+	op.opts.Build = func(_ context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
+		g := component.NewGraph()
+		if o.Spec["off"] != "pruned" {
+			g.Add("login", component.When(o.Spec["off"] == "", secret.New(op.target(s, o), secret.Values{Name: "login", Generate: []secret.Generator{secret.Password{}}})))
+		}
+		return g, nil
+	}
+	return op.start()
+}
+
+func TestADestinationThatRestoresNothingOnATargetLeavesNoRecord(t *testing.T) {
+	there := fixture.New(t, shoot)
+	source, destination := startWithLogin(t, there), startWithLogin(t, there)
+	source.deploy(spec{})
+
+	destination.restore(source.migrate(), spec{"off": "true"})
+	destination.remove("o")
+	source.remove("o")
+
+	assert.Empty(t, source.onShoot())
+}
+
+func TestTheOwnersScopeFindsWhatItsTargetHasKept(t *testing.T) {
+	op := startWithLogin(t, fixture.New(t, shoot))
+	op.deploy(spec{"where": "hub"})
+	password := passwordIn(op.Env)
+	op.set("off", "pruned")
+	op.ready("o")
+
+	op.set("off", "", "where", "own")
+	op.ready("o")
+
+	assert.Equal(t, password, passwordIn(op.Env))
+}
+
 func TestKeptDataOnATargetFollowsAMigration(t *testing.T) {
 	there := fixture.New(t, shoot)
-	start := func() *operator {
-		op := newOperatorOn(t, hub, there, options{})
-		op.opts.Build = func(_ context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
-			g := component.NewGraph()
-			g.Add("login", component.When(o.Spec["off"] == "", secret.New(op.target(s, o), secret.Values{Name: "login", Generate: []secret.Generator{secret.Password{}}})))
-			return g, nil
-		}
-		return op.start()
-	}
-	source, destination := start(), start()
+	source, destination := startWithLogin(t, there), startWithLogin(t, there)
 	source.deploy(spec{"off": ""})
 	password := passwordIn(there)
 	source.set("off", "true")
@@ -210,4 +243,18 @@ func TestKeptDataOnATargetFollowsAMigration(t *testing.T) {
 	destination.remove("o")
 	destination.deploy(spec{})
 	assert.Equal(t, password, passwordIn(there), "installed again")
+}
+
+func TestANewOwnerCanRemoveWhatNoDestinationHasContinued(t *testing.T) {
+	op := newOperator(t, options{}).start()
+	op.deploy(spec{"objects": "a"})
+	op.migrate()
+	op.remove("o")
+	require.Equal(t, []string{"a", "record"}, op.onShoot())
+
+	op.create("o", spec{"objects": "a"})
+	op.await("o", "passive objects of a migration")
+	op.remove("o")
+
+	assert.Empty(t, op.onShoot())
 }
