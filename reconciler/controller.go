@@ -3,6 +3,7 @@ package reconciler
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -31,6 +32,8 @@ type ownerController[T client.Object] struct {
 	shard         string
 	locks         *sharding.Locks
 	buildFailures buildFailures
+	// failed has the keys of the owners whose latest step has returned an error.
+	failed sync.Map
 }
 
 func (c *ownerController[T]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
@@ -196,6 +199,11 @@ func (c *ownerController[T]) retry(ctx context.Context, owner T, view *peers.Vie
 
 // conclude reports a step, and then removes the annotations that are done.
 func (c *ownerController[T]) conclude(ctx context.Context, owner T, view *peers.View, result Result) (Result, error) {
+	if key := client.ObjectKeyFromObject(owner); result.Err != nil {
+		c.failed.Store(key, nil)
+	} else {
+		c.failed.Delete(key)
+	}
 	if view.Yields() {
 		result.RetryAfter = delay.Earlier(result.RetryAfter, conflictRetry) // No event says that the other teardown has ended.
 	} else if err := c.status.reportStep(ctx, owner, view, result); err != nil {
@@ -226,5 +234,6 @@ func (c *ownerController[T]) forgetOwner(owner T, view *peers.View) {
 		engineOf(c.state(owner).scope).Release()
 	}
 	c.forget(client.ObjectKeyFromObject(owner))
+	c.failed.Delete(client.ObjectKeyFromObject(owner))
 	c.buildFailures.forget(client.ObjectKeyFromObject(owner))
 }

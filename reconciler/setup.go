@@ -55,7 +55,7 @@ func Setup[T client.Object](mgr manager.Manager, cluster *kube.Cluster, opts Opt
 	r.isNew = func(owner T) bool { return c.status.ready(owner).Status == "" }
 	r.lastCondition = c.status.ready
 
-	b := builder.ControllerManagedBy(mgr).Named(d.Name).For(opts.For).
+	b := builder.ControllerManagedBy(mgr).Named(d.Name).For(opts.For, builder.WithPredicates(c.keepsBackOff())).
 		WatchesRawSource((&Stepper[T]{r}).Source()).WatchesRawSource(source.Func(c.findVanished))
 	if shard.Name != "" && !opts.ObserveOnly {
 		// An owner that comes from another shard may have taken a turn there.

@@ -6,7 +6,9 @@ import "context"
 type Position struct {
 	// Step is the engine's, and Node the graph's. Their types are in packages that import this one.
 	Step, Node any
-	Run        *Run
+	// Target is the engine's key of the target that a call is for. A shared connection chooses its token by that.
+	Target any
+	Run    *Run
 	// Checks is set while a wait or a step observes a node.
 	Checks *Checks
 	// HasInitialDependency says that the node will be asked whether it has been deployed.

@@ -134,7 +134,7 @@ func (p *Pool) Connect(ctx context.Context, key ownership.ScopeKey, a *Access, u
 
 // vouchesFor reports whether the hold's identity is that of an access.
 func (h *hold) vouchesFor(a *Access) bool {
-	return a == nil && h.access == nil || a != nil && a.equals(h.access) && !h.session.tokens.isRefused(a.token)
+	return a == nil && h.access == nil || a != nil && a.equals(h.access) && !h.session.tokens.isRefused(h.key)
 }
 
 func (s *server) knownIdentity(a *Access) (identity string, isKnown bool) {
@@ -189,14 +189,12 @@ func (p *Pool) joinSession(h *hold, a *Access, identity, user string) (_ *cluste
 		}
 		h.server.sessions[name] = next
 	}
-	if next.holds++; a != nil {
-		next.tokens.add(a.token)
-	}
-	if h.session == next { // Only the token is new, so the scope's watches stay.
-		next.holds--
-		next.tokens.remove(h.access.token)
-	} else {
+	if h.session != next { // If only the token is new, the scope's watches stay.
 		p.leaveSession(h)
+		next.holds++
+	}
+	if a != nil {
+		next.tokens.set(h.key, a.token)
 	}
 	h.session, h.access, h.identity, h.user = next, a, identity, user
 	return next.cluster, nil
@@ -214,9 +212,8 @@ func (p *Pool) leaveSession(h *hold) {
 	if s == nil {
 		return
 	}
-	if forget(s.cluster, h.key); h.access != nil {
-		s.tokens.remove(h.access.token)
-	}
+	forget(s.cluster, h.key)
+	s.tokens.remove(h.key)
 	if s.holds--; s.holds == 0 {
 		delete(h.server.sessions, sessionName(h.access, h.identity, h.user))
 		s.stop()

@@ -3,7 +3,6 @@ package pool
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net"
 	"net/http"
 	"time"
@@ -18,6 +17,7 @@ import (
 const (
 	patience     = 5 * time.Second
 	probeTimeout = 8 * time.Second
+	requestLimit = 25 * time.Second
 	// pingAfter is for a connection on which only watches are open. A ping is no request.
 	pingAfter   = 5 * time.Second
 	pingTimeout = 5 * time.Second
@@ -58,7 +58,7 @@ func (p *Pool) newServer(a *Access) (*server, error) {
 	}
 	s := &server{key: a.key, stop: stop, holds: map[*hold]struct{}{}, sessions: map[string]*session{}}
 	s.watchdog = watchdog.New(ctx, watchdog.Config{
-		Next: next, Server: a.Server, Patience: patience, ProbeTimeout: probeTimeout, Changed: func() { p.enqueueAll(s) },
+		Next: next, Server: a.Server, Patience: patience, ProbeTimeout: probeTimeout, Limit: requestLimit, Changed: func() { p.enqueueAll(s) },
 	})
 	s.transport = distrusting{s.watchdog}
 	return s, nil
@@ -90,12 +90,10 @@ func (c closing) Close() error {
 	return c.Conn.Close()
 }
 
-var errRedirect = errors.New("the server has answered with a redirect, which is not followed")
-
 // clientFor adds a configuration's credentials to the requests that next sends.
 func clientFor(config *rest.Config, next http.RoundTripper) (*http.Client, error) {
 	config = rest.CopyConfig(config)
 	config.WrapTransport, config.UserAgent = nil, cmp.Or(config.UserAgent, rest.DefaultKubernetesUserAgent())
 	wrapped, err := rest.HTTPWrappersForConfig(config, next)
-	return &http.Client{Transport: wrapped, CheckRedirect: func(*http.Request, []*http.Request) error { return errRedirect }}, err
+	return &http.Client{Transport: wrapped}, err
 }

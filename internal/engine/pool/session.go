@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -68,73 +67,6 @@ func (p *Pool) clientOf(s *server, a *Access, user string, t *tokens) (*rest.Con
 	}
 	client, err := clientFor(config, bearer{t, s.transport})
 	return config, client, err
-}
-
-// tokens are those of the owners who share a session. The server has said that each stands for the session's identity.
-type tokens struct {
-	mu sync.Mutex
-	// all has one for each hold, the latest last.
-	all     []string
-	refused []string
-}
-
-func (t *tokens) add(token string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.all, t.refused = append(t.all, token), slices.DeleteFunc(t.refused, func(other string) bool { return other == token })
-}
-
-func (t *tokens) remove(token string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if at := slices.Index(t.all, token); at >= 0 {
-		t.all = slices.Delete(t.all, at, at+1)
-	}
-	t.refused = slices.DeleteFunc(t.refused, func(other string) bool { return !slices.Contains(t.all, other) })
-}
-
-// best returns the latest token that has not been refused, or else any.
-func (t *tokens) best() (token string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, token = range slices.Backward(t.all) {
-		if !slices.Contains(t.refused, token) {
-			break
-		}
-	}
-	return token
-}
-
-func (t *tokens) refuse(token string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !slices.Contains(t.refused, token) {
-		t.refused = append(t.refused, token)
-	}
-}
-
-func (t *tokens) isRefused(token string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.Contains(t.refused, token)
-}
-
-// bearer chooses the token for each request, so that a new one needs no new watch.
-type bearer struct {
-	tokens *tokens
-	next   http.RoundTripper
-}
-
-func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
-	token := b.tokens.best()
-	if token == "" {
-		return b.next.RoundTrip(request)
-	}
-	response, err := transport.NewBearerAuthRoundTripper(token, b.next).RoundTrip(request)
-	if err == nil && response.StatusCode == http.StatusUnauthorized {
-		b.tokens.refuse(token)
-	}
-	return response, err
 }
 
 // identify asks the server whose a token is. What a token says of itself is a tenant's word.

@@ -7,19 +7,24 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
+
+	"github.com/deploykit/deploykit/internal/engine/ownership"
 )
 
-func TestARefusedTokenGivesWayToAnotherOwners(t *testing.T) {
+func TestAScopeSendsItsOwnTokenAndAWatchTheBest(t *testing.T) {
 	var shared tokens
-	shared.add("older")
-	shared.add("newer")
-	assert.Equal(t, "newer", shared.best())
+	first, second, watch := ownership.ScopeKey{ScopeName: "first"}, ownership.ScopeKey{ScopeName: "second"}, ownership.ScopeKey{}
+	shared.set(first, "older")
+	shared.set(second, "newer")
+	assert.Equal(t, "older", shared.choose(first))
+	assert.Equal(t, "newer", shared.choose(watch))
 
 	shared.refuse("newer")
-	assert.Equal(t, "older", shared.best())
+	assert.Equal(t, "older", shared.choose(watch))
+	assert.True(t, shared.isRefused(second))
 
-	shared.remove("older")
-	assert.Equal(t, "newer", shared.best(), "a request without a token would be anonymous")
+	shared.remove(first)
+	assert.Equal(t, "newer", shared.choose(watch), "a request without a token would be anonymous")
 }
 
 func TestOnlyATokenMayDifferBetweenTheUsersOfASession(t *testing.T) {

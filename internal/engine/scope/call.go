@@ -47,6 +47,9 @@ func (c Call) TryUnnamed(ctx context.Context, do Hook) error {
 	}
 	join(ctx, c.scope)
 	ctx = c.scope.WithRedactedLog(ctx)
+	if c.scope.link != nil {
+		ctx = runstate.WithPosition(ctx, func(p *runstate.Position) { p.Target = c.scope.key.ScopeKey })
+	}
 	var a *Attempt
 	err := apiclient.RetryOnConflict(func() error {
 		a = c.newAttempt(ctx)

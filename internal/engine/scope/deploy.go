@@ -72,7 +72,7 @@ func deployWith(ctx context.Context, a *Attempt, hook Hook) error {
 
 func beginDeploy(ctx context.Context, a *Attempt) (*declared.Declaration, error) {
 	c := a.Component
-	if err := a.Scope.factory.plugins.Targets.Prepare(ctx, a); err != nil {
+	if err := a.Scope.factory.plugins.Targets.Prepare(ctx, a, component.Ready); err != nil {
 		return nil, err
 	}
 	known, err := c.objects.Load(ctx)

@@ -29,6 +29,9 @@ func destroy(ctx context.Context, a *Attempt) error {
 	definition := &a.Component.definition
 	isOrphaning, err := confirmTeardown(ctx, a.Scope)
 	if err == nil {
+		err = a.Scope.factory.plugins.Targets.Prepare(ctx, a, component.Gone)
+	}
+	if err == nil {
 		err = a.Resume(ctx)
 	}
 	if err != nil {

@@ -15,8 +15,9 @@ import (
 
 // Targets sees to what concerns all scopes of an owner that has targets.
 type Targets interface {
-	// Prepare comes before each Deploy, and Admit is a guard of deletions.
-	Prepare(context.Context, *Attempt) error
+	// Prepare comes before each verb that leads to the goal, and takes what the component has in a former place.
+	Prepare(context.Context, *Attempt, component.Goal) error
+	// Admit is a guard of deletions.
 	Admit(context.Context, *Scope, gate.Write) error
 	// TakeKept follows a refusal of someone else's object, which a target of the same owner may have kept.
 	TakeKept(context.Context, *Attempt) (hasTaken bool, _ error)

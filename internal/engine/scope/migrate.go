@@ -18,6 +18,9 @@ func (c *Component) Migrate(ctx context.Context) error {
 }
 
 func migrate(ctx context.Context, a *Attempt) error {
+	if err := a.Scope.factory.plugins.Targets.Prepare(ctx, a, component.Migrated); err != nil {
+		return err
+	}
 	if err := checkMigrate(ctx, a); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 // Read reads the object that has key and kind's kind into obj, on the user's behalf.
 func Read(ctx context.Context, s *Scope, key client.ObjectKey, kind, obj client.Object) (object.Ref, error) {
 	if s.invalid != nil {
-		return object.Ref{}, s.invalid
+		return object.Ref{}, explain(s, s.invalid, false)
 	}
 	shareSecrets(ctx, s)
 	if s.link != nil {

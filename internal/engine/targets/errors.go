@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/engine/watchdog"
 	"github.com/deploykit/deploykit/internal/errs"
@@ -39,7 +40,7 @@ func IsInaccessible(err error) bool {
 	return isOfTarget || isPending && pending.Reason == reasonAwaitingKubeconfig
 }
 
-// Explain implements [scope.Link]. It names the target in an error of its connection, and the way out if that holds
+// Explain implements [scope.Link]. It names the target in an error, and the way out if that holds
 // up a removal.
 func (l *link) Explain(err error, isRemoval bool) error {
 	if err == nil || errors.As(err, new(*explainedError)) {
@@ -63,12 +64,16 @@ func (l *link) Explain(err error, isRemoval bool) error {
 		// Which request has met the outage changes from step to step, and the status must come to rest.
 		down, _ := errors.AsType[*watchdog.DownError](err)
 		return &explainedError{fmt.Sprintf("the target %s cannot be reached: %v%s", l.entry.Name, down, hint), &targetError{err, reasonUnreachable}}
+	case apierrors.IsUnauthorized(err) && l.entry.KubeconfigSecret != "":
+		err = &targetError{fmt.Errorf("the server refuses the credentials in Secret %s: %w", l.entry.KubeconfigSecret, err), reasonUnreachable}
+	case l.opened.Load() == nil && object.IsKindNotServed(err):
+		err = &targetError{errors.New("the address is not that of a Kubernetes API server"), reasonUnreachable}
 	case apierrors.IsUnauthorized(err), errs.IsOutage(err) && l.opened.Load() == nil:
 		err = &targetError{err, reasonUnreachable}
 	case apierrors.IsForbidden(err), errs.IsOutage(err), l.opened.Load() == nil:
 		err = &targetError{err, component.StatusOf(err).Reason}
 	default:
-		return err
+		hint = ""
 	}
 	return &explainedError{fmt.Sprintf("target %s: %v%s", l.entry.Name, err, hint), err}
 }
@@ -90,5 +95,7 @@ func (l *link) moved(format string, args ...any) error {
 }
 
 func (l *link) handedOver(holder string) error {
-	return fmt.Errorf("a migration has handed the target %s over to %s: %w", l.entry.Name, strings.TrimSuffix(holder, "/"), component.ErrMigrated)
+	return &explainedError{
+		fmt.Sprintf("the target %s is held by %s: to get it, migrate that owner here", l.entry.Name, strings.TrimSuffix(holder, "/")), component.ErrMigrated,
+	}
 }

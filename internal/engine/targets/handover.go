@@ -3,7 +3,6 @@ package targets
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -69,7 +68,7 @@ func (l *link) claimLeftOver(ctx context.Context) error {
 	} else if o == nil || o.entry.IsOffered {
 		return component.ErrMigrated
 	}
-	return fmt.Errorf("the target %s has the passive objects of a migration, so restore its state, or delete the owner to remove them: %w", l.entry.Name, component.ErrMigrated)
+	return &explainedError{"the target " + l.entry.Name + " has the passive objects of a migration: restore its state, or delete the owner to remove them", component.ErrMigrated}
 }
 
 func isPassive(r *record.Record) bool {

@@ -80,7 +80,7 @@ func (p *place) checkCluster(ctx context.Context, own *ownership.Scope) error {
 		if entry.Endpoint == p.listed.Endpoint {
 			entry.ClusterUID = p.listed.ClusterUID
 		}
-		return nil
+		return p.checkFormerNamespaces(ctx)
 	}
 	if isSame, err := p.isClusterOf(ctx, p.listed); err != nil || isSame {
 		entry.ClusterUID = p.listed.ClusterUID
@@ -90,6 +90,23 @@ func (p *place) checkCluster(ctx context.Context, own *ownership.Scope) error {
 		return err
 	}
 	return p.use(ctx, own, "")
+}
+
+// checkFormerNamespaces refuses a new namespace that comes with another cluster. The scopes for the former ones have this
+// one's kubeconfig.
+func (p *place) checkFormerNamespaces(ctx context.Context) error {
+	if !p.isNamed {
+		return nil
+	}
+	all, err := Of(ctx, p.root)
+	for _, other := range all {
+		if l := linkOf(other); !l.isNamed && l.entry.Name == p.entry.Name && other.Err() == nil {
+			if moved, is := errors.AsType[*targetError](l.Open(ctx)); is && moved.reason == reasonMoved {
+				return moved
+			}
+		}
+	}
+	return err
 }
 
 // move forgets the objects in the former place, if that is allowed.

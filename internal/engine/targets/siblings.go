@@ -7,11 +7,13 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -61,17 +63,17 @@ func (*Feature) Predecessors(ctx context.Context, s *scope.Scope) (ids []string)
 }
 
 // Prepare implements [scope.Targets].
-func (*Feature) Prepare(ctx context.Context, a *scope.Attempt) error {
+func (*Feature) Prepare(ctx context.Context, a *scope.Attempt, goal component.Goal) error {
+	l := linkOf(a.Scope)
 	siblings, err := siblingsOf(ctx, a.Scope)
-	if err != nil || len(siblings) == 0 && linkOf(a.Scope) == nil {
+	if err != nil || len(siblings) == 0 && (l == nil || goal != component.Ready) {
 		return err
 	}
-	if e, err := a.Entry().Get(ctx); err != nil {
-		return err
-	} else if l := linkOf(a.Scope); e.Migrated && l != nil && l.entry.IsRemote() {
+	switch e, err := a.Entry().Get(ctx); {
+	case e.Migrated && goal == component.Ready && l != nil && l.entry.IsRemote():
 		return l.claimLeftOver(ctx)
-	} else if e.Migrated {
-		return nil
+	case err != nil || e.Migrated || l != nil && !l.IsConnected():
+		return err
 	}
 	// A node that is not built yet may still want the namesake, unless an object shows that it is this very component.
 	if scope.AllNodesBuilt(ctx, a.Scope) {
@@ -81,8 +83,11 @@ func (*Feature) Prepare(ctx context.Context, a *scope.Attempt) error {
 			}
 		}
 	}
-	if _, err := a.Component.Objects().Load(ctx); err != nil {
-		return err
+	// The former place removes what is not known here. A migration goes on in spite of bad values, but not of an outage.
+	if goal != component.Gone {
+		if _, err := a.Component.Objects().Load(ctx); err != nil && (goal == component.Ready || errs.IsOutage(err)) {
+			return err
+		}
 	}
 	_, err = takeObjects(ctx, a, siblings)
 	return err
@@ -116,8 +121,8 @@ func takeNotes(ctx context.Context, a *scope.Attempt, sibling *scope.Scope) erro
 		return nil
 	}
 	r, err := sibling.Record().Get(ctx)
-	if err != nil && !HasLeft(sibling) {
-		return nil //nolint:nilerr // A target that stays has its own nodes to report that.
+	if err != nil && (!HasLeft(sibling) || a.Component.IsLeaving()) {
+		return nil //nolint:nilerr // That target's own nodes report it, or its removal.
 	} else if err != nil {
 		return err
 	}
@@ -149,7 +154,9 @@ func takeObject(ctx context.Context, a *scope.Attempt, it record.Item, siblings 
 	if live == nil || live.Terminating() {
 		return false, nil
 	}
-	if a.Identity.Owns(live) { // It is in use again, and so no longer kept for anyone.
+	if a.Identity.Owns(live) && a.Component.IsLeaving() {
+		return false, nil
+	} else if a.Identity.Owns(live) { // It is in use again, and so no longer kept for anyone.
 		return false, setHolder(ctx, a, it.Ref(), live, "")
 	}
 	former, isLeft := formerScope(ctx, a.Scope, it.ID(), live, siblings)

@@ -3,7 +3,6 @@ package targets
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -65,7 +64,7 @@ func In(s *scope.Scope, name string, t Target) *scope.Scope {
 		if l := linkOf(earlier); l.entry == entry && l.target.Gone == t.Gone && (t.Config == nil || t.Config.Host == l.target.Config.Host) {
 			return earlier
 		}
-		return newTarget(root, entry, t, component.Invalid("target "+name, "the name is in use for another target"))
+		return newTarget(root, entry, t, component.Invalid("name", "is in use for another target"))
 	}
 	made := newTarget(root, entry, t, nil)
 	linkOf(made).isNamed, f.all = true, append(f.all, made)
@@ -87,11 +86,8 @@ func newTarget(root *scope.Scope, entry stored.Target, t Target, invalid error) 
 	key.Target = targetKeyOf(root, entry)
 	// Neither the garbage collector nor a finalizer could wait for an owner elsewhere.
 	settings.RecordNamespace, settings.RecordFinalizer, settings.WithoutOwnerReferences = cmp.Or(key.Target.Namespace, settings.RecordNamespace), false, true
-	if err := checkTarget(entry, key.Target.Namespace); err != nil {
-		invalid = fmt.Errorf("target %s: %w", entry.Name, err)
-	}
 	l := &link{Feature: featureOf(root), root: root, entry: entry, target: t}
-	l.scope = scope.NewTarget(root, key, settings, l, cmp.Or(root.Err(), invalid))
+	l.scope = scope.NewTarget(root, key, settings, l, cmp.Or(root.Err(), checkTarget(entry, key.Target.Namespace), invalid))
 	l.close()
 	return l.scope
 }
@@ -138,10 +134,11 @@ func Listed(ctx context.Context, root *scope.Scope) ([]stored.Target, error) {
 		return known.entries, nil
 	}
 	entries, err := ListedIn(r)
-	if err == nil {
-		familyOf(root).listing.Store(&listing{note, entries})
+	if err != nil && !root.Settings().AbandonTargets {
+		return nil, root.Record().Config().Ref().Wrap(err)
 	}
-	return entries, err
+	familyOf(root).listing.Store(&listing{note, entries})
+	return entries, nil
 }
 
 // ListedIn returns the entries in a record.

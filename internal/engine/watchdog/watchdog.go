@@ -25,6 +25,8 @@ type Config struct {
 	Server string
 	// Patience is how long a request waits before a probe is sent, and ProbeTimeout how long that may take.
 	Patience, ProbeTimeout time.Duration
+	// Limit, if set, is how long a request may wait for a server that answers probes. That is then down for Patience.
+	Limit time.Duration
 	// Changed, if set, hears that the server has gone down or come back. A request that fails then starts a probe too.
 	Changed func()
 }
@@ -58,6 +60,8 @@ type Watchdog struct {
 	// down is nil while the server answers.
 	down      *DownError
 	isProbing bool
+	// downUntil is when a probe counts again.
+	downUntil time.Time
 	open      map[*exchange]struct{}
 }
 
@@ -92,7 +96,7 @@ func (w *Watchdog) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer w.end(x)
 		return nil, w.explain(ctx, err)
 	}
-	if IsWatch(request) {
+	if request.URL.Query().Get("watch") == "true" {
 		w.mu.Lock()
 		x.since = time.Time{}
 		x.timer.Stop()
@@ -102,9 +106,6 @@ func (w *Watchdog) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// IsWatch reports whether the reply to a request is meant to last.
-func IsWatch(request *http.Request) bool { return request.URL.Query().Get("watch") == "true" }
-
 func (w *Watchdog) begin(x *exchange) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -112,15 +113,22 @@ func (w *Watchdog) begin(x *exchange) error {
 		return w.down
 	}
 	w.open[x] = struct{}{}
-	x.timer = time.AfterFunc(w.config.Patience, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if _, isOpen := w.open[x]; isOpen && !x.since.IsZero() {
-			x.timer.Reset(w.config.Patience)
-			w.startProbing()
-		}
-	})
+	x.timer = time.AfterFunc(w.config.Patience, func() { w.losePatience(x) })
 	return nil
+}
+
+func (w *Watchdog) losePatience(x *exchange) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if _, isOpen := w.open[x]; !isOpen || x.since.IsZero() {
+		return
+	}
+	if limit := w.config.Limit; limit > 0 && time.Since(x.since) >= limit {
+		w.downUntil = time.Now().Add(w.config.Patience)
+		w.setDown(&DownError{fmt.Sprintf("the server has left a request unanswered for %s", limit)})
+	}
+	x.timer.Reset(w.config.Patience)
+	w.startProbing()
 }
 
 func (w *Watchdog) end(x *exchange) {
@@ -199,20 +207,27 @@ func (w *Watchdog) probe() *DownError {
 // conclude takes in the result of a probe, and reports whether the server is up.
 func (w *Watchdog) conclude(down *DownError) (isUp bool) {
 	w.mu.Lock()
-	hasChanged := (down == nil) != (w.down == nil)
-	if w.isProbing = down != nil; hasChanged { // The first cause stays, so that a status which quotes it comes to rest.
-		w.down = down
+	defer w.mu.Unlock()
+	if !time.Now().Before(w.downUntil) {
+		w.setDown(down)
 	}
-	if down != nil {
+	w.isProbing = w.down != nil
+	return w.down == nil
+}
+
+// setDown needs w.mu. The first cause stays, so that a status which quotes it comes to rest.
+func (w *Watchdog) setDown(down *DownError) {
+	if (down == nil) == (w.down == nil) {
+		return
+	}
+	if w.down = down; down != nil {
 		for x := range w.open {
 			x.cancel(down)
 		}
 	}
-	w.mu.Unlock()
-	if hasChanged && w.config.Changed != nil {
-		w.config.Changed()
+	if w.config.Changed != nil {
+		go w.config.Changed()
 	}
-	return down == nil
 }
 
 type body struct {

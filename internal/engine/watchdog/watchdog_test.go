@@ -40,7 +40,8 @@ func (s *server) RoundTrip(r *http.Request) (*http.Response, error) {
 func watch(t *testing.T, s *server) (_ *watchdog.Watchdog, changes chan struct{}) {
 	changes = make(chan struct{}, 2)
 	return watchdog.New(t.Context(), watchdog.Config{
-		Next: s, Server: "https://server", Patience: 5 * time.Second, ProbeTimeout: 8 * time.Second, Changed: func() { changes <- struct{}{} },
+		Next: s, Server: "https://server", Patience: 5 * time.Second, ProbeTimeout: 8 * time.Second, Limit: time.Minute,
+		Changed: func() { changes <- struct{}{} },
 	}), changes
 }
 
@@ -70,6 +71,21 @@ func TestASlowServerIsWaitedFor(t *testing.T) {
 			assert.False(t, w.IsOverdue(0))
 		})
 	}
+}
+
+func TestAServerThatAnswersOnlyProbesIsDownForAWhile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, changes := watch(t, &server{delay: time.Hour})
+
+		took, err := get(t, w)
+
+		assert.True(t, watchdog.IsDown(err), err)
+		assert.Equal(t, time.Minute, took)
+		<-changes
+		wentDown := time.Now()
+		<-changes
+		assert.GreaterOrEqual(t, time.Since(wentDown), 5*time.Second)
+	})
 }
 
 func TestASilentServerFailsRequestsAtOnceUntilItIsBack(t *testing.T) {

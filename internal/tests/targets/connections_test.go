@@ -234,3 +234,45 @@ func TestAnAuthorsConfigIsPooledAndItsTargetEmptied(t *testing.T) {
 	op.ready("o")
 	assert.Empty(t, op.onShoot())
 }
+
+func TestANewNamespaceDoesNotHideAnotherCluster(t *testing.T) {
+	op := newOperator(t, options{}).start()
+	op.deploy(spec{"objects": "a"})
+	op.setKubeconfig("other", hub.Config())
+	elsewhere := hub.Namespace(t)
+
+	op.set("secret", "other", "namespace", elsewhere)
+	op.await("o", "TargetMoved")
+
+	assert.Empty(t, configMaps(t, hub, elsewhere))
+	op.set("secret", "", "namespace", "")
+	op.ready("o")
+}
+
+func TestAnOwnerWritesWithItsOwnToken(t *testing.T) {
+	op := newOperator(t, options{})
+	addAccount(op.there, "agent", onConfigMaps)
+	own := tokenOf(t, shoot, op.there.Namespace, "agent")
+	op.setKubeconfig("kubeconfig", own)
+	op.setKubeconfig("second", tokenOf(t, shoot, op.there.Namespace, "agent"))
+	var isRevoked atomic.Bool
+	op.Options.Targets.WrapTransport = func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(r *http.Request) (*http.Response, error) {
+			if isRevoked.Load() && strings.HasSuffix(r.Header.Get("Authorization"), own.BearerToken) {
+				r = r.Clone(r.Context())
+				r.Header.Set("Authorization", "Bearer revoked")
+			}
+			return next.RoundTrip(r)
+		})
+	}
+	op.start().deploy(spec{"objects": "a"})
+	op.create("neighbour", spec{"objects": "b", "secret": "second"})
+	op.ready("neighbour")
+
+	isRevoked.Store(true)
+	op.set("value", "new")
+
+	op.await("o", "refuses the credentials in Secret kubeconfig")
+	op.there.Delete("b", &corev1.ConfigMap{})
+	op.Eventually("the neighbour is still served", func() bool { return op.there.Exists("b", &corev1.ConfigMap{}) })
+}

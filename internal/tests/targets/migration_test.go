@@ -122,7 +122,7 @@ func TestOnlyOneOwnerHoldsATarget(t *testing.T) {
 	first.restore(state, spec{"value": "first"})
 
 	second.beginRestore(state, spec{"value": "second"})
-	second.await("o", "has handed the target shoot over to", first.Namespace)
+	second.await("o", "the target shoot is held by", first.Namespace)
 	second.remove("o")
 	assert.Equal(t, "first", fixture.Get(there, "a", &corev1.ConfigMap{}).Data["value"])
 
@@ -257,4 +257,17 @@ func TestANewOwnerCanRemoveWhatNoDestinationHasContinued(t *testing.T) {
 	op.remove("o")
 
 	assert.Empty(t, op.onShoot())
+}
+
+func TestAMigrationFinishesAMoveThatIsPending(t *testing.T) {
+	there := fixture.New(t, shoot)
+	source, destination := startWithLogin(t, there), startWithLogin(t, there)
+	source.deploy(spec{"where": "own"})
+	source.stop()
+	source.set("where", "hub")
+	source.annotate(reconciler.OperationAnnotation, "migrate")
+
+	destination.restore(source.start().migrate(), spec{"where": "hub"})
+
+	assert.Equal(t, passwordIn(source.Env), passwordIn(destination.Env))
 }

@@ -2,14 +2,21 @@ package targets_test
 
 import (
 	"context"
+	"fmt"
+	"strconv"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
@@ -178,4 +185,27 @@ func TestTheWayToATargetGoesAfterIt(t *testing.T) {
 			assert.False(t, op.Exists("tenant", &rbacv1.RoleBinding{}))
 		})
 	}
+}
+
+func TestAnErrorThatVariesKeepsItsBackOff(t *testing.T) {
+	var builds atomic.Int32
+	op := newOperator(t, options{
+		Controller: controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Hour, time.Hour)},
+		Build: func(_ context.Context, _ *kube.Scope, o *owner) (*component.Graph, error) {
+			if o.Name != "o" {
+				return component.NewGraph(), nil
+			}
+			return nil, fmt.Errorf("request %d has failed", builds.Add(1))
+		},
+	}).start()
+	op.create("o", spec{})
+	op.await("o", "has failed")
+
+	// Each neighbour gives a loop the time for further steps.
+	for i := range 15 {
+		op.create("neighbour"+strconv.Itoa(i), spec{})
+		op.ready("neighbour" + strconv.Itoa(i))
+	}
+
+	assert.LessOrEqual(t, builds.Load(), int32(6), "only the finalizer, the first status and the record start a step")
 }

@@ -33,7 +33,6 @@ type Reconciler struct {
 
 type run struct {
 	request reconcile.Request
-	cancel  context.CancelFunc
 	// done is closed once result and err are set.
 	done   chan struct{}
 	result reconcile.Result
@@ -55,10 +54,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if r.putOff(request) {
 		return reconcile.Result{}, nil
 	}
-	// The controller may cancel its context as soon as this call returns.
-	own, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(ctx, cancel)()
-	current := &run{request: request, cancel: cancel, done: make(chan struct{})}
+	own, cancel := r.outlasting(ctx)
+	current := &run{request: request, done: make(chan struct{})}
 	go func() {
 		defer close(current.done)
 		defer cancel()
@@ -85,6 +82,30 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 }
 
+// outlasting returns a context that stays alive when Reconcile returns. The controller then cancels one that has its
+// ReconciliationTimeout, and no other.
+func (r *Reconciler) outlasting(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, hasTimeout := ctx.Deadline()
+	if !hasTimeout {
+		return ctx, func() {}
+	}
+	own, cancel := context.WithDeadline(r.lifetime, deadline)
+	return withValues{own, context.WithoutCancel(ctx)}, cancel
+}
+
+// withValues ends with one context, and has the values of another too.
+type withValues struct {
+	context.Context
+	values context.Context
+}
+
+func (c withValues) Value(key any) any {
+	if value := c.values.Value(key); value != nil {
+		return value
+	}
+	return c.Context.Value(key)
+}
+
 // putOff reports whether the owner has a detached reconcile, at whose end the request then comes again.
 func (r *Reconciler) putOff(request reconcile.Request) bool {
 	r.mu.Lock()
@@ -100,10 +121,8 @@ func (r *Reconciler) detach(ctx context.Context, current *run) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.detached[current.request] = current
-	unlink := context.AfterFunc(r.lifetime, current.cancel)
 	go func() {
 		<-current.done
-		unlink()
 		r.finish(ctx, current)
 	}()
 }

@@ -54,7 +54,7 @@ func TestDetachedFailuresBackOff(t *testing.T) {
 		r, q := start(t.Context(), t, true, lasting(new(atomic.Int32)))
 		for _, delay := range []time.Duration{time.Second, 2 * time.Second, 4 * time.Second} {
 			began := time.Now()
-			ctx, cancel := context.WithCancel(t.Context())
+			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 			_, err := r.Reconcile(ctx, reconcile.Request{})
 			cancel() // As a controller with a ReconciliationTimeout does.
 			require.NoError(t, err)
@@ -72,7 +72,7 @@ func TestARequestWaitsForTheDetachedReconcile(t *testing.T) {
 		lifetime, stop := context.WithCancel(t.Context())
 		r, q := start(lifetime, t, true, lasting(&calls))
 		for range 2 {
-			_, err := r.Reconcile(t.Context(), reconcile.Request{})
+			_, err := r.Reconcile(lifetime, reconcile.Request{})
 			require.NoError(t, err)
 		}
 		assert.Zero(t, q.Len())
