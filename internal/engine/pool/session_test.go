@@ -1,7 +1,9 @@
 package pool
 
 import (
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -52,4 +54,23 @@ func TestOnlyATokenMayDifferBetweenTheUsersOfASession(t *testing.T) {
 	} {
 		assert.False(t, isShared(first, accessOf(change)), name)
 	}
+}
+
+func TestARefusalDoesNotQuoteTheToken(t *testing.T) {
+	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, r.Header.Get("Authorization"), http.StatusBadRequest)
+	}))
+	defer echo.Close()
+	var shared tokens
+	shared.set(ownership.ScopeKey{ScopeName: "only"}, "top-secret")
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, echo.URL, nil)
+	require.NoError(t, err)
+
+	response, err := bearer{&shared, echo.Client().Transport}.RoundTrip(request)
+
+	require.NoError(t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	assert.Equal(t, "Bearer (hidden)\n", string(text))
 }

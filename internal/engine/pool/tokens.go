@@ -1,9 +1,13 @@
 package pool
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"slices"
 	"sync"
+
+	"github.com/deploykit/deploykit/internal/engine/redact"
 
 	"k8s.io/client-go/transport"
 
@@ -83,8 +87,19 @@ func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
 		return b.next.RoundTrip(request)
 	}
 	response, err := transport.NewBearerAuthRoundTripper(token, b.next).RoundTrip(request)
-	if err == nil && response.StatusCode == http.StatusUnauthorized {
+	if err != nil || response.StatusCode < http.StatusBadRequest {
+		return response, err
+	}
+	if response.StatusCode == http.StatusUnauthorized {
 		b.tokens.refuse(token)
 	}
-	return response, err
+	// A refusal may quote the token, and that of a watch is logged outside any scope.
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	if err != nil {
+		return nil, err
+	}
+	refusal := *response
+	refusal.Body = io.NopCloser(bytes.NewReader(bytes.ReplaceAll(text, []byte(token), []byte(redact.Hidden))))
+	return &refusal, nil
 }

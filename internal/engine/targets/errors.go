@@ -72,7 +72,7 @@ func (l *link) Explain(err error, isRemoval bool) error {
 		err = &targetError{err, reasonUnreachable}
 	case apierrors.IsForbidden(err), errs.IsOutage(err), l.opened.Load() == nil:
 		err = &targetError{err, component.StatusOf(err).Reason}
-	default:
+	case !l.isLeaving() || strings.Contains(err.Error(), stored.AbandonAnnotation):
 		hint = ""
 	}
 	return &explainedError{fmt.Sprintf("target %s: %v%s", l.entry.Name, err, hint), err}

@@ -25,6 +25,8 @@ type link struct {
 	// isNamed says that In has made the scope, and isUsed that a call has needed it.
 	isNamed bool
 	isUsed  atomic.Bool
+	// hasSkipped says that a removal has been passed over, so that its check must not wait for it.
+	hasSkipped atomic.Bool
 	// isDestroyed is true during the Destroy of a scope that is not one for a teardown.
 	isDestroyed atomic.Bool
 
@@ -196,13 +198,22 @@ func (l *link) SkipsRemoval(ctx context.Context, err error) bool {
 	case l.scope.Err() != nil && l.scope.Settings().ForTeardown: // The record has the target as it was last valid.
 		return true
 	case err != nil:
-		return IsInaccessible(err) && l.doesWithout(ctx, err)
+		isSkipped := l.passesOver(ctx, err)
+		l.hasSkipped.CompareAndSwap(false, isSkipped)
+		return isSkipped
 	default:
-		return l.Void() != nil || !runstate.ModeOf(ctx).SwitchedOff && l.awaitsDestination(ctx)
+		return l.Void() != nil || l.hasSkipped.Load() && (runstate.ModeOf(ctx).ReadOnly || component.MayBlock(ctx)) || !runstate.ModeOf(ctx).SwitchedOff && l.awaitsDestination(ctx)
 	}
 }
 
-// doesWithout reports whether a removal may pass over the target in spite of an error.
+// passesOver reports whether a removal that has failed counts as done. Whatever the target answers, it cannot keep an
+// owner that abandons it.
+func (l *link) passesOver(ctx context.Context, err error) bool {
+	isAbandoned := l.scope.Settings().AbandonTargets && l.isLeaving() && !apiclient.IsPending(err)
+	return (isAbandoned || IsInaccessible(err)) && l.doesWithout(ctx, err)
+}
+
+// doesWithout reports whether a target that cannot be used may be left as it is.
 func (l *link) doesWithout(ctx context.Context, err error) bool {
 	if ctx.Err() != nil {
 		return false
@@ -223,5 +234,5 @@ func (l *link) doesWithout(ctx context.Context, err error) bool {
 
 // DoesWithout reports whether pruning or a teardown may pass over a target whose removal has failed.
 func DoesWithout(ctx context.Context, s *scope.Scope, err error) bool {
-	return IsInaccessible(err) && wantsNothing(s) && linkOf(s).doesWithout(ctx, err)
+	return err != nil && wantsNothing(s) && linkOf(s).passesOver(ctx, err)
 }

@@ -3,7 +3,10 @@ package targets_test
 import (
 	"context"
 	"fmt"
+	"io"
+	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -208,4 +211,29 @@ func TestAnErrorThatVariesKeepsItsBackOff(t *testing.T) {
 	}
 
 	assert.LessOrEqual(t, builds.Load(), int32(6), "only the finalizer, the first status and the record start a step")
+}
+
+func TestAnAbandonedTargetLetsGoWhateverItAnswers(t *testing.T) {
+	for _, code := range []int{http.StatusInternalServerError, http.StatusBadRequest, http.StatusOK} {
+		t.Run(strconv.Itoa(code), func(t *testing.T) {
+			op := newOperator(t, options{})
+			var isBroken atomic.Bool
+			op.Options.Targets.WrapTransport = func(next http.RoundTripper) http.RoundTripper {
+				return roundTripper(func(r *http.Request) (*http.Response, error) {
+					if !isBroken.Load() {
+						return next.RoundTrip(r)
+					}
+					return &http.Response{StatusCode: code, Header: http.Header{}, Body: io.NopCloser(strings.NewReader("<html>")), Request: r}, nil
+				})
+			}
+			op.start().deploy(spec{"objects": "a"})
+			isBroken.Store(true)
+
+			op.Delete("o", &owner{})
+			op.await("o", "Deleting", reconciler.AbandonAnnotation)
+			op.annotate(reconciler.AbandonAnnotation, "true")
+
+			op.awaitGone("o")
+		})
+	}
 }
