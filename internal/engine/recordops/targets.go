@@ -44,10 +44,12 @@ func pruneTargets(ctx context.Context, s *scope.Scope) error {
 			err = dropRecord(ctx, target)
 		}
 		switch {
-		case err == nil && hasLeft, targets.DoesWithout(ctx, target, err):
+		case hasLeft && (err == nil || targets.DoesWithout(ctx, target, err)):
 			return targets.Unlist(ctx, target)
 		case err == nil:
-			return targets.UnlistIfEmpty(ctx, target)
+			return targets.NotePruned(ctx, target)
+		case targets.DoesWithout(ctx, target, err):
+			return targets.Abandon(ctx, target)
 		default:
 			return targets.ExplainRemoval(target, err)
 		}

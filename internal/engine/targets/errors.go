@@ -40,8 +40,7 @@ func IsInaccessible(err error) bool {
 	return isOfTarget || isPending && pending.Reason == reasonAwaitingKubeconfig
 }
 
-// Explain implements [scope.Link]. It names the target in an error, and the way out if that holds
-// up a removal.
+// Explain implements [scope.Link]. It names the target in an error, and the way out if that holds up a removal.
 func (l *link) Explain(err error, isRemoval bool) error {
 	if err == nil || errors.As(err, new(*explainedError)) {
 		return err

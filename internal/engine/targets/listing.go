@@ -121,9 +121,17 @@ func Unlist(ctx context.Context, s *scope.Scope) error {
 	return linkOf(s).list(ctx, nil)
 }
 
-// UnlistIfEmpty is for a target that has been pruned. A crash may have come between the deletion of its record and that
-// of its entry.
-func UnlistIfEmpty(ctx context.Context, s *scope.Scope) error {
+// Abandon is Unlist for a target that is still named. An entry without objects stays, as after [link.Deleted].
+func Abandon(ctx context.Context, s *scope.Scope) error {
+	if listed, err := linkOf(s).listed(ctx); err != nil || listed.RecordUID == "" {
+		return err
+	}
+	return Unlist(ctx, s)
+}
+
+// NotePruned is for a target that is still named. A crash may have come between the deletion of its record and the
+// change of its entry.
+func NotePruned(ctx context.Context, s *scope.Scope) error {
 	r, err := s.Record().Get(ctx)
 	switch {
 	case err != nil || !runstate.MayWrite(ctx):

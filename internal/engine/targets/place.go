@@ -158,8 +158,8 @@ func (p *place) readRecord(ctx context.Context, id *ownership.Scope, isExpected 
 	return live, nil
 }
 
-// isClusterOf reports whether an entry was made for this cluster. The record's UID shows that
-// without a request or a right. Without it, the cluster's UID decides, and else the address and the CA.
+// isClusterOf reports whether an entry was made for this cluster. The record's UID shows that without a request or
+// a right. Without it, the cluster's UID decides, and else the address and the CA.
 func (p *place) isClusterOf(ctx context.Context, entry stored.Target) (bool, error) {
 	if p.live != nil && string(p.live.UID()) == entry.RecordUID {
 		return true, nil
