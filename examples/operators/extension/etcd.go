@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -22,17 +21,7 @@ import (
 	"github.com/deploykit/deploykit/sidecar/webhook"
 )
 
-//go:embed images.yaml
-var builtInImages []byte
-
-func etcdWebhook(reader client.Reader, schedule string) (*admission.Webhook, error) {
-	images, err := imagevector.Parse(builtInImages)
-	if err != nil {
-		return nil, err
-	}
-	if images, err = images.MergeEnv(); err != nil {
-		return nil, err
-	}
+func etcdWebhook(reader client.Reader, images imagevector.Vector, schedule string) *admission.Webhook {
 	seed := seedReader{reader}
 	return &admission.Webhook{Handler: webhook.Handler{
 		Match: func(w sidecar.Workload, object metav1.Object) bool {
@@ -52,7 +41,7 @@ func etcdWebhook(reader client.Reader, schedule string) (*admission.Webhook, err
 				return reader.Get(ctx, key, into)
 			},
 		},
-	}}, nil
+	}}
 }
 
 type seedReader struct{ client.Reader }

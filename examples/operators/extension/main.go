@@ -1,9 +1,10 @@
-// Command extension is a Gardener provider for S3-compatible stores. It serves BackupEntries, and adds the
-// backup container to etcd at admission.
+// Command extension is a Gardener provider for S3-compatible stores. It serves BackupEntries, adds the
+// backup container to etcd at admission, and deploys an agent into each shoot that has its Extension.
 package main
 
 import (
 	"crypto/tls"
+	_ "embed"
 	"flag"
 	"log/slog"
 	"os"
@@ -26,6 +27,7 @@ import (
 
 	"github.com/deploykit/deploykit/backupentry/provider"
 	"github.com/deploykit/deploykit/certificate"
+	"github.com/deploykit/deploykit/imagevector"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -33,6 +35,9 @@ const (
 	name         = "provider-s3"
 	providerType = "s3"
 )
+
+//go:embed images.yaml
+var builtInImages []byte
 
 type settings struct {
 	schedule, namespace, probeAddress string
@@ -91,11 +96,11 @@ func newManager(cfg *rest.Config, s settings) (manager.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := kube.FromManager(mgr, kube.Options{Name: name})
+	watched, err := kube.FromManager(mgr, kube.Options{Name: name})
 	if err != nil {
 		return nil, err
 	}
-	if err := serving.AddTo(mgr, own); err != nil {
+	if err := serving.AddTo(mgr, watched); err != nil {
 		return nil, err
 	}
 	// Without a cache, the provider needs no right to list the seed's Secrets.
@@ -110,13 +115,24 @@ func newManager(cfg *rest.Config, s settings) (manager.Manager, error) {
 	if err := provider.Add(mgr, &actuator{reader: direct, seed: seed}, provider.Options{Type: providerType}); err != nil {
 		return nil, err
 	}
-	etcd, err := etcdWebhook(direct, s.schedule)
+	images, err := loadImages()
 	if err != nil {
 		return nil, err
 	}
-	mgr.GetWebhookServer().Register("/etcd", etcd)
+	if err := addAgentController(mgr, direct, watched, images); err != nil {
+		return nil, err
+	}
+	mgr.GetWebhookServer().Register("/etcd", etcdWebhook(direct, images, s.schedule))
 	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
 		return nil, err
 	}
 	return mgr, mgr.AddReadyzCheck("webhook", mgr.GetWebhookServer().StartedChecker())
+}
+
+func loadImages() (imagevector.Vector, error) {
+	images, err := imagevector.Parse(builtInImages)
+	if err != nil {
+		return images, err
+	}
+	return images.MergeEnv()
 }

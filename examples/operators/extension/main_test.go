@@ -57,7 +57,7 @@ func withProvider(run func() int) (err error) {
 	if err := backupentrytest.AddToScheme(scheme); err != nil {
 		return err
 	}
-	if cp, err = deploytest.Start(context.Background(), deploytest.Options{Scheme: scheme, CRDs: backupentrytest.CRDs(), CRDPaths: []string{"testdata/clusters.yaml"}}); err != nil {
+	if cp, err = deploytest.Start(context.Background(), deploytest.Options{Scheme: scheme, CRDs: backupentrytest.CRDs(), CRDPaths: []string{"testdata/clusters.yaml", "testdata/extensions.yaml"}}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, cp.Stop()) }()

@@ -13,14 +13,17 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: provider-s3}
 rules:
-- {apiGroups: [extensions.gardener.cloud], resources: [backupentries], verbs: [get, list, watch, patch]}
-- {apiGroups: [extensions.gardener.cloud], resources: [backupentries/status], verbs: [patch]}
+- {apiGroups: [extensions.gardener.cloud], resources: [backupentries, extensions], verbs: [get, list, watch, patch]}
+- {apiGroups: [extensions.gardener.cloud], resources: [backupentries/status, extensions/status], verbs: [patch]}
 - {apiGroups: [extensions.gardener.cloud], resources: [clusters], verbs: [get]}
 - {apiGroups: [""], resources: [namespaces], verbs: [get]}
 # To read an entry's credentials, and hold them with a finalizer.
 - {apiGroups: [""], resources: [secrets], verbs: [get, patch]}
 # A server-side apply names its object, so even create can be limited.
 - {apiGroups: [""], resources: [secrets], resourceNames: [etcd-backup, source-etcd-backup], verbs: [create, delete]}
+# For each Extension's record, and the kubeconfig of its shoot.
+- {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [secrets], resourceNames: [gardener], verbs: [list, watch]}
 - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [get, list, watch]}
 - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [provider-s3], verbs: [patch]}
 ---
