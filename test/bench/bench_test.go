@@ -68,6 +68,23 @@ func TestANewHolderWakesNoOther(t *testing.T) {
 	assert.Less(t, int(grow.writes.median()), 6*holders, "the finalizer, the record, the object, the status and an event")
 }
 
+func TestTargetsAreFreeWhenIdleAndKeepTheirWatchesForANewToken(t *testing.T) {
+	const targets = 3
+	srv := shared()
+	address, stopProxies := serveProxies(srv.config)
+	defer stopProxies()
+	srv.proxies = dialProxies(address)
+	f := startTargetFleet(t.Context(), srv, []*server{srv}, targets)
+	defer f.stop()
+
+	r := measureTargets(t.Context(), f)
+	require.Positive(t, f.traffic().Lists, "the proxies must recognise a list")
+	assert.Zero(t, r.hubRequestsWhenIdle)
+	open := Traffic{OpenConnections: targets, OpenWatches: 6 * targets}
+	assert.Equal(t, open, r.idle)
+	assert.Equal(t, open.plus(Traffic{Tokens: targets, Requests: 2 * targets}), r.rotation, "a review of the token, and the write")
+}
+
 func TestRequestCounts(t *testing.T) {
 	const scopes = 5
 	runners := race(t.Context(), shared(), settings{rounds: 1, scopes: scopes}, contenders)

@@ -34,6 +34,8 @@ type shape struct {
 	// foreign, if set, returns the objects of other people that an owner needs.
 	foreign func(namespace, name string) []client.Object
 	build   func(context.Context, *kube.Scope, *fixture.Owner) (*component.Graph, error)
+	// hasDefaultWorkers leaves their number to reconciler.
+	hasDefaultWorkers bool
 }
 
 // fleet is an operator on reconciler.
@@ -64,6 +66,10 @@ func (f *fleet) start(ctx context.Context) {
 		Scheme: f.srv.admin.Scheme(), Metrics: metricsserver.Options{BindAddress: "0"},
 		Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{f.namespace: {}}},
 	}))
+	options := controller.Options{SkipNameValidation: new(true)}
+	if !f.hasDefaultWorkers {
+		options.MaxConcurrentReconciles = workers
+	}
 	must(reconciler.Setup(mgr, need(kube.FromManager(mgr, kube.Options{Name: f.namespace})), reconciler.Options[*fixture.Owner]{
 		For:        &fixture.Owner{},
 		Conditions: func(o *fixture.Owner) *[]metav1.Condition { return &o.Status.Conditions },
@@ -77,7 +83,7 @@ func (f *fleet) start(ctx context.Context) {
 			f.steps.Add(1)
 			return nil
 		},
-		Controller: controller.Options{MaxConcurrentReconciles: workers, SkipNameValidation: new(true)},
+		Controller: options,
 		Customize: func(b *builder.Builder) {
 			b.WatchesRawSource(source.Channel(f.wake, &handler.EnqueueRequestForObject{}))
 		},

@@ -25,7 +25,7 @@ func (s settings) longRounds() int { return min(s.rounds, 3) }
 func main() {
 	serve := flag.Bool("serve", false, "run only the control plane; the benchmark starts itself with this")
 	rounds := flag.Int("rounds", 7, "rounds of each measurement")
-	only := flag.String("only", "", "a pattern for the parts to run: deploy, wait, graph, nodes, insertion, rollouts, holders, foreign, owners")
+	only := flag.String("only", "", "a pattern for the parts to run: deploy, wait, graph, nodes, insertion, rollouts, holders, foreign, targets, owners")
 	most := flag.Int("owners", 10_000, "the larger of two fleets; the other has a tenth of its owners")
 	allocations := flag.String("memprofile", "", "write a profile of all allocations to this file")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this file")
@@ -52,7 +52,7 @@ func main() {
 		run  func(context.Context, settings)
 	}{
 		{"deploy", onNewServer(compareDeploys)}, {"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"insertion", onNewServer(insertInFront)},
-		{"rollouts", onNewServer(scaleRollouts)}, {"holders", onNewServer(scaleHolders)}, {"foreign", onNewServer(ignoreForeign)}, {"owners", scaleOwners},
+		{"rollouts", onNewServer(scaleRollouts)}, {"holders", onNewServer(scaleHolders)}, {"foreign", onNewServer(ignoreForeign)}, {"targets", onNewServer(scaleTargets)}, {"owners", scaleOwners},
 	} {
 		if chosen.MatchString(part.name) {
 			part.run(ctx, s)

@@ -15,7 +15,9 @@ import (
 // samples are one figure from each round.
 type samples []float64
 
-func (s samples) median() float64 { return slices.Sorted(slices.Values(s))[len(s)/2] }
+func (s samples) median() float64 { return s.percentile(50) }
+
+func (s samples) percentile(p int) float64 { return slices.Sorted(slices.Values(s))[len(s)*p/100] }
 
 func (s samples) times(factor float64) (scaled samples) {
 	for _, value := range s {

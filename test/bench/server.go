@@ -23,14 +23,16 @@ import (
 
 // server is an API server, with a client that is not measured.
 type server struct {
-	config *rest.Config
-	admin  client.WithWatch
-	script func(namespace, name string, b deploytest.Behavior)
+	config  *rest.Config
+	admin   client.WithWatch
+	script  func(namespace, name string, b deploytest.Behavior)
+	proxies proxyClient
 }
 
+// credentials is what the control plane's process writes to its output.
 type credentials struct {
-	Host string
-	TLS  rest.TLSClientConfig
+	Host, Proxies string
+	TLS           rest.TLSClientConfig
 }
 
 // script is what the control plane's process reads from its input.
@@ -40,18 +42,20 @@ type script struct {
 }
 
 // serveControlPlane runs until its input ends. It is a process of its own, so that the stand-in controllers
-// are not in the measured heap.
+// and the proxies are not in the measured heap.
 func serveControlPlane() error {
 	cp, err := deploytest.Start(context.Background(), fixture.WithOwners())
 	if err != nil {
 		return err
 	}
-	err = json.NewEncoder(os.Stdout).Encode(credentials{cp.Config().Host, cp.Config().TLSClientConfig})
+	proxies, stopProxies := serveProxies(cp.Config())
+	err = json.NewEncoder(os.Stdout).Encode(credentials{cp.Config().Host, proxies, cp.Config().TLSClientConfig})
 	for input := json.NewDecoder(os.Stdin); err == nil && input.More(); {
 		var s script
 		err = input.Decode(&s)
 		cp.Script(s.Namespace, s.Name, s.Behavior)
 	}
+	stopProxies()
 	return errors.Join(err, cp.Stop())
 }
 
@@ -63,6 +67,7 @@ func startServer() (srv *server, stop func()) {
 	var c credentials
 	must(json.NewDecoder(output).Decode(&c))
 	srv = connect(&rest.Config{Host: c.Host, TLSClientConfig: c.TLS, QPS: -1})
+	srv.proxies = dialProxies(c.Proxies)
 	srv.script = func(namespace, name string, b deploytest.Behavior) {
 		must(json.NewEncoder(input).Encode(script{namespace, name, b}))
 	}
