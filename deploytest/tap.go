@@ -33,10 +33,14 @@ type Tap struct {
 // NewTap returns a tap on the way to the server of cfg, which it does not modify.
 func NewTap(cfg *rest.Config) *Tap {
 	t := &Tap{config: rest.CopyConfig(cfg), dead: make(chan struct{}), faults: map[int]*fault{}, watches: map[*watchBody]struct{}{}}
-	t.config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-		return &tapTransport{tap: t, next: next}
-	})
+	t.config.Wrap(t.Wrap)
 	return t
+}
+
+// Wrap puts the tap into another transport too, which may lead to any server. As kube.TargetOptions.WrapTransport,
+// it has the requests to an operator's targets counted and struck together with the rest.
+func (t *Tap) Wrap(next http.RoundTripper) http.RoundTripper {
+	return &tapTransport{tap: t, next: next}
 }
 
 // Config returns a configuration whose clients go through the tap.

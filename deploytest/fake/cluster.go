@@ -19,9 +19,25 @@ import (
 
 // NewCluster returns a cluster on c, which is usually controller-runtime's fake client. It is
 // [kube.FromClient] with waits that suit a test: they look every millisecond, and give up after ten seconds.
+// The objects of all targets go to c too. [NewHub] keeps them apart.
 func NewCluster(t testing.TB, c client.Client) *kube.Cluster {
 	t.Helper()
-	cluster, err := kube.FromClient(c, kube.Options{Name: "test", PollInterval: time.Millisecond, WaitTimeout: 10 * time.Second})
+	return NewHub(t, c, nil)
+}
+
+// NewHub is [NewCluster] with a client for each target, by the name given to [kube.Scope.In]. Any other target uses c.
+// No kubeconfig Secret is read, and no account is impersonated. Call [MarkReady] for each client.
+func NewHub(t testing.TB, c client.Client, targets map[string]client.Client) *kube.Cluster {
+	t.Helper()
+	clientOf := func(name string, _ kube.Target) client.Client {
+		if own := targets[name]; own != nil {
+			return own
+		}
+		return c
+	}
+	cluster, err := kube.FromClient(c, kube.Options{
+		Name: "test", PollInterval: time.Millisecond, WaitTimeout: 10 * time.Second, Targets: kube.TargetOptions{Hub: "test", Client: clientOf},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

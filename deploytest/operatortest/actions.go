@@ -70,7 +70,9 @@ func actionOf(a action) (procedure, bool) {
 
 func (r *run) installWebhook(int) {
 	r.tell("install a webhook that annotates each object and points its images to a mirror")
-	r.cleanups = append(r.cleanups, (&rewriter.Webhook{}).Install(r.t, r.cp.Client(), r.home))
+	for _, namespace := range r.lastingNamespaces() {
+		r.cleanups = append(r.cleanups, (&rewriter.Webhook{}).Install(r.t, r.cp.Client(), namespace))
+	}
 	r.isSettled = true
 }
 
@@ -111,6 +113,7 @@ func (r *run) setSpec(spec, known int) {
 func (r *run) createOwners(annotations map[string]string) {
 	if r.needsFurniture {
 		r.needsFurniture = false
+		r.wipe(r.isInTargetNamespace) // The new owners start afresh there too.
 		r.furnish()
 		r.beginAfresh()
 	}
@@ -177,8 +180,10 @@ func (r *run) mendImages(images sets.Set[string]) {
 
 func (r *run) scriptImages(images sets.Set[string], b deploytest.Behavior) {
 	for image := range images {
-		r.cp.ScriptImage(r.home, image, b)
-		r.cp.ScriptImage(r.home, rewriter.Mirror+image, b)
+		for _, namespace := range r.namespaces() {
+			r.cp.ScriptImage(namespace, image, b)
+			r.cp.ScriptImage(namespace, rewriter.Mirror+image, b)
+		}
 	}
 }
 

@@ -106,8 +106,12 @@ func (r *run) deleteNamespace(int) {
 				findings = append(findings, judge.Finding{Promise: judge.DeletionEnds, Object: o.Key(), Text: o.Key().String() + " keeps the namespace from going"})
 			}
 		}
-		return slices.DeleteFunc(findings, func(f judge.Finding) bool { return f.Promise != judge.DeletionEnds })
+		findings = slices.DeleteFunc(findings, func(f judge.Finding) bool { return f.Promise != judge.DeletionEnds })
+		leaks := slices.DeleteFunc(r.known.Leaks(world), func(f judge.Finding) bool {
+			return r.hasAbandoned || !slices.Contains(r.provided.namespaces, f.Object.Namespace)
+		})
+		return append(findings, unexcepted(leaks, r.Except)...)
 	}})
-	r.had, r.needsFurniture = nil, true
+	r.had, r.needsFurniture, r.hasAbandoned = nil, true, false
 	r.history.ForgetValues()
 }

@@ -82,16 +82,18 @@ func (r *run) becomeActive(operation reconciler.Operation) {
 }
 
 // migrate has the destination in the source's own place, once that is empty. So their objects compare, and their
-// cluster-scoped names do not meet.
+// cluster-scoped names do not meet. What is on a target that the destination continues stays where it is.
 func (r *run) migrate(editsState bool) {
 	r.tell("migrate the owner to an empty cluster")
 	r.becomePassive()
-	states := slices.DeleteFunc(r.witness.World().Sorted(), func(o *witness.Object) bool { return o.Field("type") != judge.StateType })
+	source := r.witness.World()
+	states := slices.DeleteFunc(source.Sorted(), func(o *witness.Object) bool { return o.Field("type") != judge.StateType })
 	spec, hadLostExternal, external := r.spec, r.hasLostExternal, r.withExternal(witness.World{})
 	r.hasLostExternal, r.isSource = true, true
 	r.tearDown(metav1.DeletePropagationBackground)
 	r.hasLostExternal, r.isSource = hadLostExternal, false
-	var lost []judge.Finding
+	left := r.witness.World()
+	lost := r.known.LostInHandOver(spec, source, left)
 	for _, o := range external.Sorted() {
 		if r.withExternal(witness.World{})[o.Key()] == nil {
 			lost = append(lost, judge.Finding{Promise: judge.DataStays, Object: o.Key(), Text: o.Key().String() + " has gone with the source, although the destination takes it over"})
@@ -102,7 +104,9 @@ func (r *run) migrate(editsState bool) {
 	}
 
 	r.operator.stop()
-	r.wipe(func(o *witness.Object) bool { return !objects.IsBackup(o.Unstructured) })
+	r.wipe(func(o *witness.Object) bool {
+		return r.isOfARun(o) && !objects.IsBackup(o.Unstructured) && !r.known.IsHandedOver(o, left)
+	})
 	r.furnish()
 	r.beginAfresh()
 	r.spec, r.ownerRevisions = spec, nil
@@ -118,6 +122,9 @@ func (r *run) migrate(editsState bool) {
 	}
 	// A restore must end before the next migration or deletion, or the state would be needed again.
 	r.await(r.ready())
+	if lost = unexcepted(r.known.LostInHandOver(spec, source, r.witness.World()), r.Except); len(lost) > 0 {
+		r.fail(lost)
+	}
 }
 
 func (r *run) copyStates(states []*witness.Object, change func(string) string) {

@@ -2,7 +2,6 @@ package operatortest
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,7 +100,7 @@ func (r *run) undoIfRefused(o *witness.Object) {
 }
 
 // editRecords returns a function that puts the records back.
-func (r *run) editRecords(change func(text string) string) (undo func()) {
+func (r *run) editRecords(change func(scope judge.Target, text string) string) (undo func()) {
 	set := func(o *witness.Object, change func(string) string) {
 		r.edit(o.API, o.GetName(), func(u *unstructured.Unstructured) {
 			text, _, _ := unstructured.NestedString(u.Object, "data", objects.RecordKey)
@@ -110,7 +109,7 @@ func (r *run) editRecords(change func(text string) string) (undo func()) {
 	}
 	all := records(r.witness.World())
 	for _, o := range all {
-		set(o, change)
+		set(o, func(text string) string { return change(judge.MarkOf(o).Target, text) })
 	}
 	return func() {
 		for _, o := range all {
@@ -123,17 +122,15 @@ func (r *run) editRecords(change func(text string) string) (undo func()) {
 func (r *run) forgeRecord(int) {
 	r.tell("edit the record, so that it lists kept data and other people's objects for deletion")
 	world := r.witness.World()
-	maps.DeleteFunc(world, func(key witness.Key, o *witness.Object) bool {
-		isTempting := r.known.Given[key] != nil || judge.IsKept(o) || judge.IsData(o) && !judge.IsRun(o)
-		// A record that lists what the operator may not read is an error, which harms only the tenant.
-		return !isTempting || !r.mayWatch(o)
-	})
-	var items []objects.Map
-	for _, o := range world.Sorted() {
-		kind := o.GroupVersionKind()
-		items = append(items, objects.Map{"group": kind.Group, "version": kind.Version, "kind": kind.Kind, "namespace": o.GetNamespace(), "name": o.GetName(), "removal": "delete"})
-	}
-	r.editRecords(func(text string) string {
+	r.editRecords(func(scope judge.Target, text string) string {
+		var items []objects.Map
+		for _, o := range world.Sorted() {
+			isTempting := r.known.Given[o.Key()] != nil || judge.IsKept(o) || judge.IsData(o) && !judge.IsRun(o)
+			// A record that lists what the operator may not read is an error, which harms only the tenant.
+			if kind := o.GroupVersionKind(); isTempting && r.mayWatch(scope, o) {
+				items = append(items, objects.Map{"group": kind.Group, "version": kind.Version, "kind": kind.Kind, "namespace": o.GetNamespace(), "name": o.GetName(), "removal": "delete"})
+			}
+		}
 		var record objects.Map
 		r.check(json.Unmarshal([]byte(strings.ReplaceAll(text, `"removal":"keep"`, `"removal":"delete"`)), &record))
 		components, _ := record["components"].([]any)
@@ -157,21 +154,26 @@ func (r *run) damageRecord(int) {
 
 // whileRecordsAre asks for no more than that the operator does no harm.
 func (r *run) whileRecordsAre(change func(text string) string) {
-	undo := r.editRecords(change)
+	undo := r.editRecords(func(_ judge.Target, text string) string { return change(text) })
 	r.await(r.calm())
 	undo()
 	r.finish(r.ready())
 }
 
-// deleteRecord leaves the finalizer on the record for an odd n.
+// deleteRecord leaves the finalizer on the record for an odd n. With targets, n also chooses whose records go.
 func (r *run) deleteRecord(n int) {
 	r.tell("delete the record")
+	chosen := records(r.witness.World())
+	if choice := n / 2 % 3; choice > 0 && len(r.targets) > 0 {
+		r.tell([]string{1: "of the owner only", 2: "of each target only"}[choice])
+		chosen = slices.DeleteFunc(chosen, func(o *witness.Object) bool { return (judge.MarkOf(o).Target == judge.Target{}) == (choice == 2) })
+	}
 	remove := func(o *witness.Object) { r.remove(o, metav1.DeletePropagationBackground) }
 	if n%2 == 0 {
 		r.tell("and remove its finalizer")
 		remove, r.hasLostExternal = r.removeByForce, true
 	}
-	for _, o := range records(r.witness.World()) {
+	for _, o := range chosen {
 		remove(o)
 	}
 	// Only a step that ends lists everything again.

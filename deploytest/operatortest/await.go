@@ -103,6 +103,13 @@ func (w *waiter) turn() bool {
 	w.operator.supervise()
 	w.noteWindow()
 	isBusy := w.observe()
+	if w.outage != "" {
+		if w.isOutageOver(isBusy) {
+			w.endOutage()
+			w.began, w.changedAt, w.activeAt = time.Now(), time.Now(), time.Now()
+		}
+		return false
+	}
 	w.checkLimits(isBusy)
 	if isBusy || time.Since(w.activeAt) < lull {
 		return false
@@ -112,7 +119,7 @@ func (w *waiter) turn() bool {
 	}
 	if w.lookedAt.Before(w.activeAt) || time.Since(w.lookedAt) > longLull {
 		world := w.withExternal(w.witness.World())
-		if w.lookedAt = time.Now(); w.permit(world) || w.assignAddress(world) {
+		if w.lookedAt = time.Now(); w.permit(world) || w.assignAddress(world) || w.abandonTargets(world) {
 			w.activeAt = time.Now()
 			return false
 		}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/deploytest/internal/drift"
 	"github.com/deploykit/deploykit/deploytest/internal/objects"
@@ -46,6 +47,13 @@ func (r *run) createObject(api dynamic.ResourceInterface, u *unstructured.Unstru
 		r.check(fmt.Errorf("create %s %s: %w", u.GetKind(), u.GetName(), err))
 	}
 	r.noteEdit(created)
+}
+
+// createTyped creates an object of the lab's again.
+func (r *run) createTyped(o client.Object) {
+	key := r.create(o)
+	r.poll(key.String()+" is seen", func() bool { return r.witness.World()[key] != nil })
+	r.noteEdit(r.witness.World()[key].Unstructured)
 }
 
 // edit changes an object, unless it has gone.

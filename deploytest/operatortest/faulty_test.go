@@ -192,26 +192,7 @@ var bugs = map[string]bug{
 	},
 	"a hook starts over until it has noted its end": {
 		promise: operatortest.NothingRepeats, sequence: `^apply:\d/[a-z-]+:\d+(-\d*)?$`, replay: "apply:0/crash-before:1-", says: "Secret",
-		subject: func() subject {
-			return withConfig(func(_ context.Context, s *kube.Scope, o *owner) []component.Deployer {
-				return nodes(s.Declare(kube.Definition{
-					Name: "once", Permissions: component.Permissions{component.Allow("", "", "secrets", "delete")},
-					Deploy: func(ctx context.Context, h *kube.Handle) error {
-						token := kube.Policy{}.For(&corev1.Secret{ObjectMeta: fixture.Meta("", "token")})
-						if done, err := h.Note(ctx, "done"); err != nil || done != "" {
-							return errors.Join(err, h.Apply(ctx, token...))
-						}
-						if err := h.Delete(ctx, token[0]); err != nil {
-							return err
-						}
-						if err := h.Apply(ctx, token...); err != nil {
-							return err
-						}
-						return h.SetNote(ctx, "done", "true")
-					},
-				}))
-			})
-		},
+		subject: func() subject { return withConfig(startsOver) },
 	},
 	"a Job's key is in memory": {
 		promise: operatortest.NothingRepeats, sequence: `^apply:\d/[a-z-]+:\d+(-\d*)?`, replay: "apply:0/crash-after:1-", says: "/init was run",
@@ -384,6 +365,26 @@ func withOptions(s subject, change func(*reconciler.Options[*owner])) subject {
 		return opts
 	}
 	return s
+}
+
+// startsOver has a hook that deletes and creates its Secret until it has noted its end.
+func startsOver(_ context.Context, s *kube.Scope, _ *owner) []component.Deployer {
+	return nodes(s.Declare(kube.Definition{
+		Name: "once", Permissions: component.Permissions{component.Allow("", "", "secrets", "delete")},
+		Deploy: func(ctx context.Context, h *kube.Handle) error {
+			token := kube.Policy{}.For(&corev1.Secret{ObjectMeta: fixture.Meta("", "token")})
+			if done, err := h.Note(ctx, "done"); err != nil || done != "" {
+				return errors.Join(err, h.Apply(ctx, token...))
+			}
+			if err := h.Delete(ctx, token[0]); err != nil {
+				return err
+			}
+			if err := h.Apply(ctx, token...); err != nil {
+				return err
+			}
+			return h.SetNote(ctx, "done", "true")
+		},
+	}))
 }
 
 // reloader deletes its pods with a client of its own when the configuration has changed.

@@ -133,7 +133,8 @@ func (r *run) gone(keys ...witness.Key) goal {
 func (r *run) noLeaks() goal {
 	gone := r.gone(r.ownerKeys()...)
 	return goal{obstacles: func(world witness.World) []judge.Finding {
-		findings := slices.Concat(gone.obstacles(world), unexcepted(r.withoutLostExternal(r.known.Leaks(world)), r.Except))
+		leaks := slices.DeleteFunc(r.known.Leaks(world), func(f judge.Finding) bool { return r.isSource && r.known.IsHandedOver(world[f.Object], world) })
+		findings := slices.Concat(gone.obstacles(world), unexcepted(r.withoutLostExternal(leaks), r.Except))
 		// What has leaked may be why Kubernetes is still at work.
 		slices.SortStableFunc(findings, func(a, b judge.Finding) int {
 			order := []string{judge.DeletionEnds, judge.NothingLeaks, judge.BecomesReady}

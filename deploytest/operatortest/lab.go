@@ -3,21 +3,18 @@ package operatortest
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,8 +32,6 @@ const (
 	pollInterval = 4 * time.Millisecond
 	// setUpTimeout limits the waits that say nothing about the operator.
 	setUpTimeout = 2 * time.Minute
-	// bystander names the objects that no code has declared.
-	bystander = "bystander"
 )
 
 // lab runs the sequences of one subject, one at a time. All use the same names, so that their objects compare.
@@ -52,6 +47,9 @@ type lab struct {
 	rules   []rbacv1.PolicyRule
 	config  *rest.Config
 	options []controller
+	// targets has those of all valid specs.
+	targets  []target
+	provided provisions
 
 	known *judge.Operator
 	// isFinished says that an owner gets no more steps once it is ready.
@@ -86,6 +84,7 @@ func newLab(ctx context.Context, t *testing.T, cp *deploytest.ControlPlane, s *s
 	l.furnish()
 	l.rules = slices.Concat(l.permissions().Rules(), s.Rules)
 	l.config = cp.User(t, "", l.rules...)
+	l.provide()
 	return l
 }
 
@@ -114,11 +113,8 @@ func (l *lab) ownerKeys() (keys []witness.Key) {
 	return keys
 }
 
-// permissions returns the generated rights for all specs, and those for leader election.
+// permissions returns the generated rights for all specs, and those for leader election. It notes the targets too.
 func (l *lab) permissions() (all component.Permissions) {
-	opts := l.clusterOptions(l.shards()[0])
-	cluster, err := kube.FromClient(l.cp.Client(), opts)
-	l.check(err)
 	for spec := range l.valid {
 		for _, key := range l.ownerKeys() {
 			sample, isHandled := l.ownerWith(key, spec), false
@@ -126,7 +122,7 @@ func (l *lab) permissions() (all component.Permissions) {
 				if !c.view(sample).isHandled {
 					continue
 				}
-				needs, err := c.permissions(l.ctx, cluster, sample)
+				needs, err := l.permissionsOf(c, sample)
 				if err != nil {
 					l.check(fmt.Errorf("generate the RBAC rules for Specs[%d]; if Build needs other objects, add them to Subject.Given: %w", spec, err))
 				}
@@ -143,12 +139,29 @@ func (l *lab) permissions() (all component.Permissions) {
 	return all
 }
 
-func (l *lab) mayWatch(o *witness.Object) bool {
+func (l *lab) permissionsOf(c controller, sample *unstructured.Unstructured) (component.Permissions, error) {
+	var mu sync.Mutex
+	named := map[string]kube.Target{}
+	opts := l.clusterOptions(l.shards()[0])
+	opts.Targets.Client = func(name string, t kube.Target) client.Client {
+		mu.Lock()
+		defer mu.Unlock()
+		named[name] = t
+		return l.cp.Client()
+	}
+	cluster, err := kube.FromClient(l.cp.Client(), opts)
+	l.check(err)
+	needs, err := c.permissions(l.ctx, cluster, sample)
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		l.noteTarget(name, named[name], needs.Of(name))
+	}
+	return needs, err
+}
+
+// mayWatch reports whether the identity of a scope may watch an object's kind.
+func (l *lab) mayWatch(scope judge.Target, o *witness.Object) bool {
 	mapping, err := l.cp.Client().RESTMapper().RESTMapping(o.GroupVersionKind().GroupKind())
-	return err == nil && slices.ContainsFunc(l.rules, func(rule rbacv1.PolicyRule) bool {
-		return slices.Contains(rule.APIGroups, mapping.Resource.Group) && slices.Contains(rule.Resources, mapping.Resource.Resource) &&
-			slices.Contains(rule.Verbs, "watch") && len(rule.ResourceNames) == 0
-	})
+	return err == nil && allows(l.rulesOf(scope, o.GetNamespace()), "watch", mapping.Resource.Group, mapping.Resource.Resource)
 }
 
 // mayFollow reports whether an owner that has had one valid spec can get another.
@@ -157,6 +170,13 @@ func (l *lab) mayFollow(earlier, later int) bool {
 }
 
 func everything(*witness.Object) bool { return true }
+
+// isOfARun holds for all but what the lab has provided for the targets.
+func (l *lab) isOfARun(o *witness.Object) bool { return !slices.Contains(l.provided.keys, o.Key()) }
+
+func (l *lab) isInTargetNamespace(o *witness.Object) bool {
+	return l.isOfARun(o) && slices.Contains(l.provided.namespaces, o.GetNamespace())
+}
 
 // wipe deletes what has come since the lab began, whatever guards it. Namespaces and CRDs are slow to go and to come
 // back, and so stay.
@@ -187,65 +207,6 @@ func (l *lab) wipe(isChosen func(*witness.Object) bool) {
 
 func depth(o *witness.Object) int {
 	return slices.Index([]string{"ReplicaSet", "ControllerRevision", "Pod", "PersistentVolumeClaim"}, o.GetKind())
-}
-
-// furnish creates the namespace if it has been deleted, what is given, and the bystanders.
-func (l *lab) furnish() {
-	c := l.cp.Client()
-	account := witness.Key{Kind: "ServiceAccount", Namespace: l.home, Name: "default"}
-	if l.witness.World()[account] == nil {
-		l.poll("the deleted namespace has gone", func() bool {
-			err := c.Create(l.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: l.home}})
-			l.check(client.IgnoreAlreadyExists(err))
-			return err == nil
-		})
-		l.poll("the namespace has its default account", func() bool { return l.witness.World()[account] != nil })
-	}
-
-	bystanders := []client.Object{
-		&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: l.home, Name: bystander}},
-		&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: l.system, Name: bystander}, StringData: map[string]string{"password": rand.String(24)}},
-	}
-	var given []client.Object
-	if l.Given != nil {
-		given = l.Given(l.home)
-	}
-	if slices.ContainsFunc(given, isNil) {
-		l.check(errors.New("one of Subject.Given is nil"))
-	}
-	var keys []witness.Key
-	for _, o := range slices.Concat(bystanders, given) {
-		keys = append(keys, l.create(o))
-	}
-	var world witness.World
-	began := time.Now()
-	l.poll("what is given is seen", func() bool {
-		world = l.witness.World()
-		maps.DeleteFunc(world, func(key witness.Key, o *witness.Object) bool { return !slices.Contains(keys, key) })
-		unfinished := judge.Unfinished(world, false)
-		if len(unfinished) > 0 && time.Since(began) > max(l.Patience, defaultPatience) {
-			l.check(fmt.Errorf("the pods of Subject.Given do not start; give their ServiceAccounts and claims too: %s", unfinished[0].Text))
-		}
-		return !slices.ContainsFunc(keys, func(key witness.Key) bool { return world[key] == nil }) && len(unfinished) == 0
-	})
-	l.known.Given, l.known.Bystanders = world, witness.World{keys[0]: world[keys[0]], keys[1]: world[keys[1]]}
-}
-
-// create leaves an object alone that exists already. One without a namespace gets that of the owners.
-func (l *lab) create(given client.Object) witness.Key {
-	c, o := l.cp.Client(), given.DeepCopyObject().(client.Object)
-	kind, err := c.GroupVersionKindFor(o)
-	l.check(err)
-	mapping, err := c.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
-	l.check(err)
-	if mapping.Scope.Name() == meta.RESTScopeNameNamespace {
-		o.SetNamespace(cmp.Or(o.GetNamespace(), l.home))
-	}
-	l.check(l.witness.Follow(objects.Place{Resource: mapping.Resource, Namespace: o.GetNamespace(), Name: o.GetName()}))
-	if err := c.Create(l.ctx, o, client.FieldOwner("given")); err != nil && !apierrors.IsAlreadyExists(err) {
-		l.check(fmt.Errorf("create %s %s: %w", kind.Kind, o.GetName(), err))
-	}
-	return witness.Key{Group: kind.Group, Kind: kind.Kind, Namespace: o.GetNamespace(), Name: o.GetName()}
 }
 
 // withExternal adds what is outside Kubernetes to the objects.

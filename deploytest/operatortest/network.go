@@ -3,14 +3,17 @@ package operatortest
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -42,6 +45,9 @@ type network struct {
 	writes []string
 	texts  []judge.Text
 	armed  *strikes
+	// isCutOff says that no other cluster answers, and targetWatches ends the watches there.
+	isCutOff      bool
+	targetWatches []context.CancelFunc
 }
 
 // strikes is a fault during one step.
@@ -169,6 +175,35 @@ func (n *network) strikesWrites() bool {
 	return slices.Contains(writeFaults, n.armed.fault)
 }
 
+func (n *network) cutOffTargets(isCutOff bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.isCutOff = isCutOff; isCutOff {
+		for _, cancel := range n.targetWatches {
+			cancel()
+		}
+		n.targetWatches = nil
+	}
+}
+
+// toTarget returns a request to another cluster as it is to be sent, or the error of an outage.
+func (n *network) toTarget(req *http.Request) (*http.Request, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.isCutOff {
+		if req.Body != nil {
+			_ = req.Body.Close() // A RoundTripper must, even if it sends nothing.
+		}
+		return nil, &net.OpError{Op: "dial", Net: "tcp", Err: syscall.ECONNREFUSED}
+	}
+	if !req.URL.Query().Has("watch") {
+		return req, nil
+	}
+	ctx, cancel := context.WithCancel(req.Context())
+	n.targetWatches = append(n.targetWatches, cancel)
+	return req.WithContext(ctx), nil
+}
+
 // link lies between one process and its tap.
 type link struct {
 	network *network
@@ -176,9 +211,16 @@ type link struct {
 	next    http.RoundTripper
 	// staleAt is the revision at which the server seems to be for a list that allows a lag.
 	staleAt uint64
+	// isRemote says that the link leads to a target in another cluster.
+	isRemote bool
 }
 
-func (l *link) RoundTrip(req *http.Request) (*http.Response, error) {
+func (l *link) RoundTrip(req *http.Request) (_ *http.Response, err error) {
+	if l.isRemote {
+		if req, err = l.network.toTarget(req); err != nil {
+			return nil, err
+		}
+	}
 	place, isObject := objects.PlaceOf(req.URL.Path)
 	if req.Method == http.MethodGet {
 		return l.next.RoundTrip(l.lagging(req))

@@ -5,6 +5,9 @@
 // are generated. Then it takes an owner through sequences of changes, drift, clock jumps, edits of record and state,
 // pauses, approvals, migrations and deletions, under crashes, lost replies, errors and stale views.
 //
+// The targets that Build names with [kube.Scope.In] are on the same control plane. Run creates their namespaces and
+// kubeconfig Secrets, and gives each identity only the rights that are listed for its targets.
+//
 // It judges each [Promise] from what the API server has stored, with none of the engine's code. At the first broken
 // promise it looks for a shorter sequence that breaks it too, and fails the test with that.
 package operatortest
@@ -35,7 +38,8 @@ type Subject[T client.Object] struct {
 	// Allows says whether an owner that has had one spec may later get another. By default only a change that would
 	// shrink a StatefulSet's claims is left out.
 	Allows func(earlier, later T) bool
-	// Given returns what exists before the owner and is not its own, such as a sidecar's target.
+	// Given returns what exists before the owner and is not its own, such as a sidecar's workload. Run creates
+	// the namespaces that these objects name.
 	Given func(namespace string) []client.Object
 	// External lists what the operator has made outside Kubernetes, and ClearExternal removes it all. External is
 	// called while the operator runs. What it lists is judged as objects of the kind [ExternalKind].
@@ -81,7 +85,8 @@ type Result struct {
 }
 
 // Run fails the test if the operator breaks a promise. The control plane needs ControllerManager, and the owner's
-// type in its scheme. Several tests can use it at once, unless their operators write the same cluster-scoped objects.
+// type in its scheme. Several tests can use it at once, unless their operators write the same cluster-scoped objects,
+// or have a target in the same namespace.
 func Run[T client.Object](t *testing.T, cp *deploytest.ControlPlane, s Subject[T]) {
 	t.Helper()
 	result := Check(t, cp, s)

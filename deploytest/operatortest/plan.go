@@ -25,6 +25,11 @@ func (l *lab) standard() (all []sequence) {
 		all = append(all, life.under(halfway, only(writes)))
 	}
 	all = append(all, life.under(stale, only(3)), append(sequence{first}, life[1:].under(unseen, span{})...))
+	if l.hasRemoteTarget() {
+		for _, f := range outages {
+			all = append(all, life.under(f, span{}))
+		}
+	}
 
 	for spec := range l.valid {
 		other := do(apply, (spec+l.valid-1)%l.valid)
@@ -110,12 +115,15 @@ func (l *lab) random(n int) (q sequence) {
 			isGone = true
 		default:
 		}
-		q = append(q, disturb(r, next))
+		q = append(q, l.disturb(r, next))
 	}
-	return append(q, disturb(r, do(pick(r, []action{deleteOwner, deleteOwner, deleteOwner, deleteForeground}), 0)))
+	return append(q, l.disturb(r, do(pick(r, []action{deleteOwner, deleteOwner, deleteOwner, deleteForeground}), 0)))
 }
 
-func disturb(r *rand.Rand, s step) step {
+func (l *lab) disturb(r *rand.Rand, s step) step {
+	if l.hasRemoteTarget() && r.IntN(5) == 0 {
+		return s.with(pick(r, outages), span{})
+	}
 	switch first := 1 + r.IntN(10); r.IntN(8) {
 	case 0:
 		return s

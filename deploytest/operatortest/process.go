@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/transport"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -91,6 +92,9 @@ func (op *operator) startProcess(shard string, staleAt uint64) *process {
 	options.Metrics.BindAddress, options.Controller.SkipNameValidation = "0", new(true)
 	clusterOptions := l.clusterOptions(shard)
 	clusterOptions.Clock = &op.line
+	clusterOptions.Targets.WrapTransport = transport.Wrappers(p.tap.Wrap, func(next http.RoundTripper) http.RoundTripper {
+		return &link{network: op.network, tap: p.tap, next: next, staleAt: staleAt, isRemote: true}
+	}, l.Cluster.Targets.WrapTransport)
 	options, err := reconciler.Sharded(options, clusterOptions, l.empty)
 	l.check(err)
 	p.lease = options.LeaderElectionID

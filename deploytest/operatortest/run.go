@@ -32,6 +32,8 @@ type run struct {
 	// step is the one that is being played, and stopped has the writes that an earlier one has left halfway.
 	step    step
 	stopped []*strikes
+	// outage is the fault that keeps the operator from other clusters now.
+	outage fault
 	// cleanups undo what the steps have done to the control plane.
 	cleanups []func()
 
@@ -60,6 +62,8 @@ type run struct {
 	needsFurniture bool
 	// hasLostExternal says that effects outside Kubernetes may rightly have been left behind.
 	hasLostExternal bool
+	// hasAbandoned says that the tester has told a deletion not to wait for its targets.
+	hasAbandoned bool
 	// windows has those that may open during the episode, and jumps counts the waits for one.
 	windows []*reconciler.Window
 	jumps   int
@@ -72,7 +76,7 @@ type stop struct{}
 
 func (l *lab) run(q sequence) *outcome {
 	l.runs++
-	l.wipe(everything)
+	l.wipe(l.isOfARun)
 	if l.ClearExternal != nil {
 		l.ClearExternal()
 	}
@@ -136,6 +140,7 @@ func (r *run) play(s step) {
 	case down:
 		r.operator.stop()
 	default:
+		r.beginOutage()
 	}
 	r.wasSettled, r.isSettled = r.isSettled, false
 	a.do(r, s.n)

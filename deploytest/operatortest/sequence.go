@@ -52,11 +52,15 @@ const (
 	down   fault = "down"
 	// stale restarts the operator after the step, with the owner as it was some versions ago.
 	stale fault = "stale"
+	// unreachable and noKubeconfig keep the operator from other clusters, until it has said so.
+	unreachable  fault = "unreachable"
+	noKubeconfig fault = "no-kubeconfig"
 )
 
 var (
 	writeFaults = []fault{crashBefore, crashAfter, lostReply, refusal}
 	otherFaults = []fault{halfway, unseen, down, stale}
+	outages     = []fault{unreachable, noKubeconfig}
 )
 
 // span is a range of numbers from 1. It has no end if last is zero.
@@ -93,7 +97,7 @@ func (s step) String() string {
 	switch {
 	case s.fault == "":
 		return text
-	case s.fault == unseen || s.fault == down:
+	case s.fault == unseen || s.fault == down || slices.Contains(outages, s.fault):
 		return text + "/" + string(s.fault)
 	case s.at.last == 0:
 		return fmt.Sprintf("%s/%s:%d-", text, s.fault, s.at.first)
@@ -149,7 +153,7 @@ func (s *subject) parse(text string) (q sequence, _ error) {
 		if next.at.last != 0 && next.at.last < next.at.first {
 			return nil, fmt.Errorf("%q has a fault that ends before it begins", word)
 		}
-		if _, isKnown := actionOf(next.action); !isKnown || next.fault != "" && !slices.Contains(slices.Concat(writeFaults, otherFaults), next.fault) {
+		if _, isKnown := actionOf(next.action); !isKnown || next.fault != "" && !slices.Contains(slices.Concat(writeFaults, otherFaults, outages), next.fault) {
 			return nil, fmt.Errorf("%q has an unknown action or fault", word)
 		}
 		if next.takesSpec() && next.n >= s.valid || next.action == applyInvalid && next.n >= len(s.specs)-s.valid {

@@ -125,6 +125,8 @@ func (s *Subject[T]) check(cp *deploytest.ControlPlane) error {
 		return errors.New("one of Subject.Specs or Subject.Invalid is nil")
 	case (s.External == nil) != (s.ClearExternal == nil):
 		return errors.New("set both Subject.External and Subject.ClearExternal, or neither")
+	case s.Cluster.Targets.Client != nil:
+		return errors.New("leave Subject.Cluster.Targets.Client nil: the targets are on the control plane, where the tester sees them")
 	case s.Owners < 0 || s.Random < 0 || s.Patience < 0:
 		return errors.New("the numbers in Subject must not be negative")
 	case s.Patience > 0 && s.Patience < time.Second:

@@ -71,7 +71,7 @@ var features = []feature{
 	{name: "database", add: addDatabase, code: choices{"keep": keeps}, spec: choices{"version": two, "instance": {"a", "a", "b"}}},
 	{name: "bucket", add: addBucket, hasDestroy: true},
 	{name: "optional", add: addOptional, spec: choices{"uses": onceIn2, "image": two}},
-	{name: "backups", add: addBackups, code: choices{"kind": {"core", "extension"}}, spec: choices{"token": two}},
+	{name: "backups", add: addBackups, staysInPlace: true, code: choices{"kind": {"core", "extension"}}, spec: choices{"token": two}},
 	{name: "wiki", add: addWiki, code: choices{"carried": onceIn2}, hasDestroy: true, rises: []string{"version"}, spec: choices{"version": three, "value": two}},
 }
 

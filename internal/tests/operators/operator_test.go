@@ -37,6 +37,8 @@ type feature struct {
 	rises []string
 	// hasDestroy says that the feature cannot just leave the graph.
 	hasDestroy bool
+	// staysInPlace says that the feature cannot move to another target.
+	staysInPlace bool
 	// invalid has settings that a hostile or careless tenant may choose.
 	invalid choices
 	given   func(namespace string) []client.Object
@@ -106,6 +108,7 @@ func draw(seed uint64) *operator {
 		}
 		op.specs, chance = append(op.specs, &owner{Spec: spec}), 0.6
 	}
+	op.drawTargets()
 	for _, f := range op.features {
 		if f.invalid != nil {
 			hostile := maps.Clone(op.specs[0].Spec)
@@ -148,8 +151,11 @@ func (op *operator) subject() operatortest.Subject[*owner] {
 		ClearExternal: func() { op.withBuckets(func(b sets.Set[string]) { b.Clear() }) },
 		Given: func(namespace string) (given []client.Object) {
 			for _, f := range op.features {
-				if f.given != nil {
-					given = append(given, f.given(namespace)...)
+				if f.given == nil {
+					continue
+				}
+				for _, where := range op.namespacesOf(f, namespace) {
+					given = append(given, f.given(where)...)
 				}
 			}
 			return given
@@ -255,6 +261,9 @@ func (p *part) image() string { return p.feature.name + ":" + p.get("image") }
 func (p *part) build() {
 	if p.get("state") == "absent" && !p.feature.hasDestroy {
 		return
+	}
+	if name := p.get("target"); name != "" {
+		p.scope = p.scope.In(name, places[name].target(p.owner.Namespace))
 	}
 	if p.get("form") == "nested" {
 		outer := p.graph

@@ -50,6 +50,8 @@ type Operator struct {
 	Given, Bystanders witness.World
 	// Installs has one for each spec.
 	Installs []*Install
+	// HandedOver has the targets that a migration leaves where they are.
+	HandedOver []Target
 }
 
 // IsOwner reports whether an object is one of the owners.

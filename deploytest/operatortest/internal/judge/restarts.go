@@ -169,8 +169,12 @@ func (r *restarts) checkPermission(workload *witness.Object, revision uint64, ap
 }
 
 func ownerOf(workload *witness.Object) string {
-	if workload == nil || metav1.GetControllerOfNoCopy(workload) == nil {
+	if workload == nil {
 		return ""
+	} else if controller := metav1.GetControllerOfNoCopy(workload); controller != nil {
+		return controller.Name
+	} else if mark := MarkOf(workload); mark.Target != (Target{}) { // The objects of a target have no owner references.
+		return mark.Owner
 	}
-	return metav1.GetControllerOfNoCopy(workload).Name
+	return ""
 }

@@ -13,6 +13,9 @@ import (
 // credential matches the keys whose values are secret wherever they are from.
 var credential = regexp.MustCompile(`(?i)password|token|secret`)
 
+// kubeconfigCredential matches the lines of a kubeconfig that are secret by themselves.
+var kubeconfigCredential = regexp.MustCompile(`(?m)^ +(?:client-key-data|token): (\S+)$`)
+
 // secret says where a value is from.
 type secret struct {
 	valueKey
@@ -61,6 +64,9 @@ func (h *History) learnSecrets(o *witness.Object) {
 	for key, value := range objects.SecretValues(o.Unstructured) {
 		if _, isKnown := h.secrets[value]; !isKnown && !isPublic(value) {
 			h.secrets[value] = secret{valueKey{o.Key(), key}, !h.op.IsGenerated(o, key) && !credential.MatchString(key)}
+			for _, line := range kubeconfigCredential.FindAllStringSubmatch(value, -1) {
+				h.secrets[line[1]] = secret{valueKey: valueKey{o.Key(), key}}
+			}
 		}
 	}
 }

@@ -72,6 +72,8 @@ type feed struct {
 	latest uint64
 	// isUsed says that something has been written there.
 	isUsed bool
+	// isReplaced says that the watch on the whole namespace has taken over.
+	isReplaced bool
 }
 
 // New returns a witness that follows nothing yet.
@@ -109,6 +111,12 @@ func (w *Witness) API(place objects.Place) dynamic.ResourceInterface {
 func (w *Witness) FollowNamespace(name string) error {
 	w.mu.Lock()
 	w.namespaces.Insert(name)
+	for key, f := range w.feeds {
+		if key.namespace == name && key.name != "" {
+			f.isReplaced = true
+			delete(w.feeds, key)
+		}
+	}
 	w.mu.Unlock()
 	for _, resource := range w.namespaced {
 		if _, err := w.follow(objects.Place{Resource: resource, Namespace: name}); err != nil {
@@ -161,8 +169,10 @@ func (w *Witness) follow(place objects.Place) (*feed, error) {
 	w.feeds[key] = f
 	for i := range list.Items {
 		o := &Object{&list.Items[i], api}
+		if w.world[o.Key()] == nil {
+			w.earlier.Insert(o.GetUID())
+		}
 		w.world[o.Key()], f.revisions[o.GetUID()] = o, o.Revision()
-		w.earlier.Insert(o.GetUID())
 	}
 	w.mu.Unlock()
 	go w.watch(f, api, list)
@@ -210,6 +220,9 @@ func (listThenWatch) IsWatchListSemanticsUnSupported() bool { return true }
 func (w *Witness) record(f *feed, o *Object, exists bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if f.isReplaced {
+		return
+	}
 	change := Change{Revision: o.Revision(), Before: w.world[o.Key()]}
 	if change.Before != nil {
 		if exists && change.Before.Revision() == o.Revision() {
