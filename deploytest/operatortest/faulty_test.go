@@ -370,7 +370,7 @@ func withOptions(s subject, change func(*reconciler.Options[*owner])) subject {
 // startsOver has a hook that deletes and creates its Secret until it has noted its end.
 func startsOver(_ context.Context, s *kube.Scope, _ *owner) []component.Deployer {
 	return nodes(s.Declare(kube.Definition{
-		Name: "once", Permissions: component.Permissions{component.Allow("", "", "secrets", "delete")},
+		Name: "once", Permissions: component.Permissions{component.Allow("", "", "secrets", "get", "list", "watch", "create", "patch", "delete")},
 		Deploy: func(ctx context.Context, h *kube.Handle) error {
 			token := kube.Policy{}.For(&corev1.Secret{ObjectMeta: fixture.Meta("", "token")})
 			if done, err := h.Note(ctx, "done"); err != nil || done != "" {

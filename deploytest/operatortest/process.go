@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/transport"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -56,6 +57,7 @@ type operator struct {
 type process struct {
 	shard, lease string
 	tap          *deploytest.Tap
+	effort       effort
 	cancel       context.CancelFunc
 	// ended is closed once err is set.
 	ended chan struct{}
@@ -82,6 +84,7 @@ func (op *operator) startProcess(shard string, staleAt uint64) *process {
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return &link{network: op.network, tap: p.tap, next: next, staleAt: staleAt}
 	})
+	config.Wrap(p.effort.wrap)
 
 	log := funcr.New(func(_, line string) { op.network.say("a log line", line) }, funcr.Options{Verbosity: 3})
 	options := manager.Options{
@@ -94,7 +97,7 @@ func (op *operator) startProcess(shard string, staleAt uint64) *process {
 	clusterOptions.Clock = &op.line
 	clusterOptions.Targets.WrapTransport = transport.Wrappers(p.tap.Wrap, func(next http.RoundTripper) http.RoundTripper {
 		return &link{network: op.network, tap: p.tap, next: next, staleAt: staleAt, isRemote: true}
-	}, l.Cluster.Targets.WrapTransport)
+	}, p.effort.wrap, l.Cluster.Targets.WrapTransport)
 	options, err := reconciler.Sharded(options, clusterOptions, l.empty)
 	l.check(err)
 	p.lease = options.LeaderElectionID
@@ -103,7 +106,7 @@ func (op *operator) startProcess(shard string, staleAt uint64) *process {
 	cluster, err := kube.FromManager(mgr, clusterOptions)
 	l.check(err)
 	for _, c := range l.controllers(&op.line, systemNamespace(l.system)) {
-		l.check(c.setup(mgr, cluster))
+		l.check(c.setup(mgr, cluster, p.effort.noteStep))
 	}
 
 	var ctx context.Context
@@ -123,6 +126,11 @@ func (op *operator) stopWhere(isChosen func(*process) bool) {
 		}
 		p.cancel()
 		<-p.ended
+		// The manager does not wait for a step that has left its worker. One that never returns has been reported.
+		_ = wait.PollUntilContextTimeout(op.lab.ctx, pollInterval, op.lab.Patience, true, func(context.Context) (bool, error) {
+			isBusy, _ := p.effort.activity()
+			return !isBusy, nil
+		})
 		op.network.awaitWrites(p.tap)
 		if p.lease != "" {
 			lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: op.lab.system, Name: p.lease}}
@@ -172,6 +180,10 @@ func (op *operator) supervise() {
 // activity returns whether the operator is at work, and a number that changes whenever it does something.
 func (op *operator) activity() (isBusy bool, steps int) {
 	a := op.line.Activity()
-	hasCrashed := slices.ContainsFunc(op.processes, func(p *process) bool { return p.tap.Crashed() })
-	return a.IsBusy || hasCrashed || a.Started < len(op.lab.shards())*len(op.lab.options), a.Steps
+	isBusy, steps = a.IsBusy || a.Started < len(op.lab.shards())*len(op.lab.options), a.Steps
+	for _, p := range op.processes {
+		isAtWork, done := p.effort.activity()
+		isBusy, steps = isBusy || isAtWork || p.tap.Crashed(), steps+done
+	}
+	return isBusy, steps
 }

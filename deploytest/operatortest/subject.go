@@ -50,7 +50,7 @@ type systemNamespace string
 
 // controller is one set of options.
 type controller struct {
-	setup       func(manager.Manager, *kube.Cluster) error
+	setup       func(_ manager.Manager, _ *kube.Cluster, onBuild func(context.Context)) error
 	permissions func(context.Context, *kube.Cluster, *unstructured.Unstructured) (component.Permissions, error)
 	view        func(*unstructured.Unstructured) view
 
@@ -164,7 +164,14 @@ func controllerOf[T client.Object](opts reconciler.Options[T]) controller {
 	return controller{
 		pausedAnnotation: cmp.Or(opts.PausedAnnotation, reconciler.PausedAnnotation), migrates: !opts.WithoutMigration,
 		turns: opts.Restarts.MaxConcurrent, certificateMargin: cmp.Or(opts.Restarts.CertificateMargin, 7*24*time.Hour),
-		setup: func(mgr manager.Manager, cluster *kube.Cluster) error { return reconciler.Setup(mgr, cluster, opts) },
+		setup: func(mgr manager.Manager, cluster *kube.Cluster, onBuild func(context.Context)) error {
+			observed := opts
+			observed.Build = func(ctx context.Context, s *kube.Scope, owner T) (*component.Graph, error) {
+				onBuild(ctx)
+				return opts.Build(ctx, s, owner)
+			}
+			return reconciler.Setup(mgr, cluster, observed)
+		},
 		permissions: func(ctx context.Context, cluster *kube.Cluster, sample *unstructured.Unstructured) (component.Permissions, error) {
 			return reconciler.Permissions(ctx, cluster, opts, typed(sample))
 		},

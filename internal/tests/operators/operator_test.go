@@ -154,8 +154,8 @@ func (op *operator) subject() operatortest.Subject[*owner] {
 				if f.given == nil {
 					continue
 				}
-				for _, where := range op.namespacesOf(f, namespace) {
-					given = append(given, f.given(where)...)
+				for _, name := range sets.List(op.placesOf(f)) {
+					given = append(given, f.given(namespace+places[name].suffix)...)
 				}
 			}
 			return given
@@ -196,6 +196,7 @@ func (op *operator) options(n int) reconciler.Options[*owner] {
 		// An extension's BackupEntry has no namespace.
 		ClusterWideState: op.code["backups.kind"] == "extension",
 		Build: func(ctx context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
+			op.nameConfigTargets(s)
 			g := component.NewGraph()
 			if n == 0 {
 				g.Add("revision", resources.New(s, resources.Values{Name: "revision", Objects: []client.Object{fixture.ConfigMap(s.Name("revision"), "n", o.Spec["revision"])}}))

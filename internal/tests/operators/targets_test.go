@@ -65,11 +65,22 @@ func (op *operator) drawTargets() {
 	}
 }
 
-// namespacesOf returns those in which a feature is under some spec.
-func (op *operator) namespacesOf(f feature, ownerNamespace string) []string {
-	namespaces := sets.New[string]()
+// placesOf returns those in which a feature is under some spec, with "" for the owner's own scope.
+func (op *operator) placesOf(f feature) sets.Set[string] {
+	names := sets.New[string]()
 	for _, spec := range op.specs {
-		namespaces.Insert(ownerNamespace + places[cmp.Or(op.code[f.name+".target"], spec.Spec[f.name+".target"])].suffix)
+		names.Insert(cmp.Or(op.code[f.name+".target"], spec.Spec[f.name+".target"]))
 	}
-	return sets.List(namespaces)
+	return names
+}
+
+// nameConfigTargets names them also when they have no components. A record cannot hold a Config, so nothing else empties them.
+func (op *operator) nameConfigTargets(s *kube.Scope) {
+	for _, f := range op.features {
+		for name := range op.placesOf(f) {
+			if places[name].hasConfig {
+				s.In(name, places[name].target(s.Namespace()))
+			}
+		}
+	}
 }
