@@ -185,6 +185,11 @@ func (op *operator) withBuckets(change func(sets.Set[string])) {
 
 func (op *operator) allows(earlier, later *owner) bool {
 	return !slices.ContainsFunc(op.features, func(f feature) bool {
+		// A migration refuses to carry the claim of a component that is switched off.
+		isCarried := op.code[f.name+".carried"] != "" || op.code[f.name+".claim"] != ""
+		if state := later.Spec[f.name+".state"]; isCarried && earlier.Spec[f.name+".state"] == "on" && (state == "off" || state == "absent" && f.hasDestroy) {
+			return true
+		}
 		return slices.ContainsFunc(f.rises, func(name string) bool { return later.Spec[f.name+"."+name] < earlier.Spec[f.name+"."+name] })
 	})
 }
@@ -194,7 +199,7 @@ func (op *operator) options(n int) reconciler.Options[*owner] {
 	opts := reconciler.Options[*owner]{
 		For: &owner{}, Conditions: func(o *owner) *[]metav1.Condition { return &o.Status.Conditions },
 		// An extension's BackupEntry has no namespace.
-		ClusterWideState: op.code["backups.kind"] == "extension",
+		ClusterWideState: op.code["backups.kind"] == "extension" || op.hasPlace(place.isBeyondState),
 		Build: func(ctx context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
 			op.nameConfigTargets(s)
 			g := component.NewGraph()

@@ -44,6 +44,9 @@ func (p place) target(ownerNamespace string) kube.Target {
 	return t
 }
 
+// isBeyondState holds for a target whose data the readers of the owner's namespace cannot reach.
+func (p place) isBeyondState() bool { return p.suffix != "" && p.secret == "" }
+
 // drawTargets gives every second operator two places. A feature stays in one of them, or moves between specs.
 func (op *operator) drawTargets() {
 	if op.seed%2 == 1 {
@@ -72,6 +75,12 @@ func (op *operator) placesOf(f feature) sets.Set[string] {
 		names.Insert(cmp.Or(op.code[f.name+".target"], spec.Spec[f.name+".target"]))
 	}
 	return names
+}
+
+func (op *operator) hasPlace(matches func(place) bool) bool {
+	return slices.ContainsFunc(op.features, func(f feature) bool {
+		return slices.ContainsFunc(op.placesOf(f).UnsortedList(), func(name string) bool { return matches(places[name]) })
+	})
 }
 
 // nameConfigTargets names them also when they have no components. A record cannot hold a Config, so nothing else empties them.
