@@ -78,7 +78,7 @@ func TestAllFeaturesAtOnce(t *testing.T) {
 		agent.image=1 agent.component=a disk.size=1 disk.run=1 parts.x=p parts.y=q parts.value=1 shared.value=1 shared.component=a
 		database.version=1 database.instance=a optional.uses=true optional.image=1 backups.token=1 wiki.version=1 wiki.value=1`
 	for _, f := range features {
-		first += " " + f.name + ".state=on"
+		first += " " + f.name + ".state=on " + f.name + ".target=" + *target
 	}
 	const second = `web.image=2 web.value=2 web.configName=b store.image=2 store.size=2 tasks.image=2 chart.image=2 chart.extra= agent.image=2 agent.component=b
 		disk.size=2 disk.run=2 parts.x=q shared.value=2 database.instance=b optional.uses= optional.image=2 backups.token=2 wiki.version=2`

@@ -24,6 +24,7 @@ var (
 	count    = flag.Uint64("operators.count", 0, "how many operators to test (default 6, or 1 under -short)")
 	sequence = flag.String("operators.sequence", "", "run only this sequence, as a failure prints it")
 	standard = flag.Bool("operators.standard", false, "run the standard sequences too, which takes minutes for each operator")
+	target   = flag.String("operators.target", "", "put all features of TestAllFeaturesAtOnce in this place, such as shoot")
 	expected = flag.String("operators.expect", "", "pass only if an operator breaks this promise, and stop there")
 )
 
