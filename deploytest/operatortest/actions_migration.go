@@ -107,6 +107,7 @@ func (r *run) migrate(editsState bool) {
 	r.wipe(func(o *witness.Object) bool {
 		return r.isOfARun(o) && !objects.IsBackup(o.Unstructured) && !r.known.IsHandedOver(o, left)
 	})
+	r.history.ForgetLeftovers(spec, source)
 	r.furnish()
 	r.beginAfresh()
 	r.spec, r.ownerRevisions = spec, nil

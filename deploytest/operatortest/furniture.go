@@ -32,7 +32,8 @@ func (l *lab) furnish() {
 			l.check(client.IgnoreAlreadyExists(err))
 			return err == nil
 		})
-		l.poll("the namespace has its default account", func() bool { return l.witness.World()[account] != nil })
+		l.ensureNamespace(l.home)
+		l.poll("the default account is seen", func() bool { return l.witness.World()[account] != nil })
 	}
 
 	var given []client.Object
@@ -123,10 +124,13 @@ func (l *lab) create(given client.Object) witness.Key {
 
 // ensureNamespace returns once the namespace has its default account, without which admission refuses pods.
 func (l *lab) ensureNamespace(name string) {
+	c := l.cp.Client()
+	l.check(client.IgnoreAlreadyExists(c.Create(l.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})))
+	// Admission may still take a namespace for its deleted namesake. The account's controller does not try again then.
 	l.poll("the namespace "+name+" has its default account", func() bool {
-		err := l.cp.Client().Get(l.ctx, client.ObjectKey{Namespace: name, Name: "default"}, &corev1.ServiceAccount{})
-		if l.check(client.IgnoreNotFound(err)); err != nil {
-			l.check(client.IgnoreAlreadyExists(l.cp.Client().Create(l.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})))
+		err := client.IgnoreAlreadyExists(c.Create(l.ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "default"}}))
+		if !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+			l.check(err)
 		}
 		return err == nil
 	})

@@ -2,7 +2,6 @@ package operatortest
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -120,13 +119,8 @@ func (h heldRestart) isOf(owner *witness.Object) bool {
 
 func heldRestarts(world witness.World) (held []heldRestart) {
 	for _, o := range records(world) {
-		var record struct {
-			Components []struct{ Notes map[string]string }
-		}
-		text, _ := o.Field("data", objects.RecordKey).(string)
-		_ = json.Unmarshal([]byte(text), &record) // A damaged record holds nothing.
-		for _, component := range record.Components {
-			for line := range strings.Lines(component.Notes[reconciler.HeldRestartsNote]) {
+		for _, note := range judge.NotesOf(o, reconciler.HeldRestartsNote) {
+			for line := range strings.Lines(note) {
 				id, object, _ := strings.Cut(strings.TrimSpace(line), " ")
 				held = append(held, heldRestart{reconciler.HeldRestart{ID: id, Object: object}, o})
 			}

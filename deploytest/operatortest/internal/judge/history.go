@@ -4,6 +4,8 @@ import (
 	"crypto/x509"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -71,6 +73,29 @@ func (op *Operator) NewHistory() *History {
 // ForgetValues is for a deleted namespace, which takes the generated values along.
 func (h *History) ForgetValues() {
 	h.values, h.authorities = map[valueKey]string{}, map[witness.Key]*x509.Certificate{}
+}
+
+// ForgetLeftovers is for a migration. What a component has kept before it left the graph stays at the source, unlike
+// the values of one that is switched off.
+func (h *History) ForgetLeftovers(spec int, source witness.World) {
+	for _, o := range source {
+		if o.GetKind() == "Secret" && h.op.Installs[spec].Objects[h.op.steadyKey(o)] == nil && !isSwitchedOff(o, source) && !h.op.IsHandedOver(o, source) {
+			h.forget(o.Key())
+		}
+	}
+}
+
+func (h *History) forget(secret witness.Key) {
+	maps.DeleteFunc(h.values, func(k valueKey, _ string) bool { return k.secret == secret })
+	delete(h.authorities, secret)
+}
+
+// isSwitchedOff reports whether the record of an object's scope lists its component as switched off.
+func isSwitchedOff(o *witness.Object, world witness.World) bool {
+	return slices.ContainsFunc(world.Sorted(), func(record *witness.Object) bool {
+		listed := strings.Join(NotesOf(record, switchedOffNote), "")
+		return MarkOf(record) == MarkOf(o) && strings.Contains(listed, strconv.Quote(o.GetAnnotations()[componentAnnotation]))
+	})
 }
 
 // Judge returns the promises that an episode has broken.

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"crypto/x509"
+	"encoding/json"
 	"encoding/pem"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ const (
 	keepAnnotation      = "deploykit.io/keep"
 	componentAnnotation = "deploykit.io/component"
 	hookAnnotation      = "deploykit.io/hook-run"
+	switchedOffNote     = "deploykit.io/switched-off"
 	claimKind           = "PersistentVolumeClaim"
 )
 
@@ -36,6 +38,21 @@ func External(name string) *witness.Object {
 // IsBookkeeping holds for a record, an anchor, a state and the like, whose content depends on history.
 func IsBookkeeping(o *witness.Object) bool {
 	return o.Field("type") == StateType || strings.HasPrefix(o.GetName(), "deploykit-") && slices.Contains([]string{"ConfigMap", "Secret", "ControllerRevision"}, o.GetKind())
+}
+
+// NotesOf returns the values that a note has in the entries of a record. A damaged record has none.
+func NotesOf(record *witness.Object, name string) (values []string) {
+	var content struct {
+		Components []struct{ Notes map[string]string }
+	}
+	text, _ := record.Field("data", objects.RecordKey).(string)
+	_ = json.Unmarshal([]byte(text), &content)
+	for _, component := range content.Components {
+		if value := component.Notes[name]; value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // isDerived holds for what Kubernetes, or the controller of a custom resource, makes of the operator's objects.

@@ -130,8 +130,7 @@ func (h *History) judgeValues(e *Episode, c witness.Change) (findings []Finding)
 		return nil
 	case c.After == nil:
 		if h.mayGo(e, o) && !e.Migrates {
-			maps.DeleteFunc(h.values, func(k valueKey, _ string) bool { return k.secret == o.Key() })
-			delete(h.authorities, o.Key())
+			h.forget(o.Key())
 		}
 		return nil
 	case certificateOf(o) != nil:
