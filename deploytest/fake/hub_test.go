@@ -52,7 +52,8 @@ func TestATargetsObjectsGoToItsOwnClient(t *testing.T) {
 	assert.True(t, hasAgent(t, seed, "apps"), "a target without a client of its own uses the hub's")
 	assert.False(t, hasAgent(t, shoot, "apps"))
 
-	require.NoError(t, cluster.Scope("default", "shop").Destroy(ctx))
+	_, err := cluster.Scope("default", "shop").Destroy(ctx)
+	require.NoError(t, err)
 	assert.False(t, hasAgent(t, shoot, "kube-system"))
 	assert.False(t, hasAgent(t, seed, "apps"))
 }
