@@ -33,7 +33,7 @@ func hub(ctx context.Context, s *kube.Scope, o *owner) (*component.Graph, error)
 func TestAnOperatorWithTargetsKeepsThePromises(t *testing.T) {
 	t.Parallel()
 	s := subject{Options: optionsFor(hub), Specs: versions("image", "nginx:1.28", "nginx:1.29")}
-	s.Sequence = "apply:0/crash-after:3-6 apply:1/no-kubeconfig drift:1 forge-record apply:0/lost-reply:1- migrate delete/unreachable"
+	s.Sequence = "apply:0/crash-after:3-6 apply:1/no-kubeconfig drift:1 forge-record apply:0 migrate/lost-reply:1- delete/unreachable"
 	result := operatortest.Check(t, cp, s)
 	require.Nil(t, result.Violation, "%s", result.Violation)
 	assert.Greater(t, result.Faults, 10)
