@@ -165,7 +165,7 @@ func (r *run) deleteRecord(n int) {
 	r.tell("delete the record")
 	chosen := records(r.witness.World())
 	if choice := n / 2 % 3; choice > 0 && len(r.targets) > 0 {
-		r.tell([]string{1: "of the owner only", 2: "of each target only"}[choice])
+		r.tell("of %s only", []string{1: "the owner", 2: "each target"}[choice])
 		chosen = slices.DeleteFunc(chosen, func(o *witness.Object) bool { return (judge.MarkOf(o).Target == judge.Target{}) == (choice == 2) })
 	}
 	remove := func(o *witness.Object) { r.remove(o, metav1.DeletePropagationBackground) }

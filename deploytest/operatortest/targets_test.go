@@ -50,7 +50,7 @@ func onShoot(faulty func(context.Context, *kube.Scope, *owner) []component.Deplo
 
 var bugsOnTargets = map[string]bug{
 	"drift is not repaired": {
-		promise: operatortest.SameAsFresh, replay: "apply:0 drift:0", says: `-shoot/once has "drifted"`,
+		promise: operatortest.SameAsFresh, replay: "apply:0 drift:0", says: `-shoot/once has "fixed-drifted"`,
 		subject: onShoot(func(_ context.Context, s *kube.Scope, _ *owner) []component.Deployer {
 			return nodes(objects(s, "once", kube.Policy{CreateOnly: true}, fixture.ConfigMap("once", "value", "fixed")))
 		}),

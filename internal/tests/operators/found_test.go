@@ -54,6 +54,10 @@ func TestWhatRandomOperatorsHaveFound(t *testing.T) {
 		"a renamed sidecar takes over from one whose image a webhook has rewritten": {
 			described("", "agent.state=on agent.image=1 agent.component=a", "agent.component=b"), "webhook apply:0 apply:1/crash-after:1- apply:0 delete",
 		},
+		"a sidecar and a shared object change while they move to another identity": {
+			described("", "agent.state=on agent.image=1 agent.component=a shared.state=on shared.value=1 shared.component=a",
+				"agent.target=account agent.image=2 shared.target=account shared.value=2"), "apply:0 apply:1",
+		},
 		"an application does not migrate with a version that its destination would refuse": {
 			described("", "wiki.state=on wiki.version=1 wiki.value=1", "wiki.version=2"), "apply:0 apply:1/down migrate",
 		},

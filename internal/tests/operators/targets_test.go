@@ -55,8 +55,8 @@ func (op *operator) drawTargets() {
 	r, names := rand.New(rand.NewPCG(op.seed, 1)), slices.Sorted(maps.Keys(places))
 	// The seed chooses the first place, so that a few operators in a row have all.
 	chosen := []string{names[op.seed/2%uint64(len(names))], names[r.IntN(len(names))], ""}
-	// Two scopes in one namespace would want the same objects.
-	apart := slices.DeleteFunc(slices.Clone(chosen), func(name string) bool { return name != "" && places[name].suffix == "" })
+	// All clusters are one control plane, so a move to another cluster needs another namespace.
+	apart := slices.DeleteFunc(slices.Clone(chosen), func(name string) bool { return places[name].secret != "" && places[name].suffix == "" })
 	for i, f := range op.features {
 		if i == 0 || f.hasDestroy || f.staysInPlace || r.IntN(3) == 0 {
 			op.code[f.name+".target"] = chosen[i*r.IntN(len(chosen))%len(chosen)]
