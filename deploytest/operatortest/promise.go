@@ -35,8 +35,8 @@ const (
 	UsedStays Promise = judge.UsedStays
 	// RestartsArePermitted says that approval, window and turn come before each restart.
 	RestartsArePermitted Promise = judge.RestartsArePermitted
-	// StaysInReach says that nothing of someone else's is written, and nothing outside the owner's namespace but
-	// the kinds that a fresh install writes there.
+	// StaysInReach says that nothing of someone else's is written, and nothing outside the namespaces of the owner and
+	// its targets but the kinds that a fresh install writes there.
 	StaysInReach Promise = judge.StaysInReach
 	// SecretsStaySecret says that no log line, event, status or record has the value of a Secret, and no other object
 	// a generated one.

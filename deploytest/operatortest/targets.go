@@ -101,6 +101,7 @@ func (l *lab) provide() {
 		l.planGrants(user, needs[user])
 	}
 	l.provided.namespaces = sets.List(namespaces.Delete(l.home))
+	l.known.TargetNamespaces = l.provided.namespaces
 	for _, namespace := range l.provided.namespaces {
 		if !l.makesNamespaces() {
 			l.ensureNamespace(namespace)

@@ -50,6 +50,8 @@ type Operator struct {
 	Given, Bystanders witness.World
 	// Installs has one for each spec.
 	Installs []*Install
+	// TargetNamespaces has those that the valid specs name for their targets.
+	TargetNamespaces []string
 	// HandedOver has the targets that a migration leaves where they are.
 	HandedOver []Target
 }

@@ -25,7 +25,8 @@ func (h *History) judgeReach(c witness.Change) []Finding {
 	isDeclared := slices.ContainsFunc(h.op.Installs, func(in *Install) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(in.written)), func(k witness.Key) bool { return k.Kind == key.Kind && k.Namespace == key.Namespace })
 	})
-	if h.op.Owner.Namespace == "" || key.Namespace == h.op.Owner.Namespace || isDeclared || key.Kind == "CustomResourceDefinition" || !h.op.isDeclared(o) {
+	isOwnNamespace := key.Namespace == h.op.Owner.Namespace || slices.Contains(h.op.TargetNamespaces, key.Namespace)
+	if h.op.Owner.Namespace == "" || isOwnNamespace || isDeclared || key.Kind == "CustomResourceDefinition" || !h.op.isDeclared(o) {
 		return nil
 	}
 	return []Finding{find(StaysInReach, key, "was written outside the owner's namespace, where no fresh install writes that kind")}
