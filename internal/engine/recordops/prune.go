@@ -49,7 +49,7 @@ func pruneScope(ctx context.Context, s *scope.Scope) error {
 }
 
 func pruneComponent(ctx context.Context, a *scope.Attempt) error {
-	if err := checkNeedsNoDestroy(ctx, a); err != nil {
+	if err := checkNeedsNoDestroy(ctx, a); err != nil && (!a.IsDryRun() || !targets.HasMoved(ctx, a)) {
 		return err
 	}
 	return removeRecorded(ctx, a, false)

@@ -29,12 +29,15 @@ func siblingsOf(ctx context.Context, s *scope.Scope) (siblings []*scope.Scope, _
 	}
 	for _, other := range all {
 		listed, _ := linkOf(other).listed(ctx) // Of has read it.
-		isSameCluster := listed.Endpoint == own.Endpoint || own.ClusterUID != "" && listed.ClusterUID == own.ClusterUID
-		if other != s && listed.RecordUID != "" && listed.IsRemote() == own.IsRemote() && isSameCluster {
+		if other != s && listed.RecordUID != "" && areInOneCluster(own, listed) {
 			siblings = append(siblings, other)
 		}
 	}
 	return siblings, err
+}
+
+func areInOneCluster(a, b stored.Target) bool {
+	return a.IsRemote() == b.IsRemote() && (a.Endpoint == b.Endpoint || a.ClusterUID != "" && a.ClusterUID == b.ClusterUID)
 }
 
 // entryOf returns the zero value for an owner's own scope.
@@ -91,6 +94,16 @@ func (*Feature) Prepare(ctx context.Context, a *scope.Attempt, goal component.Go
 	}
 	_, err = takeObjects(ctx, a, siblings)
 	return err
+}
+
+// HasMoved is for a plan, which moves no notes. It reports whether a step would have taken those of a component that has
+// left the attempt's scope.
+func HasMoved(ctx context.Context, a *scope.Attempt) bool {
+	root, own := a.Scope.Root(), entryOf(a.Scope)
+	all, _ := Of(ctx, root) // The plan reports a record that cannot be read.
+	return slices.ContainsFunc(append(all, root), func(other *scope.Scope) bool {
+		return other.Component(a.Identity.Component) != nil && other.Key().Namespace == a.Identity.Namespace && areInOneCluster(own, entryOf(other))
+	})
 }
 
 // TakeKept implements [scope.Targets].

@@ -230,6 +230,11 @@ spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: "
 	op.start().deploy(spec{"where": "own", "version": "1"})
 	op.Eventually("the TTL removes the Job", func() bool { return len(op.Jobs()) == 0 })
 
+	moved := fixture.Get(op.Env, "o", &owner{})
+	moved.Spec["where"] = "hub"
+	_, err := reconciler.Plan(t.Context(), op.Cluster, op.opts, moved)
+	require.NoError(t, err, "the chart's delete hook is not due")
+
 	for _, change := range [][]string{{"where", "hub", "version", "2"}, {"name", "renamed", "version", "3"}, {"where", "own", "version", "4"}} {
 		op.set(change...)
 		op.ready("o")
