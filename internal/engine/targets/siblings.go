@@ -85,6 +85,8 @@ func (*Feature) Prepare(ctx context.Context, a *scope.Attempt, goal component.Go
 				return err
 			}
 		}
+	} else if goal == component.Gone { // Nor must its objects be taken in order to be deleted.
+		return nil
 	}
 	// The former place removes what is not known here. A migration goes on in spite of bad values, but not of an outage.
 	if goal != component.Gone {
@@ -208,11 +210,10 @@ func formerScope(ctx context.Context, s *scope.Scope, id object.ID, live *object
 		return nil, key == s.Root().Key().ScopeKey && target.Hub == entryOf(s).Hub && !isInUse(ctx, s.Root(), target)
 	}
 	former := siblings[at]
-	c := former.Component(live.Annotation(stored.ComponentAnnotation))
-	if c == nil || c.IsLeaving() {
-		return former, true
-	}
-	return former, scope.IsKnown(ctx, c) && !c.Objects().Has(id)
+	return former, !slices.ContainsFunc(former.Components(), func(c *scope.Component) bool {
+		mayWant := c.Name() == live.Annotation(stored.ComponentAnnotation) && !scope.IsKnown(ctx, c)
+		return !c.IsLeaving() && (mayWant || c.Objects().Has(id))
+	})
 }
 
 // hasMark connects to a target, since only then is its mark known.

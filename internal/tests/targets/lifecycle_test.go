@@ -260,3 +260,16 @@ func TestASwitchedOffTargetIsIdle(t *testing.T) {
 
 	assert.Empty(t, op.sent.take())
 }
+
+func TestASwitchedOffNamesakeOnATargetDeletesNothingOfALazyNode(t *testing.T) {
+	e := fixture.New(t, hub)
+	e.Deploy(configMap(e.Scope(), "a", ""))
+	s, g := e.Scope(), component.NewGraph()
+	g.Add("off", component.When(false, configMap(s.In("tenant", kube.Target{}), "a", "")))
+	g.AddLazy("lazy", func(context.Context) (component.Deployer, error) { return nil, component.Pending("Later", "not yet") })
+
+	_, err := g.Step(t.Context())
+
+	require.NoError(t, err)
+	assert.True(t, e.Exists("a", &corev1.ConfigMap{}))
+}
