@@ -48,7 +48,10 @@ func look(ctx context.Context, c *Component, goal component.Goal) error {
 		return err
 	})
 	if isBehind {
-		checks.PutOff(checkOf(c, goal), func(ctx context.Context) error { return call.Try(ctx, checkFor(goal)) })
+		isSwitchedOff := runstate.ModeOf(ctx).SwitchedOff // The caller runs the check outside the wrapper that has said so.
+		checks.PutOff(checkOf(c, goal), func(ctx context.Context) error {
+			return call.Try(runstate.WithMode(ctx, func(m *runstate.Mode) { m.SwitchedOff = isSwitchedOff }), checkFor(goal))
+		})
 	}
 	return err
 }

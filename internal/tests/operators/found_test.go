@@ -42,6 +42,9 @@ func TestWhatRandomOperatorsHaveFound(t *testing.T) {
 		"what a foreground deletion has taken does not come back": {
 			described("", "parts.state=on parts.x=p parts.value=1"), "apply:0 delete-foreground/unseen apply:0 delete-foreground/unseen",
 		},
+		"a backup entry that is switched off stays, although its target has nothing else": {
+			described("backups.kind=extension backups.target=tenant", "backups.state=on backups.token=1", "backups.state=off"), "apply:0 apply:1",
+		},
 		"a backup entry becomes ready although the operator's clock is ahead": {
 			described("backups.kind=core", "backups.state=on backups.token=1", "backups.token=2"), "apply:0 hours:1 apply:1",
 		},
