@@ -7,12 +7,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/app/internal/settings"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/kube"
 )
@@ -39,6 +41,8 @@ type accounts struct {
 	dependants *dependantGuard
 	// declared is set by declare.
 	declared *kube.Component
+	// unstored has the credentials whose write has met a conflict, for the attempt that follows.
+	unstored atomic.Pointer[settings.Entries]
 }
 
 func (a *accounts) declare() *kube.Component {
@@ -116,16 +120,29 @@ func (a *accounts) createAll(ctx context.Context, h *kube.Handle, restored kube.
 		if h.Planning() {
 			return component.Pending("NoAccount", "an account at "+account.Type+" would be created")
 		}
-		credentials, err := a.create(ctx, h, account)
-		if err != nil {
-			return fmt.Errorf("creating the account at %s: %w", account.Type, err)
-		}
-		maps.Copy(stored, credentials)
-		if err := section.write(ctx, h, stored); err != nil {
+		if err := a.add(ctx, h, account, stored); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// add creates an account, and stores its credentials with the others. The provider prints them only once.
+func (a *accounts) add(ctx context.Context, h *kube.Handle, account descriptor.ServiceAccount, stored settings.Entries) error {
+	credentials := a.unstored.Swap(nil)
+	if credentials == nil || !hasAccount(*credentials, account.Type) {
+		created, err := a.create(ctx, h, account)
+		if err != nil {
+			return fmt.Errorf("creating the account at %s: %w", account.Type, err)
+		}
+		credentials = &created
+	}
+	maps.Copy(stored, *credentials)
+	err := a.layout.section(SectionAccounts).write(ctx, h, stored)
+	if errors.Is(err, apiclient.ErrConflict) {
+		a.unstored.Store(credentials)
+	}
+	return err
 }
 
 // enter keeps the Params with which a stored account was made, since its removal needs the same.

@@ -3,6 +3,7 @@ package app_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
@@ -138,14 +140,31 @@ func TestUpgradeRunsEachHookOnceInItsPod(t *testing.T) {
 	require.Empty(t, s.commands(), "a plan runs nothing")
 
 	cp.Script(s.Namespace, "wiki", deploytest.Behavior{Running: true})
-	s.Eventually("the hooks have run", func() bool { return s.step(s.app("wiki", at("2"))) != nil && len(s.commands()) >= 4 })
+	s.Eventually("the hooks have run", func() bool { return s.step(s.app("wiki", at("2"))) != nil && len(s.scripts()) >= 2 })
 	require.ErrorContains(t, s.app("wiki", at("2")).Migrate(t.Context()), "being upgraded from 1 to 2")
 	s.Restart()
 	cp.Script(s.Namespace, "wiki", deploytest.Behavior{})
 	s.Deploy(s.app("wiki", at("2")))
 	const script = "/tmp/deploykit-pre-upgrade"
-	assert.Equal(t, []string{"wiki1: dd|of=" + script, "wiki1: chmod|700|" + script, "wiki1: " + script + "|1|2", "wiki2: /post|1|2"}, s.commands())
+	assert.Equal(t, []string{"wiki1: dd|of=" + script, "wiki1: chmod|700|" + script}, s.commands()[:2])
+	assert.Equal(t, []string{"wiki1: " + script + "|1|2", "wiki2: /post|1|2"}, s.scripts())
 	assert.Equal(t, "new script", string(s.exec.Commands()[0].Stdin))
+}
+
+func TestNoConflictRepeatsAnUpgradeScript(t *testing.T) {
+	fixture.SkipIfShort(t)
+	t.Parallel()
+	for n, struck := 1, true; struck; n++ {
+		s := &site{Env: fixture.NewSerial(t, cp), t: t, images: apptest.Images{"images.test/wiki:2": files("/pre", "script")}, exec: &apptest.Executor{}}
+		s.source = apptest.Source{descriptor("wiki", "1", stores), descriptor("wiki", "2", hooks, stores)}
+		s.Deploy(s.app("wiki", at("1")))
+		s.Tap.Reset()
+		s.Tap.Fail(n, http.StatusConflict)
+		s.Deploy(s.app("wiki", at("2")))
+		struck = len(s.Tap.Writes()) >= n
+		assert.Equal(t, []string{"wiki1: /tmp/deploykit-pre-upgrade|1|2", "wiki2: /post|1|2"}, s.scripts(), "a conflict at write %d", n)
+		s.Stop()
+	}
 }
 
 func TestFailedPreUpgradeLeavesTheOldVersionRunning(t *testing.T) {
@@ -366,11 +385,11 @@ func TestUpgradeThatIsStuckCanBeCalledOffOrForcedOn(t *testing.T) {
 	require.ErrorContains(t, s.app("wiki", at("2")).Deploy(t.Context()), "post-upgrade from 1 to 2")
 	s.Deploy(s.app("wiki", at("1")))
 	require.Error(t, s.app("wiki", at("2")).Deploy(t.Context()))
-	assert.Len(t, s.commands(), 8, "both hooks run anew")
+	assert.Len(t, s.scripts(), 4, "both hooks run anew")
 
 	require.ErrorContains(t, s.app("wiki", at("3")).Deploy(t.Context()), "no longer runs the old version")
 	s.Deploy(s.app("wiki", at("3"), func(v *app.Values) { v.ForceUpgrade = true }))
-	assert.Equal(t, []string{"wiki3: /post|1|3"}, s.commands()[8:])
+	assert.Equal(t, []string{"wiki3: /post|1|3"}, s.scripts()[4:])
 }
 
 func TestAccountIsMadeAgainOnlyIfItsCredentialsWereNotStored(t *testing.T) {
@@ -387,6 +406,19 @@ func TestAccountIsMadeAgainOnlyIfItsCredentialsWereNotStored(t *testing.T) {
 	s.Deploy(s.app("wiki"))
 	assert.Len(t, s.commands(), 2)
 	assert.Equal(t, "attempt-2", string(s.secret("wiki-accounts")["sa-db.password"]))
+}
+
+func TestCredentialsOutlastAnEditOfTheirSecretDuringTheCommand(t *testing.T) {
+	s := newSite(t, descriptor("db", "1", provides), descriptor("wiki", "1", consumes))
+	s.Deploy(s.app("db"))
+	s.exec.Run = func(app.Command) ([]byte, error) {
+		accounts := &corev1.Secret{ObjectMeta: fixture.Meta(s.Namespace, "wiki-accounts")}
+		label := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"backup": "daily"}}}`))
+		return fmt.Appendf(nil, "password: attempt-%d", len(s.commands())), cp.Client().Patch(t.Context(), accounts, label)
+	}
+	s.Deploy(s.app("wiki"))
+	assert.Len(t, s.commands(), 1)
+	assert.Equal(t, "attempt-1", string(s.secret("wiki-accounts")["sa-db.password"]))
 }
 
 func TestPlanIsEmptyOnceInstalledAndRunsNoCommand(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -107,6 +108,13 @@ func (s *site) commands() []string {
 		lines = append(lines, c.Container+c.Labels["app.kubernetes.io/version"]+": "+strings.Join(c.Args, "|"))
 	}
 	return lines
+}
+
+// scripts leaves out the commands that copy a script into the pod, which any conflict may repeat.
+func (s *site) scripts() []string {
+	return slices.DeleteFunc(s.commands(), func(line string) bool {
+		return strings.Contains(line, ": dd|") || strings.Contains(line, ": chmod|")
+	})
 }
 
 func (s *site) pod(name string) corev1.PodSpec {

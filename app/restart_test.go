@@ -36,7 +36,7 @@ func TestAHeldUpgradeIsRegisteredOnlyAfterItsHooks(t *testing.T) {
 	assert.Equal(t, "1", installed.String())
 
 	s.Deploy(s.app("wiki", at("2")))
-	assert.Equal(t, []string{"wiki2: /post|1|2"}, s.commands()[3:])
+	assert.Equal(t, []string{"wiki2: /post|1|2"}, s.scripts()[1:])
 }
 
 func TestAChangedSettingRestartsThePod(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/deploykit/deploykit/app/internal/descriptor"
 	"github.com/deploykit/deploykit/app/internal/pod"
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/pods"
 	"github.com/deploykit/deploykit/internal/runstate"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -54,7 +55,7 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 		if err := u.preUpgrade(ctx, h, r, old); err != nil {
 			return fmt.Errorf("%s from %s to %s: %w", descriptor.PreUpgrade, from, to, err)
 		}
-		if err := h.SetNote(ctx, stored.AppUpgradeNote, done(descriptor.PreUpgrade)); err != nil {
+		if err := noteHook(ctx, h, done(descriptor.PreUpgrade)); err != nil {
 			return err
 		}
 	}
@@ -66,7 +67,7 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 			return fmt.Errorf("%s from %s to %s: %w", descriptor.PostUpgrade, from, to, err)
 		}
 	}
-	if err := h.SetNote(ctx, stored.AppUpgradeNote, done(descriptor.PostUpgrade)); err != nil {
+	if err := noteHook(ctx, h, done(descriptor.PostUpgrade)); err != nil {
 		return err
 	}
 	return u.mark(ctx, h, r, "")
@@ -74,6 +75,11 @@ func (u *upgrader) rollOut(ctx context.Context, h *kube.Handle, r *release, obje
 
 // hookNote says that a hook has succeeded.
 func hookNote(hook, from, to string) string { return hook + " " + from + " " + to }
+
+// noteHook stores a [hookNote]. A conflict that left the verb would start it again, and with it the script.
+func noteHook(ctx context.Context, h *kube.Handle, note string) error {
+	return apiclient.RetryOnConflict(func() error { return h.SetNote(ctx, stored.AppUpgradeNote, note) })
+}
 
 // settle applies a version that needs no upgrade, and calls off any that is unfinished.
 func (u *upgrader) settle(ctx context.Context, h *kube.Handle, r *release, objects []kube.Desired, note string) error {
@@ -119,7 +125,7 @@ func (u *upgrader) callOff(ctx context.Context, h *kube.Handle, r *release, obje
 			return fmt.Errorf("%s of %s, to end an unfinished upgrade (ForceUpgrade goes on without it): %w", descriptor.PostUpgrade, version, err)
 		}
 	}
-	return h.SetNote(ctx, stored.AppUpgradeNote, hookNote(descriptor.PostUpgrade, version, version))
+	return noteHook(ctx, h, hookNote(descriptor.PostUpgrade, version, version))
 }
 
 func (u *upgrader) applyMarked(ctx context.Context, h *kube.Handle, r *release, objects []kube.Desired, from string) error {

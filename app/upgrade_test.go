@@ -129,7 +129,7 @@ func TestUpgradeGoesOnAfterAWayBackThatWasHeld(t *testing.T) {
 	require.ErrorContains(t, s.step(s.held("wiki", at("1"))), "not now")
 	s.exec.Run = nil
 	s.Deploy(s.app("wiki", at("2")))
-	assert.Equal(t, []string{"wiki2: /post|1|2"}, s.commands()[4:])
+	assert.Equal(t, []string{"wiki2: /post|1|2"}, s.scripts()[2:])
 }
 
 func TestUpgradeIsFinishedWithoutItsRegistration(t *testing.T) {
@@ -139,5 +139,5 @@ func TestUpgradeIsFinishedWithoutItsRegistration(t *testing.T) {
 	s.exec.Run = nil
 	s.Restart()
 	s.Deploy(s.app("wiki", at("2")))
-	assert.Equal(t, []string{"wiki2: /post|1|2"}, s.commands()[4:])
+	assert.Equal(t, []string{"wiki2: /post|1|2"}, s.scripts()[2:])
 }
