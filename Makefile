@@ -1,6 +1,6 @@
 # Tools and servers are fetched on first use, into ${XDG_CACHE_HOME:-~/.cache}/deploykit.
 
-.PHONY: test test-long test-race test-real test-versions demo lint soak soak-guards outside apidiff generate
+.PHONY: test test-long test-operators test-race test-real test-versions demo lint soak soak-guards outside apidiff generate
 
 # The assignment stands alone so that a failed fetch stops the recipe.
 with-assets = assets=$$(hack/test-assets.sh) && KUBEBUILDER_ASSETS="$$assets"
@@ -11,7 +11,11 @@ test:
 
 # What "make test" would take too long over, such as a crash at every write of every component.
 test-long:
-	$(with-assets) hack/test-long.sh
+	$(with-assets) hack/test-long.sh library
+
+# The same for the example operators, and for operatortest's seeded bugs. Together they would take CI past its time.
+test-operators:
+	$(with-assets) hack/test-long.sh operators
 
 # "make test" with the race detector in every package.
 test-race:

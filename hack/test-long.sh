@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs in full each test that does less under -short, and no other.
+# Runs in full each test that does less under -short, and no other. The argument is "operators", for the example
+# operators and operatortest itself, or "library", for the rest.
 set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
@@ -17,7 +18,15 @@ long_tests() {
 cd "$root"
 # shellcheck disable=SC2046 # The paths have no spaces.
 use_workspace $(tested_modules)
-tested=$(tested_packages)
+operators='^\./(examples/operators/|deploytest/operatortest$)'
+case ${1:-} in
+operators) tested=$(tested_packages | grep -E "$operators") ;;
+library) tested=$(tested_packages | grep -vE "$operators") ;;
+*)
+	echo "Usage: $0 library|operators" >&2
+	exit 2
+	;;
+esac
 packages=() pattern=
 for package in $tested; do
 	names=$(long_tests "$package"/*_test.go)

@@ -11,7 +11,7 @@ import (
 
 func TestThePromisesHold(t *testing.T) {
 	if testing.Short() {
-		t.Skip(`"make test-long" runs this`)
+		t.Skip(`"make test-operators" runs this`)
 	}
 	tuned, upgraded := sample(""), sample("")
 	tuned.Spec.Config, tuned.Spec.CARotation = map[string]string{"ETCD_LOG_LEVEL": "debug"}, "second"

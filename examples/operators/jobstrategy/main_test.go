@@ -73,7 +73,7 @@ func startOperator(t *testing.T) {
 
 func TestGraphConforms(t *testing.T) {
 	if testing.Short() {
-		t.Skip(`"make test-long" runs this`)
+		t.Skip(`"make test-operators" runs this`)
 	}
 	require.NoError(t, cp.Client().Create(t.Context(), strategy("conformance", echo)))
 	conformance.Run(t, cp, conformance.Subject{

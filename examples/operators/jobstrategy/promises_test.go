@@ -14,7 +14,7 @@ import (
 
 func TestThePromisesHold(t *testing.T) {
 	if testing.Short() {
-		t.Skip(`"make test-long" runs this`)
+		t.Skip(`"make test-operators" runs this`)
 	}
 	cluster, err := deploytest.Start(t.Context(), deploytest.Options{Scheme: cp.Client().Scheme(), CRDPaths: []string{"config/crds"}, ControllerManager: true})
 	require.NoError(t, err)

@@ -96,7 +96,7 @@ func TestOperator(t *testing.T) {
 
 func TestConfigurationGraphConforms(t *testing.T) {
 	if testing.Short() {
-		t.Skip(`"make test-long" runs this`)
+		t.Skip(`"make test-operators" runs this`)
 	}
 	repository := restic.Repository{
 		S3: &restic.S3{Endpoint: "s3.example.com", Bucket: "backups"}, Password: restic.SecretKey{Name: "offsite", Key: "RESTIC_PASSWORD"},
