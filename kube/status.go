@@ -9,6 +9,7 @@ import (
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/recordops"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // ComponentStatus is how a recorded component stands.
@@ -17,6 +18,8 @@ type ComponentStatus struct {
 	// Migrated says that the component is passive, and External that it has effects outside Kubernetes.
 	Migrated, External bool
 	Objects            []ObjectStatus
+	// Members is set for a StatefulSet that has them.
+	Members []MemberStatus
 }
 
 // ObjectStatus is how a recorded object stands. Its Reason may also be NotFound, NotOurs or Unreadable.
@@ -39,6 +42,10 @@ func (s *Scope) Status(ctx context.Context) (all []ComponentStatus, err error) {
 			status.Objects = append(status.Objects, ObjectStatus{
 				Kind: it.Ref().GroupVersionKind, Key: it.Ref().NamespacedName, Kept: it.Removal == record.Keep, Injected: it.Removal == record.Withdraw, Status: c.Health[i],
 			})
+		}
+		report, _ := stored.MembersNote.Decode(c.Notes[string(stored.MembersNote)]) // The next pass replaces a damaged note.
+		for _, m := range report.Members {
+			status.Members = append(status.Members, MemberStatus(m))
 		}
 		all = append(all, status)
 	}

@@ -13,8 +13,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/internal/volumes"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/statefulset/internal/members"
 )
 
 // claim is one of the set's claims.
@@ -55,18 +57,17 @@ func (c *StatefulSet) asClaim(found *corev1.PersistentVolumeClaim, live *appsv1.
 		template := &c.desired.Spec.VolumeClaimTemplates[i]
 		suffix, hasPrefix := strings.CutPrefix(found.Name, template.Name+"-"+c.desired.Name+"-")
 		if ordinal, err := strconv.ParseUint(suffix, 10, 31); hasPrefix && err == nil && strconv.FormatUint(ordinal, 10) == suffix && found.DeletionTimestamp == nil {
-			if current := templateNamed(live, template.Name); current != nil && isSizeCreateOnly(c.policy, template) {
+			if c.members != nil && (members.HasOtherClass(found, template) || found.Annotations[stored.FormerMemberAnnotation] != "") {
+				return claim{}, false // It is to be replaced, not grown.
+			}
+			if current := templateNamed(live, template.Name); current != nil && isCreateOnly(c.policy, template, sizePath) {
 				template = current
 			}
-			position := int64(ordinal) - int64(firstOrdinal(live))
+			position := int64(ordinal) - int64(members.FirstOrdinal(live))
 			return claim{found, template.Name, request(template), position >= 0 && position < int64(ptr.Deref(live.Spec.Replicas, 1))}, true
 		}
 	}
 	return claim{}, false
-}
-
-func firstOrdinal(set *appsv1.StatefulSet) int32 {
-	return ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start
 }
 
 func (c *StatefulSet) listClaims(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet) (claims []claim, err error) {

@@ -10,15 +10,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/internal/podconfig"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/internal/volumes"
 	"github.com/deploykit/deploykit/kube"
@@ -26,57 +22,6 @@ import (
 
 // allClaims stands in the note of a growth until the claims have been listed.
 const allClaims = "*"
-
-var sizePath = []string{"spec", "resources", "requests", "storage"}
-
-func request(claim *corev1.PersistentVolumeClaim) *resource.Quantity {
-	return claim.Spec.Resources.Requests.Storage()
-}
-
-func templateNamed(set *appsv1.StatefulSet, name string) *corev1.PersistentVolumeClaim {
-	if i := slices.IndexFunc(set.Spec.VolumeClaimTemplates, func(t corev1.PersistentVolumeClaim) bool { return t.Name == name }); i >= 0 {
-		return &set.Spec.VolumeClaimTemplates[i]
-	}
-	return nil
-}
-
-// isSizeCreateOnly reports whether the policy freezes a claim template's size, or anything around it.
-func isSizeCreateOnly(p kube.Policy, template *corev1.PersistentVolumeClaim) bool {
-	if p.CreateOnly || len(p.CreateOnlyFields) == 0 {
-		return p.CreateOnly
-	}
-	content, _ := fields.Encode(template) // A claim always encodes.
-	content["name"] = template.Name       // For a path that selects the template by [name=...].
-	set := fields.Map{"spec": fields.Map{"volumeClaimTemplates": []any{content}}}
-	for _, path := range p.CreateOnlyFields {
-		if pattern, err := fields.ParsePattern(path); err == nil { // The apply refuses a bad path.
-			pattern.Remove(set)
-		}
-	}
-	spec, _ := set["spec"].(fields.Map)
-	for _, rest := range podconfig.Items(spec, "volumeClaimTemplates") {
-		if _, hasSize, _ := unstructured.NestedFieldNoCopy(rest, sizePath...); hasSize {
-			return false
-		}
-	}
-	return true
-}
-
-// resizable returns the desired claim template of that name. It is nil if there is none, or if its size is create-only.
-func (c *StatefulSet) resizable(name string) *corev1.PersistentVolumeClaim {
-	if wanted := templateNamed(c.desired, name); wanted != nil && !isSizeCreateOnly(c.policy, wanted) {
-		return wanted
-	}
-	return nil
-}
-
-// hasOtherSizes reports whether one of the live set's claim templates has another size than is desired.
-func (c *StatefulSet) hasOtherSizes(live *appsv1.StatefulSet) bool {
-	return slices.ContainsFunc(live.Spec.VolumeClaimTemplates, func(current corev1.PersistentVolumeClaim) bool {
-		wanted := c.resizable(current.Name)
-		return wanted != nil && request(wanted).Cmp(*request(&current)) != 0
-	})
-}
 
 // checkShrinking refuses a smaller template, unless it takes back a growth that one of its claims has not made.
 // The claims that have made the growth stay as large as they are.
@@ -107,7 +52,7 @@ func (c *StatefulSet) resize(ctx context.Context, h *kube.Handle, live *appsv1.S
 	if err != nil {
 		return err
 	}
-	if err := c.checkShrinking(live, claims); err != nil {
+	if err := c.checkShrinking(live, claims); err != nil && c.members == nil { // Members get smaller claims when they are rebuilt.
 		return err
 	}
 	claims = slices.DeleteFunc(claims, func(k claim) bool { _, changes := k.nextRequest(); return !changes })
@@ -136,7 +81,7 @@ func (c *StatefulSet) resize(ctx context.Context, h *kube.Handle, live *appsv1.S
 	if presence == kube.Absent || isHeldByPartition(live) {
 		return nil
 	}
-	return h.Recreate(ctx, c.blank(), c.setSizes)
+	return h.Recreate(ctx, c.blank(), c.setTemplates)
 }
 
 // isHeldByPartition holds during a staged rollout. A new set would not know which revision the other pods are to keep.
@@ -146,15 +91,6 @@ func isHeldByPartition(set *appsv1.StatefulSet) bool {
 
 func partition(set *appsv1.StatefulSet) int32 {
 	return ptr.Deref(ptr.Deref(set.Spec.UpdateStrategy.RollingUpdate, appsv1.RollingUpdateStatefulSetStrategy{}).Partition, 0)
-}
-
-func (c *StatefulSet) setSizes(set *unstructured.Unstructured) {
-	spec, _ := set.Object["spec"].(map[string]any)
-	for _, content := range podconfig.Items(spec, "volumeClaimTemplates") {
-		if wanted := c.resizable((&unstructured.Unstructured{Object: content}).GetName()); wanted != nil {
-			_ = unstructured.SetNestedField(content, request(wanted).String(), sizePath...) // The server has validated the path.
-		}
-	}
 }
 
 // checkClasses leaves it to the server if StorageClasses may not be read.
@@ -221,7 +157,7 @@ func (c *StatefulSet) followClaims(ctx context.Context, h *kube.Handle) error {
 			unfinished = append(unfinished, k.Name)
 		}
 	}
-	if c.hasOtherSizes(live) {
+	if c.hasOtherTemplates(live) {
 		return nil // The set can still make claims of the former size.
 	}
 	return h.SetNote(ctx, stored.GrowthNote, strings.Join(unfinished, " "))

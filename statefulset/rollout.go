@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
 	"github.com/deploykit/deploykit/kube"
+	"github.com/deploykit/deploykit/statefulset/internal/members"
 )
 
 // podRefresh is how soon to look again at the pods of a rollout, which are not watched.
@@ -94,7 +95,7 @@ func brokenPods(set *appsv1.StatefulSet, pods []corev1.Pod) (broken []*corev1.Po
 // wouldBeUpdated reports whether the controller would give a new pod in this one's place the new template.
 func wouldBeUpdated(set *appsv1.StatefulSet, pod *corev1.Pod) bool {
 	ordinal, _ := strconv.Atoi(strings.TrimPrefix(pod.Name, set.Name+"-"))
-	position := ordinal - int(firstOrdinal(set))
+	position := ordinal - int(members.FirstOrdinal(set))
 	if set.Spec.UpdateStrategy.RollingUpdate == nil && revisionOf(pod) == set.Status.CurrentRevision {
 		return position >= int(set.Status.CurrentReplicas)-1 // Without that field, the controller goes by the count.
 	}

@@ -1,14 +1,15 @@
 // Package statefulset deploys a StatefulSet. It does two things that Kubernetes does not: it
 // grows the claims when their template grows, and it replaces a broken pod that holds up the rollout of a corrected template.
+// With [Members], it rolls, grows and shrinks a replicated database one member at a time.
 // It can also fill new claims from a backup, and carry their files through a migration.
 package statefulset
 
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -30,6 +31,8 @@ type Values struct {
 	StatefulSet *appsv1.StatefulSet
 	// Patches override StatefulSet, the sizes of its claims too.
 	Patches []patch.Patch
+	// Members, if set, decide when each pod comes and goes. They replace the set's update strategy.
+	Members *Members
 	// FromBackup has a backup, such as a restic.Source, for each named claim template. An init container fills each new claim from it, also after
 	// a scale-up or a claim's loss. A claim that has files stays as it is. Setting or changing it restarts the pods.
 	FromBackup map[string]kube.Backup
@@ -47,6 +50,9 @@ type StatefulSet struct {
 	// desired is patched, and has its namespace.
 	desired *appsv1.StatefulSet
 	policy  kube.Policy
+	members *Members
+	// lastPass tells Ready, which only looks, what Progress has found out about the members.
+	lastPass *atomic.Pointer[component.Observation]
 }
 
 // New returns the component.
@@ -55,19 +61,20 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 		return &StatefulSet{Component: s.Declare(kube.Definition{Name: "statefulset", Err: component.Invalid("StatefulSet", "must not be nil")})}
 	}
 	patched, err := patching.Workload(v.Patches, s.Namespace(), v.StatefulSet)
-	c := &StatefulSet{desired: new(*patched), policy: v.Policy}
+	c := &StatefulSet{desired: new(*patched), policy: v.Policy, members: v.Members, lastPass: &atomic.Pointer[component.Observation]{}}
 	namespace := cmp.Or(v.StatefulSet.Namespace, s.Namespace())
 	c.desired.Name, c.desired.Namespace = v.StatefulSet.Name, namespace
 	c.Component = contents.Carry{Via: v.MigrateVia, Namespace: namespace, Set: c.mutatedSet}.Declare(s, kube.Definition{
 		Name:    names.Component("statefulset", s.Namespace(), namespace, c.desired.Name),
 		Objects: v.Policy.For(c.blank()),
-		Err:     cmp.Or(err, checkSet(c.desired), checkPolicy(v.Policy, c.desired), checkCarrier(c.desired, v.MigrateVia), addSources(c.desired, v.FromBackup)),
-		Permissions: component.Permissions{
+		Err: cmp.Or(err, checkSet(c.desired), checkPolicy(v.Policy, c.desired), v.Members.check(c.desired, v.Policy),
+			checkCarrier(c.desired, v.MigrateVia), addSources(c.desired, v.FromBackup)),
+		Permissions: append(v.Members.permissions(namespace),
 			component.Allow(namespace, "", "pods", "get", "list", "watch", "delete"),
 			component.Allow(namespace, "", "persistentvolumeclaims", "get", "list", "watch", "patch"),
 			component.Allow(namespace, "apps", "controllerrevisions", "get", "create", "delete"),
 			component.Allow("", "storage.k8s.io", "storageclasses", "get"),
-		},
+		),
 		Deploy:   c.mutated((*StatefulSet).deploy),
 		Progress: c.mutated((*StatefulSet).progress),
 		Ready:    c.mutated((*StatefulSet).ready),
@@ -82,7 +89,9 @@ func (c *StatefulSet) mutated(hook func(*StatefulSet, context.Context, *kube.Han
 		if err != nil {
 			return err
 		}
-		return hook(&StatefulSet{Component: c.Component, desired: desired, policy: c.policy}, ctx, h)
+		mutated := *c
+		mutated.desired = desired
+		return hook(&mutated, ctx, h)
 	}
 }
 
@@ -133,43 +142,49 @@ func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
 		return err
 	}
 	// The claims of an earlier set of this name may have been kept.
-	if c.hasOtherSizes(live) || presence == kube.Absent && len(c.desired.Spec.VolumeClaimTemplates) > 0 {
+	if c.hasOtherTemplates(live) || presence == kube.Absent && len(c.desired.Spec.VolumeClaimTemplates) > 0 {
 		if err := c.resize(ctx, h, live, presence); err != nil {
 			return err
 		}
 	}
-	if _, err = h.Get(ctx, live); err != nil {
+	if presence, err = h.Get(ctx, live); err != nil {
 		return err
+	}
+	if c.members == nil && presence == kube.Ours {
+		if err := c.forgetMembers(ctx, h, live); err != nil {
+			return err
+		}
 	}
 	return c.apply(ctx, h, live)
 }
 
-// apply sends the sizes that the live set has, which only [StatefulSet.resize] can change.
+// apply takes a blank set for one that is absent.
 func (c *StatefulSet) apply(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet) error {
-	set := c.desired
-	for i := range set.Spec.VolumeClaimTemplates {
-		wanted := &set.Spec.VolumeClaimTemplates[i]
-		if current := templateNamed(live, wanted.Name); current != nil && request(current).Cmp(*request(wanted)) != 0 {
-			set = set.DeepCopy()
-			set.Spec.VolumeClaimTemplates[i].Spec.Resources.Requests[corev1.ResourceStorage] = *request(current)
-		}
+	if c.members != nil {
+		return c.applyMembers(ctx, h, live)
 	}
-	return h.Apply(ctx, c.policy.For(set)...)
+	return h.Apply(ctx, c.policy.For(c.withLiveTemplates(c.desired, live))...)
 }
 
 func (c *StatefulSet) progress(ctx context.Context, h *kube.Handle) error {
 	if err := c.followClaims(ctx, h); err != nil {
 		return err
 	}
+	if c.members != nil {
+		return c.progressMembers(ctx, h)
+	}
 	return c.replaceBrokenPods(ctx, h)
 }
 
 func (c *StatefulSet) ready(ctx context.Context, h *kube.Handle) error {
-	if rollout := contents.Ready(ctx, h); rollout != nil {
-		return c.withPodRefresh(ctx, h, rollout)
+	rollout := contents.Ready(ctx, h)
+	if c.members != nil {
+		rollout = c.readyMembers(ctx, h, rollout)
+	} else if rollout != nil {
+		rollout = c.withPodRefresh(ctx, h, rollout)
 	}
-	if c.policy.SkipWait {
-		return nil
+	if rollout != nil || c.policy.SkipWait {
+		return rollout
 	}
 	return c.awaitClaims(ctx, h)
 }

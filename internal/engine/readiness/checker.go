@@ -114,7 +114,7 @@ func (c Checker) health(ref object.Ref, live *object.Live) health.Status {
 	if custom := c.Rule(ref); custom != nil {
 		return custom(live.DeepCopy())
 	}
-	return object.Derive(live, func() health.Status { return health.Check(live.Unstructured()) })
+	return object.Derive(live, func() health.Status { return Check(live) })
 }
 
 // RuleFor returns the rule for a kind, or else that for its group, or nil.

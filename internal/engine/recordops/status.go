@@ -11,6 +11,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/inject"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/readiness"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/schedules"
@@ -72,7 +73,7 @@ func statusOf(ctx context.Context, a *scope.Attempt, it record.Item) health.Stat
 	default:
 		return health.Status{State: health.Degraded, Reason: "NotOurs", Message: "the object is someone else's"}
 	}
-	status := health.Check(live.Unstructured())
+	status := readiness.Check(live)
 	verdict := a.Checker().Healthy(ctx, ref, live)
 	switch pending, isPending := component.AsPending(verdict); {
 	case verdict == nil && status.State != health.Suspended && ref.GroupKind() == object.CronJob:

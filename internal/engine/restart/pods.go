@@ -16,6 +16,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // This file has the restarts that take a look at the pods themselves.
@@ -61,6 +62,8 @@ func ofPodDeletion(ctx context.Context, w gate.Write) (*Restart, error) {
 	switch {
 	case err != nil && !apierrors.IsForbidden(err):
 		return nil, ref.Wrap(err)
+	case workload != nil && hasLeft(pod, workload):
+		return nil, nil
 	case workload == nil || !isOutdated(pod, workload):
 		return r, nil
 	case !isOnDelete(object.MapAt(workload.Content(), "spec")) && health.Check(pod).State != health.Healthy:
@@ -69,6 +72,12 @@ func ofPodDeletion(ctx context.Context, w gate.Write) (*Restart, error) {
 	r = newRestart(ref, "pods", encode(templateOf(workload.Content())))
 	r.Continues = true
 	return r, nil
+}
+
+// hasLeft holds for the pod of a former member, which serves nobody. A rebuild has asked before its member left.
+func hasLeft(pod *unstructured.Unstructured, set *object.Live) bool {
+	change, err := stored.ParseMemberChange(set.Annotation(stored.MemberChangeAnnotation))
+	return err == nil && change.Pod == pod.GetName() && change.Step == stored.MemberLeft
 }
 
 func isOutdated(pod *unstructured.Unstructured, workload *object.Live) bool {
