@@ -19,7 +19,7 @@ import (
 	"github.com/deploykit/deploykit/reconciler"
 )
 
-// steering is a change of an owner's annotations.
+// steering is a change of an object's annotations.
 type steering struct {
 	Annotation string `json:"annotation"`
 	// OtherAnnotations get the same value. They are those by which further controllers of the owner are paused.
@@ -69,10 +69,14 @@ func (s *session) steer(ctx context.Context, args []string, decide func(steered,
 	if err != nil {
 		return err
 	}
+	return s.printSteering(owner, change)
+}
+
+func (s *session) printSteering(obj client.Object, change steering) error {
 	if s.output == "json" {
 		return s.out.json(change)
 	}
-	s.out.line("%s: %s", referenceTo(owner), change.Follows)
+	s.out.line("%s: %s", referenceTo(obj), change.Follows)
 	return nil
 }
 

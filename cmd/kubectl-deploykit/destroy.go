@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -53,11 +52,8 @@ func (s *session) destroyLeftovers(ctx context.Context, found []leftover, yes bo
 		s.out.line("Nothing to delete.")
 		return nil
 	}
-	if !yes {
-		s.out.line("Data in these objects cannot be brought back. Type yes to delete them:")
-		if answer, _ := bufio.NewReader(s.in).ReadString('\n'); strings.TrimSpace(answer) != "yes" {
-			return errors.New("nothing was deleted")
-		}
+	if !yes && !s.isConfirmed("Data in these objects cannot be brought back. Type yes to delete them:") {
+		return errors.New("nothing was deleted")
 	}
 	for _, o := range offers {
 		if err := s.deleteConfirmed(ctx, o); err != nil {

@@ -43,7 +43,7 @@ func run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		SilenceUsage: true, SilenceErrors: true, CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	s.addFlags(root)
-	root.AddCommand(statusCommand(s), ownerCommand(s), pauseCommand(s), resumeCommand(s), retryCommand(s), approveCommand(s), leftoversCommand(s), migrateCommand(s))
+	root.AddCommand(statusCommand(s), ownerCommand(s), pauseCommand(s), resumeCommand(s), retryCommand(s), approveCommand(s), rebuildCommand(s), leftoversCommand(s), migrateCommand(s))
 	root.SetArgs(args)
 	root.SetOut(out)
 	root.SetErr(errOut)

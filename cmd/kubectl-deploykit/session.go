@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -66,6 +67,12 @@ func (s *session) command(cmd *cobra.Command, run func(ctx context.Context, args
 		return run(cmd.Context(), args)
 	}
 	return cmd
+}
+
+func (s *session) isConfirmed(question string) bool {
+	s.out.line("%s", question)
+	answer, _ := bufio.NewReader(s.in).ReadString('\n')
+	return strings.TrimSpace(answer) == "yes"
 }
 
 // searched returns "" for all namespaces.

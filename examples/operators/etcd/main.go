@@ -1,4 +1,4 @@
-// Command etcd is an operator for etcd clusters with TLS and ordered upgrades.
+// Command etcd is an operator for etcd clusters with TLS, ordered upgrades and a changing number of members.
 package main
 
 import (
@@ -49,16 +49,16 @@ func run(options manager.Options, known releases) error {
 	if err != nil {
 		return err
 	}
-	if err := setup(mgr, known); err != nil {
+	if err := setup(mgr, operator{known, etcdMembers}); err != nil {
 		return err
 	}
 	return mgr.Start(signals.SetupSignalHandler())
 }
 
-func setup(mgr manager.Manager, known releases) error {
+func setup(mgr manager.Manager, op operator) error {
 	cluster, err := kube.FromManager(mgr, kube.Options{Name: operatorName})
 	if err != nil {
 		return err
 	}
-	return reconciler.Setup(mgr, cluster, known.options())
+	return reconciler.Setup(mgr, cluster, op.options())
 }

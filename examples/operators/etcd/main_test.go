@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"testing"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -21,11 +23,18 @@ import (
 	"github.com/deploykit/deploykit/examples/operators/etcd/api/v1alpha1"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
+	"github.com/deploykit/deploykit/statefulset"
 )
 
 var (
 	cp    *deploytest.ControlPlane
 	known = releases{"3.4.9": "etcd:3.4.9", "3.5.2": "etcd:3.5.2", "3.5.10": "etcd:3.5.10", "3.6.1": "etcd:3.6.1", "3.8.0": "etcd:3.8.0"}
+	// The pods here run nothing. The tests with real pods have the real hooks.
+	withoutEtcd = operator{known, func(objects) *statefulset.Members {
+		return &statefulset.Members{Inspect: func(context.Context, *corev1.Pod) (statefulset.Member, error) {
+			return statefulset.Member{InSync: true}, nil
+		}}
+	}}
 )
 
 func TestMain(m *testing.M) {
@@ -37,14 +46,14 @@ func TestMain(m *testing.M) {
 }
 
 func sample(namespace string) *v1alpha1.Etcd {
-	return &v1alpha1.Etcd{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "store"}, Spec: v1alpha1.EtcdSpec{Version: "3.4.9", Storage: resource.MustParse("1Gi")}}
+	return &v1alpha1.Etcd{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "store"}, Spec: v1alpha1.EtcdSpec{Version: "3.4.9", Replicas: 3, Storage: resource.MustParse("1Gi")}}
 }
 
 func generatedRole(t *testing.T) *rbacv1.ClusterRole {
 	t.Helper()
 	cluster, err := kube.FromClient(cp.Client(), kube.Options{Name: operatorName})
 	require.NoError(t, err)
-	needs, err := reconciler.Permissions(t.Context(), cluster, known.options(), sample("default"))
+	needs, err := reconciler.Permissions(t.Context(), cluster, withoutEtcd.options(), sample("default"))
 	require.NoError(t, err)
 	return needs.ClusterRole(operatorName)
 }
@@ -65,7 +74,7 @@ func TestAnUpgradePassesThroughEachMinorVersionAfterABackup(t *testing.T) {
 	options.Metrics.BindAddress, options.Controller.SkipNameValidation = "0", new(true)
 	mgr, err := manager.New(cp.User(t, "", generatedRole(t).Rules...), options)
 	require.NoError(t, err)
-	require.NoError(t, setup(mgr, known))
+	require.NoError(t, setup(mgr, withoutEtcd))
 	stopped := make(chan error)
 	go func() { stopped <- mgr.Start(t.Context()) }()
 	t.Cleanup(func() { assert.NoError(t, <-stopped) })

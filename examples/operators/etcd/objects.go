@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	memberCount = 3
-	user        = 65532
+	// maxMembers is the limit of spec.replicas.
+	maxMembers = 7
+	user       = 65532
 
 	clientPort  = 2379
 	peerPort    = 2380
@@ -44,17 +45,40 @@ func (o objects) host(service string) string {
 	return o.scope.Name(service) + "." + o.etcd.Namespace + ".svc"
 }
 
-// dnsNames names each member, since etcd checks a peer by resolving the names in its certificate.
+func (o objects) podName(ordinal int) string { return fmt.Sprintf("%s-%d", o.name(), ordinal) }
+
+func (o objects) peerURL(pod string) string {
+	return fmt.Sprintf("https://%s.%s:%d", pod, o.host("peers"), peerPort)
+}
+
+// dnsNames names each possible member, since etcd checks a peer by resolving the names in its certificate.
 func (o objects) dnsNames() []string {
 	names := []string{o.host("")}
-	for i := range memberCount {
-		names = append(names, fmt.Sprintf("%s-%d.%s", o.name(), i, o.host("peers")))
+	for i := range maxMembers {
+		names = append(names, o.podName(i)+"."+o.host("peers"))
 	}
 	return names
 }
 
 func (o objects) config() *corev1.ConfigMap {
 	return &corev1.ConfigMap{ObjectMeta: o.metadata("config"), Data: o.etcd.Spec.Config}
+}
+
+// bootstrap tells a member without data about the others. No other member looks at it, so a change restarts none.
+func (o objects) bootstrap(size int, hasBeenReady bool) *corev1.ConfigMap {
+	var cluster []string
+	for i := range size {
+		cluster = append(cluster, o.podName(i)+"="+o.peerURL(o.podName(i)))
+	}
+	c := &corev1.ConfigMap{ObjectMeta: o.metadata("bootstrap"), Data: map[string]string{"ETCD_INITIAL_CLUSTER": strings.Join(cluster, ",")}}
+	if c.Annotations = map[string]string{kube.NoRestartAnnotation: "true"}; hasBeenReady {
+		c.Data["ETCD_INITIAL_CLUSTER_STATE"] = "existing"
+	}
+	return c
+}
+
+func (o objects) variablesFrom(configMap string) corev1.EnvFromSource {
+	return corev1.EnvFromSource{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: o.scope.Name(configMap)}}}
 }
 
 // peers names the members before they are ready, since none is ready without the others.
@@ -83,31 +107,32 @@ func (o objects) monitor() *unstructured.Unstructured {
 }
 
 func (o objects) members(image string) *appsv1.StatefulSet {
-	var cluster []string
-	for i := range memberCount {
-		cluster = append(cluster, fmt.Sprintf("%s-%d=https://%[1]s-%[2]d.%s:%d", o.name(), i, o.host("peers"), peerPort))
-	}
 	self := "https://$(POD_NAME)." + o.host("peers")
 	pod := o.pod("tls", corev1.Container{
 		Name: "etcd", Image: image,
 		Command: []string{
-			"etcd", "--name=$(POD_NAME)", "--data-dir=/data/etcd", "--initial-cluster=" + strings.Join(cluster, ","),
+			"etcd", "--name=$(POD_NAME)", "--data-dir=/data/etcd",
 			fmt.Sprintf("--listen-client-urls=https://0.0.0.0:%d", clientPort), fmt.Sprintf("--advertise-client-urls=%s:%d", self, clientPort),
 			fmt.Sprintf("--listen-peer-urls=https://0.0.0.0:%d", peerPort), fmt.Sprintf("--initial-advertise-peer-urls=%s:%d", self, peerPort),
 			fmt.Sprintf("--listen-metrics-urls=http://0.0.0.0:%d", metricsPort),
 			"--client-cert-auth", "--cert-file=/tls/tls.crt", "--key-file=/tls/tls.key", "--trusted-ca-file=/tls/ca.crt",
 			"--peer-client-cert-auth", "--peer-cert-file=/tls/tls.crt", "--peer-key-file=/tls/tls.key", "--peer-trusted-ca-file=/tls/ca.crt",
 		},
-		Env:     []corev1.EnvVar{{Name: "POD_NAME", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"}}}},
-		EnvFrom: []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: o.scope.Name("config")}}}},
+		Env: []corev1.EnvVar{
+			{Name: "POD_NAME", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"}}},
+			{Name: "ETCD_PRE_VOTE", Value: "true"}, // Without it, a member that comes back can force an election.
+		},
+		EnvFrom: []corev1.EnvFromSource{o.variablesFrom("config"), o.variablesFrom("bootstrap")},
 		ReadinessProbe: &corev1.Probe{PeriodSeconds: 2, TimeoutSeconds: 5, ProbeHandler: corev1.ProbeHandler{
 			HTTPGet: &corev1.HTTPGetAction{Path: "/health", Port: intstr.FromInt32(metricsPort)},
 		}},
 	})
 	pod.Labels = o.labels()
 	return &appsv1.StatefulSet{ObjectMeta: o.metadata(""), Spec: appsv1.StatefulSetSpec{
-		Replicas: new(int32(memberCount)), ServiceName: o.scope.Name("peers"), Selector: &metav1.LabelSelector{MatchLabels: o.labels()},
+		Replicas: new(o.etcd.Spec.Replicas), ServiceName: o.scope.Name("peers"), Selector: &metav1.LabelSelector{MatchLabels: o.labels()},
 		PodManagementPolicy: appsv1.ParallelPodManagement, Template: pod,
+		// A member that has left can never start from its data again.
+		PersistentVolumeClaimRetentionPolicy: &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenScaled: appsv1.DeletePersistentVolumeClaimRetentionPolicyType},
 		VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data"}, Spec: corev1.PersistentVolumeClaimSpec{
 			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 			Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: o.etcd.Spec.Storage}},

@@ -15,9 +15,10 @@ func TestThePromisesHold(t *testing.T) {
 	}
 	tuned, upgraded := sample(""), sample("")
 	tuned.Spec.Config, tuned.Spec.CARotation = map[string]string{"ETCD_LOG_LEVEL": "debug"}, "second"
+	tuned.Spec.Replicas = 4
 	upgraded.Spec.Version, upgraded.Spec.Storage = "3.6.1", resource.MustParse("2Gi")
 	operatortest.Run(t, cp, operatortest.Subject[*v1alpha1.Etcd]{
-		Options: known.options,
+		Options: withoutEtcd.options,
 		Specs:   []*v1alpha1.Etcd{sample(""), tuned, upgraded},
 		Allows:  func(earlier, later *v1alpha1.Etcd) bool { return earlier.Spec.Version <= later.Spec.Version },
 	})

@@ -46,7 +46,7 @@ func (s *site) call(ctx context.Context, path string, request map[string][]byte,
 	if err != nil {
 		return err
 	}
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, "https://"+net.JoinHostPort(service.Spec.ClusterIP, "2379")+"/v3beta/kv/"+path, bytes.NewReader(body))
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, "https://"+net.JoinHostPort(service.Spec.ClusterIP, "2379")+"/v3beta/"+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (s *site) repeat(do func(context.Context)) (stop func()) {
 func (s *site) startWriter() (stopAndCheck func()) {
 	acknowledged, retries, longest, last := 0, 0, time.Duration(0), time.Now()
 	stop := s.repeat(func(ctx context.Context) {
-		err := s.call(ctx, "put", map[string][]byte{"key": []byte("k" + strconv.Itoa(acknowledged)), "value": []byte("v")}, &struct{}{})
+		err := s.call(ctx, "kv/put", map[string][]byte{"key": []byte("k" + strconv.Itoa(acknowledged)), "value": []byte("v")}, &struct{}{})
 		if err == nil {
 			acknowledged, longest, last = acknowledged+1, max(longest, time.Since(last)), time.Now()
 			return
@@ -90,7 +90,7 @@ func (s *site) startWriter() (stopAndCheck func()) {
 		s.t.Logf("%d writes were acknowledged, with %d retries; the longest took %s", acknowledged, retries, longest)
 		var stored struct{ Kvs []struct{ Key []byte } }
 		harness.Eventually(s.t, func(collect *assert.CollectT) {
-			assert.NoError(collect, s.call(s.t.Context(), "range", map[string][]byte{"key": []byte("k"), "range_end": []byte("l")}, &stored))
+			assert.NoError(collect, s.call(s.t.Context(), "kv/range", map[string][]byte{"key": []byte("k"), "range_end": []byte("l")}, &stored))
 		})
 		found := map[string]bool{}
 		for _, kv := range stored.Kvs {

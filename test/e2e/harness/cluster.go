@@ -19,8 +19,10 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -51,6 +53,9 @@ func Connect(t testing.TB) *Cluster {
 	require.NoError(t, err)
 	return &Cluster{Config: config, Client: c, kubeconfig: kubeconfig}
 }
+
+// Kubeconfig returns the path of the administrator's kubeconfig.
+func (c *Cluster) Kubeconfig() string { return c.kubeconfig }
 
 // Namespace creates a namespace that enforces Pod Security's restricted level, and returns its name.
 // When the test ends it is deleted, and if the test has failed its pods and events are logged first.
@@ -128,6 +133,18 @@ func (c *Cluster) Try(ctx context.Context, stdin string, args ...string) (string
 		err = fmt.Errorf("kubectl %s: %w: %s", strings.Join(args, " "), err, &stderr)
 	}
 	return strings.TrimSpace(string(out)), err
+}
+
+// AwaitEvent returns at the first object that matches, and fails the test after [Patience].
+func AwaitEvent(t testing.TB, events watch.Interface, matches func(client.Object) bool) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), Patience)
+	defer cancel()
+	_, err := watchtools.UntilWithoutRetry(ctx, events, func(e watch.Event) (bool, error) {
+		obj, isObject := e.Object.(client.Object)
+		return isObject && matches(obj), nil
+	})
+	require.NoError(t, err)
 }
 
 // Eventually repeats check until its assertions hold, and fails the test with the last ones after [Patience].

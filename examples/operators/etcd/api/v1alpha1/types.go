@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/patch"
 	"github.com/deploykit/deploykit/reconciler"
 )
@@ -24,7 +25,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	return nil
 }
 
-// Etcd is a cluster of three members.
+// Etcd is a cluster of etcd.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -44,6 +45,12 @@ type Etcd struct {
 type EtcdSpec struct {
 	// Version is one of those that the operator was given. An upgrade passes through each minor version.
 	Version string `json:"version"`
+	// Replicas is the number of members. They join and leave one at a time.
+	// +kubebuilder:validation:Minimum=3
+	// +kubebuilder:validation:Maximum=7
+	// +kubebuilder:default=3
+	// +optional
+	Replicas int32 `json:"replicas,omitempty"`
 	// Storage is the size of each member's claim, and of that for backups. It can grow.
 	Storage resource.Quantity `json:"storage"`
 	// Config has etcd's variables, such as ETCD_SNAPSHOT_COUNT. A change restarts the members one by one.
@@ -65,6 +72,9 @@ type EtcdStatus struct {
 	// Version is the latest that all members have run.
 	// +optional
 	Version string `json:"version,omitempty"`
+	// Members has each member's role and state, as of the last change.
+	// +optional
+	Members []kube.MemberStatus `json:"members,omitempty"`
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// +optional

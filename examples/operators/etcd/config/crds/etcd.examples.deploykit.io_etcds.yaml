@@ -27,7 +27,7 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: Etcd is a cluster of three members.
+        description: Etcd is a cluster of etcd.
         properties:
           apiVersion:
             description: |-
@@ -95,6 +95,14 @@ spec:
                 description: RenewBefore is how long before the end of their 90 days
                   the certificates are renewed.
                 type: string
+              replicas:
+                default: 3
+                description: Replicas is the number of members. They join and leave
+                  one at a time.
+                format: int32
+                maximum: 7
+                minimum: 3
+                type: integer
               storage:
                 anyOf:
                 - type: integer
@@ -168,6 +176,36 @@ spec:
                   - reason
                   - status
                   - type
+                  type: object
+                type: array
+              members:
+                description: Members has each member's role and state, as of the last
+                  change.
+                items:
+                  description: MemberStatus is how a member of a StatefulSet was last
+                    seen. It can be a field of your custom resource.
+                  properties:
+                    name:
+                      description: Name is that of the member's pod.
+                      type: string
+                    oldStorage:
+                      description: OldStorage says that a claim has another class
+                        than its template, or is larger. A rebuild changes that.
+                      type: boolean
+                    outdated:
+                      description: Outdated says that the pod has an earlier template.
+                      type: boolean
+                    role:
+                      description: Role is Leader or Follower. It is empty if that
+                        is not known, or if no member leads.
+                      type: string
+                    state:
+                      description: State is InSync, NotInSync, NotReady, Terminating,
+                        Absent, Joining, Leaving or Left.
+                      type: string
+                  required:
+                  - name
+                  - state
                   type: object
                 type: array
               nodes:
