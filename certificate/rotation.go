@@ -7,12 +7,14 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/certificate/internal/consumers"
+	"github.com/deploykit/deploykit/internal/consumers"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/names"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -134,7 +136,7 @@ func (c *CA) awaitConsumers(ctx context.Context, h *kube.Handle, a *authority) (
 	if a.handedOut.After(now.Add(backdate)) { // A clock was ahead.
 		a.handedOut = time.Time{}
 	}
-	finder := consumers.Finder{Attempt: (*scope.Handle)(h).Attempt(), CA: client.ObjectKey{Namespace: c.values.Namespace, Name: c.values.Name}, Issuer: c.issuerID()}
+	finder := c.finder(h)
 	view, err := finder.Known(ctx)
 	if err != nil {
 		return "", err
@@ -154,6 +156,21 @@ func (c *CA) awaitConsumers(ctx context.Context, h *kube.Handle, a *authority) (
 		h.RetryAfter(p.overlapEnd.Sub(now))
 	}
 	return p.awaited, nil
+}
+
+// finder looks for the consumers of the CA's Secret, and of the Secrets of its certificates.
+func (c *CA) finder(h *kube.Handle) *consumers.Finder {
+	issuer := c.issuerID()
+	return &consumers.Finder{
+		Attempt: (*scope.Handle)(h).Attempt(), Secret: client.ObjectKey{Namespace: c.values.Namespace, Name: c.values.Name},
+		Reloading: labels.Everything(), Candidates: client.MatchingLabels{stored.IssuerLabel: issuer},
+		Relate: func(live *object.Live) consumers.Relation {
+			if live.Label(stored.IssuerLabel) == issuer {
+				return consumers.Derived
+			}
+			return consumers.Unrelated
+		},
+	}
 }
 
 // progress says how far a phase has come.

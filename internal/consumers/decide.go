@@ -1,4 +1,4 @@
-// Package consumers finds the workloads and pods that use a CA's Secrets, and says which of them may still have older data.
+// Package consumers finds the workloads and pods that use a rotating Secret, and says which of them may still have older data.
 package consumers
 
 import (
@@ -13,9 +13,9 @@ import (
 	"github.com/deploykit/deploykit/internal/podconfig"
 )
 
-// View is what is known about a CA's Secrets and their consumers. Each list has a fixed order.
+// View is what is known about a rotation's Secrets and their consumers. Each list has a fixed order.
 type View struct {
-	// Secrets are the CA's own, and those of its certificates.
+	// Secrets are the one that rotates, and those derived from it, such as a CA's certificates.
 	Secrets []Secret
 	// Absent are Secrets that may be among those once they are back.
 	Absent    []podconfig.Source
@@ -23,6 +23,8 @@ type View struct {
 	Pods      []Pod
 	// Recreating are the records of the scopes that are creating a workload again. It is absent for a moment, while its pods run on.
 	Recreating []object.Ref
+	// Reloading selects the pods that are trusted to take new data in without a restart. Any other must have started with it.
+	Reloading labels.Selector
 }
 
 // Secret is the present version of a Secret.
@@ -32,6 +34,8 @@ type Secret struct {
 	Digest string
 	// Written is by the server's clock, and zero if it is not known.
 	Written time.Time
+	// IsOutdated says that the Secret has not followed the rotation yet, so that no restart would help.
+	IsOutdated bool
 }
 
 // Workload is an object of any kind that has a pod template.
@@ -98,6 +102,8 @@ func (v *View) judgeWorkload(w Workload) (lag string, reloads bool) {
 	var rollout string
 	for _, s := range v.usedBy(w.Sources) {
 		switch digests := digestsOf(s.Source, w.RestartsFor); {
+		case s.IsOutdated:
+			lag = cmp.Or(lag, s.outdatedLag())
 		case len(digests) == 0:
 			reloads = true
 		case s.differsFromAny(digests):
@@ -125,8 +131,12 @@ func (v *View) judgePod(p Pod) (lag string, reloads bool) {
 			})
 		}
 		reloads = reloads || len(workloads) == 0 && len(digests) == 0
+		needsRestart := !v.Reloading.Matches(p.Labels) && !slices.Contains(digests, s.Digest)
 		// A pod reads a Secret when it starts, whatever its annotations say.
-		if isOlder := s.Written.IsZero() || !p.Created.After(s.Written); isOlder && (isOutdated || p.IsOfJob) {
+		switch isOlder := s.Written.IsZero() || !p.Created.After(s.Written); {
+		case s.IsOutdated:
+			lag = cmp.Or(lag, s.outdatedLag())
+		case isOlder && (isOutdated || needsRestart || p.IsOfJob):
 			lag = cmp.Or(lag, "the pod has started with an older "+s.String()+", and must end or be deleted")
 		}
 	}
@@ -144,6 +154,10 @@ func (v *View) usedBy(sources podconfig.Sources) (used []Secret) {
 		}
 	}
 	return used
+}
+
+func (s Secret) outdatedLag() string {
+	return "it uses " + s.String() + ", which still has the old value"
 }
 
 func (s Secret) differsFromAny(digests []string) bool {

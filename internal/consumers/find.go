@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -32,15 +33,29 @@ func Permissions(namespace string) component.Permissions {
 	return needs
 }
 
-// Finder looks for the consumers of one CA, in one attempt.
+// Relation says what another Secret has to do with the one that rotates.
+type Relation int
+
+// A Derived Secret has data that comes from the rotating one. So has an Outdated one, but from before the rotation.
+const (
+	Unrelated Relation = iota
+	Derived
+	Outdated
+)
+
+// Finder looks for the consumers of a Secret and of those derived from it, in one attempt.
 //
 // It stores nothing in the cluster. The owner's watches are its memory: what one reconcile has found and watched, the
 // next one reads from the cache.
 type Finder struct {
 	Attempt *scope.Attempt
-	// CA names the CA's Secret. Issuer is the value of [stored.IssuerLabel] on the Secrets of its certificates.
-	CA     client.ObjectKey
-	Issuer string
+	// Secret is the one that rotates.
+	Secret client.ObjectKey
+	// Candidates selects the Secrets that may be derived from it, and Relate says which are.
+	Candidates client.MatchingLabels
+	Relate     func(*object.Live) Relation
+	// Reloading is as in [View].
+	Reloading labels.Selector
 
 	// found has nil for an object that is absent.
 	found map[object.Ref]*object.Live
@@ -53,7 +68,7 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 		scope.RetryAfter(a, pollInterval)
 	}
 	sources := map[object.Ref]apiclient.Source{}
-	for _, w := range s.Cluster().Cache.WatchedBy(s.Key().ScopeKey, f.CA.Namespace) {
+	for _, w := range s.Cluster().Cache.WatchedBy(s.Key().ScopeKey, f.Secret.Namespace) {
 		if w.IsStored || w.Ref.GroupKind() == object.Secret {
 			sources[w.Ref] = max(sources[w.Ref], w.From) // Named covers more than Labelled.
 		}
@@ -70,7 +85,7 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 	}
 	f.found = map[object.Ref]*object.Live{}
 	for ref, from := range sources {
-		if kind := ref.GroupKind(); ref.Namespace != f.CA.Namespace || kind != object.Secret && kind != object.ConfigMap && !object.MayHavePods(kind) {
+		if kind := ref.GroupKind(); ref.Namespace != f.Secret.Namespace || kind != object.Secret && kind != object.ConfigMap && !object.MayHavePods(kind) {
 			continue
 		}
 		if live, err := s.Reader().Get(ctx, ref, from); err == nil {
@@ -89,7 +104,7 @@ func (f *Finder) Search(ctx context.Context) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := f.list(ctx, object.Secret.WithVersion("v1"), client.MatchingLabels{stored.IssuerLabel: f.Issuer}); err != nil {
+	if err := f.list(ctx, object.Secret.WithVersion("v1"), f.Candidates); err != nil {
 		return nil, err
 	}
 	for _, kind := range [...]string{"DaemonSet", "Deployment", "StatefulSet"} {
@@ -97,10 +112,12 @@ func (f *Finder) Search(ctx context.Context) (*View, error) {
 			return nil, err
 		}
 	}
-	for _, kind := range [...]schema.GroupKind{object.CronJob, object.Pod} {
-		if err := f.list(ctx, kind.WithVersion("v1")); err != nil && !isOutOfSight(err) {
-			return nil, err
-		}
+	if err := f.list(ctx, object.CronJob.WithVersion("v1")); err != nil && !isOutOfSight(err) {
+		return nil, err
+	}
+	// Unless all pods reload, only the pods themselves show which data they run with.
+	if err := f.list(ctx, object.Pod.WithVersion("v1")); err != nil && (!isOutOfSight(err) || !f.Reloading.Empty()) {
+		return nil, err
 	}
 	for _, kind := range kinds {
 		// Anyone may have written a record, so it leads only to the operator's own objects.
@@ -116,13 +133,13 @@ func (f *Finder) Search(ctx context.Context) (*View, error) {
 }
 
 func (f *Finder) list(ctx context.Context, kind schema.GroupVersionKind, opts ...client.ListOption) error {
-	list, err := f.Attempt.Session.List(ctx, kind, append(opts, client.InNamespace(f.CA.Namespace))...)
+	list, err := f.Attempt.Session.List(ctx, kind, append(opts, client.InNamespace(f.Secret.Namespace))...)
 	if err != nil {
 		return err
 	}
 	for i := range list.Items {
 		// The server ignores the namespace for a kind that has none.
-		if live := object.NewLive(&list.Items[i]); live.Key().Namespace == f.CA.Namespace {
+		if live := object.NewLive(&list.Items[i]); live.Key().Namespace == f.Secret.Namespace {
 			f.found[object.Ref{GroupVersionKind: kind, NamespacedName: live.Key()}] = live
 		}
 	}
@@ -160,7 +177,7 @@ func (f *Finder) watch(ctx context.Context, view *View) error {
 }
 
 func (f *Finder) secretRef(name string) object.Ref {
-	return object.Ref{GroupVersionKind: object.Secret.WithVersion("v1"), NamespacedName: client.ObjectKey{Namespace: f.CA.Namespace, Name: name}}
+	return object.Ref{GroupVersionKind: object.Secret.WithVersion("v1"), NamespacedName: client.ObjectKey{Namespace: f.Secret.Namespace, Name: name}}
 }
 
 // isOutOfSight holds for a kind that the operator cannot read, and so cannot have deployed.

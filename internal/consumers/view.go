@@ -23,18 +23,22 @@ import (
 // view describes the objects that have been found.
 func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 	// The attempt's own read, since the rotation's state comes from that version.
-	own := f.secretRef(f.CA.Name)
+	own := f.secretRef(f.Secret.Name)
 	if f.found[own], err = f.Attempt.Session.Get(ctx, own, apiclient.Any); err != nil {
 		return nil, own.Wrap(err)
 	}
-	v, refs := &View{}, slices.SortedFunc(maps.Keys(f.found), compareRefs)
+	v, refs := &View{Reloading: f.Reloading}, slices.SortedFunc(maps.Keys(f.found), compareRefs)
 	for _, ref := range refs {
 		switch live, source := f.found[ref], (podconfig.Source{Kind: ref.Kind, Name: ref.Name}); {
 		case ref.GroupKind() != object.Secret:
 		case live == nil:
 			v.Absent = append(v.Absent, source)
-		case ref == own || live.Label(stored.IssuerLabel) == f.Issuer:
-			v.Secrets = append(v.Secrets, Secret{Source: source, Live: live, Digest: podconfig.Digest(live.Content()), Written: ownership.LastWrite(live)})
+		case ref == own:
+			v.Secrets = append(v.Secrets, describeSecret(source, live, Derived))
+		default:
+			if relation := f.Relate(live); relation != Unrelated {
+				v.Secrets = append(v.Secrets, describeSecret(source, live, relation))
+			}
 		}
 	}
 	for _, ref := range refs {
@@ -58,6 +62,10 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 	}
 	v.Recreating = slices.DeleteFunc(refs, func(ref object.Ref) bool { return !f.isRecreating(ref) })
 	return v, nil
+}
+
+func describeSecret(source podconfig.Source, live *object.Live, relation Relation) Secret {
+	return Secret{Source: source, Live: live, Digest: podconfig.Digest(live.Content()), Written: ownership.LastWrite(live), IsOutdated: relation == Outdated}
 }
 
 func describePod(ref object.Ref, live *object.Live, sources podconfig.Sources) Pod {

@@ -52,7 +52,7 @@ func (f *Finder) recordOf(ctx context.Context, scopeKey string) (*record.Record,
 		return a.Record.Get(ctx)
 	}
 	// Where a scope keeps its record by default, and where it does if it was made as this one was.
-	for _, namespace := range slices.Compact([]string{cmp.Or(key.Target.Namespace, key.Namespace, a.Scope.Cluster().RecordNamespace, f.CA.Namespace), a.Scope.Settings().RecordNamespace}) {
+	for _, namespace := range slices.Compact([]string{cmp.Or(key.Target.Namespace, key.Namespace, a.Scope.Cluster().RecordNamespace, f.Secret.Namespace), a.Scope.Settings().RecordNamespace}) {
 		if namespace == "" {
 			continue
 		}

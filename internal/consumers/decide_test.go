@@ -34,6 +34,10 @@ func TestDecide(t *testing.T) {
 	}
 	unknown := set("", present)
 	unknown[0].HasUnknownStatus = true
+	late, unmarked := set("", present)[0], pod("", time.Hour, false)[0]
+	late.Annotations, unmarked.Annotations = nil, nil
+	none, outdated := labels.Nothing(), []Secret{{Source: tls, Digest: "new@2", Written: written, IsOutdated: true}}
+	const oldCopy = ": it uses Secret/tls, which still has the old value"
 	const notRestarted, oldPod = "Set db: the workload has not been restarted for Secret/tls", "Pod db: the pod has started with an older Secret/tls, and must end or be deleted"
 	for name, c := range map[string]struct {
 		view View
@@ -58,8 +62,24 @@ func TestDecide(t *testing.T) {
 		"a bare pod":                     {View{Pods: pod("", time.Hour, false)}, Verdict{AnyReloads: true}},
 		"a Job has started before":       {View{Pods: pod("", time.Hour, true)}, Verdict{Awaited: oldPod, AnyReloads: true}},
 		"a Job has started in the phase": {View{Pods: pod("", -time.Hour, true)}, Verdict{AnyReloads: true}},
+
+		"a pod that must be restarted":     {View{Reloading: none, Workloads: set(""), Pods: pod("", time.Hour, false)}, Verdict{Awaited: oldPod, AnyReloads: true}},
+		"it has been":                      {View{Reloading: none, Workloads: set(""), Pods: pod("", -time.Second, false)}, Verdict{AnyReloads: true}},
+		"it may have been, in that second": {View{Reloading: none, Workloads: set(""), Pods: pod("", 0, false)}, Verdict{Awaited: oldPod, AnyReloads: true}},
+		"its digest shows that it has":     {View{Reloading: none, Workloads: set("", present), Pods: pod(present, 0, false)}, Verdict{}},
+		"the policy came after the change": {
+			View{Reloading: none, Workloads: []Workload{late}, Pods: []Pod{unmarked}}, Verdict{Awaited: oldPod},
+		},
+		"a workload uses an outdated copy": {View{Secrets: outdated, Workloads: set("")}, Verdict{Awaited: "Set db" + oldCopy}},
+		"a new pod does":                   {View{Secrets: outdated, Pods: pod(present, -time.Hour, false)}, Verdict{Awaited: "Pod db" + oldCopy}},
+		"nobody does":                      {View{Secrets: outdated}, Verdict{}},
 	} {
-		c.view.Secrets = []Secret{{Source: tls, Digest: "new@2", Written: written}}
+		if c.view.Secrets == nil {
+			c.view.Secrets = []Secret{{Source: tls, Digest: "new@2", Written: written}}
+		}
+		if c.view.Reloading == nil {
+			c.view.Reloading = labels.Everything()
+		}
 		assert.Equal(t, c.want, c.view.Decide(), name)
 	}
 }
