@@ -2,10 +2,11 @@
 //
 // A value is never generated twice, because a new password would not open what the old one protects. If a value is lost,
 // Deploy fails. The Secret outlives its owner by default, and its values travel in a migration.
+//
+// Only a [Rotation] replaces a value. It goes in phases, so that every consumer always has a value that is accepted.
 package secret
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -33,6 +34,8 @@ type Values struct {
 	Name, Namespace string
 	// Generate makes the values that the Secret lacks.
 	Generate []Generator
+	// Rotation, if set, replaces some of the generated values on request or by age.
+	Rotation *Rotation
 	// Data are plain values beside them, such as a user name. They follow every change.
 	Data map[string][]byte
 	// Type is by default Opaque.
@@ -46,28 +49,33 @@ type Values struct {
 
 // Secret keeps generated values, and carries them through a migration. It never generates one twice: if
 // one is lost, Deploy fails until it is put back, or until Destroy says that a new one will do.
+//
+// It is ready during a rotation too, even if a hook fails, and its status then says what the rotation waits for.
 type Secret struct {
 	*kube.Component
+	scope  *kube.Scope
 	values Values
 }
 
 // New returns the component.
 func New(s *kube.Scope, v Values) *Secret {
-	c := &Secret{values: v}
+	c := &Secret{scope: s, values: v}
 	c.Component = s.Declare(kube.Definition{
 		Name:         names.Component("secret", s.Namespace(), v.Namespace, v.Name),
 		Objects:      []kube.Desired{c.desired(c.blank())},
 		Patches:      v.Patches,
 		Err:          v.check(),
-		Deploy:       func(ctx context.Context, h *kube.Handle) error { return c.deploy(ctx, h, nil) },
+		Permissions:  v.Rotation.permissions(c.namespace()),
+		Deploy:       c.deploy,
 		Export:       c.export,
 		CheckRestore: c.checkRestore,
-		Restore:      c.deploy,
+		Restore:      c.restore,
 	})
 	return c
 }
 
-// Value returns what the deployed Secret holds under key.
+// Value returns what the deployed Secret holds under key. In a rotation that is the old value until
+// [Rotation.Activate] has succeeded, and then the new one.
 func (c *Secret) Value(ctx context.Context, key string) (value []byte, err error) {
 	err = c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
 		live := c.blank()
@@ -110,8 +118,10 @@ func (v *Values) check() error {
 		}
 		seen[key] = true
 	}
-	return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), honoured.Check("a secret", v.Policy))
+	return cmp.Or(check.Name("Name", v.Name, validation.DNS1123SubdomainMaxLength), honoured.Check("a secret", v.Policy), v.Rotation.check(v))
 }
+
+func (c *Secret) namespace() string { return cmp.Or(c.values.Namespace, c.scope.Namespace()) }
 
 func (c *Secret) blank() *corev1.Secret {
 	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.values.Namespace, Name: c.values.Name}}
@@ -136,22 +146,35 @@ func (c *Secret) generatedIn(live *corev1.Secret) kube.Data {
 	return values
 }
 
-func (c *Secret) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) error {
+// content is what the component reads back from its Secret.
+type content struct {
+	generated kube.Data
+	progress  progress
+}
+
+func (c *Secret) deploy(ctx context.Context, h *kube.Handle) error {
 	live := c.blank()
 	presence, err := h.Get(ctx, live)
 	if err != nil {
 		return err
 	}
-	generated := c.generatedIn(live)
-	maps.Copy(generated, restored)
-	if err := c.fill(ctx, h, generated, presence); err != nil {
+	r, err := c.newRotator(ctx, h, live)
+	if err == nil {
+		err = r.writeSecret(ctx, presence)
+	}
+	if err != nil {
 		return err
 	}
+	// Values that are new here are first handed out as they are.
+	return r.rotate(ctx, presence == kube.Ours)
+}
 
-	v, keys := &c.values, slices.Sorted(maps.Keys(generated))
+func (c *Secret) write(ctx context.Context, h *kube.Handle, content content) error {
+	v, keys := &c.values, slices.Sorted(maps.Keys(content.generated))
 	object := c.blank()
-	object.Type, object.Labels, object.Annotations, object.Data = v.Type, v.Labels, maps.Clone(v.Annotations), generated
+	object.Type, object.Labels, object.Annotations, object.Data = v.Type, v.Labels, maps.Clone(v.Annotations), maps.Clone(content.generated)
 	metav1.SetMetaDataAnnotation(&object.ObjectMeta, stored.GeneratedAnnotation, strings.Join(keys, " "))
+	content.progress.write(object.Annotations)
 	maps.Copy(object.Data, v.Data)
 	if err := patching.CheckKeys(v.Patches, object, keys...); err != nil {
 		return err
@@ -187,38 +210,24 @@ func (c *Secret) fill(ctx context.Context, h *kube.Handle, values kube.Data, pre
 		if slices.ContainsFunc(keys, func(key string) bool { return c.isFrozen(key, presence) }) {
 			continue
 		}
-		fresh, err := generator.Generate()
-		if err != nil {
-			return fmt.Errorf("run Generate[%d]: %w", i, err)
-		}
-		for _, key := range keys {
-			if values[key] = fresh[key]; len(fresh[key]) == 0 {
-				return component.Invalid(fmt.Sprintf("Generate[%d]", i), "made no value for its key %q", key)
-			}
+		if err := c.generate(i, values); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (c *Secret) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
-	live := c.blank()
-	if presence, err := h.Get(ctx, live); presence != kube.Ours {
-		return nil, err
+// generate puts new values from the generator at that position into values.
+func (c *Secret) generate(i int, values kube.Data) error {
+	generator := c.values.Generate[i]
+	fresh, err := generator.Generate()
+	if err != nil {
+		return fmt.Errorf("run Generate[%d]: %w", i, err)
 	}
-	return c.generatedIn(live), nil
-}
-
-func (c *Secret) checkRestore(ctx context.Context, h *kube.Handle, restored kube.Data) error {
-	live := c.blank()
-	presence, err := h.Get(ctx, live)
-	for _, key := range slices.Sorted(maps.Keys(restored)) {
-		if current := live.Data[key]; len(current) > 0 && !bytes.Equal(current, restored[key]) {
-			err = cmp.Or(err, component.Terminal(fmt.Errorf(
-				"Secret %s has a different value for %q than the state: delete it if nothing depends on it", c.values.Name, key)))
-		} else if len(current) == 0 && c.isFrozen(key, presence) {
-			err = cmp.Or(err, component.Terminal(fmt.Errorf(
-				"Secret %s lacks the state's key %q, which Policy makes create-only: delete the Secret if nothing depends on it", c.values.Name, key)))
+	for _, key := range generator.Keys() {
+		if values[key] = fresh[key]; len(fresh[key]) == 0 {
+			return component.Invalid(fmt.Sprintf("Generate[%d]", i), "made no value for its key %q", key)
 		}
 	}
-	return err
+	return nil
 }

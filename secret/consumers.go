@@ -1,0 +1,64 @@
+package secret
+
+import (
+	"bytes"
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/internal/consumers"
+	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/stored"
+)
+
+// awaitConsumers returns who may still run with the old values, or "". While it waits for what it knows, it sends no request.
+func (r *rotator) awaitConsumers(ctx context.Context, change *Change) (awaited string, err error) {
+	if overlap, now := r.rotation.overlap(), r.scope.Now(); overlap > 0 {
+		if end := r.content.progress.handedOut.Add(overlap); now.Before(end) {
+			r.h.RetryAfter(end.Sub(now))
+			return "the end of the overlap, at " + formatTime(end), nil
+		}
+	}
+	a := attemptOf(r.h)
+	finder := consumers.Finder{
+		Attempt: a, Secret: client.ObjectKey{Namespace: r.namespace(), Name: r.values.Name}, Reloading: r.rotation.Reloading,
+		Candidates: client.MatchingLabels{stored.OperatorLabel: a.Identity.Operator}, Relate: change.relate,
+	}
+	if finder.Reloading == nil {
+		finder.Reloading = labels.Nothing()
+	}
+	// To say that nobody is left takes knowledge of all consumers.
+	for _, find := range [...]func(context.Context) (*consumers.View, error){finder.Known, finder.Search} {
+		view, err := find(ctx)
+		if err != nil {
+			return "", err
+		}
+		if awaited := view.Decide().Awaited; awaited != "" {
+			return awaited, nil
+		}
+	}
+	return "", nil
+}
+
+// relate recognises a Secret into which another component has put a value, such as one with a database's URL.
+func (c *Change) relate(live *object.Live) consumers.Relation {
+	var other corev1.Secret
+	if object.Decode(live.Content(), &other) != nil || other.Type == stored.RotationSecretType {
+		return consumers.Unrelated
+	}
+	relation := consumers.Unrelated
+	for key, next := range c.New {
+		for _, text := range other.Data {
+			switch old := c.Old[key]; {
+			case bytes.Equal(old, next): // A generator may keep one of its values.
+			case bytes.Contains(text, next):
+				relation = consumers.Derived
+			case len(old) > 0 && bytes.Contains(text, old):
+				return consumers.Outdated
+			}
+		}
+	}
+	return relation
+}
