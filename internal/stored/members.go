@@ -14,6 +14,8 @@ const (
 	MemberChangeAnnotation = "deploykit.io/member-change"
 	// RebuildAnnotation names, separated by commas, the pods whose members are to be rebuilt.
 	RebuildAnnotation = "deploykit.io/rebuild"
+	// WhenScaledAnnotation has the retention policy that the author has asked for, if the set has another in its place.
+	WhenScaledAnnotation = "deploykit.io/when-scaled"
 	// FormerMemberAnnotation is on a claim whose member has left.
 	FormerMemberAnnotation = "deploykit.io/former-member"
 )

@@ -46,6 +46,7 @@ func (s *Set) ToApply(ctx context.Context, live *appsv1.StatefulSet) (*appsv1.St
 	set.Spec.Replicas, set.Spec.UpdateStrategy = &replicas, appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
 	if s.deletesClaims() { // Kubernetes would also delete the claims of members that have not left.
 		set.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled = appsv1.RetainPersistentVolumeClaimRetentionPolicyType
+		metav1.SetMetaDataAnnotation(&set.ObjectMeta, stored.WhenScaledAnnotation, string(appsv1.DeletePersistentVolumeClaimRetentionPolicyType))
 	}
 	return set, err
 }

@@ -15,9 +15,6 @@ import (
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
-// Annotations are those that hold a [State].
-var Annotations = []string{stored.MembersAnnotation, stored.MemberChangeAnnotation, stored.RebuildAnnotation}
-
 // State is what a set says about its members.
 type State struct {
 	// Count is the number of members. The set's replicas do not tell, since anyone may scale it.
@@ -77,7 +74,7 @@ func (s State) writeTo(set *appsv1.StatefulSet) {
 
 // Forget removes the state from a set's annotations.
 func Forget(set *appsv1.StatefulSet) {
-	for _, name := range Annotations {
+	for _, name := range []string{stored.MembersAnnotation, stored.MemberChangeAnnotation, stored.RebuildAnnotation} {
 		delete(set.Annotations, name)
 	}
 }
