@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/bounded"
 	"github.com/deploykit/deploykit/internal/delay"
 	"github.com/deploykit/deploykit/internal/engine/gate"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -64,6 +65,8 @@ func (p *pass) observe(a action, err error) (component.Observation, error) {
 		seen := pending.Observation
 		seen.Reason, seen.RetryAfter = a.reason, cmp.Or(seen.RetryAfter, p.interval())
 		return seen, nil
+	case isOfHook && errors.Is(err, context.DeadlineExceeded):
+		return component.Observation{Reason: a.reason, Message: err.Error(), Warning: true, RetryAfter: p.restAfterTimeout()}, nil
 	case isOfHook && !component.IsTerminal(err):
 		return component.Observation{Reason: a.reason, Message: err.Error(), Warning: true, RetryAfter: p.interval()}, nil
 	case err != nil:
@@ -100,12 +103,20 @@ func (p *pass) observeWait(a action) component.Observation {
 func (p *pass) interval() time.Duration {
 	quiet := 10 * maxInterval
 	for _, m := range p.members {
+		if errors.Is(m.inspectErr, context.DeadlineExceeded) {
+			return p.restAfterTimeout()
+		}
 		if m.pod != nil {
 			_, since := readinessOf(m.pod)
 			quiet = min(quiet, time.Since(since))
 		}
 	}
 	return max(quiet/10, minInterval)
+}
+
+// restAfterTimeout leaves the worker to other owners for as long as a hook has held it.
+func (p *pass) restAfterTimeout() time.Duration {
+	return max(cmp.Or(p.Timeout, bounded.DefaultTimeout), minInterval)
 }
 
 func (p *pass) do(ctx context.Context, a action) error {
