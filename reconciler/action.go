@@ -17,6 +17,8 @@ const (
 	actionDeploy  action = "deploy"
 	actionMigrate action = "migrate"
 	actionRestore action = "restore"
+	// actionProtect only says why a deletion waits. It is for a protected owner that gets no steps.
+	actionProtect action = "protect"
 	// actionOrphan is for a deletion with --cascade=orphan, which deletes nothing.
 	actionOrphan   action = "orphan"
 	actionTearDown action = "tear down"
@@ -41,13 +43,17 @@ type situation struct {
 	deleting, hasFinalizer, orphaning bool
 	// tearsDown is false if the teardown is over, or is another controller's.
 	tearsDown bool
+	// protected says that a teardown is due, and is put off.
+	protected bool
 }
 
 // chooseAction returns an error only with actionRefuse.
 func chooseAction(s situation) (action, error) {
 	switch {
-	case s.deleting:
+	case s.deleting && (!s.protected || s.paused):
 		return chooseForDeletion(s), nil
+	case s.protected && (!s.handled || s.finished):
+		return actionProtect, nil
 	case !s.handled, s.conflict != nil && s.yields:
 		return actionIgnore, nil
 	case s.paused:

@@ -31,6 +31,11 @@ func TestChooseAction(t *testing.T) {
 		"deleted, and no longer handled":     {situation{deleting: true, hasFinalizer: true, tearsDown: true}, actionTearDown, ""},
 		"deleted while paused":               {situation{deleting: true, hasFinalizer: true, tearsDown: true, paused: true}, actionPause, ""},
 		"deleted with --cascade=orphan":      {situation{deleting: true, hasFinalizer: true, tearsDown: true, orphaning: true}, actionOrphan, ""},
+		"protected":                          {situation{handled: true, deleting: true, hasFinalizer: true, tearsDown: true, protected: true, orphaning: true}, actionDeploy, ""},
+		"protected, and migrated":            {situation{handled: true, deleting: true, hasFinalizer: true, tearsDown: true, protected: true, operation: Migrate}, actionMigrate, ""},
+		"protected, and finished":            {situation{handled: true, deleting: true, hasFinalizer: true, tearsDown: true, protected: true, finished: true}, actionProtect, ""},
+		"protected, and no longer handled":   {situation{deleting: true, hasFinalizer: true, tearsDown: true, protected: true}, actionProtect, ""},
+		"protected, and paused":              {situation{deleting: true, hasFinalizer: true, tearsDown: true, protected: true, paused: true}, actionPause, ""},
 		"another controller's teardown":      {situation{deleting: true, hasFinalizer: true}, actionRemoveFinalizer, ""},
 		"another controller's, while paused": {situation{deleting: true, hasFinalizer: true, paused: true}, actionIgnore, ""},
 	} {

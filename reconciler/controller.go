@@ -89,7 +89,7 @@ func (c *ownerController[T]) serve(ctx context.Context, owner T) (Result, error)
 	if locked, err := c.locks.Lock(ctx, owner); !locked {
 		return retryAfter(sharding.LeaseRefresh), err
 	}
-	if observes || next == actionPause {
+	if observes || next == actionPause || next == actionProtect {
 		if err := c.endTurnIfHealthy(ctx, owner); err != nil {
 			return Result{}, err
 		}
@@ -100,10 +100,16 @@ func (c *ownerController[T]) serve(ctx context.Context, owner T) (Result, error)
 		result := retryAfter(p.retryAfter)
 		result.Err = p.err
 		return result, c.status.reportPlan(ctx, owner, view, p)
-	case next == actionPause && view.Yields():
+	case (next == actionPause || next == actionProtect) && view.Yields():
 		return Result{}, nil
 	case next == actionPause:
 		return Result{}, c.status.reportPause(ctx, owner)
+	case next == actionProtect:
+		return retryAfter(protectionRefresh), client.IgnoreNotFound(c.status.reportProtection(ctx, owner, view.Protection()))
+	case view.Protection() != "":
+		result, err := c.takeStep(ctx, owner, view, next, refusal)
+		result.RetryAfter = delay.Earlier(result.RetryAfter, protectionRefresh)
+		return result, client.IgnoreNotFound(err)
 	case owner.GetDeletionTimestamp() != nil:
 		return c.finalize(ctx, owner, view, next, refusal)
 	default:
@@ -135,6 +141,11 @@ func (c *ownerController[T]) advance(ctx context.Context, owner T, view *peers.V
 		return Result{}, err
 	}
 
+	return c.takeStep(ctx, owner, view, next, refusal)
+}
+
+// takeStep is for an owner that has the finalizer, and is either not deleted or protected.
+func (c *ownerController[T]) takeStep(ctx context.Context, owner T, view *peers.View, next action, refusal error) (Result, error) {
 	if err := c.retry(ctx, owner, view, next); err != nil {
 		return Result{}, err
 	}
@@ -164,10 +175,11 @@ func (c *ownerController[T]) finalize(ctx context.Context, owner T, view *peers.
 			return Result{}, client.IgnoreNotFound(err)
 		}
 		var end func()
+		start := c.teardownStart(owner)
 		result, end = c.run(ctx, owner, view, Destroy, func(ctx context.Context, scope *kube.Scope) Result {
 			switch next {
 			case actionTearDown:
-				return teardown[T]{c.definition, owner, &c.buildFailures}.run(ctx, scope)
+				return teardown[T]{c.definition, owner, start, &c.buildFailures}.run(ctx, scope)
 			case actionOrphan:
 				return Result{}.withError(scope.Orphan(ctx))
 			default:
@@ -176,7 +188,7 @@ func (c *ownerController[T]) finalize(ctx context.Context, owner T, view *peers.
 		})
 		defer end()
 		if !result.Done {
-			result, err = c.conclude(ctx, owner, view, warnIfHanging(result, result.Scope.Now().Sub(owner.GetDeletionTimestamp().Time)))
+			result, err = c.conclude(ctx, owner, view, warnIfHanging(result, result.Scope.Now().Sub(start)))
 			return result, client.IgnoreNotFound(err)
 		}
 		view.FinishTeardown()
@@ -190,7 +202,7 @@ func (c *ownerController[T]) retry(ctx context.Context, owner T, view *peers.Vie
 	if next == actionRefuse || next == actionOrphan {
 		return nil
 	}
-	removable, err := retryIfAsked(ctx, owner, view, func() []*kube.Scope { return c.scopesOf(ctx, owner) })
+	removable, err := retryIfAsked(ctx, owner, view, func() []*kube.Scope { return c.scopesOf(ctx, owner, next) })
 	if err != nil {
 		return err
 	}

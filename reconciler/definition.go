@@ -28,16 +28,21 @@ type definition[T client.Object] struct {
 	cluster *kube.Cluster
 	// kind is that of the owners.
 	kind string
+	// isProtectable says that this controller, or another of its kind, can put off a deletion.
+	isProtectable func() bool
 }
 
 func define[T client.Object](cluster *kube.Cluster, opts Options[T], kind string) *definition[T] {
-	return &definition[T]{Options: opts.withDefaults(cluster.Name(), kind), cluster: cluster, kind: kind}
+	return &definition[T]{Options: opts.withDefaults(cluster.Name(), kind), cluster: cluster, kind: kind, isProtectable: func() bool { return opts.DeletionProtection != nil }}
 }
 
 func (d *definition[T]) scope(owner T, more ...kube.ScopeOption) *kube.Scope {
 	opts := slices.Concat(d.Scope, more)
 	if d.Finalizer != "" { // Only a teardown under the owner's finalizer takes the record's off again.
 		opts = append(opts, withRecordFinalizer)
+		if d.isProtectable() {
+			opts = append(opts, protectable)
+		}
 	}
 	if abandons(owner) {
 		opts = append(opts, kube.AbandonExternal())
@@ -88,9 +93,10 @@ func build[T client.Object](ctx context.Context, opts *Options[T], scope *kube.S
 func (d *definition[T]) role(ctx context.Context, owner T) peers.Role {
 	annotations := owner.GetAnnotations()
 	role := peers.Role{
-		Handles:  d.Handles == nil || d.Handles(owner),
-		Paused:   annotations[d.PausedAnnotation] == "true",
-		Observes: d.ObserveOnly || annotations[ObserveOnlyAnnotation] == "true",
+		Handles:    d.Handles == nil || d.Handles(owner),
+		Paused:     annotations[d.PausedAnnotation] == "true",
+		Observes:   d.ObserveOnly || annotations[ObserveOnlyAnnotation] == "true",
+		Protection: d.protection(ctx, owner),
 		HasRecord: func() bool {
 			recorded, err := recordops.Undeclared(ctx, engineOf(d.scope(owner))) // A new scope declares nothing.
 			return err != nil || len(recorded) > 0
@@ -109,7 +115,8 @@ func (d *definition[T]) member(reader client.Reader) *peers.Member {
 	sample := owners.Copy(d.For)
 	sample.SetName("sample")
 	m := &peers.Member{
-		Name: d.Name, HasHandles: d.Handles != nil, ObserveOnly: d.ObserveOnly, Cluster: d.cluster, Scope: engineOf(d.scope(sample)).ID().Key,
+		Name: d.Name, HasHandles: d.Handles != nil, ObserveOnly: d.ObserveOnly, MayProtect: d.DeletionProtection != nil,
+		Cluster: d.cluster, Scope: engineOf(d.scope(sample)).ID().Key,
 		Finalizer: d.Finalizer, LegacyFinalizers: d.LegacyFinalizers, ConditionType: d.ConditionType,
 		RoleFor: func(ctx context.Context, obj client.Object) peers.Role {
 			owner, isSameType := obj.(T)
@@ -147,6 +154,9 @@ func (d *definition[T]) choose(ctx context.Context, owner T, view *peers.View) (
 	if s.deleting {
 		s.hasFinalizer, s.tearsDown = view.HasFinalizer(), view.TearsDown()
 		s.orphaning = controllerutil.ContainsFinalizer(owner, metav1.FinalizerOrphanDependents)
+	}
+	if s.protected = view.Protection() != ""; s.protected {
+		s.finished = role.Handles && d.Finished != nil && d.Finished(owner)
 	}
 	next, err := chooseAction(s)
 	if next != actionTearDown {

@@ -48,16 +48,29 @@ func withRecordBesideOrElsewhere(t *testing.T, test func(*testing.T, *operator))
 	})
 }
 
+// deleteInForeground returns once the garbage collector has passed a ConfigMap by. Until then a blocking dependant keeps
+// the collector's finalizer on the owner, without which it would leave the other dependants alone.
+func (op *operator) deleteInForeground(o *owner, configMap string) {
+	op.t.Helper()
+	blocker := fixture.ConfigMap("blocker")
+	blocker.Finalizers = []string{"example.com/slow"}
+	blocker.OwnerReferences = []metav1.OwnerReference{{APIVersion: "test.example.com/v1", Kind: "Owner", Name: o.Name, UID: o.UID, BlockOwnerDeletion: new(true)}}
+	op.Create(blocker)
+	op.awaitGarbageCollector()
+	require.NoError(op.t, cp.Client().Delete(op.t.Context(), o, client.PropagationPolicy(metav1.DeletePropagationForeground)))
+	op.Eventually("the garbage collector has passed the object by", func() bool {
+		passed := &corev1.ConfigMap{}
+		return op.Exists(configMap, passed) && !metav1.IsControlledBy(passed, o) && fixture.Get(op.Env, "blocker", &corev1.ConfigMap{}).DeletionTimestamp != nil
+	})
+	fixture.Edit(op.Env, "blocker", &corev1.ConfigMap{}, func(c *corev1.ConfigMap) { c.Finalizers = nil })
+}
+
 func TestAForegroundDeletionKeepsTheOrder(t *testing.T) {
 	withRecordBesideOrElsewhere(t, func(t *testing.T, op *operator) {
 		op.create("o", nil)
 		o := op.ready("o")
 		require.True(t, metav1.IsControlledBy(fixture.Get(op.Env, "settings", &corev1.ConfigMap{}), o))
-		op.awaitGarbageCollector()
-		require.NoError(t, cp.Client().Delete(t.Context(), o, client.PropagationPolicy(metav1.DeletePropagationForeground)))
-		op.Eventually("the garbage collector has passed the object by", func() bool {
-			return !metav1.IsControlledBy(fixture.Get(op.Env, "settings", &corev1.ConfigMap{}), o)
-		})
+		op.deleteInForeground(o, "settings")
 		op.awaitOrphaning("o")
 		op.await("o", "the last backup is running")
 		assert.True(t, op.Exists("settings", &corev1.ConfigMap{}))

@@ -43,6 +43,8 @@ const (
 	StatePaused        State = "Paused"
 	StateObserveOnly   State = "ObserveOnly"
 	StateDeleting      State = "Deleting"
+	// StateDeletionProtected says that the owner has been deleted, and is still served. The condition says why.
+	StateDeletionProtected State = "DeletionProtected"
 )
 
 // Description is what a tool can know of an owner without the operator's code.
@@ -152,6 +154,8 @@ func stateOf(owner client.Object, d Description, noted State) State {
 		return StatePaused
 	case annotations[ObserveOnlyAnnotation] == "true":
 		return StateObserveOnly
+	case owner.GetDeletionTimestamp() != nil && d.Condition != nil && d.Condition.Reason == ReasonDeletionProtected:
+		return StateDeletionProtected
 	case owner.GetDeletionTimestamp() != nil:
 		return StateDeleting
 	case d.Condition != nil && d.Condition.ObservedGeneration != 0 && d.Condition.ObservedGeneration < owner.GetGeneration():

@@ -24,6 +24,8 @@ func shardOf(c *kube.Cluster) kube.Shard {
 
 func withRecordFinalizer(s *scope.Settings) { s.RecordFinalizer = true }
 
+func protectable(s *scope.Settings) { s.Protectable = true }
+
 // abandonExceptTargets leaves no object in another cluster behind, which only the owner's annotation may do.
 func abandonExceptTargets(s *scope.Settings) { s.AbandonExternal = true }
 

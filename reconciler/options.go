@@ -78,6 +78,10 @@ type Options[T client.Object] struct {
 	// Finished, if set, says that an owner needs no more steps. What it has deployed stays until it is deleted.
 	Finished func(T) bool
 
+	// DeletionProtection, if set, is asked about an owner that has been deleted. While it returns a reason, nothing is
+	// torn down, by any controller of this kind in the manager. The owner is served as before, and its condition has
+	// [ReasonDeletionProtected]. A panic counts as a reason.
+	DeletionProtection func(T) string
 	// Restarts holds the changes that replace pods.
 	Restarts Restarts[T]
 	// StepTimeout ends the context of a step, which is then repeated. The default is a minute. The time does not count in

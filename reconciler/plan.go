@@ -22,6 +22,7 @@ import (
 //
 // The plan is empty for an owner that is not handled, paused, finished, migrated, or deleted with --cascade=orphan.
 // A restore, and a migration that is not complete, are [component.Unknown]: their verbs have no dry run.
+// The plan of a deleted owner that is protected is that of its next step.
 // For an owner that is only observed, Plan says what a step would change once that ends.
 func Plan[T client.Object](ctx context.Context, cluster *kube.Cluster, opts Options[T], owner T) (component.Plan, error) {
 	kind, err := connectionOf(cluster).Resolver.KindOf(owner)
@@ -141,6 +142,7 @@ func (p planner[T]) deployment(ctx context.Context, scope *kube.Scope) planned {
 	if reached, err := stageOf(ctx, scope); err == nil && reached.isUnfinished() && !p.WithoutMigration {
 		return unknown("restore", "a restore cannot be planned")
 	}
+	ctx, _ = lead(ctx, scope) // As in a step, a further scope follows this one.
 	graph, err := build(ctx, &p.Options, scope, p.owner)
 	if err != nil {
 		return stopped("build", err)

@@ -38,9 +38,9 @@ func retry(ctx context.Context, s *kube.Scope) error {
 
 // scopesOf returns the owner's scope, and the others that Build makes. A plan finds those, since it visits the nodes
 // that are blocked too.
-func (d *definition[T]) scopesOf(ctx context.Context, owner T) []*kube.Scope {
+func (d *definition[T]) scopesOf(ctx context.Context, owner T, next action) []*kube.Scope {
 	own, plan := d.scope(owner), (*component.Graph).Plan
-	if owner.GetDeletionTimestamp() != nil {
+	if next == actionTearDown {
 		own, plan = d.scope(owner, kube.ForTeardown()), (*component.Graph).PlanDestroy
 	}
 	ctx, step := lead(runstate.WithDryRun(ctx), own)

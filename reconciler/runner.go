@@ -57,6 +57,7 @@ func newRunner[T client.Object](mgr manager.Manager, d *definition[T], kind sche
 		recorder: mgr.GetEventRecorder(d.cluster.Name()), metrics: &status.Metrics{Controller: d.Name},
 		isNew: func(T) bool { return false },
 	}
+	d.isProtectable = r.member.IsProtectable
 	if !d.ObserveOnly {
 		r.turns = d.Restarts.newTurns(d.cluster.Name(), d.Name, r.owners)
 	}

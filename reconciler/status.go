@@ -35,6 +35,8 @@ const (
 	ReasonPaused   = "Paused"
 	ReasonMigrated = "Migrated"
 	ReasonDeleting = "Deleting"
+	// ReasonDeletionProtected says that the teardown is put off. See [Options.DeletionProtection].
+	ReasonDeletionProtected = "DeletionProtected"
 	// ReasonRestartHeld says that all is done but what would replace pods. See [Restarts].
 	ReasonRestartHeld = restarts.ReasonHeld
 	ReasonObserveOnly = "ObserveOnly"
@@ -59,7 +61,11 @@ func (r reporter[T]) reportStep(ctx context.Context, owner T, view *peers.View, 
 	if opts.Nodes != nil {
 		*opts.Nodes(owner) = nodeStatuses(result.Nodes)
 	}
-	r.conditions.Set(owner, readyCondition(opts.ConditionType, result, view.Role().StateSecret.Name))
+	ready := readyCondition(opts.ConditionType, result, view.Role().StateSecret.Name)
+	if reason := view.Protection(); reason != "" {
+		ready = withProtection(ready, engineOf(result.Scope).Redact(reason))
+	}
+	r.conditions.Set(owner, ready)
 	// Unless the owner was observed by its annotation, UpToDate is that of an observing operator, or the user's own.
 	if r.ready(before).Reason == ReasonObserveOnly {
 		r.conditions.Remove(owner, ConditionUpToDate, "NotObserved")
@@ -68,7 +74,7 @@ func (r reporter[T]) reportStep(ctx context.Context, owner T, view *peers.View, 
 	if opts.UpdateStatus != nil {
 		hookErr = r.updateStatus(ctx, before, owner, result)
 	}
-	err := r.send(ctx, before, owner, result.Err != nil || result.Warning)
+	err := r.send(ctx, before, owner, result.Err != nil || result.Warning || view.Protection() != "")
 	if err == nil {
 		r.recordWarnings(owner, r.ready(before), result.Nodes)
 	}

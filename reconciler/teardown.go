@@ -50,6 +50,7 @@ const namespacePatience = time.Minute
 type teardown[T client.Object] struct {
 	*definition[T]
 	owner    T
+	start    time.Time
 	failures *buildFailures
 }
 
@@ -58,7 +59,7 @@ type teardown[T client.Object] struct {
 func (t teardown[T]) run(ctx context.Context, scope *kube.Scope) Result {
 	abandon := abandons(t.owner)
 	result := t.try(ctx, scope, abandon)
-	if abandon || !isStuck(result, scope.Now().Sub(t.owner.GetDeletionTimestamp().Time)) || !isNamespaceDeleted(ctx, scope) {
+	if abandon || !isStuck(result, scope.Now().Sub(t.start)) || !isNamespaceDeleted(ctx, scope) {
 		return result
 	}
 	log.FromContext(ctx).Error(result.Err, "The namespace is being deleted, so the teardown goes on without the Destroy of some nodes")

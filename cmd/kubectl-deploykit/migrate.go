@@ -264,7 +264,13 @@ func (m *migration) deleteSource(ctx context.Context) error {
 		}
 	}
 	if err == nil {
-		err = m.await(ctx, m.from, m.source, func(descriptions) bool { return false })
+		err = m.await(ctx, m.from, m.source, func(all descriptions) bool {
+			at := slices.IndexFunc(all, func(d reconciler.Description) bool { return d.State == reconciler.StateDeletionProtected })
+			if at >= 0 {
+				m.out.line("    the source is protected, and stays passive: %s", all[at].Condition.Message)
+			}
+			return at >= 0
+		})
 	}
 	return client.IgnoreNotFound(err)
 }

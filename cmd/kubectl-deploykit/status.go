@@ -285,6 +285,9 @@ func ownerVerdict(d reconciler.Description, owner reference) verdict {
 		v.Reason, v.Message = string(d.State), "the operator has not seen the current spec"
 	case reconciler.StatePaused, reconciler.StateObserveOnly, reconciler.StateMigrated, reconciler.StateRestartHeld:
 		v.State = health.Suspended
+	case reconciler.StateDeletionProtected: // The condition is True while the owner is ready.
+		v.State = health.Suspended
+		return v
 	default:
 	}
 	if d.State != reconciler.StateReady && d.Condition != nil && d.Condition.Status == metav1.ConditionTrue && d.State != reconciler.StateNotObserved {

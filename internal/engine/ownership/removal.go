@@ -64,10 +64,12 @@ func (p Policy) keepMark() string {
 type References int
 
 // The values of [References]. Under OnlyAtCreation, a call from outside a node does not undo what the node has done.
+// OnlyIfPresent is for an owner that is being deleted, whose references the garbage collector may have removed.
 const (
 	Always References = iota
 	OnlyAtCreation
 	Never
+	OnlyIfPresent
 )
 
 // referToOwner lets the garbage collector delete the object when the owner is gone.
@@ -79,7 +81,10 @@ func referToOwner(id Identity, body *unstructured.Unstructured, m Marks) {
 	if m.Policy.References == Never || m.Policy.References == OnlyAtCreation && m.Live != nil && !slices.ContainsFunc(present, id.IsOwner) {
 		return
 	}
-	references := append(body.GetOwnerReferences(), *id.Owner)
+	references := body.GetOwnerReferences()
+	if m.Policy.References != OnlyIfPresent || m.Live != nil && id.IsControlling(m.Live) {
+		references = append(references, *id.Owner)
+	}
 	if m.Policy.Anchor != "" {
 		references = append(references, metav1.OwnerReference{APIVersion: "v1", Kind: object.ConfigMap.Kind, Name: id.AnchorName(), UID: m.Policy.Anchor})
 	} else if at := slices.IndexFunc(present, id.IsAnchor); at >= 0 {

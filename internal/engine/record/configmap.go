@@ -29,6 +29,8 @@ type Config struct {
 	Namespace string
 	// Finalizer keeps the ConfigMap until the record is empty.
 	Finalizer bool
+	// OwnerIsDeleted leaves the owner reference of an existing record as it is. Its absence shows an orphaning deletion.
+	OwnerIsDeleted bool
 	// MustLetGo, if set, is asked about a ConfigMap that is being deleted. If it says so, the finalizer goes at once.
 	MustLetGo func(context.Context) bool
 	// Holder is the [stored.HeldByAnnotation] that the ConfigMap must have.
@@ -145,7 +147,7 @@ func (c *configMap) isMarked(live *object.Live) bool {
 	}
 	reference := c.Scope.OwnerReference(c.Namespace)
 	return live.Label(stored.OperatorLabel) == c.Scope.Operator && live.Label(stored.OwnerShardLabel) == c.Scope.Shard &&
-		(!c.Finalizer || HasFinalizer(live)) && (reference == nil || c.Scope.IsControlling(live))
+		(!c.Finalizer || HasFinalizer(live)) && (reference == nil || c.OwnerIsDeleted || c.Scope.IsControlling(live))
 }
 
 func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) error {

@@ -66,6 +66,8 @@ func (c Config) referenceFor(ctx context.Context, reader apiclient.Reader, live 
 	reference := c.Scope.OwnerReference(c.Namespace)
 	if reference == nil || live == nil || c.Scope.IsControlling(live) {
 		return reference, nil
+	} else if c.OwnerIsDeleted {
+		return nil, nil
 	}
 	switch state, err := apiclient.AskAboutOwner(ctx, reader, c.Scope); {
 	case err != nil:

@@ -95,15 +95,17 @@ func isOrdered(ctx context.Context, a *Attempt, objects []apply.Object) bool {
 		slices.ContainsFunc(objects, func(o apply.Object) bool { return !object.IsBuiltIn(o.Ref.Group) })
 }
 
-// needsAnchor is false only for ConfigMaps that no other node depends on, which are not worth a further one.
+// needsAnchor is false only for ConfigMaps that no other node depends on, which are not worth a further one
+// unless the owner can be protected.
 func needsAnchor(ctx context.Context, a *Attempt, objects []apply.Object) bool {
 	return slices.ContainsFunc(objects, func(o apply.Object) bool { return a.Identity.Collected(o.Ref.Namespace, o.Policy) }) &&
-		(slices.ContainsFunc(objects, func(o apply.Object) bool { return o.Ref.GroupKind() != object.ConfigMap }) || isOrdered(ctx, a, objects))
+		(slices.ContainsFunc(objects, func(o apply.Object) bool { return o.Ref.GroupKind() != object.ConfigMap }) || isOrdered(ctx, a, objects) || isProtectable(ctx, a.Scope))
 }
 
 // anchor keeps the objects from a foreground deletion, and reports whether the anchor has yet to be created.
 func anchor(ctx context.Context, a *Attempt, objects []apply.Object) (isMissing bool, err error) {
 	s := a.Scope
+	defer protectReferences(ctx, s, objects)
 	if !s.settings.RecordFinalizer || s.settings.WithoutRecord || s.ID().Owner == nil {
 		return false, nil
 	}

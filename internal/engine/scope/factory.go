@@ -64,6 +64,8 @@ type Settings struct {
 	RecordFinalizer bool
 	// WasReady says that the owner has been ready with this spec, and so lacks an object only if that has been deleted.
 	WasReady bool
+	// Protectable says that the owner may be served after its deletion, so the garbage collector must take no object.
+	Protectable bool
 
 	Gates     []gate.Gate
 	Listeners []gate.Listener
@@ -96,7 +98,7 @@ func (f *Factory) For(owner client.Object, settings Settings) *Scope {
 		}
 	}
 	s := f.newScope(ownership.ScopeKey{OwnerKind: kind.GroupKind(), NamespacedName: client.ObjectKeyFromObject(owner)}, reference, settings, err)
-	s.ownerUID = owner.GetUID()
+	s.ownerUID, s.ownerIsDeleted = owner.GetUID(), owner.GetDeletionTimestamp() != nil
 	return s
 }
 

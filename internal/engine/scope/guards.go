@@ -82,6 +82,9 @@ func (g guards) admitForOwner(ctx context.Context, w gate.Write) error {
 	if err != nil {
 		return err
 	}
+	if isDeleted := state == ownership.OwnerDeleting || state == ownership.OwnerOrphans; isDeleted && isProtected(ctx, s) && !guard.AddsOwner(w) {
+		return nil // The new object does not refer to the owner.
+	}
 	return guard.AdmitOwner(w, state)
 }
 

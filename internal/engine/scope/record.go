@@ -26,6 +26,7 @@ type Record struct {
 func (r *Record) Config() record.Config {
 	s := r.scope
 	config := record.Config{Scope: s.ID(), Namespace: s.settings.RecordNamespace, Finalizer: s.settings.RecordFinalizer, Holder: s.settings.Holder}
+	config.OwnerIsDeleted = s.ownerIsDeleted
 	// An owner in another namespace is not deleted with the record's, so no teardown would release that.
 	if config.Namespace != s.ID().Namespace {
 		config.MustLetGo = func(ctx context.Context) bool { return IsDeleted(ctx, s, s.settings.RecordNamespace) }

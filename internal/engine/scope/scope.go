@@ -25,6 +25,8 @@ type Scope struct {
 	settings Settings
 	key      *ownership.Scope
 	ownerUID types.UID
+	// ownerIsDeleted says that the caller has seen the deletion of the owner.
+	ownerIsDeleted bool
 	// root and link are nil for an owner's own scope. Only that has targets, and the state that is being restored.
 	root     *Scope
 	link     Link

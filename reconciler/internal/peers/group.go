@@ -35,6 +35,8 @@ type Member struct {
 	// HasHandles says that the controller serves only some of the owners.
 	HasHandles  bool
 	ObserveOnly bool
+	// MayProtect says that the controller can put off the deletion of an owner.
+	MayProtect bool
 
 	Cluster *kube.Cluster
 	// Scope is equal for two members whose scopes have the same record.
@@ -59,6 +61,8 @@ type Member struct {
 // Role is what a controller's options say about one owner.
 type Role struct {
 	Handles, Finished, Paused, Observes bool
+	// Protection is the controller's reason to put off the deletion of an owner that has been deleted, or empty.
+	Protection string
 	// StateSecret is the Secret for the owner's state. It is set only during a migration or a restore.
 	StateSecret client.ObjectKey
 	// HasRecord reports whether the controller's scope may have deployed something.
