@@ -44,9 +44,10 @@ type scopeStatus struct {
 }
 
 type componentStatus struct {
-	Name     string         `json:"name"`
-	Migrated bool           `json:"migrated,omitempty"`
-	Objects  []objectStatus `json:"objects"`
+	Name     string              `json:"name"`
+	Migrated bool                `json:"migrated,omitempty"`
+	Objects  []objectStatus      `json:"objects"`
+	Members  []kube.MemberStatus `json:"members,omitempty"`
 }
 
 type objectStatus struct {
@@ -225,7 +226,7 @@ func (c *connection) readComponents(ctx context.Context, r kube.Record) (*kube.S
 }
 
 func statusOfComponent(c kube.ComponentStatus, of origin) componentStatus {
-	shown := componentStatus{Name: c.Name, Migrated: c.Migrated, Objects: []objectStatus{}}
+	shown := componentStatus{Name: c.Name, Migrated: c.Migrated, Objects: []objectStatus{}, Members: c.Members}
 	for _, o := range c.Objects {
 		object := objectStatus{
 			reference: reference{o.Kind.Group, o.Kind.Kind, o.Key.Namespace, o.Key.Name}, Kept: o.Kept, Injected: o.Injected,
@@ -326,6 +327,9 @@ func componentTrees(components []componentStatus, usualNamespace string) (trees 
 				subject.Namespace = ""
 			}
 			branch.children = append(branch.children, o.tree(subject.String(), markIf(o.Kept, "kept"), markIf(o.Injected, "someone else's")))
+		}
+		for _, m := range c.Members {
+			branch.children = append(branch.children, tree{text: "member " + m.String()})
 		}
 		trees = append(trees, branch)
 	}
