@@ -3,6 +3,8 @@ package secret
 import (
 	"bytes"
 	"context"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -48,16 +50,17 @@ func (c *Change) relate(live *object.Live) consumers.Relation {
 	if object.Decode(live.Content(), &other) != nil || other.Type == stored.RotationSecretType {
 		return consumers.Unrelated
 	}
+	has := func(value []byte) bool {
+		return len(value) > 0 && slices.ContainsFunc(slices.Collect(maps.Values(other.Data)), func(text []byte) bool { return bytes.Contains(text, value) })
+	}
 	relation := consumers.Unrelated
 	for key, next := range c.New {
-		for _, text := range other.Data {
-			switch old := c.Old[key]; {
-			case bytes.Equal(old, next): // A generator may keep one of its values.
-			case bytes.Contains(text, next):
-				relation = consumers.Derived
-			case len(old) > 0 && bytes.Contains(text, old):
-				return consumers.Outdated
-			}
+		switch old := c.Old[key]; {
+		case bytes.Equal(old, next): // A generator may keep one of its values.
+		case has(next): // The old value may be there by chance, if it is a word such as the user's name.
+			relation = consumers.Derived
+		case has(old):
+			return consumers.Outdated
 		}
 	}
 	return relation

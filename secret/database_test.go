@@ -86,7 +86,7 @@ func (d *database) graph() *component.Graph {
 
 func (d *database) password() string { return string(stored(d.Env)["password"]) }
 
-func (d *database) pass(time time.Duration) { d.clock.SetTime(d.clock.Now().Add(time)) }
+func (d *database) pass(span time.Duration) { d.clock.SetTime(d.clock.Now().Add(span)) }
 
 // install deploys, and returns the first password, which the database takes from the Secret.
 func (d *database) install() string {

@@ -1,11 +1,15 @@
 package secret
 
 import (
+	"encoding/base64"
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/deploykit/deploykit/internal/consumers"
+	"github.com/deploykit/deploykit/internal/engine/objecttest"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -68,5 +72,15 @@ func TestMendedProgress(t *testing.T) {
 		"switched off in a rotation": {nil, true, progress{retiring, "done", earlier}, progress{retiring, "done", earlier}},
 	} {
 		assert.Equal(t, c.want, c.given.mended(c.rotation, c.hasChange, now), reason)
+	}
+}
+
+func TestACopyIsRecognisedByItsValues(t *testing.T) {
+	change := &Change{Old: kube.Data{"password": []byte("postgres"), "user": []byte("shop")}, New: kube.Data{"password": []byte("s3cr3t"), "user": []byte("shop")}}
+	for url, want := range map[string]consumers.Relation{
+		"db://shop:other@db": consumers.Unrelated, "db://shop:postgres@db": consumers.Outdated, "postgres://shop:s3cr3t@db": consumers.Derived,
+	} {
+		live := objecttest.Live(t, fmt.Sprintf("{apiVersion: v1, kind: Secret, data: {url: %q}}", base64.StdEncoding.EncodeToString([]byte(url))))
+		assert.Equal(t, want, change.relate(live), url)
 	}
 }

@@ -51,16 +51,20 @@ func (e stalledError) Unwrap() error { return e.error }
 
 func (c *Secret) newRotator(ctx context.Context, h *kube.Handle, live *corev1.Secret) (*rotator, error) {
 	r := &rotator{Secret: c, h: h, rotation: c.values.Rotation, content: content{c.generatedIn(live), readProgress(live.Annotations)}, store: c.changeStore(h)}
-	mayHaveChange, err := r.content.progress.phase.isUnderWay(), error(nil)
-	if !mayHaveChange && r.rotation != nil {
-		mayHaveChange, err = r.store.isLabelled(ctx)
-	}
-	if !mayHaveChange {
+	if mayHave, err := r.mayHaveChange(ctx); !mayHave {
 		return r, err
 	}
 	change, presence, err := r.store.get(ctx)
 	r.change, r.isAdopting = change, change != nil && presence == kube.Foreign
 	return r, err
+}
+
+// mayHaveChange costs an idle reconcile neither a request nor a watch.
+func (r *rotator) mayHaveChange(ctx context.Context) (bool, error) {
+	if isUnderWay := r.content.progress.phase.isUnderWay(); isUnderWay || r.rotation == nil {
+		return isUnderWay, nil
+	}
+	return r.store.isLabelled(ctx)
 }
 
 // writeSecret applies the values that the Secret has, and those that it has never had.
@@ -77,7 +81,7 @@ func (r *rotator) setProgress(ctx context.Context, p progress) error {
 }
 
 // rotate reports in the status what keeps the rotation from going on.
-func (r *rotator) rotate(ctx context.Context, mayAdvance bool) (err error) {
+func (r *rotator) rotate(ctx context.Context, mayAdvance bool) error {
 	r.h.Remark("", "")
 	if r.isAdopting {
 		if err := r.store.put(ctx, r.change); err != nil {
@@ -85,12 +89,14 @@ func (r *rotator) rotate(ctx context.Context, mayAdvance bool) (err error) {
 		}
 	}
 	if next := decide(r.rotation, r.content, r.change, r.scope.Now()); next == rest || mayAdvance {
-		err = r.report(ctx, r.do(ctx, next))
+		if err := r.report(ctx, r.do(ctx, next)); err != nil {
+			return err
+		}
 	} else {
 		r.awaitNextStep("the rotation goes on with the next Deploy")
 	}
-	if err != nil || r.change == nil {
-		return err
+	if r.change == nil {
+		return nil
 	}
 	return r.report(ctx, r.store.put(ctx, r.change))
 }
@@ -201,7 +207,7 @@ func (r *rotator) newChange() (*Change, error) {
 			return nil, err
 		}
 		if holds(change.Old, fresh) {
-			return nil, fmt.Errorf("Generate[%d] has made the same value again, which cannot replace itself", i)
+			return nil, fmt.Errorf("the generator Generate[%d] has made the same value again, which cannot replace itself", i)
 		}
 		maps.Copy(change.New, fresh)
 	}
