@@ -25,8 +25,7 @@ import (
 const (
 	minMaxAge = time.Minute
 	// defaultOverlap leaves the kubelet time to refresh a mounted Secret, and a program to reload it.
-	defaultOverlap     = 5 * time.Minute
-	defaultHookTimeout = 10 * time.Second
+	defaultOverlap = 5 * time.Minute
 )
 
 // Rotation replaces generated values while their consumers run:
@@ -48,7 +47,7 @@ type Rotation struct {
 	// Activate must make the server accept both the old and the new values. Retire must make it accept only the new ones.
 	// Both are required.
 	Activate, Retire Hook
-	// Timeout limits each call of a hook. The default is ten seconds.
+	// Timeout limits each call of a hook. The default is five seconds.
 	Timeout time.Duration
 
 	// Reloading selects the pods that need no restart, since they read the Secret again by themselves or do not log in

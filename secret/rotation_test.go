@@ -187,7 +187,7 @@ func TestAHookThatFailsBlocksNobodyAndLeaksNothing(t *testing.T) {
 		{"waiting for Activate", time.Minute, 0, func(_ context.Context, c secret.Change) error {
 			return &component.PendingError{Observation: component.Observation{Reason: string(c.New["password"]), Message: string(c.Old["password"]), RetryAfter: time.Minute}}
 		}},
-		{"longer than Rotation.Timeout", 30 * time.Second, time.Millisecond, func(context.Context, secret.Change) error { <-release; return nil }},
+		{"Timeout of 1ms", 30 * time.Second, time.Millisecond, func(context.Context, secret.Change) error { <-release; return nil }},
 		{"an earlier call has ignored its context", 30 * time.Second, 0, activate},
 	} {
 		d.rotation.Activate, d.rotation.Timeout = c.hook, c.timeout
@@ -196,6 +196,7 @@ func TestAHookThatFailsBlocksNobodyAndLeaksNothing(t *testing.T) {
 		require.NoError(t, err)
 		assert.True(t, report.Done, c.says)
 		assert.Contains(t, report.Message, c.says)
+		assert.Equal(t, c.says != "waiting for Activate", report.Warning, c.says)
 		assert.Equal(t, c.retry, report.RetryAfter, c.says)
 		for _, value := range fixture.Get(d.Env, changeName, &corev1.Secret{}).Data {
 			assert.NotContains(t, fmt.Sprintf("%+v %s %v", report.Nodes, report.Reason, d.Records())+log.String(), string(value), c.says)

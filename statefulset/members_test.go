@@ -247,7 +247,7 @@ func TestAnInspectThatHangsEndsNoStep(t *testing.T) {
 		<-t.Context().Done()
 		return statefulset.Member{InSync: true}, nil
 	}}
-	d.StepUntil("db-0 is not in sync; Inspect: no answer within 1ms", func() (component.Report, error) {
+	d.StepUntil("db-0 is not in sync; Inspect: no answer within the Timeout of 1ms", func() (component.Report, error) {
 		g := component.NewGraph()
 		g.Add("db", statefulset.New(d.Scope(), statefulset.Values{StatefulSet: d.set, Members: members}))
 		return g.Step(t.Context())

@@ -20,7 +20,7 @@ func Get[T any](ctx context.Context, timeout time.Duration, hook func(context.Co
 		err   error
 	}
 	timeout = cmp.Or(timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %s: %w", timeout, context.DeadlineExceeded))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within the Timeout of %s: %w", timeout, context.DeadlineExceeded))
 	defer cancel()
 	done := make(chan result, 1)
 	go func() {

@@ -30,7 +30,7 @@ var (
 	cp    *deploytest.ControlPlane
 	known = releases{"3.4.9": "etcd:3.4.9", "3.5.2": "etcd:3.5.2", "3.5.10": "etcd:3.5.10", "3.6.1": "etcd:3.6.1", "3.8.0": "etcd:3.8.0"}
 	// The pods here run nothing. The tests with real pods have the real hooks.
-	withoutEtcd = operator{known, func(objects) *statefulset.Members {
+	etcdOperator = operator{known, func(objects) *statefulset.Members {
 		return &statefulset.Members{Inspect: func(context.Context, *corev1.Pod) (statefulset.Member, error) {
 			return statefulset.Member{InSync: true}, nil
 		}}
@@ -53,7 +53,7 @@ func generatedRole(t *testing.T) *rbacv1.ClusterRole {
 	t.Helper()
 	cluster, err := kube.FromClient(cp.Client(), kube.Options{Name: operatorName})
 	require.NoError(t, err)
-	needs, err := reconciler.Permissions(t.Context(), cluster, withoutEtcd.options(), sample("default"))
+	needs, err := reconciler.Permissions(t.Context(), cluster, etcdOperator.options(), sample("default"))
 	require.NoError(t, err)
 	return needs.ClusterRole(operatorName)
 }
@@ -74,7 +74,7 @@ func TestAnUpgradePassesThroughEachMinorVersionAfterABackup(t *testing.T) {
 	options.Metrics.BindAddress, options.Controller.SkipNameValidation = "0", new(true)
 	mgr, err := manager.New(cp.User(t, "", generatedRole(t).Rules...), options)
 	require.NoError(t, err)
-	require.NoError(t, setup(mgr, withoutEtcd))
+	require.NoError(t, setup(mgr, etcdOperator))
 	stopped := make(chan error)
 	go func() { stopped <- mgr.Start(t.Context()) }()
 	t.Cleanup(func() { assert.NoError(t, <-stopped) })

@@ -18,7 +18,7 @@ func TestThePromisesHold(t *testing.T) {
 	tuned.Spec.Replicas = 4
 	upgraded.Spec.Version, upgraded.Spec.Storage = "3.6.1", resource.MustParse("2Gi")
 	operatortest.Run(t, cp, operatortest.Subject[*v1alpha1.Etcd]{
-		Options: withoutEtcd.options,
+		Options: etcdOperator.options,
 		Specs:   []*v1alpha1.Etcd{sample(""), tuned, upgraded},
 		Allows:  func(earlier, later *v1alpha1.Etcd) bool { return earlier.Spec.Version <= later.Spec.Version },
 	})

@@ -23,7 +23,7 @@ func (c *Component) Observe(ctx context.Context, goal component.Goal) (component
 	if seen.Done && goal == component.Ready {
 		seen.Reason, seen.Message = describeSkipped(skippedBy(c))
 		if remark := c.progress.remark.Load(); remark != nil && remark.Message != "" {
-			seen.Reason, seen.Message = remark.Reason, remark.Message
+			seen.Reason, seen.Message, seen.Warning = remark.Reason, remark.Message, remark.Warning
 		}
 		if review := c.progress.review.Load(); review != nil {
 			seen = remarks.Join(seen, *review)
@@ -81,8 +81,18 @@ func AsObservation(err error) (component.Observation, error) {
 
 // Remark sets the reason and message of a component that is ready.
 func Remark(a *Attempt, reason, message string) {
+	remark(a, component.Observation{Reason: reason, Message: message})
+}
+
+// Warn is [Remark] for something that is wrong, but holds up no dependant.
+func Warn(a *Attempt, reason, message string) {
+	remark(a, component.Observation{Reason: reason, Message: message, Warning: true})
+}
+
+func remark(a *Attempt, seen component.Observation) {
 	if !a.IsDryRun() && a.Component != nil {
-		a.Component.progress.remark.Store(&component.Observation{Reason: reason, Message: a.Scope.Redact(message)})
+		seen.Message = a.Scope.Redact(seen.Message)
+		a.Component.progress.remark.Store(&seen)
 	}
 }
 
