@@ -125,8 +125,9 @@ linters:
 
         # The engine has features, then scope, and then all other packages.
         below-features:
-          files: ["${config-path}/internal/engine/**", "!$test", "!${config-path}/internal/engine/{hooks,mutators,recordops,recreate,restart,runs,schedules,stop,targets}/**"]
+          files: ["${config-path}/internal/engine/**", "!$test", "!${config-path}/internal/engine/{hibernation,hooks,mutators,recordops,recreate,restart,runs,schedules,stop,targets}/**"]
           deny:
+            - { pkg: github.com/deploykit/deploykit/internal/engine/hibernation, desc: it is a feature }
             - { pkg: github.com/deploykit/deploykit/internal/engine/hooks, desc: it is a feature }
             - { pkg: github.com/deploykit/deploykit/internal/engine/mutators, desc: it is a feature }
             - { pkg: github.com/deploykit/deploykit/internal/engine/recordops, desc: it is a feature }

@@ -5,7 +5,7 @@
 // [State]. A [Graph] runs components in the order of their dependencies, and is a component itself.
 //
 // Further abilities are optional interfaces, which a graph finds by type assertion: [Observer], [Exporter],
-// [RestoreChecker], [Planner], [DestroyPlanner], [PermissionLister], [DeployedChecker] and [Identifier].
+// [RestoreChecker], [Planner], [DestroyPlanner], [PermissionLister], [DeployedChecker], [Identifier] and [Hibernator].
 // To change one verb of a component and keep all of these, embed a [Wrapper].
 //
 // An error can tell a graph more by implementing [TerminalError], [ReasonError] or [RetryAfterError].

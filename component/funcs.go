@@ -16,6 +16,8 @@ type Funcs struct {
 	RestoreFunc, ExportFunc                    func(context.Context, *State) error
 	// ObserveFunc is needed for a step if any of the wait functions is set.
 	ObserveFunc func(context.Context, Goal) (Observation, error)
+	// HibernateFunc is as [Hibernator] describes it.
+	HibernateFunc func(context.Context) error
 }
 
 // Deploy calls DeployFunc.

@@ -12,7 +12,7 @@ import (
 const defaultConcurrency = 8
 
 // Graph runs components in parallel, each after its dependencies. A failure stops only the nodes that
-// depend on it; errors are joined, and a panic becomes an error. Destroy and Migrate go in reverse.
+// depend on it; errors are joined, and a panic becomes an error. Destroy, Migrate and Hibernate go in reverse.
 //
 // A graph is itself a component, so graphs nest. Add all nodes before calling a verb.
 type Graph struct {
@@ -63,7 +63,7 @@ func (g *Graph) Add(name string, c Deployer, after ...Dependency) *Node {
 // AddLazy adds a component that is built once its dependencies are ready, so that it can use their
 // results. Build may return a [PendingError]; it is called again until it succeeds.
 //
-// Destroy and Migrate build it first, while its dependencies still exist.
+// Destroy, Migrate and Hibernate build it first, while its dependencies still exist.
 func (g *Graph) AddLazy(name string, build func(context.Context) (Deployer, error), after ...Dependency) *Node {
 	return g.add(&Node{name: name, build: build}, after)
 }

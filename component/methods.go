@@ -87,6 +87,7 @@ func methodsOf(t reflect.Type) map[string]reflect.Method {
 	add(t.MethodByName("Destroy"))
 	add(t.MethodByName("Migrate"))
 	add(t.MethodByName("Restore"))
+	add(t.MethodByName("Hibernate"))
 	add(t.MethodByName("Wait"))
 	add(t.MethodByName("WaitCleanup"))
 	add(t.MethodByName("WaitMigrate"))

@@ -57,7 +57,7 @@ func (op operation) admit(ctx context.Context, c Deployer) error {
 	if err := checkReachable(c); err != nil {
 		return err
 	}
-	if !MayBlock(ctx) && op.act != nil {
+	if !MayBlock(ctx) && op.act != nil && op.goal != hibernated {
 		if err := checkObservable(c); err != nil {
 			return err
 		}

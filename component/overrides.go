@@ -117,7 +117,8 @@ func findUnreachable(c Deployer, declared map[string]declaration) error {
 		if _, ok := ofPointer[name]; ok {
 			return Terminal(fmt.Errorf("%s has a pointer receiver, so it would never be called: pass a pointer to the %s", name, t))
 		}
-		if _, isField := withoutPointer(t).FieldByName(name); isWrapper && !isField {
+		// Without a Hibernate, the record stops the workloads.
+		if _, isField := withoutPointer(t).FieldByName(name); isWrapper && !isField && name != "Hibernate" {
 			return Terminal(fmt.Errorf("%s embeds more than one %s, so none would be called: define %[2]s", t, name))
 		}
 	}

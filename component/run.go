@@ -72,6 +72,11 @@ func (g *Graph) run(ctx context.Context, op operation) (Report, error) {
 	if err := r.prepare(ctx); err != nil {
 		return Report{}, shared.RedactError(err)
 	}
+	if outermost {
+		if pending, isPending := r.awaitFormerNodes(ctx); isPending {
+			return Report{Observation: pending.Observation}, nil
+		}
+	}
 	var wg sync.WaitGroup
 	for i := range r.tasks {
 		wg.Go(func() { r.perform(ctx, &r.tasks[i]) })
@@ -207,7 +212,9 @@ func (r *run) blocker(t *task) *Node {
 }
 
 func (r *run) advance(ctx context.Context, t *task) error {
-	if t.buildErr != nil {
+	if t.buildErr != nil && r.op.goal == hibernated {
+		return t.hibernateUnbuilt(ctx)
+	} else if t.buildErr != nil {
 		return t.buildErr
 	}
 	if err := repeatWhilePending(ctx, func() error { return r.act(ctx, t) }); err != nil {
@@ -217,7 +224,7 @@ func (r *run) advance(ctx context.Context, t *task) error {
 		r.update(ctx, t, NodeStatus{Phase: Waiting})
 	}
 	t.acted.decide(true)
-	if !t.awaited {
+	if !t.awaited || r.op.goal == hibernated {
 		return nil
 	}
 	if MayBlock(ctx) {

@@ -80,7 +80,7 @@ func (r *run) pathOf(n *Node) string { return (&enclosingNode{n, r.identities}).
 
 // expectDestroy comes before a node acts.
 func (r *run) expectDestroy(ctx context.Context, n *Node, c Deployer) error {
-	if own := runstate.OwnDestroysOf(ctx); own != nil && r.op.goal != Gone && !isOff(c) && hasOwnDestroy(c) {
+	if own := runstate.OwnDestroysOf(ctx); own != nil && r.op.goal != Gone && r.op.goal != hibernated && !isOff(c) && hasOwnDestroy(c) {
 		return own.ExpectDestroy(ctx, r.pathOf(n))
 	}
 	return nil
@@ -91,7 +91,7 @@ func (r *run) advanceAndNote(ctx context.Context, t *task) error {
 	if err := r.advance(ctx, t); err != nil {
 		return err
 	}
-	isGone := r.op.act != nil && t.awaited && (r.op.goal == Gone || isOff(t.node.built()))
+	isGone := r.op.act != nil && t.awaited && r.op.goal != hibernated && (r.op.goal == Gone || isOff(t.node.built()))
 	if own := runstate.OwnDestroysOf(ctx); own != nil && isGone {
 		return own.NoteDestroyed(ctx, r.pathOf(t.node))
 	}

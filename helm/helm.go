@@ -103,7 +103,7 @@ func New(s *kube.Scope, v Values) *Chart {
 	c.definitions = declare(runs.ChartCRDsSuffix, kube.Definition{LoadContext: c.loadDefinitions})
 	c.hooks = declare(runs.ChartHooksSuffix, kube.Definition{
 		LoadContext: c.load(c.hookObjects), Deploy: events.runPre, Ready: events.awaitPre, Destroy: events.runPostDelete, Migrated: events.passive,
-		CheckMigrate: events.checkMigrate,
+		CheckMigrate: events.checkMigrate, Prepare: c.startObjects,
 	})
 	c.objects = declare("", kube.Definition{LoadContext: c.load(c.regularObjects), Patches: v.Patches})
 	last := declare(runs.ChartPostHooksSuffix, kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete, Migrated: events.passive})

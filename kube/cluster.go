@@ -25,13 +25,13 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apply"
 	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/connection"
+	"github.com/deploykit/deploykit/internal/engine/hibernation"
 	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/recreate"
 	"github.com/deploykit/deploykit/internal/engine/restart"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/schedules"
 	"github.com/deploykit/deploykit/internal/engine/scope"
-	"github.com/deploykit/deploykit/internal/engine/stop"
 	"github.com/deploykit/deploykit/internal/engine/targets"
 	"github.com/deploykit/deploykit/internal/engine/watchdog"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -86,7 +86,7 @@ func (c *Cluster) engine() *scope.Factory { return (*scope.Factory)(c) }
 func newCluster(ctx context.Context, c *cluster.Cluster, opts TargetOptions, logger logr.Logger) *Cluster {
 	return (*Cluster)(scope.NewFactory(c, scope.Plugins{
 		Targets:  targets.New(c, pool.New(ctx, c, opts.forPool(), logger), opts.client()),
-		Mutators: []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}, Stopper: stop.Workloads{}, Review: schedules.Review,
+		Mutators: []apply.Mutator{restart.OnConfigChange{}}, Resume: recreate.Resume, Runner: runs.Declared{}, Stopper: hibernation.Stopper{}, Review: schedules.Review,
 	}))
 }
 

@@ -57,8 +57,8 @@ type Definition struct {
 	// Interval makes a wait check that often as well as on events.
 	Timeout, Interval time.Duration
 
-	// Prepare runs first in each Deploy. While it is pending, nothing is applied, and the workloads that a migration has
-	// stopped stay so.
+	// Prepare runs first in each Deploy. While it is pending, nothing is applied, and the workloads that a migration or a
+	// hibernation has stopped stay so.
 	Prepare Hook
 	// Deploy by default applies Objects, of which a Job runs once for each content of its spec.
 	// Once Deploy succeeds, whatever the component applied in earlier
@@ -75,6 +75,9 @@ type Definition struct {
 	// Migrate makes the source passive. Before it runs, the record says "migrated", the component's CronJobs are
 	// suspended, and its workloads that mount a claim are told to stop.
 	Migrate Hook
+	// Hibernate runs before the component's workloads are stopped, and again in each reconcile of the hibernation, also
+	// before the first Deploy. It is for what runs in another way, such as by a custom resource. Deploy must undo it.
+	Hibernate Hook
 	// Ready, Gone and Migrated return nil once that goal is reached, and [component.Pending] until then.
 	// By default, Ready checks the health of all objects. Gone is called once the objects are gone.
 	// They should only look: under Observe, a write returns a pending status, and is left to a step or a wait.
@@ -101,7 +104,7 @@ func (d *Definition) engine(namespace string) scope.Definition {
 		Name: d.Name, OptionalDestroy: d.OptionalDestroy,
 		Source:   declared.Source{Objects: declare(d.Objects), Workloads: declare(d.Workloads), Reach: guard.Reach{Namespaces: d.Within, Option: d.WidenWith}, Err: d.Err},
 		External: d.External, DestroyFromRecord: d.DestroyFromRecord, Permissions: d.Permissions, Timeout: d.Timeout, Interval: d.Interval,
-		CheckMigrate: d.CheckMigrate.engine(), Prepare: d.Prepare.engine(),
+		CheckMigrate: d.CheckMigrate.engine(), Prepare: d.Prepare.engine(), Hibernate: d.Hibernate.engine(),
 		Deploy: d.Deploy.engine(), Progress: d.Progress.engine(), Destroy: d.Destroy.engine(), Migrate: d.Migrate.engine(),
 		Ready: d.Ready.engine(), Gone: d.Gone.engine(), Migrated: d.Migrated.engine(),
 		CheckRestore: withData(d.CheckRestore), Restore: withData(d.Restore),

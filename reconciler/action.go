@@ -13,10 +13,11 @@ const (
 	actionPause  action = "pause"
 	actionFinish action = "finish"
 	// actionRefuse reports an error, and changes nothing else.
-	actionRefuse  action = "refuse"
-	actionDeploy  action = "deploy"
-	actionMigrate action = "migrate"
-	actionRestore action = "restore"
+	actionRefuse    action = "refuse"
+	actionDeploy    action = "deploy"
+	actionMigrate   action = "migrate"
+	actionRestore   action = "restore"
+	actionHibernate action = "hibernate"
 	// actionProtect only says why a deletion waits. It is for a protected owner that gets no steps.
 	actionProtect action = "protect"
 	// actionOrphan is for a deletion with --cascade=orphan, which deletes nothing.
@@ -28,7 +29,7 @@ const (
 
 // situation is all that decides an owner's action.
 type situation struct {
-	handled, paused, finished bool
+	handled, paused, finished, hibernates bool
 	// conflict is set if another controller handles the owner too, and the two cannot both serve it. The one that
 	// yields leaves it to the other to say so.
 	conflict error
@@ -62,6 +63,8 @@ func chooseAction(s situation) (action, error) {
 		return actionFinish, nil
 	case s.conflict != nil:
 		return actionRefuse, component.Terminal(s.conflict)
+	case s.operation == "" && s.hibernates:
+		return actionHibernate, nil
 	case s.operation == "":
 		return actionDeploy, nil
 	case s.operation != Migrate && s.operation != Restore:

@@ -156,9 +156,14 @@ func (c *ownerController[T]) takeStep(ctx context.Context, owner T, view *peers.
 		operation, do = Migrate, s.migrate
 	case actionRestore:
 		operation, do = Restore, s.restore
+	case actionHibernate:
+		operation, do = Hibernate, s.hibernate
 	case actionRefuse:
 		do = func(context.Context, *kube.Scope) Result { return unbuilt(refusal) }
 	default:
+	}
+	if (next == actionDeploy || next == actionRestore) && c.Hibernated != nil && !c.isHibernated(owner) {
+		do = startingRest(do)
 	}
 	result, end := c.run(ctx, owner, view, operation, do)
 	defer end() // UpdateStatus reads through the scope too.
@@ -199,7 +204,7 @@ func (c *ownerController[T]) finalize(ctx context.Context, owner T, view *peers.
 
 // retry leaves the annotation for later if the action starts no Job.
 func (c *ownerController[T]) retry(ctx context.Context, owner T, view *peers.View, next action) error {
-	if next == actionRefuse || next == actionOrphan {
+	if next == actionRefuse || next == actionOrphan || next == actionHibernate {
 		return nil
 	}
 	removable, err := retryIfAsked(ctx, owner, view, func() []*kube.Scope { return c.scopesOf(ctx, owner, next) })

@@ -158,6 +158,7 @@ func (d *definition[T]) choose(ctx context.Context, owner T, view *peers.View) (
 	if s.protected = view.Protection() != ""; s.protected {
 		s.finished = role.Handles && d.Finished != nil && d.Finished(owner)
 	}
+	s.hibernates = s.handled && (!s.deleting || s.protected) && d.isHibernated(owner) && !d.hasRestoreToFinish(ctx, owner)
 	next, err := chooseAction(s)
 	if next != actionTearDown {
 		return next, err

@@ -43,6 +43,9 @@ const (
 	StatePaused        State = "Paused"
 	StateObserveOnly   State = "ObserveOnly"
 	StateDeleting      State = "Deleting"
+	// StateHibernating says that the owner's workloads are being stopped, and StateHibernated that they have stopped.
+	StateHibernating State = "Hibernating"
+	StateHibernated  State = "Hibernated"
 	// StateDeletionProtected says that the owner has been deleted, and is still served. The condition says why.
 	StateDeletionProtected State = "DeletionProtected"
 )
@@ -161,6 +164,8 @@ func stateOf(owner client.Object, d Description, noted State) State {
 	case d.Condition != nil && d.Condition.ObservedGeneration != 0 && d.Condition.ObservedGeneration < owner.GetGeneration():
 		return StateNotObserved
 	case noted == StateFailed, noted == StateMigrated && operation == Migrate, noted == StateAwaitingState && operation == Restore:
+		return noted
+	case noted == StateHibernating, noted == StateHibernated:
 		return noted
 	case noted == "" && d.Condition != nil && d.Condition.Status == metav1.ConditionTrue:
 		return StateReady

@@ -35,6 +35,10 @@ func stateAfter(result Result) State {
 	switch {
 	case result.Err != nil:
 		return StateFailed
+	case result.Operation == Hibernate && result.Done:
+		return StateHibernated
+	case result.Operation == Hibernate:
+		return StateHibernating
 	case result.awaitsState:
 		return StateAwaitingState
 	case result.Operation == Migrate && result.Done:

@@ -78,6 +78,9 @@ type Options[T client.Object] struct {
 	// Finished, if set, says that an owner needs no more steps. What it has deployed stays until it is deleted.
 	Finished func(T) bool
 
+	// Hibernated, if set, says that the owner's workloads and schedules are to be stopped. They stop in reverse order,
+	// and all data stays. Nothing else is applied, repaired or pruned until they start again, in order.
+	Hibernated func(T) bool
 	// DeletionProtection, if set, is asked about an owner that has been deleted. While it returns a reason, nothing is
 	// torn down, by any controller of this kind in the manager. The owner is served as before, and its condition has
 	// [ReasonDeletionProtected]. A panic counts as a reason.

@@ -119,6 +119,8 @@ func (p planner[T]) planAction(ctx context.Context, next action, refusal error) 
 		return within(ctx, p.scope(p.owner), p.migration)
 	case actionRestore:
 		return within(ctx, p.scope(p.owner), p.restoration)
+	case actionHibernate:
+		return within(ctx, p.scope(p.owner), p.hibernation)
 	case actionTearDown:
 		return within(ctx, p.scopeToPlan(ctx, p.owner, kube.ForTeardown()), p.teardown)
 	case actionRefuse:

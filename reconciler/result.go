@@ -14,10 +14,11 @@ type Operation string
 
 // The operations.
 const (
-	Deploy  Operation = "deploy"
-	Migrate Operation = "migrate"
-	Restore Operation = "restore"
-	Destroy Operation = "destroy"
+	Deploy    Operation = "deploy"
+	Migrate   Operation = "migrate"
+	Restore   Operation = "restore"
+	Destroy   Operation = "destroy"
+	Hibernate Operation = "hibernate"
 )
 
 // Result is the outcome of a step.

@@ -82,19 +82,21 @@ func (r *runner[T]) run(ctx context.Context, owner T, view *peers.View, operatio
 		options = []kube.ScopeOption{kube.ForTeardown()}
 	case operation != Migrate && r.Restarts.isOn():
 		gate = r.Restarts.newGate(owner, r.turns, r.events(owner))
-		options = append(options, gate.Install)
+		if operation != Hibernate {
+			options = append(options, gate.Install)
+		}
 	}
 	if operation == Deploy && r.wasReady(owner) {
 		options = append(options, func(s *engine.Settings) { s.WasReady = true })
 	}
-	if operation == Destroy || operation == Migrate {
+	if operation == Destroy || operation == Migrate || operation == Hibernate {
 		r.giveUpTurn(ctx, owner)
 	}
 	scope, start := r.scope(owner, options...), time.Now()
 	ctx, step := lead(ctx, scope)
 	ctx = engineOf(scope).WithRedactedLog(ctx)
 	// Caught here, so that the panic's value is redacted too.
-	if err := errs.Catch(ctx, func() error { result = r.gated(ctx, owner, scope, gate, r.limited(do)); return nil }); err != nil {
+	if err := errs.Catch(ctx, func() error { result = r.gated(ctx, owner, scope, gate, operation, r.limited(do)); return nil }); err != nil {
 		result = unbuilt(err)
 	}
 	result.Operation = operation
@@ -135,7 +137,7 @@ func (r *runner[T]) wasReady(owner T) bool {
 }
 
 // gated calls do between the beginning and the end of the gate, which may be nil.
-func (r *runner[T]) gated(ctx context.Context, owner T, scope *kube.Scope, gate *restarts.Gate, do work) Result {
+func (r *runner[T]) gated(ctx context.Context, owner T, scope *kube.Scope, gate *restarts.Gate, operation Operation, do work) Result {
 	if r.PausedAnnotation != PausedAnnotation {
 		if err := scope.SetNote(ctx, stored.PausedAnnotationNote, r.PausedAnnotation); err != nil {
 			return unbuilt(err)
@@ -148,6 +150,9 @@ func (r *runner[T]) gated(ctx context.Context, owner T, scope *kube.Scope, gate 
 		return unbuilt(err)
 	}
 	result := do(ctx, scope)
+	if operation == Hibernate { // What is held stays so, and a first deployment goes on afterwards.
+		return result
+	}
 	if err := gate.Finish(ctx, result.Report, result.Err); err != nil && result.Err == nil {
 		return result.withError(err)
 	}
@@ -163,7 +168,7 @@ func (r *runner[T]) describe(ctx context.Context, owner T, scope *kube.Scope, vi
 	if r.ConditionType != ConditionReady {
 		next.ConditionType = r.ConditionType
 	}
-	if result.Operation != Deploy {
+	if result.Operation == Migrate || result.Operation == Restore {
 		next.StateSecret = secretKey(view.Role().StateSecret)
 		for _, other := range view.OtherStateSecrets() {
 			next.OtherStateSecrets = append(next.OtherStateSecrets, secretKey(other))
@@ -190,9 +195,10 @@ func requestOf(owner client.Object, annotation string) (peers.Request, bool) {
 func noteRequests(owner client.Object, view *peers.View, result *Result) (removable []peers.Request) {
 	var done []peers.Request
 	retry, _ := requestOf(owner, RetryAnnotation)
+	hasRestarted := result.Done && result.Operation != Hibernate
 	for annotation, isDone := range map[string]bool{
 		OperationAnnotation: result.Done && result.Operation == Restore,
-		ApproveAnnotation:   result.Done, RestartNowAnnotation: result.Done,
+		ApproveAnnotation:   hasRestarted, RestartNowAnnotation: hasRestarted,
 		RetryAnnotation: view.IsDone(retry),
 	} {
 		if request, isAsked := requestOf(owner, annotation); isAsked && isDone {

@@ -35,6 +35,9 @@ const (
 	ReasonPaused   = "Paused"
 	ReasonMigrated = "Migrated"
 	ReasonDeleting = "Deleting"
+	// ReasonHibernating and ReasonHibernated go with the status False. See [Options.Hibernated].
+	ReasonHibernating = "Hibernating"
+	ReasonHibernated  = "Hibernated"
 	// ReasonDeletionProtected says that the teardown is put off. See [Options.DeletionProtection].
 	ReasonDeletionProtected = "DeletionProtected"
 	// ReasonRestartHeld says that all is done but what would replace pods. See [Restarts].
@@ -168,6 +171,8 @@ func readyCondition(conditionType string, result Result, stateSecret string) met
 	switch {
 	case result.Operation == Destroy:
 		ready.Reason = ReasonDeleting
+	case result.Operation == Hibernate:
+		return hibernationCondition(ready, result)
 	case result.Done && result.Operation == Migrate:
 		ready.Reason, ready.Message = ReasonMigrated, "the state is in Secret "+stateSecret
 	case result.Done:
@@ -175,7 +180,7 @@ func readyCondition(conditionType string, result Result, stateSecret string) met
 		if result.Warning && validReason.MatchString(result.Reason) && reservedReasons[result.Reason] == "" {
 			ready.Reason = result.Reason
 		}
-	case !validReason.MatchString(ready.Reason), ready.Reason == ReasonMigrated, ready.Reason == ReasonReady:
+	case !validReason.MatchString(ready.Reason), ready.Reason == ReasonMigrated, ready.Reason == ReasonHibernated, ready.Reason == ReasonReady:
 		ready.Reason = "Progressing"
 	}
 	return ready

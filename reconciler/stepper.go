@@ -85,21 +85,7 @@ var errOldOwner = errors.New("the manager's cache has an older version of the ow
 //
 // If Step removes an annotation, it updates the annotations and the resource version of owner.
 func (s *Stepper[T]) Step(ctx context.Context, owner T, step func(context.Context, *kube.Scope) (component.Report, error)) (component.Report, error) {
-	if isOld, err := s.runner.owners.PredatesStart(ctx, owner); err != nil || isOld {
-		return component.Report{}, cmp.Or(err, errOldOwner)
-	}
-	view := s.runner.member.View(ctx, owner)
-	if err := view.Conflict(); err != nil {
-		return component.Report{}, component.Terminal(err)
-	}
-	removable, err := retryIfAsked(ctx, owner, view, func() []*kube.Scope { return []*kube.Scope{s.runner.scope(owner)} })
-	if err == nil {
-		err = s.removeRequests(ctx, owner, view, removable)
-	}
-	if err != nil {
-		return component.Report{}, err
-	}
-	result, end := s.runner.run(ctx, owner, view, Deploy, func(ctx context.Context, scope *kube.Scope) Result {
+	return s.run(ctx, owner, Deploy, startingRest(func(ctx context.Context, scope *kube.Scope) Result {
 		report, err := step(component.NonBlocking(ctx), scope)
 		result := Result{Report: report, Err: err}
 		if _, isPending := component.AsPending(err); isPending {
@@ -107,12 +93,45 @@ func (s *Stepper[T]) Step(ctx context.Context, owner T, step func(context.Contex
 		}
 		result.Done = result.Done && err == nil
 		return result
+	}))
+}
+
+// Hibernate takes the place of Step while the owner is to hibernate. It calls [kube.Scope.Hibernate] with the graph that
+// build returns, which may be nil. It ends the owner's turn, and leaves the annotations for the next Step.
+func (s *Stepper[T]) Hibernate(ctx context.Context, owner T, build func(context.Context, *kube.Scope) *component.Graph) (component.Report, error) {
+	return s.run(ctx, owner, Hibernate, func(ctx context.Context, scope *kube.Scope) Result {
+		report, err := scope.Hibernate(ctx, build(component.NonBlocking(ctx), scope))
+		return Result{Report: report, Err: err}
 	})
+}
+
+func (s *Stepper[T]) run(ctx context.Context, owner T, operation Operation, do work) (component.Report, error) {
+	if isOld, err := s.runner.owners.PredatesStart(ctx, owner); err != nil || isOld {
+		return component.Report{}, cmp.Or(err, errOldOwner)
+	}
+	view := s.runner.member.View(ctx, owner)
+	if err := view.Conflict(); err != nil {
+		return component.Report{}, component.Terminal(err)
+	}
+	if operation == Deploy {
+		if err := s.retry(ctx, owner, view); err != nil {
+			return component.Report{}, err
+		}
+	}
+	result, end := s.runner.run(ctx, owner, view, operation, do)
 	defer end()
 	if err := s.removeRequests(ctx, owner, view, noteRequests(owner, view, &result)); err != nil {
 		return result.Report, errors.Join(result.Err, err)
 	}
 	return result.Report, result.Err
+}
+
+func (s *Stepper[T]) retry(ctx context.Context, owner T, view *peers.View) error {
+	removable, err := retryIfAsked(ctx, owner, view, func() []*kube.Scope { return []*kube.Scope{s.runner.scope(owner)} })
+	if err != nil {
+		return err
+	}
+	return s.removeRequests(ctx, owner, view, removable)
 }
 
 // removeRequests patches a copy of the owner, since the answer would overwrite a status that the caller has not sent yet.

@@ -34,6 +34,7 @@ func startFleetWith(t *testing.T, start func(*operator)) *operator {
 		g.Add("app", objectsOf(s, kube.Policy{}, deploymentOf(s.Name("web"), o.Spec["web"]), deploymentOf(s.Name("worker"), o.Spec["worker"])))
 	})
 	opts.Restarts = restarts{MaxConcurrent: 1, Namespace: e.Namespace, NeedsApproval: func(o *owner) bool { return o.Spec["approval"] != "" }}
+	opts.Hibernated = hibernatedBySpec
 	op := newOperator(t, e, opts)
 	start(op)
 	for _, name := range []string{"a", "b"} {
@@ -55,6 +56,7 @@ func (op *operator) takeTurn() {
 func TestATurnEndsWhenItsOwnerCannotBecomeReady(t *testing.T) {
 	for name, leave := range map[string]func(*operator){
 		"it is migrated": func(op *operator) { op.annotate("a", reconciler.OperationAnnotation, "migrate") },
+		"it hibernates":  func(op *operator) { op.setSpec("a", "hibernated", "true") },
 		"its deletion hangs": func(op *operator) {
 			op.edit("a", func(o *owner) { o.Finalizers = append(o.Finalizers, "example.com/slow") })
 			op.Delete("a", &owner{})

@@ -22,6 +22,7 @@ var waysOut = map[string]string{
 	"RestartHeld":       "wait, or kubectl deploykit approve OWNER, with --now to go at once",
 	"Migrated":          "finish with kubectl deploykit migrate OWNER --to CONTEXT",
 	"AwaitingState":     "at the source, kubectl deploykit migrate OWNER --to CONTEXT",
+	"Hibernated":        "to start it again, end the hibernation in the owner's spec",
 	"DeletionProtected": "the deletion cannot be undone: end the reason that the message gives, and the teardown begins",
 	"OwnerGone":         "create the owner again, or kubectl deploykit leftovers --destroy",
 	"NotObserved":       "check that its controller is running",

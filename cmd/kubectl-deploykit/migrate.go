@@ -250,7 +250,7 @@ func (m *migration) restore(ctx context.Context) error {
 	return m.await(ctx, m.to, m.destination, func(all descriptions) bool {
 		return m.destination.GetAnnotations()[reconciler.OperationAnnotation] == "" &&
 			!slices.ContainsFunc(all, func(d reconciler.Description) bool {
-				return d.State != reconciler.StateReady && d.State != reconciler.StateUnknown
+				return !slices.Contains([]reconciler.State{reconciler.StateReady, reconciler.StateHibernating, reconciler.StateHibernated, reconciler.StateUnknown}, d.State)
 			})
 	})
 }

@@ -284,7 +284,7 @@ func ownerVerdict(d reconciler.Description, owner reference) verdict {
 		v.State = health.Failed
 	case reconciler.StateNotObserved:
 		v.Reason, v.Message = string(d.State), "the operator has not seen the current spec"
-	case reconciler.StatePaused, reconciler.StateObserveOnly, reconciler.StateMigrated, reconciler.StateRestartHeld:
+	case reconciler.StatePaused, reconciler.StateObserveOnly, reconciler.StateMigrated, reconciler.StateRestartHeld, reconciler.StateHibernated:
 		v.State = health.Suspended
 	case reconciler.StateDeletionProtected: // The condition is True while the owner is ready.
 		v.State = health.Suspended

@@ -22,6 +22,7 @@ const (
 	Destroy     Verb = "Destroy"
 	Migrate     Verb = "Migrate"
 	Restore     Verb = "Restore"
+	Hibernate   Verb = "Hibernate"
 	Wait        Verb = "Wait"
 	WaitCleanup Verb = "WaitCleanup"
 	WaitMigrate Verb = "WaitMigrate"
@@ -127,6 +128,9 @@ func (c *Component) Destroy(ctx context.Context) error { return c.call(ctx, Dest
 
 // Migrate follows the script.
 func (c *Component) Migrate(ctx context.Context) error { return c.call(ctx, Migrate) }
+
+// Hibernate follows the script.
+func (c *Component) Hibernate(ctx context.Context) error { return c.call(ctx, Hibernate) }
 
 // Wait follows the script.
 func (c *Component) Wait(ctx context.Context) error { return c.wait(ctx, Wait) }

@@ -15,6 +15,10 @@ type Position struct {
 	HasInitialDependency bool
 	// Hold is set if the node, or one that it is nested in, goes on although a dependency's restart is held.
 	Hold Hold
+	// StopUndeclared is set if a hibernation has a record. It stops the components of which only that knows.
+	StopUndeclared func(context.Context) error
+	// StartsRest says that the caller will start the hibernated workloads that a Deploy leaves stopped.
+	StartsRest bool
 
 	slot  *slot
 	limit *limit

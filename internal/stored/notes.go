@@ -53,4 +53,4 @@ const (
 const ScopeNotesEntry = "deploykit.io/notes"
 
 // LocalNotes are those of a scope's own notes that are about one end of a migration, and do not travel.
-var LocalNotes = []string{DescriptionNote, MigrationNote, string(SwitchedOffNote), string(TargetsNote)}
+var LocalNotes = []string{DescriptionNote, MigrationNote, string(SwitchedOffNote), string(TargetsNote), string(StoppedTargetsNote)}

@@ -59,6 +59,9 @@ func standingOf(c *batchv1.CronJob) Standing {
 	}
 	next, err := schedule.Next(c.Spec.Schedule, cmp.Or(ptr.Deref(c.Spec.TimeZone, ""), "UTC"))
 	since := cmp.Or(s.LastSuccess, c.CreationTimestamp.Time)
+	if resumed, _ := time.Parse(time.RFC3339, c.Annotations[stored.ResumedAnnotation]); resumed.After(since) {
+		since = resumed // No run was due during the hibernation.
+	}
 	if err != nil || s.IsSuspended || since.IsZero() {
 		return s
 	}

@@ -57,6 +57,8 @@ type progress struct {
 	pruneDeferred atomic.Bool
 	// inUse has the objects that Destroy has left to the end of the run, since pods need them.
 	inUse atomic.Pointer[[]record.Item]
+	// isHibernated says that Hibernate has succeeded.
+	isHibernated atomic.Bool
 	// isReady says that the listeners have been told so.
 	isReady atomic.Bool
 	retry   delay.Earliest
@@ -71,6 +73,9 @@ type deployment struct {
 
 // Name returns the component's name in the record and in a state.
 func (c *Component) Name() string { return c.definition.Name }
+
+// Scope returns the one that the component is declared on.
+func (c *Component) Scope() *Scope { return c.scope }
 
 // Objects returns what the component declares.
 func (c *Component) Objects() *declared.Set { return &c.objects }

@@ -26,6 +26,7 @@ type Definition struct {
 	Timeout, Interval                            time.Duration
 
 	CheckMigrate, Prepare, Deploy, Progress, Destroy, Migrate Hook
+	Hibernate                                                 Hook
 	Ready, Gone, Migrated                                     Hook
 	Export                                                    func(context.Context, *Attempt) (Data, error)
 	CheckRestore, Restore                                     func(context.Context, *Attempt, Data) error

@@ -29,12 +29,14 @@ type Plugins struct {
 	Review func(context.Context, *Attempt) (component.Observation, error)
 }
 
-// Stopper sees to the objects that must not run at the source of a migration.
+// Stopper sees to the objects that must not run at the source of a migration, or in a hibernation.
 type Stopper interface {
 	// Stop comes before the Migrate hook, and Stopped is pending until it has had its effect.
 	Stop(context.Context, *Attempt) error
 	Stopped(context.Context, *Attempt) error
-	// Start comes before each Deploy, and undoes Stop.
+	// Hibernate comes after the hook of that name, and is pending until nothing of the component runs.
+	Hibernate(context.Context, *Attempt) error
+	// Start comes before each Deploy, and undoes Stop and Hibernate.
 	Start(context.Context, *Attempt) error
 	// Admit is a guard, which keeps such objects from starting too soon.
 	Admit(context.Context, *Attempt, gate.Write) error

@@ -86,6 +86,9 @@ func neededFor(s *Scope, d *declared.Desired, access permissions.Access) (needs 
 			needs = append(needs, permissions.ToFindData(ref)...)
 		}
 	}
+	if slices.Contains(access, "delete") {
+		needs = append(needs, permissions.ToStop(ref, d.Content)...)
+	}
 	if d.RestartOnConfigChange {
 		needs = append(needs, permissions.ToReadConfig(ref)...)
 	}

@@ -1,5 +1,6 @@
-// Package stop makes a component's workloads passive for a migration: it suspends CronJobs, and stops what mounts a
-// claim. Each object remembers how it has been, since an apply does not bring back a field that it leaves to others.
+// Package stop stops a component's workloads, and starts them again. A migration suspends CronJobs and stops what mounts
+// a claim, and a hibernation stops all. Each object remembers how it has been, since an apply does not bring back a
+// field that it leaves to others.
 package stop
 
 import (
@@ -14,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/readiness"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/podconfig"
@@ -69,9 +71,12 @@ func (Workloads) Stopped(ctx context.Context, a *scope.Attempt) error {
 
 // Start implements [scope.Stopper].
 func (Workloads) Start(ctx context.Context, a *scope.Attempt) error {
-	all, _ := scope.OwnedBy(ctx, a, apiclient.Labelled, MayHavePods) // The apply or the pruning reports the error.
+	all, _ := known(ctx, a) // The apply or the pruning reports the error.
+	if err := wakeAmong(ctx, a, all); err != nil {
+		return err
+	}
 	for _, o := range all {
-		if o.Live.Annotation(stored.BeforeMigrationAnnotation) == "" {
+		if o.Live.Annotation(stored.BeforeMigrationAnnotation) == "" || isHibernated(o) {
 			continue
 		}
 		if _, err := apiclient.Edit(ctx, &a.Writer, o.Ref, o.Live, start); err != nil {
@@ -79,6 +84,25 @@ func (Workloads) Start(ctx context.Context, a *scope.Attempt) error {
 		}
 	}
 	return nil
+}
+
+// known returns the component's objects that may have pods, and loads none. The record may have been lost, or have
+// them under a former name of the component, so the declared ones of the built-in kinds count too.
+func known(ctx context.Context, a *scope.Attempt) ([]scope.Owned, error) {
+	e, err := a.Entry().Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	items := e.Objects
+	if a.Component != nil {
+		declared, _, _ := a.Component.Objects().Items() // Deploy reports the error.
+		for _, it := range record.Without(declared, items) {
+			if object.IsBuiltIn(it.Group) || !a.HasRecord() {
+				items = append(slices.Clip(items), it)
+			}
+		}
+	}
+	return scope.OwnedAmong(ctx, a, items, apiclient.Labelled, MayHavePods)
 }
 
 func find(ctx context.Context, a *scope.Attempt) (schedules, workloads []scope.Owned, err error) {
@@ -112,7 +136,7 @@ func One(ctx context.Context, a *scope.Attempt, o scope.Owned) (err error) {
 	if o.Ref.GroupKind() == object.Pod {
 		_, err = a.Pruner().Delete(ctx, o.Ref, o.Live, nil)
 	} else {
-		_, err = apiclient.Edit(ctx, &a.Writer, o.Ref, o.Live, halt)
+		_, err = apiclient.Edit(ctx, &a.Writer, o.Ref, o.Live, haltForMigration)
 	}
 	return o.Ref.Wrap(err)
 }

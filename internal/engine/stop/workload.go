@@ -1,9 +1,11 @@
 package stop
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -73,16 +75,19 @@ func nameOf(content fields.Map) string {
 	return name
 }
 
-// halt changes u so that it starts no pod, and notes on it what start needs.
+// halt changes u so that it starts no pod, and notes on it what start needs. If someone has started it meanwhile, the
+// first note stands.
 func halt(u *unstructured.Unstructured) {
-	var before string
-	switch kind := u.GroupVersionKind().GroupKind(); {
-	case IsStopped(kind, u.Object):
+	kind := u.GroupVersionKind().GroupKind()
+	if IsStopped(kind, u.Object) {
 		return
-	case kind == object.CronJob:
-		before = "false"
+	}
+	before, deletes := strings.CutSuffix(u.GetAnnotations()[stored.BeforeMigrationAnnotation], deletesClaims)
+	switch kind {
+	case object.CronJob:
+		before = cmp.Or(before, "false")
 		set(u, true, suspendPath)
-	case kind == object.DaemonSet:
+	case object.DaemonSet:
 		before = "all"
 		set(u, "true", noNodePath)
 	default:
@@ -90,15 +95,50 @@ func halt(u *unstructured.Unstructured) {
 		if !isSet {
 			replicas = 1
 		}
-		before = strconv.FormatInt(replicas, 10)
+		before = cmp.Or(before, strconv.FormatInt(replicas, 10))
 		set(u, int64(0), replicasPath)
 		// Kubernetes would delete every claim of the set.
-		if policy, _, _ := unstructured.NestedString(u.Object, whenScaledPath...); policy == "Delete" {
+		if policy, _, _ := unstructured.NestedString(u.Object, whenScaledPath...); policy == "Delete" || deletes {
 			before += deletesClaims
 			set(u, "Retain", whenScaledPath)
 		}
 	}
 	object.SetAnnotation(u, stored.BeforeMigrationAnnotation, before)
+}
+
+// haltForMigration takes over from a hibernation, since only a restore knows when the claims have their files.
+func haltForMigration(u *unstructured.Unstructured) {
+	halt(u)
+	if u.GetAnnotations()[stored.HibernatedAnnotation] != "" {
+		object.RemoveAnnotation(u, stored.HibernatedAnnotation)
+	}
+}
+
+// haltForHibernation also notes that an object has been stopped already, so that it stays so whoever starts it meanwhile.
+// What a migration has stopped stays the migration's.
+func haltForHibernation(u *unstructured.Unstructured, now time.Time) {
+	wasNoted := u.GetAnnotations()[stored.BeforeMigrationAnnotation] != ""
+	if halt(u); wasNoted {
+		return
+	}
+	if u.GetAnnotations()[stored.BeforeMigrationAnnotation] == "" {
+		before := "0"
+		if u.GroupVersionKind().GroupKind() == object.CronJob {
+			before = "true"
+		}
+		object.SetAnnotation(u, stored.BeforeMigrationAnnotation, before)
+	}
+	object.SetAnnotation(u, stored.HibernatedAnnotation, now.UTC().Format(time.RFC3339Nano))
+}
+
+// startAfterHibernation notes the time on a CronJob, whose runs were not due while it was suspended.
+func startAfterHibernation(u *unstructured.Unstructured, now time.Time) {
+	halt(u) // Whoever has started it meanwhile does not choose the replicas.
+	start(u)
+	object.RemoveAnnotation(u, stored.HibernatedAnnotation)
+	if u.GroupVersionKind().GroupKind() == object.CronJob {
+		object.SetAnnotation(u, stored.ResumedAnnotation, now.UTC().Format(time.RFC3339))
+	}
 }
 
 // start undoes halt.
@@ -108,7 +148,7 @@ func start(u *unstructured.Unstructured) {
 	switch kind := u.GroupVersionKind().GroupKind(); {
 	case !IsStopped(kind, u.Object): // Someone has started it already.
 	case kind == object.CronJob:
-		set(u, false, suspendPath)
+		set(u, before == "true", suspendPath)
 	case kind == object.DaemonSet:
 		unstructured.RemoveNestedField(u.Object, noNodePath...)
 	default:

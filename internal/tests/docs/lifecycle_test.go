@@ -1,7 +1,13 @@
 package docs_test
 
 import (
+	"context"
+
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
+	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
 )
 
@@ -14,4 +20,13 @@ var _ = func(opts *reconciler.Options[*Database]) {
 		}
 		return ""
 	}
+	opts.Hibernated = func(db *Database) bool { return db.Spec["hibernated"] == "true" }
+}
+
+var _ = func(ctx context.Context, scope *kube.Scope, graph *component.Graph, isHibernated bool) (reconcile.Result, error) {
+	if isHibernated {
+		report, err := scope.Hibernate(ctx, graph)
+		return reconciler.Requeue(ctx, report, err)
+	}
+	return reconcile.Result{}, nil
 }
