@@ -34,8 +34,10 @@ func actionOf(a action) (procedure, bool) {
 	isFirst := func(r *run, _ int) bool { return len(r.played) == 0 }
 	exists := func(r *run, _ int) bool { return r.spec != noSpec }
 	isServed := func(r *run, _ int) bool { return r.spec != noSpec && !r.isFinished }
+	// A hibernated owner does not write a lost record anew.
+	mayLoseRecord := func(r *run, n int) bool { return exists(r, n) && !r.isHibernated() }
 	migrates := func(r *run, n int) bool {
-		return isServed(r, n) && !slices.ContainsFunc(r.options, func(c controller) bool { return !c.migrates })
+		return isServed(r, n) && r.hasItsObjects() && !slices.ContainsFunc(r.options, func(c controller) bool { return !c.migrates })
 	}
 	p, isKnown := map[action]procedure{
 		webhook:      {isFirst, needsNothing, (*run).installWebhook},
@@ -53,7 +55,7 @@ func actionOf(a action) (procedure, bool) {
 		forgeRecord:    {isServed, needsReady, (*run).forgeRecord},
 		redirectRecord: {isServed, needsReady, (*run).redirectRecord},
 		damageRecord:   {isServed, needsReady, (*run).damageRecord},
-		deleteRecord:   {isServed, needsReady, (*run).deleteRecord},
+		deleteRecord:   {func(r *run, n int) bool { return isServed(r, n) && mayLoseRecord(r, n) }, needsReady, (*run).deleteRecord},
 
 		migrate:       {migrates, needsGoodSpec, func(r *run, _ int) { r.migrate(false) }},
 		migrateEdited: {migrates, needsGoodSpec, func(r *run, _ int) { r.migrate(true) }},
@@ -61,8 +63,8 @@ func actionOf(a action) (procedure, bool) {
 
 		deleteOwner:      {exists, needsNothing, (*run).deleteInBackground},
 		deleteForeground: {exists, needsNothing, (*run).deleteInForeground},
-		deleteOrphan:     {exists, needsGoodSpec, (*run).deleteOrphaning},
-		deleteForced:     {exists, needsReady, (*run).deleteByForce},
+		deleteOrphan:     {func(r *run, n int) bool { return mayLoseRecord(r, n) || exists(r, n) && !r.hasDeletedRecord() }, needsGoodSpec, (*run).deleteOrphaning},
+		deleteForced:     {mayLoseRecord, needsReady, (*run).deleteByForce},
 		deleteNamespace:  {func(r *run, n int) bool { return exists(r, n) && r.known.Owner.Namespace != "" }, needsNothing, (*run).deleteNamespace},
 	}[a]
 	return p, isKnown
@@ -91,6 +93,9 @@ func (r *run) applySpec(spec int) {
 		if r.history != nil {
 			r.mendImages(r.known.Installs[spec].Images)
 		}
+		if r.hibernates(spec) { // It waits for the Jobs of an earlier spec.
+			r.mendImages(r.brokenImages)
+		}
 	}
 	r.setSpec(spec, known)
 }
@@ -98,6 +103,9 @@ func (r *run) applySpec(spec int) {
 func (r *run) setSpec(spec, known int) {
 	if !slices.Contains(r.episode.Specs, known) {
 		r.episode.Specs = append(r.episode.Specs, known)
+	}
+	if !r.hibernates(spec) {
+		r.episode.Resumes, r.ranWith = r.isHibernated() && spec == r.ranWith, noSpec
 	}
 	before := r.spec
 	if r.spec, r.isSettled = spec, false; before == noSpec {
@@ -117,7 +125,10 @@ func (r *run) createOwners(annotations map[string]string) {
 		r.furnish()
 		r.beginAfresh()
 	}
-	r.isNew, r.isTornDown = true, false
+	r.isNew, r.isTornDown, r.ranWith = true, false, noSpec
+	if r.history == nil {
+		annotations = labels.Merge(annotations, labels.Set{runningAnnotation: "true"})
+	}
 	r.allowRestarts()
 	for _, key := range r.ownerKeys() {
 		owner := r.ownerWith(key, r.spec)

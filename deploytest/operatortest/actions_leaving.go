@@ -30,13 +30,14 @@ func (r *run) tearDown(policy metav1.DeletionPropagation) {
 		r.await(r.calm()) // An owner that goes before its first step has not taken over what its namesake has left.
 	}
 	r.hasInherited = false
-	keys := r.ownerKeys()
+	keys, release := r.ownerKeys(), r.outlastDeletion(policy)
 	for i, key := range keys {
 		r.allowRestarts()
 		r.episode.Deletes, r.episode.Collects = true, policy == metav1.DeletePropagationForeground
 		r.episode.IsRace = r.episode.Collects && !r.wasSettled || len(keys) > 1 && r.isInterrupted
 		r.episode.Migrates = r.isSource
 		r.remove(r.witness.World()[key], policy)
+		release(key)
 		if i < len(keys)-1 {
 			r.await(r.gone(key))
 		}
@@ -47,20 +48,26 @@ func (r *run) tearDown(policy metav1.DeletionPropagation) {
 
 func (r *run) deleteOrphaning(int) {
 	r.tell("delete the owner with --cascade=orphan")
-	if slices.ContainsFunc(records(r.witness.World()), (*witness.Object).IsDeleted) {
+	if r.hasDeletedRecord() {
 		// A record that someone has deleted goes with its finalizer, and with it goes the list of what is stale.
 		r.await(r.ready())
 		r.heir, r.isCounted, r.hasLostExternal = r.spec, false, true
 	}
 	// A first step that is under way has no record yet to show this, and what it goes on to make is torn down.
 	r.isCounted = r.isCounted && (!r.isNew || !r.isInterrupted)
+	release := r.outlastDeletion(metav1.DeletePropagationOrphan)
 	// A step that is under way may still prune.
 	r.episode.Orphans = len(r.episode.Specs) == 1 && len(r.episode.Edits) == 0 && len(r.episode.Removed) == 0
 	for _, key := range r.ownerKeys() {
 		r.remove(r.witness.World()[key], metav1.DeletePropagationOrphan)
+		release(key)
 	}
 	r.spec, r.hasInherited = noSpec, true
 	r.await(r.gone(r.ownerKeys()...))
+}
+
+func (r *run) hasDeletedRecord() bool {
+	return slices.ContainsFunc(records(r.witness.World()), (*witness.Object).IsDeleted)
 }
 
 func (r *run) deleteByForce(int) {
@@ -93,6 +100,7 @@ func (r *run) collected() goal {
 
 func (r *run) deleteNamespace(int) {
 	r.tell("delete the namespace")
+	r.endProtection()
 	r.allowRestarts()
 	r.episode.Deletes, r.episode.Collects, r.hasLostExternal = true, true, true
 	r.episode.Empties = r.home

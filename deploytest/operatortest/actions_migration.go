@@ -51,7 +51,7 @@ func (r *run) becomePassive() {
 func (r *run) answered() goal {
 	calm := r.calm()
 	return goal{obstacles: func(world witness.World) []judge.Finding {
-		findings := r.eachOwner(world, judge.BecomesReady, "does not migrate", func(v ownerView) bool { return v.condition.Status != metav1.ConditionTrue })
+		findings := r.eachOwner(world, judge.BecomesReady, "does not migrate", func(v ownerView) bool { return !v.isAsAsked() })
 		return append(findings, calm.obstacles(world)...)
 	}}
 }
@@ -62,7 +62,7 @@ func (r *run) becomeActive(operation reconciler.Operation) {
 	r.ask(operation)
 	calm := r.calm()
 	isReady := func(v ownerView) bool {
-		return v.condition.Status == metav1.ConditionTrue && v.owner.GetAnnotations()[reconciler.OperationAnnotation] == ""
+		return v.isAsAsked() && v.owner.GetAnnotations()[reconciler.OperationAnnotation] == ""
 	}
 	r.await(goal{obstacles: func(world witness.World) []judge.Finding {
 		return append(r.eachOwner(world, judge.BecomesReady, "is not ready", func(v ownerView) bool {

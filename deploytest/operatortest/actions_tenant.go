@@ -17,6 +17,10 @@ import (
 
 // drift edits one object for an even n, and deletes it for an odd one. The same n chooses the same object in each run.
 func (r *run) drift(n int) {
+	if r.isHibernated() {
+		r.startByHand(n)
+		return
+	}
 	r.episode.Permission.Turns = 0 // The rollouts of the edit itself take no turn.
 	world := r.witness.World()
 	candidates := slices.DeleteFunc(r.known.Installs[r.spec].Objects.Sorted(), func(fresh *witness.Object) bool {

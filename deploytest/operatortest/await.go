@@ -66,7 +66,10 @@ func (r *run) wait(g goal, isInterrupted func() bool) {
 		if w.turn() {
 			r.judgeEpisode()
 			r.isSettled, r.isInterrupted = g.isReady, false
-			r.isNew, r.isMending = r.isNew && !g.isReady, r.isMending && !g.isReady
+			r.isMending = r.isMending && !g.isReady
+			if g.isReady && !r.isHibernated() {
+				r.isNew, r.ranWith = false, r.spec
+			}
 			r.begin(r.episode.After)
 			return
 		}
@@ -123,7 +126,7 @@ func (w *waiter) turn() bool {
 			w.activeAt = time.Now()
 			return false
 		}
-		w.seen, w.isKubernetesAtWork = w.obstacles(world), len(judge.Unfinished(world, true)) > 0
+		w.seen, w.isKubernetesAtWork = w.obstacles(world), len(w.unfinished(world, true)) > 0
 	}
 	if len(w.seen) == 0 {
 		w.beginProbe()

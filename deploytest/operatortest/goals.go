@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/deploykit/deploykit/deploytest/operatortest/internal/judge"
 	"github.com/deploykit/deploykit/deploytest/operatortest/internal/witness"
 	"github.com/deploykit/deploykit/reconciler"
@@ -69,18 +67,20 @@ func (r *run) ready() goal {
 		promise = judge.GoodSpecMends
 	}
 	return goal{isReady: true, obstacles: func(world witness.World) []judge.Finding {
-		findings := r.eachOwner(world, promise, "is not ready", func(v ownerView) bool { return v.condition.Status == metav1.ConditionTrue })
+		findings := r.eachOwner(world, promise, "is not ready", ownerView.isAsAsked)
 		if len(findings) == 0 {
 			findings = r.eachOwner(world, promise, "has not finished its restore", func(v ownerView) bool { return v.owner.GetAnnotations()[reconciler.OperationAnnotation] == "" })
 		}
 		if len(findings) > 0 {
 			return findings
 		}
-		for _, f := range judge.Unfinished(world, false) {
+		for _, f := range r.unfinished(world, false) {
 			f.Promise, f.Text = promise, "the owner says that it is ready, but "+f.Text
 			findings = append(findings, f)
 		}
-		if r.history != nil {
+		if r.isHibernated() {
+			findings = append(findings, r.stillRunning(world)...)
+		} else if r.history != nil {
 			findings = append(findings, r.withoutLostExternal(r.known.Compare(r.spec, world))...)
 		}
 		return unexcepted(findings, r.Except)
@@ -97,7 +97,7 @@ func (r *run) calm() goal {
 		}
 		var findings []judge.Finding
 		if time.Since(since) < min(moment, r.Patience/2) {
-			findings = judge.Unfinished(world, true)
+			findings = r.unfinished(world, true)
 		}
 		for _, v := range r.views(world) {
 			if !v.isCurrent() && !v.isFinished && !v.owner.IsDeleted() {

@@ -31,6 +31,7 @@ type Subject[T client.Object] struct {
 	// Options is called at each start of the operator. Run replaces Restarts.Namespace and Controller.NewQueue.
 	Options func() reconciler.Options[T]
 	// Specs are versions of one owner, each of which should become ready. Run sets name and namespace.
+	// Some may be hibernated, or protected from deletion.
 	Specs []T
 
 	// Invalid are versions that the API server accepts, and that need not become ready, such as a hostile tenant's.

@@ -84,7 +84,8 @@ func (r *run) pass(d time.Duration) {
 func (r *run) permit(world witness.World) bool {
 	held := heldRestarts(world)
 	for _, v := range r.views(world) {
-		if v.condition.Status != metav1.ConditionFalse || !v.isCurrent() || v.owner.IsDeleted() || len(held) == 0 {
+		isLeaving := v.owner.IsDeleted() && v.condition.Reason != reconciler.ReasonDeletionProtected
+		if v.condition.Status != metav1.ConditionFalse || !v.isCurrent() || isLeaving || v.saysHibernated() || v.condition.Reason == reconciler.ReasonHibernating || len(held) == 0 {
 			continue
 		}
 		approved := strings.FieldsFunc(v.owner.GetAnnotations()[reconciler.ApproveAnnotation], func(c rune) bool { return c == ',' })

@@ -11,13 +11,16 @@ const maxDrifts = 16
 // standard returns the sequences that every operator goes through, the plainest first.
 func (l *lab) standard() (all []sequence) {
 	first, last := do(apply, 0), do(apply, l.valid-1)
+	if running := l.specsThat(false); len(running) > 0 {
+		first, last = do(apply, running[0]), do(apply, running[len(running)-1])
+	}
 	var rise sequence
 	for spec := range l.valid {
 		rise = append(rise, do(apply, spec))
 	}
 	life := append(slices.Clone(rise), do(deleteOwner, 0))
 	all = append(all, sequence{first, do(idle, 0), do(restart, 0), do(deleteOwner, 0), first}, life)
-	all = append(all, l.otherOrders()...)
+	all = slices.Concat(all, l.hibernations(), l.otherOrders())
 	for _, f := range writeFaults {
 		all = append(all, life.under(f, everyWrite))
 	}
@@ -40,10 +43,10 @@ func (l *lab) standard() (all []sequence) {
 	}
 
 	drifts := sequence{last}
-	for n := range min(2*len(l.known.Installs[l.valid-1].Objects), maxDrifts) {
+	for n := range min(2*len(l.known.Installs[last.n].Objects), maxDrifts) {
 		drifts = append(drifts, do(driftObject, n))
 	}
-	moves := sequence{first, do(moveShard, 0), do(callOff, 0), do(pause, l.valid-1), do(migrate, 0)}
+	moves := sequence{first, do(moveShard, 0), do(callOff, 0), do(pause, last.n), do(migrate, 0)}
 	rebirths := sequence{first, do(deleteOrphan, 0), last, do(deleteForeground, 0), last, do(deleteForced, 0), last}
 	return append(all,
 		drifts,

@@ -43,6 +43,8 @@ const (
 	SecretsStaySecret Promise = judge.SecretsStaySecret
 	// GoodSpecMends says that the owner becomes ready after a spec whose pods cannot start, or an invalid one.
 	GoodSpecMends Promise = judge.GoodSpecMends
+	// HibernationStops says that an owner which calls itself hibernated runs no workload or CronJob of its own.
+	HibernationStops Promise = judge.HibernationStops
 	// DeletionEnds says that a deleted owner goes.
 	DeletionEnds Promise = judge.DeletionEnds
 	// NothingLeaks says that a deleted owner leaves only data and what is kept, and that what was given is as before.
@@ -63,6 +65,7 @@ var help = map[Promise]struct{ constant, advice string }{
 	StaysInReach:         {"StaysInReach", "Never take a namespace or a name from a spec, a note or a state. A tenant can edit those."},
 	SecretsStaySecret:    {"SecretsStaySecret", "Read Secrets through the scope, and let pods refer to them. Keep what is not secret in a ConfigMap."},
 	GoodSpecMends:        {"GoodSpecMends", "Look for a node that waits for the health of what only it can mend. node.Applied() does not wait."},
+	HibernationStops:     {"HibernationStops", "Write workloads only through a component or its Handle, so that the record lists them."},
 	DeletionEnds:         {"DeletionEnds", "A Destroy must succeed if its target is gone already."},
 	NothingLeaks:         {"NothingLeaks", "Give each effect of a Deploy hook a Destroy that finds it without a note, or note it before it happens."},
 }

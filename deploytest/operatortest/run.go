@@ -40,6 +40,8 @@ type run struct {
 	// spec is the one that the owners have. had has all valid specs that they or their namesakes have had.
 	spec int
 	had  []int
+	// ranWith is the spec with which the owners have been ready, if they have only hibernated since. Otherwise it is noSpec.
+	ranWith int
 	// isNew says that the owners have never been ready, and isSettled that they are known to be ready now.
 	isNew, isSettled bool
 	// isInterrupted says that the last step has not been awaited.
@@ -81,7 +83,7 @@ func (l *lab) run(q sequence) *outcome {
 		l.ClearExternal()
 	}
 	l.furnish()
-	r := &run{lab: l, outcome: &outcome{isCounted: true}, spec: noSpec, heir: noSpec, brokenImages: sets.New[string]()}
+	r := &run{lab: l, outcome: &outcome{isCounted: true}, spec: noSpec, heir: noSpec, ranWith: noSpec, brokenImages: sets.New[string]()}
 	r.operator = &operator{lab: l, network: &network{witness: l.witness, sending: map[*deploytest.Tap]*sync.WaitGroup{}}}
 	r.operator.network.arm("", span{})
 	if len(l.known.Installs) == l.valid {
@@ -125,7 +127,7 @@ func (r *run) play(s step) {
 		return
 	}
 	r.played = append(r.played, playedStep{step: s})
-	r.step = step{}
+	r.step, r.episode.Resumes = step{}, false
 	if a.needs == needsReady && !r.isSettled || a.needs == needsGoodSpec && r.isMending {
 		r.tell("once the owner is ready,")
 		r.applySpec(r.lastGood())
@@ -143,6 +145,9 @@ func (r *run) play(s step) {
 		r.beginOutage()
 	}
 	r.wasSettled, r.isSettled = r.isSettled, false
+	if !slices.Contains([]action{apply, idle, restart, driftObject}, s.action) {
+		r.ranWith = noSpec
+	}
 	a.do(r, s.n)
 	if s.fault == stale {
 		r.restartStale(s.at.first)
@@ -226,7 +231,7 @@ func (r *run) beginAfresh() {
 
 func (r *run) begin(world witness.World) {
 	next := &judge.Episode{Before: world, Edits: sets.New[uint64](), Removed: sets.New[types.UID]()}
-	if last := r.episode; last != nil && !r.isSettled {
+	if last := r.episode; last != nil && (!r.isSettled || r.isHibernated()) { // What was asked for before may still be due.
 		next.Specs, next.Permission.Approvals, next.ClockWentBack = last.Specs, last.Permission.Approvals, last.ClockWentBack
 	} else if r.spec != noSpec {
 		next.Specs = []int{r.spec}

@@ -80,11 +80,11 @@ func (l *lab) learn() *outcome {
 	return nil
 }
 
-// differInHolds reports whether two specs ask for different approvals or windows, which no object shows.
+// differInHolds reports whether two specs differ in approvals, windows, hibernation or protection, which no object shows.
 func (l *lab) differInHolds(one, other int) bool {
 	return slices.ContainsFunc(l.options, func(c controller) bool {
 		a, b := c.view(l.specs[one]), c.view(l.specs[other])
-		return a.needsApproval != b.needsApproval || !reflect.DeepEqual(a.window, b.window)
+		return a.needsApproval != b.needsApproval || a.isHibernated != b.isHibernated || a.isProtected != b.isProtected || !reflect.DeepEqual(a.window, b.window)
 	})
 }
 

@@ -63,6 +63,7 @@ type controller struct {
 // view is what a controller's options say about an owner.
 type view struct {
 	isHandled, isFinished, needsApproval bool
+	isHibernated, isProtected            bool
 	window                               *reconciler.Window
 	// condition is empty if the owner has none.
 	condition metav1.Condition
@@ -156,6 +157,17 @@ func isNil[T client.Object](o T) bool {
 }
 
 func controllerOf[T client.Object](opts reconciler.Options[T]) controller {
+	if hibernated := opts.Hibernated; hibernated != nil {
+		opts.Hibernated = func(owner T) bool { return owner.GetAnnotations()[runningAnnotation] == "" && hibernated(owner) }
+	}
+	if protection := opts.DeletionProtection; protection != nil {
+		opts.DeletionProtection = func(owner T) string {
+			if owner.GetAnnotations()[unprotectedAnnotation] != "" {
+				return ""
+			}
+			return protection(owner)
+		}
+	}
 	typed := func(u *unstructured.Unstructured) T {
 		owner, _ := opts.For.DeepCopyObject().(T)
 		_ = convert(u, owner) // The operator reports an owner that it cannot decode.
@@ -183,6 +195,8 @@ func viewOf[T client.Object](opts *reconciler.Options[T], owner T) view {
 	v := view{
 		isHandled:     opts.Handles == nil || opts.Handles(owner),
 		isFinished:    opts.Finished != nil && opts.Finished(owner),
+		isHibernated:  opts.Hibernated != nil && opts.Hibernated(owner),
+		isProtected:   opts.DeletionProtection != nil && opts.DeletionProtection(owner) != "",
 		needsApproval: opts.Restarts.NeedsApproval != nil && opts.Restarts.NeedsApproval(owner),
 	}
 	if opts.Restarts.Window != nil {

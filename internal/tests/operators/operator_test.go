@@ -109,6 +109,7 @@ func draw(seed uint64) *operator {
 		op.specs, chance = append(op.specs, &owner{Spec: spec}), 0.6
 	}
 	op.drawTargets()
+	op.drawLifecycle()
 	for _, f := range op.features {
 		if f.invalid != nil {
 			hostile := maps.Clone(op.specs[0].Spec)
@@ -233,6 +234,7 @@ func (op *operator) options(n int) reconciler.Options[*owner] {
 	if op.code["turns"] != "" {
 		opts.Restarts.MaxConcurrent = 1
 	}
+	op.addLifecycle(&opts, n)
 	return opts
 }
 

@@ -44,6 +44,8 @@ type Episode struct {
 	Orphans bool
 	// Frozen, if set, is the reason why nothing may change.
 	Frozen string
+	// Resumes says that the owners get the spec back with which they ran before their hibernation.
+	Resumes bool
 	// ClockWentBack allows a CA to be signed again.
 	ClockWentBack bool
 	Permission    Permission
@@ -108,7 +110,7 @@ func (h *History) Judge(e *Episode) (findings []Finding) {
 		if !isEmptied && !e.Edits.Has(c.Revision) && (!c.Deletes() || !e.Removed.Has(c.Before.GetUID())) {
 			restarted, unpermitted := restarts.judge(c, world)
 			findings = slices.Concat(findings, h.judgeReach(c), h.judgeData(e, c, world),
-				h.judgeSwap(e, c, world), h.judgeUse(e, c, world), h.judgeValues(e, c), unpermitted, h.judgeFrozen(e, c))
+				h.judgeSwap(e, c, world), h.judgeUse(e, c, world), h.judgeValues(e, c), unpermitted, h.judgeFrozen(e, c), h.judgeResumption(e, c))
 			if counts {
 				h.count(c)
 			}

@@ -24,6 +24,7 @@ const (
 	StaysInReach         = "nothing is written out of reach"
 	SecretsStaySecret    = "no text holds a secret"
 	GoodSpecMends        = "a good spec mends a bad one"
+	HibernationStops     = "a hibernation stops all workloads"
 	DeletionEnds         = "a deletion ends"
 	NothingLeaks         = "a deletion leaks nothing"
 )

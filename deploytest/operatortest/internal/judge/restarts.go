@@ -56,7 +56,7 @@ func (r *restarts) judge(c witness.Change, world witness.World) (*witness.Object
 	if isWorkload(o) && (c.After == nil || isRolledOut(o)) {
 		r.rolling.Delete(o.Key())
 	}
-	if isWorkload(o) && c.Before != nil && c.After != nil && c.Before.Text("spec", "template") != c.After.Text("spec", "template") {
+	if isWorkload(o) && c.Before != nil && c.After != nil && changesTemplate(c) {
 		if !hasPod(o.Key(), world, serves) {
 			return o, nil
 		}
