@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -18,7 +19,7 @@ import (
 )
 
 // RebuildAnnotation, on a StatefulSet with [Members], names pods, separated by commas. One after the other, each one's
-// member leaves, loses its claims and their data, and joins again. A name is removed when its rebuild begins.
+// member leaves, loses its claims and their data, and joins again. A name is removed when its member has left; remove it before that to call the rebuild off.
 const RebuildAnnotation = stored.RebuildAnnotation
 
 // Members has the hooks by which a set is rolled, grown and shrunk one member at a time. All but Inspect are optional.
@@ -32,6 +33,7 @@ type Members struct {
 	StepDown func(ctx context.Context, pod *corev1.Pod) error
 	// Join adds a member before its pod is made. It is not called for the members of the first deployment. In a rebuild,
 	// it comes when the old pod and claims have gone, and Kubernetes may have made the new pod by then.
+	// It is also called for a member that is in sync, to take back a Leave that has not succeeded.
 	Join func(ctx context.Context, podName string) error
 	// Leave removes a member for good, before its pod goes. It must succeed for one that has left, or has never joined.
 	// It is not called for a teardown, a migration, a hibernation or zero replicas.
@@ -114,7 +116,13 @@ func (c *StatefulSet) applyMembers(ctx context.Context, h *kube.Handle, live *ap
 		return err
 	}
 	seen, err := c.advance(ctx, h)
-	return cmp.Or[error](err, &component.PendingError{Observation: members.Beside(held.Observation, seen)})
+	if err != nil {
+		return err
+	}
+	seen = members.Beside(held.Observation, seen)
+	summary, err := c.memberSet(h).Summary(ctx)
+	seen.Message = strings.TrimSuffix(seen.Message+"; "+summary, "; ")
+	return cmp.Or[error](err, &component.PendingError{Observation: seen})
 }
 
 // applyReplicas applies the set with a pod for each member. Live is blank if the set is absent.
@@ -141,7 +149,7 @@ func (c *StatefulSet) applyReplicas(ctx context.Context, h *kube.Handle, live *a
 // progressMembers also gives a wait the pod of a member that has joined since Deploy, and takes that of one that has left.
 func (c *StatefulSet) progressMembers(ctx context.Context, h *kube.Handle) error {
 	live, err := c.running(ctx, h)
-	if err != nil || live == nil || h.Planning() {
+	if err != nil || live == nil {
 		return err
 	}
 	replicas, err := c.memberSet(h).Replicas(ctx, live)
@@ -156,10 +164,13 @@ func (c *StatefulSet) progressMembers(ctx context.Context, h *kube.Handle) error
 
 func (c *StatefulSet) advance(ctx context.Context, h *kube.Handle) (component.Observation, error) {
 	live, err := c.running(ctx, h)
-	if err != nil || live == nil || h.Planning() {
+	if err != nil || live == nil {
 		return component.Observation{Done: true}, err
 	}
 	seen, err := c.memberSet(h).Advance(ctx, live)
+	if h.Planning() {
+		return seen, err
+	}
 	if c.lastPass.Store(&seen); c.policy.SkipWait && seen.RetryAfter > 0 {
 		h.RetryAfter(seen.RetryAfter)
 	}
@@ -173,8 +184,9 @@ func (c *StatefulSet) readyMembers(ctx context.Context, h *kube.Handle, unhealth
 	if err != nil || live == nil || unhealthy != nil && !isPending || c.policy.SkipWait {
 		return cmp.Or(err, unhealthy)
 	}
-	isSettled, summary, err := c.memberSet(h).Status(ctx, live)
-	if err != nil || isSettled {
+	isSettled, err := c.memberSet(h).IsSettled(ctx, live)
+	summary, summaryErr := c.memberSet(h).Summary(ctx)
+	if err = cmp.Or(err, summaryErr); err != nil || isSettled {
 		h.Remark("", summary)
 		return cmp.Or(err, unhealthy)
 	}

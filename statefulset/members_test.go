@@ -3,6 +3,7 @@ package statefulset_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -83,7 +84,11 @@ func TestMembersTakeOverARunningSetAndRollItWithTheLeaderLast(t *testing.T) {
 	d := newDatabase(t, 3, "db-1")
 	d.Deploy(build(d.Scope(), d.set))
 	before := podUIDs(t, d.Env)
-	d.Deploy(d.component())
+	fixture.Edit(d.Env, "db", &appsv1.StatefulSet{}, func(s *appsv1.StatefulSet) { s.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled = "Delete" })
+	d.Eventually("the set is taken over", func() bool {
+		d.Deploy(d.component())
+		return fixture.Get(d.Env, "db", &appsv1.StatefulSet{}).Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled == "Retain"
+	})
 	assert.Equal(t, before, podUIDs(t, d.Env))
 
 	d.want(3, "db:2")
@@ -152,10 +157,10 @@ func TestAMemberThatHasLeftNeverComesBackWithItsData(t *testing.T) {
 	// Neither a set that is made anew nor a growth takes the claims.
 	d.Destroy(d.component())
 	d.want(3, "db:1")
-	d.until("the claim data-db-1 has the data of a former member")
+	d.until("the claim data-db-1 has old data")
 	assert.False(t, d.Exists("db-1", &corev1.Pod{}))
 	d.Delete("data-db-1", &corev1.PersistentVolumeClaim{})
-	d.until("the claim data-db-2 has the data of a former member")
+	d.until("the claim data-db-2 has old data")
 
 	d.set.Spec.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenScaled: "Delete"}
 	assert.Equal(t, []string{"Join db-1", "Join db-2"}, d.settle())
@@ -182,6 +187,58 @@ func TestAChangeThatTheDatabaseRefusesCanBeTakenBack(t *testing.T) {
 		d.want(2, "db:1")
 		assert.Empty(t, d.settle())
 	}
+	d.askToRebuild("db-1")
+	d.until("too few; to call the rebuild off")
+	d.askToRebuild("")
+	assert.Empty(t, d.settle())
+}
+
+func TestASetThatIsMadeAnewHasTheMembersThatItsClaimsName(t *testing.T) {
+	d := newDatabase(t, 3, "db-0")
+	d.set.Spec.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenScaled: "Delete"}
+	d.settle()
+	d.Create(fixture.Claim("data-db-3"))
+	d.Destroy(d.component())
+	d.Delete("data-db-1", &corev1.PersistentVolumeClaim{})
+	d.Eventually("the pods and the claim have gone", func() bool {
+		return len(podUIDs(t, d.Env)) == 0 && !d.Exists("data-db-1", &corev1.PersistentVolumeClaim{})
+	})
+	last := d.claim("db-2").UID
+	assert.Empty(t, d.settle())
+	assert.Equal(t, last, d.claim("db-2").UID)
+
+	d.want(4, "db:1")
+	d.until("the claim data-db-3 has old data") // No member has left it, so nobody has asked for it to go.
+}
+
+func TestTheClaimOfAMemberThatHasLeftStaysWhileItMayBeTheLastCopy(t *testing.T) {
+	d := newDatabase(t, 2, "db-0")
+	d.set.Spec.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenScaled: "Delete"}
+	d.settle()
+	d.want(1, "db:1")
+	d.until("db-1 (Follower, Left)")
+	d.Trouble("Inspect db-0", errors.New("refused"))
+	d.until("the claim data-db-1 stays until db-0 is in sync")
+	assert.False(t, d.Exists("db-1", &corev1.Pod{}))
+	assert.Nil(t, d.claim("db-1").DeletionTimestamp)
+}
+
+func TestNoMemberJoinsWhileALeaveMayStillLand(t *testing.T) {
+	d := newDatabase(t, 2, "db-0")
+	d.settle()
+	hooks, release := d.Hooks(), make(chan struct{})
+	hooks.Timeout, hooks.Leave = time.Second, func(context.Context, string) error { <-release; return errors.New("too late") }
+	step := func() (component.Report, error) {
+		g := component.NewGraph()
+		g.Add("db", statefulset.New(d.Scope(), statefulset.Values{StatefulSet: d.set, Members: hooks}))
+		return g.Step(t.Context())
+	}
+	d.want(1, "db:1")
+	d.StepUntil("Leave of db-1: no answer", step)
+	d.want(2, "db:1")
+	d.StepUntil("Join of db-1: an earlier call", step)
+	close(release)
+	assert.Empty(t, d.settle())
 }
 
 func TestRebuildsMoveASetToAnotherClassAndASmallerDisk(t *testing.T) {
@@ -199,7 +256,10 @@ func TestRebuildsMoveASetToAnotherClassAndASmallerDisk(t *testing.T) {
 	d.askToRebuild("db-7")
 	d.until(`cannot rebuild "db-7"`)
 	d.askToRebuild("db-1, db-0")
-	d.until("Rebuilding")
+	d.Eventually("a plan shows the rebuilds", func() bool {
+		plan, err := d.component().Plan(t.Context())
+		return err == nil && strings.Contains(plan.Summary(), "4 deleted")
+	})
 	assert.Equal(t, []string{"Leave db-0", "Join db-0", "StepDown db-1", "Leave db-1", "Join db-1"}, d.settle())
 	for _, pod := range []string{"db-0", "db-1"} {
 		assert.Equal(t, class.Name, *d.claim(pod).Spec.StorageClassName)

@@ -16,8 +16,14 @@ const (
 	RebuildAnnotation = "deploykit.io/rebuild"
 	// WhenScaledAnnotation has the retention policy that the author has asked for, if the set has another in its place.
 	WhenScaledAnnotation = "deploykit.io/when-scaled"
-	// FormerMemberAnnotation is on a claim whose member has left.
-	FormerMemberAnnotation = "deploykit.io/former-member"
+	// MemberAnnotation says whose a claim is, and so outlasts both the set and the record.
+	MemberAnnotation = "deploykit.io/member"
+)
+
+// The values of [MemberAnnotation].
+const (
+	CurrentMember = "current"
+	FormerMember  = "former"
 )
 
 // MemberChange says how far one member has come on its way in or out. Each step is stored before its hook is called.
@@ -53,7 +59,7 @@ const MembersNote Note[MembersReport] = "deploykit.io/members"
 
 // MembersReport has what was last seen of a StatefulSet's members.
 type MembersReport struct {
-	// Count outlasts the set, and travels in a migration.
+	// Count travels in a migration, which the marks on the claims do not.
 	Count int32 `json:"count,omitempty"`
 	// Settled identifies the version of the set for which all members were in sync and nothing was left to do.
 	Settled string         `json:"settled,omitempty"`

@@ -2,8 +2,6 @@ package members
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,6 +16,9 @@ import (
 // beginJoin is pending while a claim is there from which the new pod would take old data.
 func (p *pass) beginJoin(ctx context.Context, m member) error {
 	claims, err := p.listClaims(ctx)
+	if err == nil {
+		err = p.markMembers(ctx, claims)
+	}
 	if err != nil {
 		return err
 	}
@@ -26,17 +27,15 @@ func (p *pass) beginJoin(ctx context.Context, m member) error {
 		case claim.DeletionTimestamp != nil:
 			return awaitDeletion("claim", claim.Name)
 		case claim.Status.Phase == corev1.ClaimPending && claim.Spec.VolumeName == "": // It has never had data.
-		case !p.deletesClaims():
-			return &component.PendingError{Observation: component.Observation{Message: hasOldData(claim), Warning: true}}
-		default:
+		case p.deletesClaims() && isFormer(claim):
 			return p.delete(ctx, claim)
+		default:
+			return &component.PendingError{Observation: component.Observation{
+				Message: "the claim " + claim.Name + " has old data, which a new member must not start with: delete the claim to go on", Warning: true,
+			}}
 		}
 	}
 	return p.storeChange(ctx, stored.MemberChange{Pod: m.name, Step: stored.MemberJoining})
-}
-
-func hasOldData(claim *corev1.PersistentVolumeClaim) string {
-	return fmt.Sprintf("the claim %s has the data of a former member, which a new one must not start with: delete the claim to go on", claim.Name)
 }
 
 func awaitDeletion(kind, name string) error {
@@ -54,77 +53,88 @@ func (p *pass) join(ctx context.Context, m member) error {
 }
 
 func (p *pass) leave(ctx context.Context, m member) error {
-	_, isMember := p.find(m.name)
-	err := call(ctx, p.Set, "Leave", m, p.Leave, m.name)
-	// A member that cannot leave, and is wanted again, would hold up the set for ever.
-	if isRefused(err) && m.isIn() && !p.Change.Rebuild && p.view.wanted >= p.Count {
-		if err := call(ctx, p.Set, "Join", m, p.Join, m.name); err != nil {
-			return err
-		}
-		return p.storeChange(ctx, stored.MemberChange{})
-	} else if err != nil {
+	if err := call(ctx, p.Set, "Leave", m, p.Leave, m.name); err != nil {
 		return err
 	}
-	if !isMember { // It has never had a pod.
+	if _, isMember := p.find(m.name); !isMember { // It has never had a pod.
 		return p.storeChange(ctx, stored.MemberChange{})
+	}
+	claims, err := p.listClaims(ctx)
+	if err != nil {
+		return err
 	}
 	left := stored.MemberChange{Pod: m.name, Step: stored.MemberLeft, Rebuild: p.Change.Rebuild}
-	if !left.Rebuild {
-		p.Count--
-	} else if left.Old, err = p.uidsOf(ctx, m); err != nil {
+	if left.Rebuild {
+		left.Old = uidsOf(m, claims)
+	} else if err := p.mark(ctx, claims.of(m.name), stored.FormerMember); err != nil {
 		return err
+	} else {
+		p.Count--
 	}
+	p.Rebuilds = slices.DeleteFunc(p.Rebuilds, func(name string) bool { return name == m.name })
 	return p.storeChange(ctx, left)
 }
 
-// isRefused is false for a hook that may still have its effect.
-func isRefused(err error) bool {
-	_, isOfHook := errors.AsType[hookError](err)
-	return isOfHook && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, context.Canceled)
-}
-
-func (p *pass) uidsOf(ctx context.Context, m member) (uids []types.UID, err error) {
-	claims, err := p.listClaims(ctx)
+func uidsOf(m member, claims claims) (uids []types.UID) {
 	for _, claim := range claims.of(m.name) {
 		uids = append(uids, claim.UID)
 	}
 	if m.pod != nil {
 		uids = append(uids, m.pod.UID)
 	}
-	return uids, err
+	return uids
+}
+
+// takeBack lets a member go on leaving if its claims say that Leave has succeeded.
+func (p *pass) takeBack(ctx context.Context, m member) error {
+	claims, err := p.listClaims(ctx)
+	if err != nil {
+		return err
+	} else if slices.ContainsFunc(claims.of(m.name), isFormer) {
+		return p.leave(ctx, m)
+	}
+	if err := call(ctx, p.Set, "Join", m, p.Join, m.name); err != nil {
+		return err
+	}
+	return p.storeChange(ctx, stored.MemberChange{})
 }
 
 func (p *pass) remove(ctx context.Context, m member) error {
 	claims, err := p.listClaims(ctx)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if p.Change.Rebuild {
+	case p.Change.Rebuild:
 		return p.wipe(ctx, m, claims.of(m.name))
-	}
-	for _, claim := range claims.of(m.name) {
-		if p.deletesClaims() {
-			err = p.delete(ctx, claim)
-		} else {
-			err = p.markFormer(ctx, claim)
-		}
-		if err != nil {
+	case m.pod != nil: // With ordered pods, Kubernetes leaves it for as long as another is unready.
+		return p.deleteAndAwait(ctx, m.pod)
+	case p.deletesClaims():
+		if err := p.deleteData(ctx, m, claims.of(m.name)); err != nil {
 			return err
 		}
 	}
-	if m.pod != nil { // With ordered pods, Kubernetes leaves it for as long as another is unready.
-		return p.deleteAndAwait(ctx, m.pod)
-	}
 	return p.storeChange(ctx, stored.MemberChange{})
+}
+
+// deleteData is pending while the claims may have the last copy of something.
+func (p *pass) deleteData(ctx context.Context, m member, claims []*corev1.PersistentVolumeClaim) error {
+	for _, claim := range claims {
+		if out, found := p.lackedForData(m); found && claim.DeletionTimestamp == nil {
+			return component.Pending("", "the claim "+claim.Name+" stays until "+out.name+" is in sync")
+		}
+		if err := p.delete(ctx, claim); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // wipe deletes the claims before the pod, so that the next pod cannot have them. All of that comes before Join, or a
 // crash could have it wipe a member that has started anew.
 func (p *pass) wipe(ctx context.Context, m member, claims []*corev1.PersistentVolumeClaim) error {
 	old := slices.DeleteFunc(claims, func(claim *corev1.PersistentVolumeClaim) bool { return !slices.Contains(p.Change.Old, claim.UID) })
-	for _, claim := range old {
-		if err := p.delete(ctx, claim); err != nil {
-			return err
-		}
+	if err := p.deleteData(ctx, m, old); err != nil {
+		return err
 	}
 	// Any pod on a node keeps its claims from going.
 	if m.pod != nil && (slices.Contains(p.Change.Old, m.pod.UID) || len(old) > 0 && m.pod.Spec.NodeName != "") {

@@ -23,6 +23,8 @@ const (
 	beginLeave   verb = "begin to leave"
 	beginRebuild verb = "begin to rebuild"
 	leave        verb = "leave"
+	// takeBack ends the way out of a member that has not left, and is wanted again.
+	takeBack verb = "take back"
 	// remove takes away the pod, and perhaps the claims, of a member that has left.
 	remove verb = "remove"
 )
@@ -80,8 +82,8 @@ func (v *view) brokenAndOutdated() (member, bool) {
 	// A pod may be unready for a moment only because another is being replaced.
 	isReplacing := slices.ContainsFunc(v.members, func(m member) bool { return m.isOut() && !m.isOutdated })
 	return first(v.members, func(m member) bool {
-		isChanging := m.name == v.Change.Pod && v.Change.Step != stored.MemberJoining
-		return m.isOutdated && !isChanging && (m.condition == broken || m.condition == unready && !isReplacing)
+		hasLeft := m.name == v.Change.Pod && v.Change.Step == stored.MemberLeft
+		return m.isOutdated && !hasLeft && (m.condition == broken || m.condition == unready && !isReplacing)
 	})
 }
 
@@ -117,8 +119,8 @@ func (v *view) afterHandover(a action) action {
 		return a
 	case m.Leader:
 		return action{verb: stepDown, member: m, reason: a.reason, isRestart: a.isRestart}
-	case v.mayStillLead(m):
-		return action{verb: wait, member: m, reason: a.reason, why: m.name + " may still be the leader: delete its pod to go on without a handover"}
+	case m.inspectErr != nil && !v.hasLeader():
+		return action{verb: wait, member: m, reason: a.reason, why: m.name + " may be the leader: delete its pod to go on without a handover"}
 	default:
 		return a
 	}
@@ -152,15 +154,32 @@ func (v *view) shrink() action {
 	return v.afterHandover(action{verb: beginLeave, member: m, reason: reasonShrinking})
 }
 
-// lackedWithout returns a member that must be in sync before m leaves. A majority of the rest must be, or m may have
-// data that is nowhere else. If m still serves, so must all that stay.
+// lackedWithout returns a member that must be in sync before m leaves. If m may count, all must be that stay, and a
+// majority of the others.
 func (v *view) lackedWithout(m member, staying []member) (member, bool) {
+	if !m.mayCount() {
+		return v.lackedForData(m)
+	}
+	if out, found := v.lackedForMajority(m); found {
+		return out, true
+	}
+	return first(staying, func(other member) bool { return other.name != m.name && other.isOut() })
+}
+
+// lackedForData returns a member that must be in sync before it is known that others have all the data that m has.
+func (v *view) lackedForData(m member) (member, bool) {
+	if slices.ContainsFunc(v.others(m), func(other member) bool { return other.Leader && other.isIn() }) {
+		return member{}, false
+	}
+	return v.lackedForMajority(m)
+}
+
+func (v *view) lackedForMajority(m member) (member, bool) {
 	others := v.others(m)
-	out := slices.DeleteFunc(slices.Clone(others), member.isIn)
-	if 2*len(out) >= len(others) && len(out) > 0 {
+	if out := slices.DeleteFunc(slices.Clone(others), member.isIn); 2*len(out) >= len(others) && len(out) > 0 {
 		return out[0], true
 	}
-	return first(staying, func(other member) bool { return m.serves() && other.name != m.name && other.isOut() })
+	return member{}, false
 }
 
 func (v *view) grow() action {
@@ -182,9 +201,8 @@ func (v *view) awaitSync() action {
 	return action{}
 }
 
-// continueChange does not ask whether the others are in sync: the hook may have had its effect, and that may be why they are not.
 func (v *view) continueChange() action {
-	m, isMember := v.find(v.Change.Pod)
+	m, _ := v.find(v.Change.Pod)
 	reason := reasonShrinking
 	if v.Change.Rebuild {
 		reason = reasonRebuilding
@@ -192,19 +210,34 @@ func (v *view) continueChange() action {
 	switch step := v.Change.Step; {
 	case step == stored.MemberLeft:
 		return action{verb: remove, member: m, reason: reason}
-	case step == stored.MemberJoining && v.Change.Rebuild:
+	case step == stored.MemberLeaving:
+		return v.continueLeave(reason)
+	case v.Change.Rebuild:
 		return action{verb: join, member: m, reason: reason}
-	case step == stored.MemberJoining && v.wanted > v.Count:
-		return action{verb: join, member: m, reason: reasonGrowing}
-	case step == stored.MemberJoining: // It is no longer wanted, but may have joined.
+	case v.wanted <= v.Count: // It is no longer wanted, but may have joined.
 		return action{verb: beginLeave, member: m, reason: reason}
-	case !isMember, m.isOut():
-		return action{verb: leave, member: m, reason: reason}
 	}
-	// The member is in sync, so it has not left yet.
-	staying := v.members
+	// If none is in sync, an earlier Join may have cost the quorum, which only the new pod brings back.
+	if out, found := first(v.members, member.isOut); found && slices.ContainsFunc(v.members, member.isIn) {
+		return waitFor(out, reasonGrowing, "the addition of "+m.name)
+	}
+	return action{verb: join, member: m, reason: reasonGrowing}
+}
+
+// continueLeave cannot know whether an earlier Leave has had its effect, unless the member is in sync.
+func (v *view) continueLeave(reason string) action {
+	m, isMember := v.find(v.Change.Pod)
+	staying, isCalledOff := v.members, !slices.Contains(v.Rebuilds, m.name)
 	if !v.Change.Rebuild {
-		staying = staying[:min(v.wanted, v.Count)]
+		staying, isCalledOff = staying[:min(v.wanted, v.Count)], v.wanted >= v.Count
+	}
+	switch {
+	case !isMember:
+		return action{verb: leave, member: m, reason: reason}
+	case isCalledOff && m.isIn():
+		return action{verb: takeBack, member: m, reason: reason}
+	case isCalledOff && slices.Contains([]condition{terminating, unready, warmingUp}, m.condition):
+		return waitFor(m, reason, "the return of "+m.name)
 	}
 	if out, found := v.lackedWithout(m, staying); found {
 		return waitFor(out, reason, "the removal of "+m.name)

@@ -16,11 +16,11 @@ import (
 )
 
 // look is pending while the set's status cannot be trusted. It asks the server, since the watch may be behind.
-func (s *Set) look(ctx context.Context, live *appsv1.StatefulSet, state State, last stored.MembersReport) (*view, error) {
+func (s *Set) look(ctx context.Context, live *appsv1.StatefulSet, state State) (*view, error) {
 	if live.Status.ObservedGeneration < live.Generation || live.Status.UpdateRevision == "" {
 		return nil, component.Pending("NotObserved", "the StatefulSet's controller has not seen the present spec")
 	}
-	v := &view{State: state, wanted: s.wanted(), canStepDown: s.StepDown != nil, lastLeader: leaderIn(last)}
+	v := &view{State: state, wanted: s.wanted(), canStepDown: s.StepDown != nil}
 	var err error
 	if v.members, v.next, err = s.listMembers(ctx, live, state.Count); err != nil {
 		return nil, err

@@ -66,9 +66,9 @@ func (p *pass) observe(a action, err error) (component.Observation, error) {
 		seen.Reason, seen.RetryAfter = a.reason, cmp.Or(seen.RetryAfter, p.interval())
 		return seen, nil
 	case isOfHook && errors.Is(err, context.DeadlineExceeded):
-		return component.Observation{Reason: a.reason, Message: err.Error(), Warning: true, RetryAfter: p.restAfterTimeout()}, nil
+		return p.observeFailure(a, err, p.restAfterTimeout()), nil
 	case isOfHook && !component.IsTerminal(err):
-		return component.Observation{Reason: a.reason, Message: err.Error(), Warning: true, RetryAfter: p.interval()}, nil
+		return p.observeFailure(a, err, p.interval()), nil
 	case err != nil:
 		return component.Observation{}, err
 	case a.verb == rest:
@@ -86,6 +86,14 @@ func (p *pass) observe(a action, err error) (component.Observation, error) {
 	}
 }
 
+func (p *pass) observeFailure(a action, err error, retryAfter time.Duration) component.Observation {
+	seen := component.Observation{Reason: a.reason, Message: err.Error(), Warning: true, RetryAfter: retryAfter}
+	if a.verb == leave && slices.Contains(p.Rebuilds, a.member.name) {
+		seen.Message += "; to call the rebuild off, remove the StatefulSet's annotation " + stored.RebuildAnnotation
+	}
+	return seen
+}
+
 func (p *pass) observeWait(a action) component.Observation {
 	seen := component.Observation{Reason: a.reason, Message: a.why, RetryAfter: p.interval()}
 	switch m := a.member; {
@@ -94,6 +102,8 @@ func (p *pass) observeWait(a action) component.Observation {
 		seen.Message, seen.Warning = seen.Message+"; Inspect: "+m.inspectErr.Error(), !isPending && seen.RetryAfter > minInterval
 	case m.condition == stuckTerminating:
 		seen.Message, seen.Warning = seen.Message+"; its pod does not terminate", true
+	case m.condition == ready && !m.InSync && seen.RetryAfter > minInterval:
+		seen.Message += "; if it does not catch up, rebuild it"
 	case a.reason == reasonNotInSync && !slices.ContainsFunc(p.members, func(m member) bool { return m.serves() && m.isOut() }):
 		seen.RetryAfter = 0 // Nothing is to change, and the set's status tells when the pod is ready.
 	}
@@ -144,10 +154,11 @@ func (p *pass) do(ctx context.Context, a action) error {
 	case beginLeave:
 		return p.storeChange(ctx, stored.MemberChange{Pod: m.name, Step: stored.MemberLeaving})
 	case beginRebuild:
-		p.Rebuilds = slices.DeleteFunc(p.Rebuilds, func(name string) bool { return name == m.name })
 		return p.storeChange(ctx, stored.MemberChange{Pod: m.name, Step: stored.MemberLeaving, Rebuild: true})
 	case leave:
 		return p.leave(ctx, m)
+	case takeBack:
+		return p.takeBack(ctx, m)
 	default:
 		return p.remove(ctx, m)
 	}

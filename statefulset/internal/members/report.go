@@ -24,13 +24,6 @@ func (s *Set) report(ctx context.Context) (stored.MembersReport, error) {
 	return report, err
 }
 
-func leaderIn(report stored.MembersReport) string {
-	if i := slices.IndexFunc(report.Members, func(m stored.MemberReport) bool { return m.Role == roleLeader }); i >= 0 {
-		return report.Members[i].Name
-	}
-	return ""
-}
-
 // note stores what the pass has seen. It looks at the claims only when the members have settled.
 func (p *pass) note(ctx context.Context, isSettled bool, before stored.MembersReport) error {
 	report, members := stored.MembersReport{Count: p.Count}, p.members[:min(len(p.members), maxReported)]
@@ -39,6 +32,9 @@ func (p *pass) note(ctx context.Context, isSettled bool, before stored.MembersRe
 	}
 	if isSettled {
 		claims, err := p.listClaims(ctx)
+		if err == nil {
+			err = p.markMembers(ctx, claims)
+		}
 		if err != nil {
 			return err
 		}
@@ -57,7 +53,7 @@ func (p *pass) note(ctx context.Context, isSettled bool, before stored.MembersRe
 
 func (v *view) roleOf(m member) string {
 	switch {
-	case m.Leader, v.mayStillLead(m):
+	case m.Leader:
 		return roleLeader
 	case m.serves() && m.inspectErr == nil && v.hasLeader():
 		return roleFollower
@@ -83,13 +79,15 @@ func (v *view) stateOfMember(m member) string {
 	}
 }
 
-func summarize(members []stored.MemberReport) string {
+// Summary names each member with its role and state, by the last report.
+func (s *Set) Summary(ctx context.Context) (string, error) {
+	report, err := s.report(ctx)
 	var parts []string
-	for _, m := range members[:min(len(members), maxSummarized)] {
+	for _, m := range report.Members[:min(len(report.Members), maxSummarized)] {
 		parts = append(parts, kube.MemberStatus(m).String())
 	}
-	if len(members) > maxSummarized {
+	if len(report.Members) > maxSummarized {
 		parts = append(parts, "...")
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(parts, ", "), err
 }

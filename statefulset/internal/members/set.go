@@ -3,7 +3,6 @@ package members
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -44,8 +43,9 @@ func (s *Set) ToApply(ctx context.Context, live *appsv1.StatefulSet) (*appsv1.St
 	set := s.Desired.DeepCopy()
 	Forget(set)
 	set.Spec.Replicas, set.Spec.UpdateStrategy = &replicas, appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
-	if s.deletesClaims() { // Kubernetes would also delete the claims of members that have not left.
-		set.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled = appsv1.RetainPersistentVolumeClaimRetentionPolicyType
+	// Kubernetes would also delete the claims of members that have not left.
+	set.Spec.PersistentVolumeClaimRetentionPolicy = cmp.Or(set.Spec.PersistentVolumeClaimRetentionPolicy, &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{})
+	if set.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled = appsv1.RetainPersistentVolumeClaimRetentionPolicyType; s.deletesClaims() {
 		metav1.SetMetaDataAnnotation(&set.ObjectMeta, stored.WhenScaledAnnotation, string(appsv1.DeletePersistentVolumeClaimRetentionPolicyType))
 	}
 	return set, err
@@ -53,14 +53,11 @@ func (s *Set) ToApply(ctx context.Context, live *appsv1.StatefulSet) (*appsv1.St
 
 // Replicas returns how many pods the set is to have now. Zero wanted replicas are a pause, in which no member leaves.
 func (s *Set) Replicas(ctx context.Context, live *appsv1.StatefulSet) (int32, error) {
-	if s.wanted() == 0 {
-		return 0, nil
-	}
 	state, err := s.stateOf(ctx, live)
 	if err == nil && exists(live) && FirstOrdinal(live) != FirstOrdinal(s.Desired) {
 		err = component.Invalid("StatefulSet.Spec.Ordinals", "cannot change for a set with Members: ask for the start %d again", FirstOrdinal(live))
 	}
-	if s.Handle.Planning() && exists(live) { // A plan shows where the steps lead.
+	if s.wanted() == 0 || s.Handle.Planning() && exists(live) { // A plan shows where the steps lead.
 		return s.wanted(), err
 	}
 	return state.Count, err
@@ -74,40 +71,9 @@ func (s *Set) stateOf(ctx context.Context, live *appsv1.StatefulSet) (state Stat
 		state, err = StateOf(live)
 	}
 	if err == nil && state.Count == 0 && s.wanted() > 0 {
-		state.Count, err = s.firstCount(ctx, exists(live))
+		state.Count, err = s.firstCount(ctx)
 	}
 	return state, err
-}
-
-// firstCount starts a set that has no pods with the members whose data is there, if any is.
-func (s *Set) firstCount(ctx context.Context, hasExisted bool) (int32, error) {
-	report, err := s.report(ctx)
-	if err != nil {
-		return 0, err
-	}
-	claims, err := s.listClaims(ctx)
-	if err != nil {
-		return 0, err
-	}
-	var withClaims, withData int32
-	for ; len(claims.of(podName(s.Desired, withClaims))) > 0; withClaims++ {
-		// Any other claim has been made for the first deployment.
-		if hasExisted || claims.of(podName(s.Desired, withClaims))[0].Annotations[stored.SetOwnerAnnotation] != "" {
-			withData = withClaims + 1
-		}
-	}
-	// A tenant can edit the note, which must not give more pods than either the code or the claims ask for.
-	count := cmp.Or(min(max(report.Count, 0), max(withClaims, s.wanted())), withData, s.wanted())
-	for position := range count {
-		for _, claim := range claims.of(podName(s.Desired, position)) {
-			if isFormer := claim.Annotations[stored.FormerMemberAnnotation] != ""; isFormer && position == 0 {
-				return 0, component.Terminal(errors.New(hasOldData(claim)))
-			} else if isFormer {
-				return position, nil
-			}
-		}
-	}
-	return count, nil
 }
 
 // Adopt stores the state on a live set that has none, before its replicas can change.
@@ -137,13 +103,16 @@ func (s *Set) Advance(ctx context.Context, live *appsv1.StatefulSet) (component.
 	if err != nil {
 		return component.Observation{}, err
 	}
-	if s.wanted() == 0 {
+	if s.wanted() == 0 && !s.Handle.Planning() {
 		return component.Observation{Done: true}, stored.MembersNote.Set(ctx, s.Handle, stored.MembersReport{Count: cmp.Or(state.Count, before.Count)})
 	}
-	if s.isSettled(live, state, before) {
+	if s.wanted() == 0 || s.isSettled(live, state, before) {
 		return component.Observation{Done: true}, nil
 	}
-	v, err := s.look(ctx, live, state, before)
+	if s.Handle.Planning() {
+		return component.Observation{Done: true}, s.plan(ctx, live, state)
+	}
+	v, err := s.look(ctx, live, state)
 	if pending, isPending := component.AsPending(err); isPending {
 		return pending.Observation, nil
 	} else if err != nil {
@@ -157,14 +126,11 @@ func (s *Set) Advance(ctx context.Context, live *appsv1.StatefulSet) (component.
 	return seen, p.note(ctx, seen.Done, before)
 }
 
-// Status says how the members stand by the last report. It only reads.
-func (s *Set) Status(ctx context.Context, live *appsv1.StatefulSet) (isSettled bool, summary string, err error) {
-	report, err := s.report(ctx)
-	if err != nil {
-		return false, "", err
-	}
+// IsSettled goes by the last report, and only reads.
+func (s *Set) IsSettled(ctx context.Context, live *appsv1.StatefulSet) (bool, error) {
+	report, reportErr := s.report(ctx)
 	state, err := StateOf(live)
-	return s.wanted() == 0 || s.isSettled(live, state, report), summarize(report.Members), err
+	return s.wanted() == 0 || s.isSettled(live, state, report), cmp.Or(reportErr, err)
 }
 
 func (s *Set) isSettled(live *appsv1.StatefulSet, state State, report stored.MembersReport) bool {

@@ -16,11 +16,9 @@ const startupPatience = 20 * time.Second
 type view struct {
 	State
 	// members has State.Count members, and next is the one that would follow them.
-	members []member
-	next    member
-	wanted  int32
-	// lastLeader is the leader that an earlier pass has seen, or empty.
-	lastLeader  string
+	members     []member
+	next        member
+	wanted      int32
 	canStepDown bool
 	// areRestartsHeld says that a gate has just held a pod's deletion.
 	areRestartsHeld bool
@@ -92,6 +90,9 @@ func (m member) isOut() bool { return !m.isIn() }
 // serves holds for a member whose loss may be felt, even if it is not known to be in sync.
 func (m member) serves() bool { return m.condition >= warmingUp }
 
+// mayCount is false for a member that is known to count for no quorum.
+func (m member) mayCount() bool { return m.serves() && (m.InSync || m.inspectErr != nil) }
+
 func (v *view) find(name string) (m member, isMember bool) {
 	if i := slices.IndexFunc(v.members, func(m member) bool { return m.name == name }); i >= 0 {
 		return v.members[i], true
@@ -101,11 +102,6 @@ func (v *view) find(name string) (m member, isMember bool) {
 
 func (v *view) hasLeader() bool {
 	return slices.ContainsFunc(v.members, func(m member) bool { return m.Leader })
-}
-
-// mayStillLead holds for a leader that has stopped answering, until another has taken over.
-func (v *view) mayStillLead(m member) bool {
-	return m.inspectErr != nil && m.name == v.lastLeader && !v.hasLeader()
 }
 
 func (v *view) others(m member) []member {
