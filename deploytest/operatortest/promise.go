@@ -29,7 +29,8 @@ const (
 	// DataStays says that no claim, snapshot, backup, namespace or CRD goes, unless KeepNever asks and the spec or the
 	// owner has let go of it.
 	DataStays Promise = judge.DataStays
-	// ValuesStay says that a Secret's generated values outlast every change, a reinstall and a migration.
+	// ValuesStay says that a Secret's generated values outlast every change, a reinstall and a migration, unless
+	// they rotate.
 	ValuesStay Promise = judge.ValuesStay
 	// UsedStays says that no ConfigMap, Secret, ServiceAccount or claim goes while a running pod needs it.
 	UsedStays Promise = judge.UsedStays

@@ -73,6 +73,7 @@ var features = []feature{
 	{name: "optional", add: addOptional, spec: choices{"uses": onceIn2, "image": two}},
 	{name: "backups", add: addBackups, staysInPlace: true, code: choices{"kind": {"core", "extension"}}, spec: choices{"token": two}},
 	{name: "wiki", add: addWiki, code: choices{"carried": onceIn2}, hasDestroy: true, rises: []string{"version"}, spec: choices{"version": three, "value": two}},
+	passwords,
 }
 
 func (p *part) keep() kube.Policy {

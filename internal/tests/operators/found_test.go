@@ -79,16 +79,16 @@ func TestAllFeaturesAtOnce(t *testing.T) {
 	fixture.SkipIfShort(t)
 	startStandIns(t)
 	const code = `approval=true web.restartsOnConfig=true store.tls=true store.carried=true tasks.drill=true chart.hooks=true chart.claim=true agent.restic=true
-		disk.snapshots=true disk.carried=true disk.clone=true disk.used=true backups.kind=core wiki.carried=true`
+		disk.snapshots=true disk.carried=true disk.clone=true disk.used=true backups.kind=core wiki.carried=true passwords.byAge=true`
 	first := `web.image=1 web.replicas=1 web.value=1 web.configName=a web.selector=a
 		store.image=1 store.replicas=2 store.size=1 store.rotation=a store.host=a tasks.image=1 tasks.schedule=@yearly chart.image=1 chart.extra=true
 		agent.image=1 agent.component=a disk.size=1 disk.run=1 parts.x=p parts.y=q parts.value=1 shared.value=1 shared.component=a
-		database.version=1 database.instance=a optional.uses=true optional.image=1 backups.token=1 wiki.version=1 wiki.value=1`
+		database.version=1 database.instance=a optional.uses=true optional.image=1 backups.token=1 wiki.version=1 wiki.value=1 passwords.image=1 passwords.rotation=a`
 	for _, f := range features {
 		first += " " + f.name + ".state=on " + f.name + ".target=" + *target
 	}
 	const second = `web.image=2 web.value=2 web.configName=b store.image=2 store.size=2 tasks.image=2 chart.image=2 chart.extra= agent.image=2 agent.component=b
-		disk.size=2 disk.run=2 parts.x=q shared.value=2 database.instance=b optional.uses= optional.image=2 backups.token=2 wiki.version=2`
+		disk.size=2 disk.run=2 parts.x=q shared.value=2 database.instance=b optional.uses= optional.image=2 backups.token=2 wiki.version=2 passwords.rotation=b`
 	const third = "web.image=3 web.selector=b store.image=3 store.rotation=b tasks.image=3 chart.image=3 agent.image=3 wiki.version=3 parts.state=absent"
 	for _, sequence := range []string{
 		"break:0 apply:1 break:2 apply:2 delete",

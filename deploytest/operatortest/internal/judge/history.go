@@ -110,7 +110,7 @@ func (h *History) Judge(e *Episode) (findings []Finding) {
 		if !isEmptied && !e.Edits.Has(c.Revision) && (!c.Deletes() || !e.Removed.Has(c.Before.GetUID())) {
 			restarted, unpermitted := restarts.judge(c, world)
 			findings = slices.Concat(findings, h.judgeReach(c), h.judgeData(e, c, world),
-				h.judgeSwap(e, c, world), h.judgeUse(e, c, world), h.judgeValues(e, c), unpermitted, h.judgeFrozen(e, c), h.judgeResumption(e, c))
+				h.judgeSwap(e, c, world), h.judgeUse(e, c, world), h.judgeValues(e, c, world), unpermitted, h.judgeFrozen(e, c), h.judgeResumption(e, c))
 			if counts {
 				h.count(c)
 			}

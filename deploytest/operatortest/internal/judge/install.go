@@ -69,7 +69,7 @@ func (op *Operator) Learn(first, second witness.World, changes []witness.Change)
 			in.generated[key] = sets.New(in.fields[key].differences(op.fieldsOf(twin))...)
 			in.marks[key] = in.Objects[key].GetAnnotations()
 			maps.DeleteFunc(in.marks[key], func(name, value string) bool {
-				return !strings.HasPrefix(name, "deploykit.io/") || twin.GetAnnotations()[name] != value || name == "deploykit.io/not-after"
+				return !strings.HasPrefix(name, "deploykit.io/") || twin.GetAnnotations()[name] != value || name == "deploykit.io/not-after" || name == "deploykit.io/handed-out-at"
 			})
 		} else if !IsRun(in.Objects[key]) {
 			findings = append(findings, find(SameAsFresh, key, "is in one fresh install and not in the other; if its name is random, set Subject.Volatile"))

@@ -124,7 +124,7 @@ type valueKey struct {
 }
 
 // judgeValues remembers a value through its Secret's deletion, since a reinstall and a migration must bring it back.
-func (h *History) judgeValues(e *Episode, c witness.Change) (findings []Finding) {
+func (h *History) judgeValues(e *Episode, c witness.Change, world witness.World) (findings []Finding) {
 	o := c.Latest()
 	switch {
 	case o.GetKind() != "Secret" || !h.op.isDeclared(o) || IsRun(o):
@@ -140,7 +140,7 @@ func (h *History) judgeValues(e *Episode, c witness.Change) (findings []Finding)
 	values := objects.SecretValues(o.Unstructured)
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		at, value := valueKey{o.Key(), key}, values[key]
-		if before, isKnown := h.values[at]; isKnown && before != value && !h.isComposed(at, value) {
+		if before, isKnown := h.values[at]; isKnown && before != value && !h.isComposed(at, value) && !isRotation(at, before, value, world) {
 			finding := find(ValuesStay, o.Key(), "has got another value for the key %s", key)
 			finding.Field = pathTo("data", key)
 			findings = append(findings, finding)

@@ -58,12 +58,12 @@ func (h *History) judgeTexts(e *Episode) (findings []Finding) {
 }
 
 func (h *History) learnSecrets(o *witness.Object) {
-	if IsBookkeeping(o) {
+	if IsBookkeeping(o) && o.Field("type") != rotationType {
 		return
 	}
 	for key, value := range objects.SecretValues(o.Unstructured) {
 		if _, isKnown := h.secrets[value]; !isKnown && !isPublic(value) {
-			h.secrets[value] = secret{valueKey{o.Key(), key}, !h.op.IsGenerated(o, key) && !credential.MatchString(key)}
+			h.secrets[value] = secret{valueKey{o.Key(), key}, o.Field("type") != rotationType && !h.op.IsGenerated(o, key) && !credential.MatchString(key)}
 			for _, line := range kubeconfigCredential.FindAllStringSubmatch(value, -1) {
 				h.secrets[line[1]] = secret{valueKey: valueKey{o.Key(), key}}
 			}
