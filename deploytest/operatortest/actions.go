@@ -52,6 +52,7 @@ func actionOf(a action) (procedure, bool) {
 		clockBack:    {exists, needsReady, (*run).setClockBack},
 
 		driftObject:    {isServed, needsReady, (*run).drift},
+		rebuildMember:  {func(r *run, n int) bool { return isServed(r, n) && !r.isHibernated() }, needsReady, (*run).rebuild},
 		forgeRecord:    {isServed, needsReady, (*run).forgeRecord},
 		redirectRecord: {isServed, needsReady, (*run).redirectRecord},
 		damageRecord:   {isServed, needsReady, (*run).damageRecord},

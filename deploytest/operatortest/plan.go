@@ -20,7 +20,7 @@ func (l *lab) standard() (all []sequence) {
 	}
 	life := append(slices.Clone(rise), do(deleteOwner, 0))
 	all = append(all, sequence{first, do(idle, 0), do(restart, 0), do(deleteOwner, 0), first}, life)
-	all = slices.Concat(all, l.hibernations(), l.otherOrders())
+	all = slices.Concat(all, l.hibernations(), l.rebuilds(), l.otherOrders())
 	for _, f := range writeFaults {
 		all = append(all, life.under(f, everyWrite))
 	}
@@ -95,6 +95,9 @@ func (l *lab) random(n int) (q sequence) {
 	if len(l.specs) > l.valid {
 		actions = append(actions, applyInvalid, applyInvalid, applyInvalid)
 	}
+	if len(l.rebuilds()) > 0 {
+		actions = append(actions, rebuildMember, rebuildMember, rebuildMember)
+	}
 	if l.Sharded {
 		actions = append(actions, moveShard, moveShard, moveShard, moveShard)
 	}
@@ -110,7 +113,7 @@ func (l *lab) random(n int) (q sequence) {
 			next.n = spec
 		case applyInvalid:
 			next.n = r.IntN(len(l.specs) - l.valid)
-		case driftObject, deleteRecord, callOff:
+		case driftObject, deleteRecord, callOff, rebuildMember:
 			next.n = r.IntN(1000)
 		case passTime:
 			next.n = pick(r, []int{1, renewal, renewal, 100 * 24, 7 * 365 * 24, decade})

@@ -17,6 +17,7 @@ const (
 	breakPods        action = "break"
 	applyInvalid     action = "invalid"
 	driftObject      action = "drift"
+	rebuildMember    action = "rebuild"
 	passTime         action = "hours"
 	clockBack        action = "clock-back"
 	idle             action = "idle"

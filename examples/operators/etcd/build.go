@@ -42,6 +42,13 @@ func (r operator) options() reconciler.Options[*v1alpha1.Etcd] {
 		Conditions:   func(e *v1alpha1.Etcd) *[]metav1.Condition { return &e.Status.Conditions },
 		Nodes:        func(e *v1alpha1.Etcd) *[]reconciler.NodeStatus { return &e.Status.Nodes },
 		UpdateStatus: updateStatus,
+		Hibernated:   func(e *v1alpha1.Etcd) bool { return e.Spec.Hibernated },
+		DeletionProtection: func(e *v1alpha1.Etcd) string {
+			if e.Spec.Protected {
+				return "spec.protected is true"
+			}
+			return ""
+		},
 		// The members' data would not travel.
 		WithoutMigration: true,
 	}

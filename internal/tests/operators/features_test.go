@@ -51,8 +51,8 @@ var features = []feature{
 		invalid: choices{"patch": {`[{"op": "replace", "path": "/metadata/namespace", "value": "default"}]`, "{kind: Service, spec: {type: Nonsense}}", "not: [yaml"}},
 	},
 	{
-		name: "store", add: addStore, code: choices{"parallel": onceIn2, "tls": {"", "true", "true"}, "carried": onceIn2, "clone": onceIn4}, rises: []string{"size"},
-		spec: choices{"image": three, "replicas": two, "size": three, "rotation": {"a", "a", "b"}, "host": {"a", "a", "b"}, "memory": {"", "", "1Gi"}},
+		name: "store", add: addStore, code: choices{"parallel": onceIn2, "members": {"", "true", "true"}, "tls": {"", "true", "true"}, "carried": onceIn2, "clone": onceIn4}, rises: []string{"size"},
+		spec: choices{"image": three, "replicas": three, "size": three, "rotation": {"a", "a", "b"}, "host": {"a", "a", "b"}, "memory": {"", "", "1Gi"}},
 	},
 	{name: "tasks", add: addTasks, code: choices{"ttl": onceIn2, "replace": onceIn3, "drill": onceIn3}, spec: choices{"image": three, "schedule": {"0 0 29 2 *", "0 1 29 2 *"}}},
 	{
@@ -156,6 +156,9 @@ func addStore(p *part) {
 	}}
 	if p.is("parallel") {
 		values.StatefulSet.Spec.PodManagementPolicy = appsv1.ParallelPodManagement
+	}
+	if p.is("members") {
+		p.addMembers(&values)
 	}
 	member := &values.StatefulSet.Spec.Template.Spec.Containers[0]
 	member.VolumeMounts = append(member.VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: "/data"})

@@ -78,7 +78,7 @@ func TestWhatRandomOperatorsHaveFound(t *testing.T) {
 func TestAllFeaturesAtOnce(t *testing.T) {
 	fixture.SkipIfShort(t)
 	startStandIns(t)
-	const code = `approval=true web.restartsOnConfig=true store.tls=true store.carried=true tasks.drill=true chart.hooks=true chart.claim=true agent.restic=true
+	const code = `approval=true web.restartsOnConfig=true store.members=true store.tls=true store.carried=true tasks.drill=true chart.hooks=true chart.claim=true agent.restic=true
 		disk.snapshots=true disk.carried=true disk.clone=true disk.used=true backups.kind=core wiki.carried=true passwords.byAge=true`
 	first := `web.image=1 web.replicas=1 web.value=1 web.configName=a web.selector=a
 		store.image=1 store.replicas=2 store.size=1 store.rotation=a store.host=a tasks.image=1 tasks.schedule=@yearly chart.image=1 chart.extra=true
@@ -93,7 +93,7 @@ func TestAllFeaturesAtOnce(t *testing.T) {
 	for _, sequence := range []string{
 		"break:0 apply:1 break:2 apply:2 delete",
 		"apply:0 apply:1/error:1- break:2 delete-foreground apply:2 delete/lost-reply:1-",
-		"apply:0/halfway:30 apply:1/halfway:20 migrate-edited hours:1680 pause:2 forge-record call-off delete",
+		"apply:0/halfway:30 apply:1/halfway:20 rebuild:0 migrate-edited hours:1680 pause:2 forge-record call-off delete",
 	} {
 		t.Run(sequence, func(t *testing.T) {
 			t.Parallel()

@@ -44,7 +44,7 @@ func (h *History) judgeData(e *Episode, c witness.Change, world witness.World) [
 		return nil // Gardener then leaves the backups alone.
 	case e.Migrates && objects.IsBackup(o.Unstructured):
 		return []Finding{find(DataStays, o.Key(), "was deleted with the source of a migration")}
-	case !IsData(o), h.mayGo(e, o):
+	case !IsData(o), h.mayGo(e, o), goesWithMember(o, world):
 		return nil
 	case slices.ContainsFunc(slices.Concat(ownersOf(o, e.Before), ownersOf(o, world)), func(owner *witness.Object) bool { return h.mayGo(e, owner) }):
 		return nil

@@ -73,7 +73,10 @@ func isRolledOut(o *witness.Object) bool {
 		wanted, total = o.Int("status", "desiredNumberScheduled"), o.Int("status", "currentNumberScheduled")
 		updated, ready = o.Int("status", "updatedNumberScheduled"), o.Int("status", "numberReady")
 	}
-	waits := o.Field("spec", "updateStrategy", "type") == "OnDelete" || o.Int("spec", "updateStrategy", "rollingUpdate", "partition") > 0
+	if isChangingMembers(o) && wanted > 0 {
+		return false
+	}
+	waits := o.Field("spec", "updateStrategy", "type") == "OnDelete" && len(MembersOf(o)) == 0 || o.Int("spec", "updateStrategy", "rollingUpdate", "partition") > 0
 	return o.Int("status", "observedGeneration") >= o.GetGeneration() &&
 		(o.Field("spec", "paused") == true || total == wanted && ready == wanted && (waits || updated == wanted))
 }

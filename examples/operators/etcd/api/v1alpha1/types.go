@@ -62,6 +62,12 @@ type EtcdSpec struct {
 	// CARotation rotates the CA whenever it changes.
 	// +optional
 	CARotation string `json:"caRotation,omitempty"`
+	// Hibernated stops the members, and keeps their data.
+	// +optional
+	Hibernated bool `json:"hibernated,omitempty"`
+	// Protected puts off a deletion, until it is unset.
+	// +optional
+	Protected bool `json:"protected,omitempty"`
 	// Overrides change the StatefulSet.
 	// +optional
 	Overrides []patch.Patch `json:"overrides,omitempty"`

@@ -58,6 +58,9 @@ spec:
                 description: Config has etcd's variables, such as ETCD_SNAPSHOT_COUNT.
                   A change restarts the members one by one.
                 type: object
+              hibernated:
+                description: Hibernated stops the members, and keeps their data.
+                type: boolean
               overrides:
                 description: Overrides change the StatefulSet.
                 items:
@@ -91,6 +94,9 @@ spec:
                   - patch
                   type: object
                 type: array
+              protected:
+                description: Protected puts off a deletion, until it is unset.
+                type: boolean
               renewBefore:
                 description: RenewBefore is how long before the end of their 90 days
                   the certificates are renewed.
