@@ -32,7 +32,7 @@ type ownerController[T client.Object] struct {
 	shard         string
 	locks         *sharding.Locks
 	buildFailures buildFailures
-	// failed has the keys of the owners whose latest step has returned an error.
+	// failed has the keys of the owners whose latest step has returned an error, or a warning with a time to try again.
 	failed sync.Map
 }
 
@@ -216,7 +216,7 @@ func (c *ownerController[T]) retry(ctx context.Context, owner T, view *peers.Vie
 
 // conclude reports a step, and then removes the annotations that are done.
 func (c *ownerController[T]) conclude(ctx context.Context, owner T, view *peers.View, result Result) (Result, error) {
-	if key := client.ObjectKeyFromObject(owner); result.Err != nil {
+	if key := client.ObjectKeyFromObject(owner); result.Err != nil || result.Warning && result.RetryAfter > 0 {
 		c.failed.Store(key, nil)
 	} else {
 		c.failed.Delete(key)

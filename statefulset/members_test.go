@@ -211,6 +211,15 @@ func TestASetThatIsMadeAnewHasTheMembersThatItsClaimsName(t *testing.T) {
 	d.until("the claim data-db-3 has old data") // No member has left it, so nobody has asked for it to go.
 }
 
+func TestMembersThatAreTurnedOnDuringAPauseAreThoseWithClaims(t *testing.T) {
+	d := newDatabase(t, 1, "db-0")
+	d.Deploy(build(d.Scope(), d.set))
+	d.want(0, "db:1")
+	d.Deploy(build(d.Scope(), d.set))
+	d.want(2, "db:1")
+	assert.Equal(t, []string{"Join db-1"}, d.settle())
+}
+
 func TestTheClaimOfAMemberThatHasLeftStaysWhileItMayBeTheLastCopy(t *testing.T) {
 	d := newDatabase(t, 2, "db-0")
 	d.set.Spec.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenScaled: "Delete"}

@@ -2,6 +2,7 @@ package targets_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -191,6 +192,17 @@ func TestTheWayToATargetGoesAfterIt(t *testing.T) {
 }
 
 func TestAnErrorThatVariesKeepsItsBackOff(t *testing.T) {
+	requireBackOff(t, errors.New)
+}
+
+func TestAWarningThatVariesKeepsItsTimer(t *testing.T) {
+	requireBackOff(t, func(text string) error {
+		return &component.PendingError{Observation: component.Observation{Message: text, Warning: true, RetryAfter: time.Hour}}
+	})
+}
+
+func requireBackOff(t *testing.T, failure func(text string) error) {
+	t.Helper()
 	var builds atomic.Int32
 	op := newOperator(t, options{
 		Controller: controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Hour, time.Hour)},
@@ -198,7 +210,7 @@ func TestAnErrorThatVariesKeepsItsBackOff(t *testing.T) {
 			if o.Name != "o" {
 				return component.NewGraph(), nil
 			}
-			return nil, fmt.Errorf("request %d has failed", builds.Add(1))
+			return nil, failure(fmt.Sprintf("request %d has failed", builds.Add(1)))
 		},
 	}).start()
 	op.create("o", spec{})

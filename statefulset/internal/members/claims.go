@@ -100,22 +100,25 @@ func (p *pass) markMembers(ctx context.Context, all claims) (err error) {
 }
 
 // firstCount starts a set that has no pods with the members that it has had, if it has had any.
-func (s *Set) firstCount(ctx context.Context) (int32, error) {
+func (s *Set) firstCount(ctx context.Context, isPaused bool) (int32, error) {
 	report, err := s.report(ctx)
 	if err != nil {
 		return 0, err
 	}
 	all, err := s.listClaims(ctx)
 	claims := all.byPosition(s.Desired)
-	var marked int32
+	var marked, unmarked int32
 	for position := range claims {
+		if isPaused && position < s.wanted() { // Members may have been turned on during the pause.
+			unmarked = max(unmarked, position+1)
+		}
 		if slices.ContainsFunc(claims[position], isCurrent) {
 			marked = max(marked, position+1)
 		}
 	}
 	// A tenant can edit the note. It gives no fewer pods than the marks, and no more than the code or the claims ask for.
 	noted := min(report.Count, max(int32(len(claims)), s.wanted()))
-	count := cmp.Or(max(marked, noted), s.wanted())
+	count := cmp.Or(max(marked, noted), unmarked, s.wanted())
 	for position := max(marked, 1); position < count; position++ {
 		if slices.ContainsFunc(claims[position], isFormer) {
 			return position, err

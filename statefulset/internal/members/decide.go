@@ -217,8 +217,8 @@ func (v *view) continueChange() action {
 	case v.wanted <= v.Count: // It is no longer wanted, but may have joined.
 		return action{verb: beginLeave, member: m, reason: reason}
 	}
-	// If none is in sync, an earlier Join may have cost the quorum, which only the new pod brings back.
-	if out, found := first(v.members, member.isOut); found && slices.ContainsFunc(v.members, member.isIn) {
+	// An earlier Join may have cost a single member its quorum, which only the new pod brings back.
+	if out, found := first(v.members, member.isOut); found && len(v.members) > 1 {
 		return waitFor(out, reasonGrowing, "the addition of "+m.name)
 	}
 	return action{verb: join, member: m, reason: reasonGrowing}

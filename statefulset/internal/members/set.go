@@ -71,7 +71,7 @@ func (s *Set) stateOf(ctx context.Context, live *appsv1.StatefulSet) (state Stat
 		state, err = StateOf(live)
 	}
 	if err == nil && state.Count == 0 && s.wanted() > 0 {
-		state.Count, err = s.firstCount(ctx)
+		state.Count, err = s.firstCount(ctx, exists(live))
 	}
 	return state, err
 }
