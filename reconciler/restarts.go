@@ -73,12 +73,12 @@ func (r *Restarts[T]) check() error {
 }
 
 // newTurns returns nil if any number of owners may restart at once.
-func (r *Restarts[T]) newTurns(operator, controller string, c *owners.Client) *restarts.Turns {
+func (r *Restarts[T]) newTurns(operator, controller string, c *owners.Client, isProtectable func() bool) *restarts.Turns {
 	if r.MaxConcurrent == 0 {
 		return nil
 	}
 	return &restarts.Turns{
-		Owners: c, Limit: r.MaxConcurrent, Timeout: cmp.Or(r.TurnTimeout, defaultTurnTimeout),
+		Owners: c, IsProtectable: isProtectable, Limit: r.MaxConcurrent, Timeout: cmp.Or(r.TurnTimeout, defaultTurnTimeout),
 		ConfigMap: client.ObjectKey{Namespace: r.Namespace, Name: names.Label("deploykit-turns-"+operator+"-"+controller, validation.DNS1123LabelMaxLength)},
 	}
 }

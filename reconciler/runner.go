@@ -59,7 +59,7 @@ func newRunner[T client.Object](mgr manager.Manager, d *definition[T], kind sche
 	}
 	d.isProtectable = r.member.IsProtectable
 	if !d.ObserveOnly {
-		r.turns = d.Restarts.newTurns(d.cluster.Name(), d.Name, r.owners)
+		r.turns = d.Restarts.newTurns(d.cluster.Name(), d.Name, r.owners, d.isProtectable)
 	}
 	if err := r.member.Join(peers.GroupKey{Manager: mgr.Elected(), Kind: kind}); err != nil {
 		return nil, fmt.Errorf("reconciler: %w", err)

@@ -34,7 +34,7 @@ func startFleetWith(t *testing.T, start func(*operator)) *operator {
 		g.Add("app", objectsOf(s, kube.Policy{}, deploymentOf(s.Name("web"), o.Spec["web"]), deploymentOf(s.Name("worker"), o.Spec["worker"])))
 	})
 	opts.Restarts = restarts{MaxConcurrent: 1, Namespace: e.Namespace, NeedsApproval: func(o *owner) bool { return o.Spec["approval"] != "" }}
-	opts.Hibernated = hibernatedBySpec
+	opts.Hibernated, opts.DeletionProtection = hibernatedBySpec, protectedByLabel
 	op := newOperator(t, e, opts)
 	start(op)
 	for _, name := range []string{"a", "b"} {
@@ -69,6 +69,18 @@ func TestATurnEndsWhenItsOwnerCannotBecomeReady(t *testing.T) {
 			op.ready("b")
 		})
 	}
+}
+
+func TestADeletedOwnerKeepsItsTurnWhileItIsProtected(t *testing.T) {
+	op := startFleet(t)
+	op.protect("a", "production")
+	op.takeTurn()
+	op.Delete("a", &owner{})
+	op.await("a", "DeletionProtected")
+	op.setSpec("b", "web", "app:3")
+	op.await("b", "this owner's turn")
+	op.protect("a", "")
+	op.ready("b")
 }
 
 func TestATurnEndsWhenItsOwnerMovesToAShardThatIsNotRunning(t *testing.T) {

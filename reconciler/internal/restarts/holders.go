@@ -53,7 +53,7 @@ func (t *Turns) isOver(ctx context.Context, name string, taken turn, namespace s
 	case err != nil:
 		return false
 	}
-	return owner.GetUID() != taken.UID || owner.GetDeletionTimestamp() != nil ||
+	return owner.GetUID() != taken.UID || owner.GetDeletionTimestamp() != nil && !t.IsProtectable() ||
 		owner.GetAnnotations()[stored.OperationAnnotation] == "migrate" || !t.locks.IsServed(ctx, owner)
 }
 

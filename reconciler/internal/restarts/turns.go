@@ -42,6 +42,8 @@ type Turns struct {
 	ConfigMap client.ObjectKey
 	Limit     int
 	Timeout   time.Duration
+	// IsProtectable says that a deleted owner may still restart. Its teardown then ends its turn.
+	IsProtectable func() bool
 
 	locks *sharding.Locks
 
