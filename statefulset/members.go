@@ -1,10 +1,8 @@
 package statefulset
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -15,7 +13,6 @@ import (
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/kube"
-	"github.com/deploykit/deploykit/statefulset/internal/members"
 )
 
 // RebuildAnnotation, on a StatefulSet with [Members], names pods, separated by commas. One after the other, each one's
@@ -88,133 +85,4 @@ func (m *Members) permissions(namespace string) component.Permissions {
 		return nil
 	}
 	return component.Permissions{component.Allow(namespace, "", "persistentvolumeclaims", "delete")}
-}
-
-func (c *StatefulSet) memberSet(h *kube.Handle) *members.Set {
-	m := c.members
-	inspect := func(ctx context.Context, pod *corev1.Pod) (members.Inspection, error) {
-		found, err := m.Inspect(ctx, pod)
-		return members.Inspection(found), err
-	}
-	return &members.Set{Handle: h, Desired: c.desired, Hooks: members.Hooks{Inspect: inspect, StepDown: m.StepDown, Join: m.Join, Leave: m.Leave, Timeout: m.Timeout}}
-}
-
-// running returns the live set, or nil if it is not the component's, is going, or has been stopped.
-func (c *StatefulSet) running(ctx context.Context, h *kube.Handle) (*appsv1.StatefulSet, error) {
-	live := c.blank()
-	if presence, err := h.Get(ctx, live); presence != kube.Ours || live.DeletionTimestamp != nil || live.Annotations[stored.BeforeMigrationAnnotation] != "" {
-		return nil, err
-	}
-	return live, nil
-}
-
-// applyMembers goes on with the members while a new template is held, since an earlier change may be under way.
-func (c *StatefulSet) applyMembers(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet) error {
-	err := c.applyReplicas(ctx, h, live)
-	held, isPending := component.AsPending(err)
-	if !isPending || !held.Held {
-		return err
-	}
-	seen, err := c.advance(ctx, h)
-	if err != nil {
-		return err
-	}
-	seen = members.Beside(held.Observation, seen)
-	summary, err := c.memberSet(h).Summary(ctx)
-	seen.Message = strings.TrimSuffix(seen.Message+"; "+summary, "; ")
-	return cmp.Or[error](err, &component.PendingError{Observation: seen})
-}
-
-// applyReplicas applies the set with a pod for each member. Live is blank if the set is absent.
-func (c *StatefulSet) applyReplicas(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet) error {
-	if !h.Recording() {
-		return component.Invalid("scope", "Members need the record: do not use kube.WithoutRecord")
-	}
-	set := c.memberSet(h)
-	if ours, err := c.running(ctx, h); err != nil {
-		return err
-	} else if ours != nil {
-		if err := set.Adopt(ctx, ours); err != nil {
-			return err
-		}
-		live = ours
-	}
-	desired, err := set.ToApply(ctx, live)
-	if err != nil {
-		return err
-	}
-	return h.Apply(ctx, c.policy.For(c.withLiveTemplates(desired, live))...)
-}
-
-// progressMembers also gives a wait the pod of a member that has joined since Deploy, and takes that of one that has left.
-func (c *StatefulSet) progressMembers(ctx context.Context, h *kube.Handle) error {
-	live, err := c.running(ctx, h)
-	if err != nil || live == nil {
-		return err
-	}
-	replicas, err := c.memberSet(h).Replicas(ctx, live)
-	if err == nil && replicas != *live.Spec.Replicas {
-		err = c.applyReplicas(ctx, h, live)
-	}
-	if err == nil {
-		_, err = c.advance(ctx, h)
-	}
-	return err
-}
-
-func (c *StatefulSet) advance(ctx context.Context, h *kube.Handle) (component.Observation, error) {
-	live, err := c.running(ctx, h)
-	if err != nil || live == nil {
-		return component.Observation{Done: true}, err
-	}
-	seen, err := c.memberSet(h).Advance(ctx, live)
-	if h.Planning() {
-		return seen, err
-	}
-	if c.lastPass.Store(&seen); c.policy.SkipWait && seen.RetryAfter > 0 {
-		h.RetryAfter(seen.RetryAfter)
-	}
-	return seen, err
-}
-
-// readyMembers takes the result of the check of the set's health.
-func (c *StatefulSet) readyMembers(ctx context.Context, h *kube.Handle, unhealthy error) error {
-	rollout, isPending := component.AsPending(unhealthy)
-	live, err := c.running(ctx, h)
-	if err != nil || live == nil || unhealthy != nil && !isPending || c.policy.SkipWait {
-		return cmp.Or(err, unhealthy)
-	}
-	isSettled, err := c.memberSet(h).IsSettled(ctx, live)
-	summary, summaryErr := c.memberSet(h).Summary(ctx)
-	if err = cmp.Or(err, summaryErr); err != nil || isSettled {
-		h.Remark("", summary)
-		return cmp.Or(err, unhealthy)
-	}
-	seen := component.Observation{Reason: "NotInspected", Message: "the members have not been inspected since the set has changed", RetryAfter: time.Second}
-	if last := c.lastPass.Load(); last != nil && !last.Done && last.Message != "" {
-		seen = *last
-	} else if isPending {
-		seen.Reason, seen.Message = rollout.Reason, rollout.Message
-	}
-	if isPending && rollout.Warning && seen.Message != rollout.Message {
-		seen.Reason, seen.Message = rollout.Reason, seen.Message+"; "+rollout.Message
-	}
-	if isPending && !seen.Held {
-		seen.Warning, seen.RetryAfter = seen.Warning || rollout.Warning, cmp.Or(seen.RetryAfter, rollout.RetryAfter)
-	}
-	if summary != "" {
-		seen.Message += "; " + summary
-	}
-	return &component.PendingError{Observation: seen}
-}
-
-// forgetMembers is for a set whose Members have been turned off.
-func (c *StatefulSet) forgetMembers(ctx context.Context, h *kube.Handle, live *appsv1.StatefulSet) error {
-	if live.Annotations[stored.MembersAnnotation] == "" {
-		return nil
-	}
-	if err := h.SetNote(ctx, string(stored.MembersNote), ""); err != nil {
-		return err
-	}
-	return h.Patch(ctx, live, func() { members.Forget(live) })
 }
