@@ -94,6 +94,11 @@ func (c *ownerController[T]) serve(ctx context.Context, owner T) (Result, error)
 			return Result{}, err
 		}
 	}
+	if !observes && next != actionPause && view.Protection() != "" {
+		if err := c.noteOrphaning(ctx, owner); err != nil {
+			return Result{}, client.IgnoreNotFound(err)
+		}
+	}
 	switch {
 	case observes:
 		p := planner[T]{c.definition, owner}.plan(ctx, next, refusal)

@@ -153,7 +153,7 @@ func (d *definition[T]) choose(ctx context.Context, owner T, view *peers.View) (
 	}
 	if s.deleting {
 		s.hasFinalizer, s.tearsDown = view.HasFinalizer(), view.TearsDown()
-		s.orphaning = controllerutil.ContainsFinalizer(owner, metav1.FinalizerOrphanDependents)
+		s.orphaning = controllerutil.ContainsFinalizer(owner, metav1.FinalizerOrphanDependents) || isNotedAsOrphaning(owner)
 	}
 	if s.protected = view.Protection() != ""; s.protected {
 		s.finished = role.Handles && d.Finished != nil && d.Finished(owner)

@@ -56,7 +56,9 @@ func startingRest(deploy work) work {
 // isBlocked reports whether a step may not reach some nodes for a long time.
 func (r Result) isBlocked() bool {
 	return r.isUnbuilt || r.Err != nil && !willPass(r.Err) ||
-		slices.ContainsFunc(r.Nodes, func(n component.NodeStatus) bool { return n.Held || n.Reason == ReasonRestartHeld })
+		slices.ContainsFunc(r.Nodes, func(n component.NodeStatus) bool {
+			return n.Held || n.Reason == ReasonRestartHeld || n.Phase == component.Waiting && n.Warning
+		})
 }
 
 // hibernationCondition is False also in the end, since an owner that serves nothing is not ready for what depends on it.

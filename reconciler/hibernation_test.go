@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -22,7 +21,6 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/cronjob"
 	"github.com/deploykit/deploykit/deploytest"
-	"github.com/deploykit/deploykit/helm"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
@@ -180,34 +178,42 @@ func TestAHeldRestartOrABadSpecKeepsNothingHibernated(t *testing.T) {
 	assert.Equal(t, "db:2", op.imageOf("db"))
 }
 
-func TestAChartsUpgradeHookFindsItsWorkloadsStarted(t *testing.T) {
-	chart := fstest.MapFS{
-		"Chart.yaml": {Data: []byte("{apiVersion: v2, name: shop, version: 1.0.0}")},
-		"templates/shop.yaml": {Data: []byte(`
-{apiVersion: apps/v1, kind: Deployment, metadata: {name: shop}, spec: {selector: {matchLabels: {app: shop}}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: shop, image: shop}]}}}}
----
-apiVersion: batch/v1
-kind: Job
-metadata: {name: dump, annotations: {helm.sh/hook: pre-upgrade, version: {{ .Values.version | quote }}}}
-spec: {template: {spec: {restartPolicy: Never, containers: [{name: dump, image: dump}]}}}
-`)},
-	}
+func TestANodeThatWaitsWithAWarningKeepsNothingHibernated(t *testing.T) {
 	op := startOperator(t, hibernating(func(g *component.Graph, s *kube.Scope, o *owner) {
-		g.Add("shop", helm.New(s, helm.Values{Name: "shop", Chart: chart, Values: map[string]any{"version": o.Spec["version"]}}))
+		g.Add("web", objectsOf(s, kube.Policy{}, autoscaled("web", "web:1")), g.Add("db", component.Funcs{DeployFunc: func(context.Context) error {
+			if o.Spec["stuck"] == "" {
+				return nil
+			}
+			return &component.PendingError{Observation: component.Observation{Message: "delete the claim", Warning: true}}
+		}}))
 	}))
-	op.create("o", map[string]string{"version": "1"})
+	op.create("o", map[string]string{"stuck": ""})
 	op.ready("o")
 	op.hibernate("o")
-	assert.Zero(t, op.replicasOf("shop"))
+	op.edit("o", func(o *owner) { o.Spec = map[string]string{"stuck": "true"} })
+	op.Eventually("the workload starts", func() bool { return op.replicasOf("web") == 1 })
+}
 
-	cp.Script(op.Namespace, "dump", deploytest.Behavior{Running: true})
-	op.edit("o", func(o *owner) { o.Spec["hibernated"], o.Spec["version"] = "", "2" })
-	op.await("o", "dump")
-	assert.EqualValues(t, 1, op.replicasOf("shop"))
+func TestAJobThatEndsDuringAHibernationMayBeCleanedUp(t *testing.T) {
+	op := startOperator(t, hibernating(func(g *component.Graph, s *kube.Scope, _ *owner) {
+		task := &batchv1.Job{ObjectMeta: fixture.Meta("", "task"), Spec: batchv1.JobSpec{Template: fixture.Pod("slow:1")}}
+		task.Spec.Template.Spec.RestartPolicy = corev1.RestartPolicyNever
+		g.Add("task", objectsOf(s, kube.Policy{}, task))
+		g.Add("schema", job.New(s, job.Values{Name: "schema", RunKey: "1", Pod: fixture.Pod("slow:1")}))
+	}))
+	cp.ScriptImage(op.Namespace, "slow:1", deploytest.Behavior{Running: true})
+	op.create("o", map[string]string{"hibernated": ""})
+	op.Eventually("both run", func() bool { return cp.Runs(op.Namespace, "task")+cp.Runs(op.Namespace, "schema") == 2 })
 	op.setSpec("o", "hibernated", "true")
 	op.await("o", "the hibernation waits")
-	assert.EqualValues(t, 1, op.replicasOf("shop"))
-	op.remove("o")
+	cp.ScriptImage(op.Namespace, "slow:1", deploytest.Behavior{})
+	op.await("o", "Hibernated: ")
+	op.stop()
+	op.DeleteJobs()
+	op.start(cp.Config())
+	op.setSpec("o", "hibernated", "")
+	op.ready("o")
+	assert.Empty(t, op.Jobs())
 }
 
 func TestAnOwnerHibernatesThatRunsTheServerOfItsTarget(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/tests/fakedb"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
@@ -19,14 +20,14 @@ import (
 )
 
 // startDatabase runs the owner "shop", whose spec has the keys replicas, image and sidecar.
-func startDatabase(t *testing.T, opts options) (*operator, *fixture.Database) {
+func startDatabase(t *testing.T, opts options) (*operator, *fakedb.Database) {
 	t.Helper()
 	e := fixture.New(t, cp)
-	db := fixture.NewDatabase(e, 2, "db-1")
+	db := fakedb.New(t, cp, e.Namespace, 2, "db-1")
 	opts.Build = func(_ context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
 		replicas, _ := strconv.Atoi(o.Spec["replicas"])
 		g := component.NewGraph()
-		set := g.Add("db", statefulset.New(s, statefulset.Values{StatefulSet: fixture.DatabaseSet(int32(replicas), o.Spec["image"]), Members: db.Hooks()}))
+		set := g.Add("db", statefulset.New(s, statefulset.Values{StatefulSet: fakedb.Set(int32(replicas), o.Spec["image"]), Members: db.Hooks()}))
 		g.Add("sidecar", component.When(o.Spec["sidecar"] != "", sidecar.New(s, sidecar.Values{
 			Target:  sidecar.Workload{Kind: "StatefulSet", Name: "db"},
 			Ensurer: sidecar.Additions{Containers: []corev1.Container{{Name: "side", Image: o.Spec["sidecar"]}}},

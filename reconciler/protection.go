@@ -6,8 +6,13 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
+	"github.com/deploykit/deploykit/internal/engine/recordops"
 	"github.com/deploykit/deploykit/internal/errs"
+	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/reconciler/internal/owners"
 )
 
@@ -27,13 +32,36 @@ func (d *definition[T]) protection(ctx context.Context, owner T) (reason string)
 	return reason
 }
 
+// noteOrphaning keeps on the owner what only the record shows, which may be lost while the protection lasts.
+func (c *ownerController[T]) noteOrphaning(ctx context.Context, owner T) error {
+	if isNotedAsOrphaning(owner) {
+		return nil
+	}
+	isOrphaned, _ := recordops.IsOrphaned(ctx, engineOf(c.scope(owner))) // The step reports a record that cannot be read.
+	if !isOrphaned && !controllerutil.ContainsFinalizer(owner, metav1.FinalizerOrphanDependents) {
+		return nil
+	}
+	return c.owners.Patch(ctx, owner, func() {
+		owner.SetAnnotations(labels.Merge(owner.GetAnnotations(), labels.Set{stored.OrphaningAnnotation: string(owner.GetUID())}))
+	})
+}
+
+// isNotedAsOrphaning is false for an owner that has been created from a copy of such a one.
+func isNotedAsOrphaning(owner client.Object) bool {
+	uid, isNoted := owner.GetAnnotations()[stored.OrphaningAnnotation]
+	return isNoted && uid == string(owner.GetUID())
+}
+
 // withProtection puts the reason for the protection first. The status still says whether the owner is ready.
-func withProtection(ready metav1.Condition, reason string) metav1.Condition {
+func withProtection(ready metav1.Condition, owner client.Object, reason string) metav1.Condition {
 	rest := ready.Message
 	if ready.Reason != ReasonReady && ready.Reason != "" {
 		rest = ready.Reason + ": " + rest
 	}
 	ready.Reason, ready.Message = ReasonDeletionProtected, strings.TrimSuffix("the deletion waits: "+reason+"; "+rest, "; ")
+	if isNotedAsOrphaning(owner) {
+		ready.Message += "; the objects will stay, as --cascade=orphan has asked"
+	}
 	return ready
 }
 
@@ -43,7 +71,7 @@ func (r reporter[T]) reportProtection(ctx context.Context, owner T, reason strin
 	if ready.Status == "" {
 		ready.Status = metav1.ConditionUnknown
 	}
-	r.conditions.Set(owner, withProtection(ready, reason))
+	r.conditions.Set(owner, withProtection(ready, owner, reason))
 	return r.send(ctx, before, owner, true)
 }
 

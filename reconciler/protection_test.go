@@ -102,6 +102,47 @@ func TestAProtectedOwnerKeepsEverythingAndIsServedUnderEachKindOfDeletion(t *tes
 	}
 }
 
+func TestAnOrphaningDeletionOutlastsTheRecordOfAProtectedOwner(t *testing.T) {
+	op := startOperator(t, options{Build: configMaps, DeletionProtection: protectedByLabel})
+	op.create("o", map[string]string{"kept": "1"})
+	op.protect("o", "production")
+	op.deleteOrphaning(op.ready("o"))
+	op.await("o", "the objects will stay")
+	op.awaitOrphaning("o")
+	op.stop()
+	record := op.Records()[0]
+	fixture.Edit(op.Env, record.Name, &corev1.ConfigMap{}, func(c *corev1.ConfigMap) { c.Finalizers = nil })
+	op.Delete(record.Name, &corev1.ConfigMap{})
+	op.start(cp.Config())
+	op.Eventually("there is a new record", func() bool { return len(op.Records()) == 1 })
+	op.protect("o", "")
+	op.awaitGone("o")
+	assert.Nil(t, fixture.Get(op.Env, "o-kept", &corev1.ConfigMap{}).DeletionTimestamp)
+}
+
+func TestAHibernatedOwnerGetsItsAnchorBack(t *testing.T) {
+	op := startOperator(t, options{Build: configMaps, DeletionProtection: protectedByLabel, Hibernated: func(o *owner) bool { return o.Labels["protected"] != "" }})
+	op.create("o", map[string]string{"kept": "1"})
+	op.ready("o")
+	op.protect("o", "production")
+	op.await("o", "Hibernated: ")
+	kept := fixture.Get(op.Env, "o-kept", &corev1.ConfigMap{})
+	anchor := func(c *corev1.ConfigMap) (r metav1.OwnerReference) {
+		if i := slices.IndexFunc(c.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Kind == "ConfigMap" }); i >= 0 {
+			return c.OwnerReferences[i]
+		}
+		return r
+	}
+	op.Delete(anchor(kept).Name, &corev1.ConfigMap{})
+	op.Eventually("the object refers to a new anchor", func() bool {
+		now := anchor(fixture.Get(op.Env, "o-kept", &corev1.ConfigMap{})).UID
+		return now != "" && now != anchor(kept).UID
+	})
+	op.deleteInForeground(op.await("o", "Hibernated: "), "o-kept")
+	op.await("o", "DeletionProtected")
+	assert.Equal(t, kept.UID, fixture.Get(op.Env, "o-kept", &corev1.ConfigMap{}).UID)
+}
+
 func TestAReasonStopsATeardownThatHasBegun(t *testing.T) {
 	op := startOperator(t, options{DeletionProtection: protectedByLabel, Build: func(ctx context.Context, s *kube.Scope, o *owner) (*component.Graph, error) {
 		g := component.NewGraph()

@@ -66,7 +66,7 @@ func (r reporter[T]) reportStep(ctx context.Context, owner T, view *peers.View, 
 	}
 	ready := readyCondition(opts.ConditionType, result, view.Role().StateSecret.Name)
 	if reason := view.Protection(); reason != "" {
-		ready = withProtection(ready, engineOf(result.Scope).Redact(reason))
+		ready = withProtection(ready, owner, engineOf(result.Scope).Redact(reason))
 	}
 	r.conditions.Set(owner, ready)
 	// Unless the owner was observed by its annotation, UpToDate is that of an observing operator, or the user's own.

@@ -136,6 +136,14 @@ func TestARotationWaitsForACopyAndGivesReloadingPodsTime(t *testing.T) {
 	assert.Equal(t, 5*time.Minute, d.step().RetryAfter)
 	d.pass(5 * time.Minute)
 	d.requireIdleWait("Deployment app: it uses Secret/url, which still has the old value")
+
+	// It would start with that value after a hibernation.
+	d.Eventually("the consumer has no pod", func() bool {
+		report, _ := d.Cluster.Scope(d.Namespace, "other").Hibernate(t.Context(), nil)
+		return report.Done
+	})
+	d.Restart()
+	assert.Contains(t, d.step().Message, "Deployment app: it uses Secret/url")
 	copyToOtherOwner()
 	d.requireRotated(first)
 }

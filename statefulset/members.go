@@ -15,7 +15,7 @@ import (
 	"github.com/deploykit/deploykit/kube"
 )
 
-// RebuildAnnotation, on a StatefulSet with [Members], names pods, separated by commas. One after the other, each one's
+// RebuildAnnotation names pods of a StatefulSet with [Members], separated by commas. One after the other, each one's
 // member leaves, loses its claims and their data, and joins again. A name is removed when its member has left; remove it before that to call the rebuild off.
 const RebuildAnnotation = stored.RebuildAnnotation
 

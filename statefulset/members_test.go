@@ -17,6 +17,7 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
+	"github.com/deploykit/deploykit/internal/tests/fakedb"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/statefulset"
@@ -25,7 +26,7 @@ import (
 // database is a set with members, and the application in it.
 type database struct {
 	*fixture.Env
-	*fixture.Database
+	*fakedb.Database
 	t   *testing.T
 	set *appsv1.StatefulSet
 }
@@ -33,7 +34,7 @@ type database struct {
 func newDatabase(t *testing.T, count int32, leader string) *database {
 	t.Helper()
 	e := fixture.New(t, cp)
-	d := &database{Env: e, Database: fixture.NewDatabase(e, int(count), leader), t: t, set: fixture.DatabaseSet(count, "db:1")}
+	d := &database{Env: e, Database: fakedb.New(t, cp, e.Namespace, int(count), leader), t: t, set: fakedb.Set(count, "db:1")}
 	needs, err := d.component().Permissions(t.Context())
 	require.NoError(t, err)
 	e.RestartAs(d.Judging(cp.User(t, "", needs.Rules()...)))
@@ -135,7 +136,7 @@ func TestARolloutStopsAtABadImageAndGoesOnWithAGoodOne(t *testing.T) {
 	assert.Equal(t, []string{"Delete db-2"}, d.Log(), "only the broken pod goes")
 
 	d.Trouble("Inspect db-0", nil)
-	d.Trouble("Inspect db-1", fixture.ErrLagging)
+	d.Trouble("Inspect db-1", fakedb.ErrLagging)
 	d.until("db-1 (Follower, NotInSync), db-2")
 	assert.Equal(t, []string{"Delete db-1"}, d.Log())
 	d.Trouble("Inspect db-1", nil)
@@ -276,6 +277,25 @@ func TestRebuildsMoveASetToAnotherClassAndASmallerDisk(t *testing.T) {
 	}
 }
 
+func TestHibernationLetsNoMemberLeaveAndFinishesARebuild(t *testing.T) {
+	d := newDatabase(t, 2, "db-1")
+	d.set.Spec.PodManagementPolicy = appsv1.OrderedReadyPodManagement
+	d.settle()
+	d.Trouble("Join db-0", component.Pending("Busy", ""))
+	d.askToRebuild("db-0")
+	d.until("Join of db-0")
+	hibernate := func() (component.Report, error) {
+		g := component.NewGraph()
+		g.Add("db", d.component())
+		return g.StepHibernate(t.Context())
+	}
+	d.StepUntil("the hibernation waits until the rebuild has ended", hibernate)
+	d.Trouble("Join db-0", nil)
+	d.Eventually("the set has stopped", func() bool { report, _ := hibernate(); return report.Done })
+	assert.Empty(t, podUIDs(t, d.Env))
+	assert.Equal(t, []string{"Leave db-0", "Join db-0"}, d.settle())
+}
+
 // Each process dies at its first write, in turn before and after it. So every hook is repeated too.
 func TestMembersSurviveACrashAtEveryWrite(t *testing.T) {
 	d := newDatabase(t, 2, "db-1")
@@ -325,7 +345,7 @@ func TestAnInspectThatHangsEndsNoStep(t *testing.T) {
 
 func TestMembersRefuseWhatWouldTakePodsOutOfTheirHands(t *testing.T) {
 	d := newDatabase(t, 1, "")
-	scaled := fixture.DatabaseSet(1, "db:1")
+	scaled := fakedb.Set(1, "db:1")
 	scaled.Spec.Replicas = nil
 	for says, v := range map[string]statefulset.Values{
 		"Members.Inspect":  {StatefulSet: d.set, Members: &statefulset.Members{}},

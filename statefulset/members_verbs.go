@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/stored"
@@ -141,6 +142,29 @@ func unsettled(last *component.Observation, health *component.PendingError) comp
 func withSummary(seen component.Observation, summary string) error {
 	seen.Message = strings.TrimSuffix(seen.Message+"; "+summary, "; ")
 	return &component.PendingError{Observation: seen}
+}
+
+func (c *StatefulSet) hibernateHook() kube.Hook {
+	if c.members == nil {
+		return nil
+	}
+	return c.mutated((*StatefulSet).finishRebuild)
+}
+
+// finishRebuild comes before a hibernation. With ordered pods, a member that has left would not become ready on waking,
+// and so keep those from starting that it must join.
+func (c *StatefulSet) finishRebuild(ctx context.Context, h *kube.Handle) error {
+	live, err := c.running(ctx, h)
+	if err != nil || live == nil || h.Planning() || live.Spec.PodManagementPolicy == appsv1.ParallelPodManagement || ptr.Deref(c.desired.Spec.Replicas, 0) <= 0 {
+		return err
+	}
+	state, _ := members.StateOf(live) // The next Deploy reports a damaged state.
+	if !state.Change.Rebuild || state.Change.Step == stored.MemberLeaving {
+		return nil
+	}
+	seen, err := c.advance(ctx, h)
+	seen.Message += "; the hibernation waits until the rebuild has ended, or the StatefulSet's annotation " + stored.MemberChangeAnnotation + " is removed"
+	return cmp.Or[error](err, &component.PendingError{Observation: seen})
 }
 
 // forgetMembers is for a set whose Members have been turned off.

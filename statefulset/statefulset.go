@@ -75,9 +75,10 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 			component.Allow(namespace, "apps", "controllerrevisions", "get", "create", "delete"),
 			component.Allow("", "storage.k8s.io", "storageclasses", "get"),
 		),
-		Deploy:   c.mutated((*StatefulSet).deploy),
-		Progress: c.mutated((*StatefulSet).progress),
-		Ready:    c.mutated((*StatefulSet).ready),
+		Deploy:    c.mutated((*StatefulSet).deploy),
+		Progress:  c.mutated((*StatefulSet).progress),
+		Hibernate: c.hibernateHook(),
+		Ready:     c.mutated((*StatefulSet).ready),
 	})
 	return c
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 
+	"github.com/deploykit/deploykit/internal/tests/fakedb"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/statefulset"
 )
@@ -14,7 +15,7 @@ import (
 func TestRebuildAsksOnlyForAMemberThatOthersCanRestore(t *testing.T) {
 	term := newTerminal(t, fixture.New(t, cp))
 	for name, members := range map[string]string{"db": "3", "single": "1", "plain": ""} {
-		set := fixture.DatabaseSet(3, "db:1")
+		set := fakedb.Set(3, "db:1")
 		if set.Name = name; members != "" {
 			set.Annotations = map[string]string{membersAnnotation: members}
 		}
@@ -35,7 +36,7 @@ func TestRebuildAsksOnlyForAMemberThatOthersCanRestore(t *testing.T) {
 
 func TestStatusShowsTheMembers(t *testing.T) {
 	term := newTerminal(t, fixture.New(t, cp))
-	set := statefulset.Values{StatefulSet: fixture.DatabaseSet(1, "db:1"), Members: fixture.NewDatabase(term.Env, 1, "db-0").Hooks()}
+	set := statefulset.Values{StatefulSet: fakedb.Set(1, "db:1"), Members: fakedb.New(t, cp, term.Namespace, 1, "db-0").Hooks()}
 	// Without Kubernetes' controller, the set has no pod.
 	term.Eventually("the members have been looked at", func() bool {
 		c := statefulset.New(term.Scope(), set)

@@ -49,7 +49,7 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 		sources := object.Derive(live, func() podconfig.Sources { return podconfig.SourcesIn(object.MapAt(live.Content(), "spec")) })
 		usesAbsent := slices.ContainsFunc(v.Absent, func(source podconfig.Source) bool { _, isUsed := sources[source]; return isUsed })
 		switch {
-		case len(v.usedBy(sources)) == 0 && !usesAbsent, runsNothing(ref, live):
+		case len(v.usedBy(sources)) == 0 && !usesAbsent, runsNothing(ref, live) && !v.mayStartOutdated(ref, sources):
 		case ref.GroupKind() == object.Pod:
 			v.Pods = append(v.Pods, describePod(ref, live, sources))
 		default:
@@ -101,7 +101,7 @@ func withDigests(annotations map[string]string) map[string]string {
 	return annotations
 }
 
-// runsNothing holds for a pod that has ended, and for a workload without pods. Its next pods will read the present data.
+// runsNothing holds for a pod that has ended, and for a workload without pods.
 func runsNothing(ref object.Ref, live *object.Live) bool {
 	switch status := object.MapAt(live.Content(), "status"); ref.GroupKind() {
 	case object.Pod:
@@ -111,6 +111,12 @@ func runsNothing(ref object.Ref, live *object.Live) bool {
 	default:
 		return object.MapAt(live.Content(), "spec")["replicas"] == int64(0) && count(live, "replicas") == 0
 	}
+}
+
+// mayStartOutdated holds for a workload whose next pods would not read the present data, as after a hibernation.
+func (v *View) mayStartOutdated(ref object.Ref, sources podconfig.Sources) bool {
+	kind := ref.GroupKind()
+	return kind != object.Pod && kind != object.Job && slices.ContainsFunc(v.usedBy(sources), func(s Secret) bool { return s.IsOutdated })
 }
 
 // rollout is stricter than health, for which a partition or the strategy OnDelete lets old pods count.

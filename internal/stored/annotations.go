@@ -56,6 +56,9 @@ const (
 	AbandonAnnotation     = "deploykit.io/abandon-external"
 )
 
+// OrphaningAnnotation is on a protected owner that has been deleted with --cascade=orphan, and has its UID.
+const OrphaningAnnotation = "deploykit.io/orphaning"
+
 // The annotations on the Secrets of packages secret and certificate.
 const (
 	// GeneratedAnnotation lists the generated keys, which stay when their generator is dropped.

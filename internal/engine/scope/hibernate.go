@@ -18,6 +18,9 @@ func Hibernate(ctx context.Context, a *Attempt) error {
 	if err := a.Resume(ctx); err != nil {
 		return err
 	}
+	if err := keepAnchored(ctx, a); err != nil {
+		return err
+	}
 	if c := a.Component; c != nil && c.definition.Hibernate != nil && !skipsExternalHook(a) {
 		if err := c.definition.Hibernate(ctx, a); err != nil {
 			return err

@@ -93,6 +93,9 @@ func hibernateOne(ctx context.Context, a *scope.Attempt, o scope.Owned) (_ scope
 // run it again.
 func awaitJobs(ctx context.Context, a *scope.Attempt, objects []scope.Owned) error {
 	for _, o := range objects {
+		if err := runs.NoteEnd(ctx, a, o.Ref, o.Live); err != nil {
+			return err
+		}
 		kind := o.Ref.GroupKind()
 		if kind != object.Job && kind != object.Pod || a.Identity.CoOwns(o.Live) || !runs.IsRunning(o.Live) || IsStopped(kind, o.Live.Content()) {
 			continue
