@@ -103,12 +103,22 @@ func (v *view) roll() action {
 
 // firstToGo prefers a member that is out, then the followers from the last, and then the leader.
 func firstToGo(members []member) member {
-	rank := func(m member) int {
-		return slices.Index([]bool{!m.serves(), m.isOut(), !m.Leader, true}, true)
-	}
 	fromLast := slices.Clone(members)
 	slices.Reverse(fromLast)
-	return slices.MinFunc(fromLast, func(a, b member) int { return rank(a) - rank(b) })
+	return slices.MinFunc(fromLast, func(a, b member) int { return a.importance() - b.importance() })
+}
+
+func (m member) importance() int {
+	switch {
+	case !m.serves():
+		return 0
+	case m.isOut():
+		return 1
+	case !m.Leader:
+		return 2
+	default:
+		return 3
+	}
 }
 
 // afterHandover returns the action unless its member must first stop being the leader.
@@ -154,10 +164,14 @@ func (v *view) shrink() action {
 	return v.afterHandover(action{verb: beginLeave, member: m, reason: reasonShrinking})
 }
 
-// lackedWithout returns a member that must be in sync before m leaves. If m may count, all must be that stay, and a
-// majority of the others.
+// lackedWithout returns a member that must be in sync before m leaves. If m may be in sync, so must be all
+// that stay, and a majority of the others.
 func (v *view) lackedWithout(m member, staying []member) (member, bool) {
-	if !m.mayCount() {
+	if !m.mayBeInSync() {
+		// One that lags still has a vote, which is needed while another is down.
+		if down, found := first(staying, func(other member) bool { return m.serves() && !other.serves() }); found {
+			return down, true
+		}
 		return v.lackedForData(m)
 	}
 	if out, found := v.lackedForMajority(m); found {

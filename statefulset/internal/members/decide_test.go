@@ -95,7 +95,9 @@ func TestDecide(t *testing.T) {
 
 		"a rebuild takes the broken first":     {"broken, leader, ok", rebuilds("2", "0"), "begin to rebuild 0"},
 		"a rebuild needs the others":           {"broken, leader, ok", rebuilds("2"), "wait 0"},
-		"a leader has all the data":            {"broken, leader, lagging", rebuilds("2"), "begin to rebuild 2"},
+		"a leader has all the data":            {"lagging, leader, lagging", rebuilds("2"), "begin to rebuild 2"},
+		"also for two that are down":           {"broken, leader, broken", rebuilds("2"), "begin to rebuild 2"},
+		"but one that lags has a vote":         {"broken, leader, lagging", rebuilds("2"), "wait 0"},
 		"the last copy is never wiped":         {"broken, broken, broken", rebuilds("2"), "wait 0"},
 		"nor the only member":                  {"leader", rebuilds("0"), "refuse "},
 		"a rebuild that waits holds up no fix": {"old lagging, leader, ok", rebuilds("2"), "replace 0"},

@@ -90,8 +90,8 @@ func (m member) isOut() bool { return !m.isIn() }
 // serves holds for a member whose loss may be felt, even if it is not known to be in sync.
 func (m member) serves() bool { return m.condition >= warmingUp }
 
-// mayCount is false for a member that is known to count for no quorum.
-func (m member) mayCount() bool { return m.serves() && (m.InSync || m.inspectErr != nil) }
+// mayBeInSync also holds for a member that does not answer.
+func (m member) mayBeInSync() bool { return m.serves() && (m.InSync || m.inspectErr != nil) }
 
 func (v *view) find(name string) (m member, isMember bool) {
 	if i := slices.IndexFunc(v.members, func(m member) bool { return m.name == name }); i >= 0 {
