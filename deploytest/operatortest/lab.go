@@ -54,6 +54,8 @@ type lab struct {
 	known *judge.Operator
 	// isFinished says that an owner gets no more steps once it is ready.
 	isFinished bool
+	// hasMembers says that a spec has a StatefulSet whose members can be rebuilt.
+	hasMembers bool
 	// undisturbed has the counts of the sequences without faults.
 	undisturbed map[string]judge.Tally
 	// longestStandstill is the longest time for which nothing has happened, and then something has.

@@ -95,7 +95,7 @@ func (l *lab) random(n int) (q sequence) {
 	if len(l.specs) > l.valid {
 		actions = append(actions, applyInvalid, applyInvalid, applyInvalid)
 	}
-	if len(l.rebuilds()) > 0 {
+	if l.hasMembers {
 		actions = append(actions, rebuildMember, rebuildMember, rebuildMember)
 	}
 	if l.Sharded {

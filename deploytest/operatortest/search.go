@@ -65,6 +65,7 @@ func (l *lab) learn() *outcome {
 			}
 		}
 		o := installs[1]
+		l.hasMembers = l.hasMembers || len(rebuildable(o.end)) > 0
 		l.isFinished = l.isFinished || slices.ContainsFunc(l.views(o.end), func(v ownerView) bool { return v.isFinished })
 		o.findings = l.known.Learn(installs[0].end, o.end, slices.Concat(installs[0].changes, o.changes))
 		for other := range spec {

@@ -9,7 +9,7 @@ import (
 )
 
 func threeSpecsAndAnInvalid() *lab {
-	return &lab{subject: &subject{valid: 3, specs: make([]*unstructured.Unstructured, 4)}}
+	return &lab{hasMembers: true, subject: &subject{valid: 3, specs: make([]*unstructured.Unstructured, 4)}}
 }
 
 func TestASequenceIsReadAsItWasPrinted(t *testing.T) {
