@@ -25,7 +25,7 @@ import (
 const (
 	// versionNote has the version that the members are to run, once they have been ready. It moves on only after a backup.
 	versionNote = "version"
-	// sizeNote has the number of members when the latest was added.
+	// sizeNote has the number of members when one was last added, or all were last ready.
 	sizeNote = "size"
 )
 
@@ -91,7 +91,7 @@ func (r operator) build(ctx context.Context, s *kube.Scope, e *v1alpha1.Etcd) (*
 	backup := job.New(s, job.Values{Name: s.Name("backup"), RunKey: running + " to " + next, Pod: o.backup(r.releases[running], running), Retries: 3})
 	backedUp := g.Add("backup", component.When(next != running, backup), members, clientTLS, backups)
 	g.Add("upgrade", component.Funcs{DeployFunc: func(ctx context.Context) error {
-		if err := s.SetNote(ctx, versionNote, next); err != nil || next == running {
+		if err := cmp.Or(s.SetNote(ctx, versionNote, next), s.SetNote(ctx, sizeNote, strconv.Itoa(int(e.Spec.Replicas)))); err != nil || next == running {
 			return cmp.Or(err, refusal)
 		}
 		return &component.PendingError{Observation: component.Observation{Reason: "Upgrading", Message: "going on to " + next, RetryAfter: time.Millisecond}}

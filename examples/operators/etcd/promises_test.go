@@ -15,7 +15,7 @@ func TestThePromisesHold(t *testing.T) {
 	}
 	tuned, upgraded := sample(""), sample("")
 	tuned.Spec.Config, tuned.Spec.CARotation = map[string]string{"ETCD_LOG_LEVEL": "debug"}, "second"
-	tuned.Spec.Replicas = 4
+	tuned.Spec.Replicas, tuned.Spec.Protected = 4, true
 	upgraded.Spec.Version, upgraded.Spec.Storage = "3.6.1", resource.MustParse("2Gi")
 	operatortest.Run(t, cp, operatortest.Subject[*v1alpha1.Etcd]{
 		Options: etcdOperator.options,
