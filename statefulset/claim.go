@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/stored"
 	"github.com/deploykit/deploykit/internal/volumes"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/statefulset/internal/members"
@@ -57,7 +56,7 @@ func (c *StatefulSet) asClaim(found *corev1.PersistentVolumeClaim, live *appsv1.
 		template := &c.desired.Spec.VolumeClaimTemplates[i]
 		suffix, hasPrefix := strings.CutPrefix(found.Name, template.Name+"-"+c.desired.Name+"-")
 		if ordinal, err := strconv.ParseUint(suffix, 10, 31); hasPrefix && err == nil && strconv.FormatUint(ordinal, 10) == suffix && found.DeletionTimestamp == nil {
-			if c.members != nil && (members.HasOtherClass(found, template) || found.Annotations[stored.MemberAnnotation] == stored.FormerMember) {
+			if c.members != nil && (members.HasOtherClass(found, template) || members.IsFormer(found)) {
 				return claim{}, false // It is to be replaced, not grown.
 			}
 			if current := templateNamed(live, template.Name); current != nil && isCreateOnly(c.policy, template, sizePath) {

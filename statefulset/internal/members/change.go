@@ -27,7 +27,7 @@ func (p *pass) beginJoin(ctx context.Context, m member) error {
 		case claim.DeletionTimestamp != nil:
 			return awaitDeletion("claim", claim.Name)
 		case claim.Status.Phase == corev1.ClaimPending && claim.Spec.VolumeName == "": // It has never had data.
-		case p.deletesClaims() && isFormer(claim):
+		case p.deletesClaims() && IsFormer(claim):
 			return p.delete(ctx, claim)
 		default:
 			return &component.PendingError{Observation: component.Observation{
@@ -90,7 +90,7 @@ func (p *pass) takeBack(ctx context.Context, m member) error {
 	claims, err := p.listClaims(ctx)
 	if err != nil {
 		return err
-	} else if slices.ContainsFunc(claims.of(m.name), isFormer) {
+	} else if slices.ContainsFunc(claims.of(m.name), IsFormer) {
 		return p.leave(ctx, m)
 	}
 	if err := call(ctx, p.Set, "Join", m, p.Join, m.name); err != nil {

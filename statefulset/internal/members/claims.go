@@ -65,7 +65,8 @@ func (s *Set) deletesClaims() bool {
 	return policy != nil && policy.WhenScaled == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 }
 
-func isFormer(claim *corev1.PersistentVolumeClaim) bool {
+// IsFormer reports whether the claim holds the data of a member that has left.
+func IsFormer(claim *corev1.PersistentVolumeClaim) bool {
 	return claim.Annotations[stored.MemberAnnotation] == stored.FormerMember
 }
 
@@ -120,7 +121,7 @@ func (s *Set) firstCount(ctx context.Context, isPaused bool) (int32, error) {
 	noted := min(report.Count, max(int32(len(claims)), s.wanted()))
 	count := cmp.Or(max(marked, noted), unmarked, s.wanted())
 	for position := max(marked, 1); position < count; position++ {
-		if slices.ContainsFunc(claims[position], isFormer) {
+		if slices.ContainsFunc(claims[position], IsFormer) {
 			return position, err
 		}
 	}

@@ -94,8 +94,8 @@ func (m member) serves() bool { return m.condition >= warmingUp }
 func (m member) mayBeInSync() bool { return m.serves() && (m.InSync || m.inspectErr != nil) }
 
 func (v *view) find(name string) (m member, isMember bool) {
-	if i := slices.IndexFunc(v.members, func(m member) bool { return m.name == name }); i >= 0 {
-		return v.members[i], true
+	if m, found := first(v.members, func(m member) bool { return m.name == name }); found {
+		return m, true
 	}
 	return v.next, false
 }
