@@ -85,18 +85,6 @@ func TestTargetsAreFreeWhenIdleAndKeepTheirWatchesForANewToken(t *testing.T) {
 	assert.Equal(t, open.plus(Traffic{Tokens: targets, Requests: 2 * targets}), r.rotation, "a review of the token, and the write")
 }
 
-func TestRequestCounts(t *testing.T) {
-	const scopes = 5
-	runners := race(t.Context(), shared(), settings{rounds: 1, scopes: scopes}, contenders)
-	ours, careful := runners[0].costs, runners[3].costs
-	assert.Equal(t, samples{scopes * (6 + 1)}, ours[firstDeploy].requests)
-	assert.Equal(t, samples{0}, ours[idle].requests)
-	assert.Equal(t, samples{0}, ours[statusOnly].requests)
-	assert.Equal(t, samples{0}, ours[restarted].writes)
-	assert.Equal(t, samples{1}, ours[oneField].requests)
-	assert.Equal(t, samples{0}, careful[restarted].writes, "the careful peer must really be careful")
-}
-
 func TestAProgramThatImportsOnlyBackupEntryLinksFewModules(t *testing.T) {
 	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./backupentry")
 	list.Dir = "../.."

@@ -2,108 +2,50 @@ package main
 
 import (
 	"context"
-	"reflect"
-	"time"
+	"regexp"
+	"slices"
 
-	"github.com/fluxcd/cli-utils/pkg/kstatus/polling"
-	"github.com/fluxcd/pkg/ssa"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/retry"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-
-	"github.com/deploykit/deploykit/deploytest"
-	"github.com/deploykit/deploykit/resources"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 )
 
-// deployFunc makes one scope's objects exist.
-type deployFunc func(ctx context.Context, objects []client.Object) error
-
+// contender is a way to deploy objects. Its file says what it is given.
 type contender struct {
 	name string
-	// start begins a process.
-	start func(context.Context, *server, *deploytest.Tap) deployFunc
+	// install, if set, prepares a server for the contender.
+	install func(context.Context, *server)
+	// declare, if set, stores what the contender reads about an owner, and returns what it has stored.
+	// Nil objects stand for a deleted owner. It is the user's part, and is not measured.
+	declare func(ctx context.Context, srv *server, owner client.ObjectKey, objects []client.Object) []client.Object
+	// start returns the contender's functions, to be called in place of a controller's workers.
+	start func(context.Context, manager.Manager) verbs
+	// control, if set, adds a controller that gives each owner the six objects.
+	control func(context.Context, manager.Manager)
+	// watchesEdits says that the controller repairs an edit at once, and not on an interval.
+	watchesEdits bool
+	// keepsInventory says that the contender prunes, and has a teardown.
+	keepsInventory bool
 }
 
-var contenders = []contender{
-	{"deploykit", startOurs},
-	{"Flux `ssa`", startFlux},
-	{"`CreateOrUpdate`, overwriting", startCreateOrUpdate(overwrite)},
-	{"`CreateOrUpdate`, careful", startCreateOrUpdate(setFields)},
-	{"Bare apply", startBareApply},
+// deployFunc makes one owner's objects exist. The owner has the name of the first object.
+type deployFunc func(ctx context.Context, objects []client.Object) error
+
+type verbs struct {
+	deploy deployFunc
+	// wait, if set, is what the contender's users call after deploy to see a Job end.
+	wait     deployFunc
+	teardown func(ctx context.Context, owner client.ObjectKey) error
 }
 
-func startOurs(ctx context.Context, srv *server, tap *deploytest.Tap) deployFunc {
-	cluster := srv.cluster(ctx, tap, "bench")
-	return func(ctx context.Context, objects []client.Object) error {
-		scope := cluster.Scope(objects[0].GetNamespace(), objects[0].GetName())
-		return resources.New(scope, resources.Values{Name: "stack", Objects: objects}).Deploy(ctx)
-	}
+func ownerOf(objects []client.Object) client.ObjectKey { return client.ObjectKeyFromObject(objects[0]) }
+
+// contenders are in the order of the tables. The build tag "peers" adds those that take minutes to compile.
+func contenders() []contender {
+	return slices.Concat([]contender{deploykit, flux}, taggedPeers(), []contender{overwriting, careful, bareApply})
 }
 
-func newFlux(srv *server, tap *deploytest.Tap) *ssa.ResourceManager {
-	c := need(client.New(tap.Config(), client.Options{Scheme: srv.admin.Scheme(), Mapper: srv.admin.RESTMapper()}))
-	flux := ssa.NewResourceManager(c, polling.NewStatusPoller(c, c.RESTMapper(), polling.Options{}), ssa.Owner{Field: "bench", Group: "bench.example.com"})
-	flux.SetConcurrency(workers)
-	return flux
-}
-
-func startFlux(_ context.Context, srv *server, tap *deploytest.Tap) deployFunc {
-	flux := newFlux(srv, tap)
-	return func(ctx context.Context, objects []client.Object) error {
-		var all []*unstructured.Unstructured
-		for _, obj := range objects {
-			all = append(all, asUnstructured(srv, obj))
-		}
-		_, err := flux.ApplyAll(ctx, all, ssa.DefaultApplyOptions())
-		return err
-	}
-}
-
-func startCreateOrUpdate(fill func(live, desired client.Object)) func(context.Context, *server, *deploytest.Tap) deployFunc {
-	return func(ctx context.Context, srv *server, tap *deploytest.Tap) deployFunc {
-		informers := need(cache.New(tap.Config(), cache.Options{Scheme: srv.admin.Scheme(), DefaultTransform: cache.TransformStripManagedFields()}))
-		go func() { must(informers.Start(ctx)) }()
-		informers.WaitForCacheSync(ctx)
-		c := need(client.New(tap.Config(), client.Options{Scheme: srv.admin.Scheme(), Cache: &client.CacheOptions{Reader: informers}}))
-		return func(ctx context.Context, objects []client.Object) error {
-			for _, desired := range objects {
-				// Its cache may be older than its own write, which a controller would answer by trying again.
-				err := retry.OnError(wait.Backoff{Duration: 10 * time.Millisecond, Factor: 2, Steps: 10}, func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }, func() error {
-					live := reflect.New(reflect.TypeOf(desired).Elem()).Interface().(client.Object)
-					live.SetNamespace(desired.GetNamespace())
-					live.SetName(desired.GetName())
-					_, err := controllerutil.CreateOrUpdate(ctx, c, live, func() error { fill(live, desired); return nil })
-					return err
-				})
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		}
-	}
-}
-
-func startBareApply(_ context.Context, srv *server, tap *deploytest.Tap) deployFunc {
-	c := need(client.New(tap.Config(), client.Options{Scheme: srv.admin.Scheme(), Mapper: srv.admin.RESTMapper()}))
-	return func(ctx context.Context, objects []client.Object) error {
-		for _, obj := range objects {
-			if err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(asUnstructured(srv, obj)), client.FieldOwner("bench"), client.ForceOwnership); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-}
-
-func asUnstructured(srv *server, obj client.Object) *unstructured.Unstructured {
-	u := &unstructured.Unstructured{Object: need(runtime.DefaultUnstructuredConverter.ToUnstructured(obj))}
-	u.SetGroupVersionKind(need(srv.admin.GroupVersionKindFor(obj)))
-	delete(u.Object, "status")
-	return u
+// choose returns the contenders whose names match, in any case.
+func choose(pattern string, among []contender) []contender {
+	chosen := regexp.MustCompile("(?i)" + pattern)
+	return slices.DeleteFunc(slices.Clone(among), func(c contender) bool { return !chosen.MatchString(c.name) })
 }

@@ -17,6 +17,9 @@ import (
 type settings struct {
 	rounds, scopes int
 	owners         []int
+	// rows and contenders narrow the parts that compare contenders.
+	rows       *regexp.Regexp
+	contenders string
 }
 
 // longRounds is for the measurements that take many seconds each.
@@ -25,7 +28,9 @@ func (s settings) longRounds() int { return min(s.rounds, 3) }
 func main() {
 	serve := flag.Bool("serve", false, "run only the control plane; the benchmark starts itself with this")
 	rounds := flag.Int("rounds", 7, "rounds of each measurement")
-	only := flag.String("only", "", "a pattern for the parts to run: deploy, wait, graph, nodes, insertion, rollouts, holders, foreign, targets, owners")
+	only := flag.String("only", "", "a pattern for the parts to run: deploy, latency, alone, wait, graph, nodes, insertion, rollouts, holders, foreign, targets, owners")
+	rows := flag.String("rows", "", "a pattern for the titles of the tables in deploy, latency and alone, in any case")
+	field := flag.String("contenders", "", "a pattern for the names of the contenders, in any case")
 	most := flag.Int("owners", 10_000, "the larger of two fleets; the other has a tenth of its owners")
 	allocations := flag.String("memprofile", "", "write a profile of all allocations to this file")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this file")
@@ -47,11 +52,13 @@ func main() {
 		defer func() { must(pprof.Lookup("allocs").WriteTo(need(os.Create(*allocations)), 0)) }()
 	}
 	s, chosen := settings{rounds: *rounds, scopes: 40, owners: []int{*most / 10, *most}}, regexp.MustCompile(*only)
+	s.rows, s.contenders = regexp.MustCompile("(?i)"+*rows), *field
 	for _, part := range []struct {
 		name string
 		run  func(context.Context, settings)
 	}{
-		{"deploy", onNewServer(compareDeploys)}, {"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"insertion", onNewServer(insertInFront)},
+		{"deploy", onNewServer(compareDeploys)}, {"latency", onNewServer(compareWithLatency)}, {"alone", onNewServer(compareAlone)},
+		{"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"insertion", onNewServer(insertInFront)},
 		{"rollouts", onNewServer(scaleRollouts)}, {"holders", onNewServer(scaleHolders)}, {"foreign", onNewServer(ignoreForeign)}, {"targets", onNewServer(scaleTargets)}, {"owners", scaleOwners},
 	} {
 		if chosen.MatchString(part.name) {

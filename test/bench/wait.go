@@ -25,8 +25,9 @@ const gardenersInterval = 5 * time.Second
 func compareWaits(ctx context.Context, srv *server, s settings) {
 	names := []string{"deploykit", "Flux `ssa`", "A poll every 5 s, as in Gardener"}
 	taps := []*deploytest.Tap{deploytest.NewTap(srv.config), deploytest.NewTap(srv.config), deploytest.NewTap(srv.config)}
-	cluster, flux := srv.cluster(ctx, taps[0], "bench"), newFlux(srv, taps[1])
-	poller := need(client.New(taps[2].Config(), client.Options{Scheme: srv.admin.Scheme(), Mapper: srv.admin.RESTMapper()}))
+	options := client.Options{Scheme: srv.admin.Scheme(), Mapper: srv.admin.RESTMapper()}
+	cluster, flux := srv.cluster(ctx, taps[0], "bench"), newFlux(need(client.New(taps[1].Config(), options)))
+	poller := need(client.New(taps[2].Config(), options))
 	namespace := srv.namespace(ctx)
 	delays, requests := make([]samples, len(names)), make([]samples, len(names))
 
@@ -47,7 +48,7 @@ func compareWaits(ctx context.Context, srv *server, s settings) {
 		for i, waitFor := range []func() error{
 			func() error { return ours.Wait(ctx) },
 			func() error {
-				return flux.Wait([]*unstructured.Unstructured{asUnstructured(srv, object)}, ssa.DefaultWaitOptions())
+				return flux.Wait([]*unstructured.Unstructured{asUnstructured(srv.admin, object)}, ssa.DefaultWaitOptions())
 			},
 			func() error {
 				return wait.PollUntilContextCancel(ctx, gardenersInterval, true, func(ctx context.Context) (bool, error) {

@@ -1,0 +1,5 @@
+//go:build !peers
+
+package main
+
+func taggedPeers() []contender { return nil }
