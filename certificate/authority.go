@@ -1,6 +1,7 @@
 package certificate
 
 import (
+	"bytes"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -114,5 +115,12 @@ func writePair(object *corev1.Secret, pair *keyPair, bundle []byte) {
 
 // hasIssued reports whether the present signer has issued a certificate, and the certificate comes with the signer's chain.
 func (a *authority) hasIssued(pair *keyPair) bool {
-	return isIssuedBy(pair.certificate(), a.signer.certificate()) && slices.EqualFunc(pair.chain[1:], a.signer.intermediates(), (*x509.Certificate).Equal)
+	if known := pair.issuer.Load(); known != nil && bytes.Equal(*known, a.signer.certificatePEM) {
+		return true
+	}
+	if !isIssuedBy(pair.certificate(), a.signer.certificate()) || !slices.EqualFunc(pair.chain[1:], a.signer.intermediates(), (*x509.Certificate).Equal) {
+		return false
+	}
+	pair.issuer.Store(new(a.signer.certificatePEM))
+	return true
 }

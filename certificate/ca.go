@@ -6,6 +6,7 @@
 package certificate
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/x509"
@@ -128,7 +129,7 @@ func (c *CA) Bundle(ctx context.Context) (bundle []byte, err error) {
 	err = c.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
 		a, err := c.deployed(ctx, h)
 		if err == nil {
-			bundle = a.bundle
+			bundle = bytes.Clone(a.bundle)
 		}
 		return err
 	})
@@ -141,13 +142,13 @@ func (c *CA) secretNamed(name string) *corev1.Secret {
 
 // deployed reads the CA through the handle of any component.
 func (c *CA) deployed(ctx context.Context, h *kube.Handle) (*authority, error) {
-	live := c.secretNamed(c.values.Name)
-	if presence, err := h.Get(ctx, live); err != nil {
+	live, err := readVersion(ctx, h, c.secretNamed(c.values.Name))
+	if err != nil {
 		return nil, err
-	} else if presence == kube.Absent || live.Annotations[stored.ExpiryAnnotation] == "" {
+	} else if live.Annotations[stored.ExpiryAnnotation] == "" {
 		return nil, component.Pending("CANotDeployed", "the CA "+live.Name+" has not been deployed")
 	}
-	a, err := readAuthority(live.Data, live.Annotations)
+	a, err := live.authority()
 	return a, c.damaged(err)
 }
 
@@ -159,18 +160,19 @@ func (c *CA) damaged(cause error) error {
 }
 
 func (c *CA) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) error {
-	v, live := &c.values, c.secretNamed(c.values.Name)
-	presence, err := h.Get(ctx, live)
+	v := &c.values
+	live, err := readVersion(ctx, h, c.secretNamed(v.Name))
 	if err != nil {
 		return err
 	}
 	if len(restored) > 0 {
+		live = version{Secret: new(*live.Secret), presence: live.presence}
 		live.Data, live.Annotations = restored, map[string]string{stored.RotationKeyAnnotation: string(restored[stored.RotationKeyAnnotation])}
 	}
-	a, err := c.load(ctx, h, live, presence)
+	a, err := c.load(ctx, h, live)
 	// A CA that is new here is first handed out as it is.
-	if err == nil && presence == kube.Ours && len(restored) == 0 {
-		if err = c.mendDates(ctx, h, a); err == nil {
+	if err == nil && live.presence == kube.Ours && len(restored) == 0 {
+		if err = c.mendDates(live, a); err == nil {
 			err = c.rotate(ctx, h, a)
 		}
 	}
@@ -202,17 +204,17 @@ func (c *CA) deploy(ctx context.Context, h *kube.Handle, restored kube.Data) err
 }
 
 // load never replaces a lost CA unasked, since all its consumers would refuse the new one's certificates.
-func (c *CA) load(ctx context.Context, h *kube.Handle, live *corev1.Secret, presence kube.Presence) (*authority, error) {
+func (c *CA) load(ctx context.Context, h *kube.Handle, live version) (*authority, error) {
 	note, err := h.Note(ctx, stored.CACreatedNote)
 	if err != nil {
 		return nil, err
 	}
-	a, cause := readAuthority(live.Data, live.Annotations)
+	a, cause := live.authority()
 	if cause == nil {
 		// A Secret that is adopted, or put back without its annotations, is no change of RotationKey.
 		if a.rotationKey == "" && note != "" {
 			a.rotationKey = strings.TrimPrefix(note, notedKeyPrefix)
-		} else if a.rotationKey == "" && presence == kube.Foreign {
+		} else if a.rotationKey == "" && live.presence == kube.Foreign {
 			a.rotationKey = c.values.RotationKey
 		}
 		return a, nil

@@ -153,11 +153,12 @@ func (c *Certificate) template() *x509.Certificate {
 }
 
 func (c *Certificate) deploy(ctx context.Context, h *kube.Handle) error {
-	v, live, now := &c.values, c.blank(), c.scope.Now()
+	v, now := &c.values, c.scope.Now()
 	ca, err := v.CA.deployed(ctx, h)
-	if err == nil {
-		_, err = h.Get(ctx, live)
+	if err != nil {
+		return err
 	}
+	live, err := readVersion(ctx, h, c.blank())
 	if err != nil {
 		return err
 	}
@@ -166,7 +167,7 @@ func (c *Certificate) deploy(ctx context.Context, h *kube.Handle) error {
 			return component.Invalid("Name", "the Secret %s holds a CA, whose key would be lost: choose another name, or delete the Secret", v.Name)
 		}
 	}
-	pair, err := parseKeyPair(live.Data[corev1.TLSCertKey], live.Data[corev1.TLSPrivateKeyKey])
+	pair, err := live.pair()
 	if err != nil || !c.isGood(pair, ca, now) {
 		if pair, err = c.issue(ca, now); err != nil {
 			return err
@@ -206,14 +207,15 @@ func (c *Certificate) issue(ca *authority, now time.Time) (*keyPair, error) {
 
 // ready judges what the Secret holds, since time may have passed and anyone may have written since the last Deploy.
 func (c *Certificate) ready(ctx context.Context, h *kube.Handle) error {
-	live, now := c.blank(), c.scope.Now()
+	now := c.scope.Now()
 	if err := h.Ready(ctx); err != nil {
 		return err
 	}
-	if presence, err := h.Get(ctx, live); presence == kube.Absent {
+	live, err := readVersion(ctx, h, c.blank())
+	if err != nil || live.presence == kube.Absent {
 		return err
 	}
-	pair, err := parseKeyPair(live.Data[corev1.TLSCertKey], live.Data[corev1.TLSPrivateKeyKey])
+	pair, err := live.pair()
 	if err == nil {
 		err = pair.verify(live.Data[bundleKey], now)
 	}
@@ -240,17 +242,22 @@ func (c *Certificate) renewal(current *x509.Certificate, ca *authority) time.Tim
 func (c *Certificate) isAsDesired(current *x509.Certificate, ca *authority) bool {
 	duration := c.lifetime.duration.Truncate(time.Second)
 	excess, endsWithCA := validity(current)-duration, current.NotAfter.Equal(ca.signer.certificate().NotAfter)
-	return claims(current) == claims(c.template()) && algorithmOf(current) == c.lifetime.algorithm && excess <= time.Second && (excess >= 0 || endsWithCA)
+	return haveSameClaims(current, c.template()) && algorithmOf(current) == c.lifetime.algorithm && excess <= time.Second && (excess >= 0 || endsWithCA)
 }
 
-// claims returns what a certificate says about its subject, in a form that ignores order.
-func claims(c *x509.Certificate) string {
-	addresses := make([]string, len(c.IPAddresses))
-	for i, address := range c.IPAddresses {
-		addresses[i] = address.String()
+// haveSameClaims reports whether two certificates say the same about their subject, in any order.
+func haveSameClaims(a, b *x509.Certificate) bool {
+	isSame := func(x, y string) bool { return x == y }
+	return a.Subject.CommonName == b.Subject.CommonName && slices.Equal(a.ExtKeyUsage, b.ExtKeyUsage) &&
+		isSameSet(a.Subject.Organization, b.Subject.Organization, isSame) && isSameSet(a.DNSNames, b.DNSNames, isSame) &&
+		isSameSet(a.IPAddresses, b.IPAddresses, net.IP.Equal)
+}
+
+func isSameSet[T any](a, b []T, isSame func(T, T) bool) bool {
+	hasMore := func(a, b []T) bool {
+		return slices.ContainsFunc(a, func(x T) bool { return !slices.ContainsFunc(b, func(y T) bool { return isSame(x, y) }) })
 	}
-	set := func(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
-	return fmt.Sprintf("%q %q %q %q %v", c.Subject.CommonName, set(c.Subject.Organization), set(c.DNSNames), set(addresses), c.ExtKeyUsage)
+	return slices.EqualFunc(a, b, isSame) || !hasMore(a, b) && !hasMore(b, a)
 }
 
 func algorithmOf(c *x509.Certificate) secret.Algorithm {

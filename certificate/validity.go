@@ -1,6 +1,7 @@
 package certificate
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/x509"
@@ -10,9 +11,7 @@ import (
 	"time"
 
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/internal/engine/hooks"
 	"github.com/deploykit/deploykit/internal/engine/ownership"
-	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -21,25 +20,49 @@ type period struct{ notBefore, notAfter time.Time }
 
 func (p period) has(t time.Time) bool { return !t.Before(p.notBefore) && !t.After(p.notAfter) }
 
+// underBundle is a period that has been worked out for the CAs in bundle.
+type underBundle struct {
+	period
+	bundle []byte
+}
+
+func (u *underBundle) isFor(bundle []byte) bool { return u != nil && bytes.Equal(u.bundle, bundle) }
+
 // validPeriod returns when the whole chain is valid, with the longest-lived of the CAs in bundle that vouch for it.
 func (p *keyPair) validPeriod(bundle []byte) period {
+	if known := p.valid.Load(); known.isFor(bundle) {
+		return known.period
+	}
 	chain := slices.Clone(p.chain)
 	if anchors := slices.DeleteFunc(parseBundle(bundle), func(c *x509.Certificate) bool { return !p.isAnchoredBy(c) }); len(anchors) > 0 {
 		chain = append(chain, slices.MaxFunc(anchors, func(a, b *x509.Certificate) int { return a.NotAfter.Compare(b.NotAfter) }))
 	}
+	valid := commonPeriod(chain)
+	p.valid.Store(&underBundle{valid, bundle})
+	return valid
+}
+
+func commonPeriod(chain []*x509.Certificate) period {
 	return period{
 		slices.MaxFunc(chain, func(a, b *x509.Certificate) int { return a.NotBefore.Compare(b.NotBefore) }).NotBefore,
 		slices.MinFunc(chain, func(a, b *x509.Certificate) int { return a.NotAfter.Compare(b.NotAfter) }).NotAfter,
 	}
 }
 
-// verify does what a peer that trusts bundle does in a handshake.
+// verify does what a peer that trusts bundle does in a handshake. A chain that it has found holds for as long as all
+// its certificates are valid.
 func (p *keyPair) verify(bundle []byte, now time.Time) error {
+	if known := p.verified.Load(); known.isFor(bundle) && known.has(now) {
+		return nil
+	}
 	options := x509.VerifyOptions{Roots: poolOf(parseBundle(bundle)), Intermediates: poolOf(p.chain[1:]), CurrentTime: now, KeyUsages: p.certificate().ExtKeyUsage}
 	if p.certificate().IsCA {
 		options.KeyUsages = []x509.ExtKeyUsage{x509.ExtKeyUsageAny}
 	}
-	_, err := p.certificate().Verify(options)
+	chains, err := p.certificate().Verify(options)
+	if err == nil {
+		p.verified.Store(&underBundle{commonPeriod(chains[0]), bundle})
+	}
 	// The library's text has the present time, and so would change the status in every reconcile.
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
 		return fmt.Errorf("%q is valid only from %s to %s", invalid.Cert.Subject.CommonName, formatTime(invalid.Cert.NotBefore), formatTime(invalid.Cert.NotAfter))
@@ -92,26 +115,26 @@ func (c *CA) checkValid(a *authority, now time.Time) error {
 // mendDates makes a generated CA valid now, if a clock that was ahead has made it. The API server's clock is the
 // witness: by that, the Secret was written before the CA's start. Without a witness it may be the present clock that
 // is wrong, and all certificates issued by it would be wrong too.
-func (c *CA) mendDates(ctx context.Context, h *kube.Handle, a *authority) error {
-	_, live, err := hooks.Get(ctx, (*scope.Handle)(h).Attempt(), c.secretNamed(c.values.Name))
-	if err != nil || live == nil || c.values.From != "" {
-		return err
+func (c *CA) mendDates(secret version, a *authority) error {
+	if c.values.From != "" {
+		return nil
 	}
 	now := c.scope.Now()
-	for _, pair := range []*keyPair{a.signer, a.next} {
+	for _, field := range []**keyPair{&a.signer, &a.next} {
+		pair := *field
 		if pair == nil || !now.Before(pair.certificate().NotBefore) || !isSelfSigned(pair.certificate()) {
 			continue
 		}
 		early := pair.certificate()
-		if written := ownership.LastWrite(live); written.IsZero() || !written.Before(early.NotBefore) {
+		if written := ownership.LastWrite(secret.live); written.IsZero() || !written.Before(early.NotBefore) {
 			continue
 		}
 		mended, err := withStart(pair, now.Add(-backdate))
 		if err != nil {
 			return err
 		}
-		*pair = *mended
-		a.bundle, a.nextBundle, a.handedOut = replaceIn(a.bundle, early, pair.certificate()), replaceIn(a.nextBundle, early, pair.certificate()), time.Time{}
+		*field = mended
+		a.bundle, a.nextBundle, a.handedOut = replaceIn(a.bundle, early, mended.certificate()), replaceIn(a.nextBundle, early, mended.certificate()), time.Time{}
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	certutil "k8s.io/client-go/util/cert"
@@ -28,11 +29,15 @@ const (
 	minDuration = time.Minute
 )
 
-// keyPair is a certificate, followed by its intermediates, and its private key.
+// keyPair is a certificate, followed by its intermediates, and its private key. Reconciles share it.
 type keyPair struct {
 	certificatePEM, keyPEM []byte
 	chain                  []*x509.Certificate
 	key                    crypto.Signer
+
+	// These have the latest results of validPeriod, verify and hasIssued.
+	valid, verified atomic.Pointer[underBundle]
+	issuer          atomic.Pointer[[]byte]
 }
 
 func (p *keyPair) certificate() *x509.Certificate { return p.chain[0] }

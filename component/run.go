@@ -6,13 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/runstate"
 )
 
-// run is one operation on a graph. Each node has a goroutine, which starts when its gates open.
+// run is one operation on a graph. A node starts when its gates open.
 type run struct {
 	graph      *Graph
 	op         operation
@@ -29,6 +28,8 @@ type task struct {
 	node    *Node
 	after   []edge
 	awaited bool
+	// next runs after this task, on its goroutine.
+	next *task
 	// buildErr is why a run in reverse could not build the node.
 	buildErr error
 	// absent says that the node was never deployed, or is destroyed already.
@@ -77,11 +78,7 @@ func (g *Graph) run(ctx context.Context, op operation) (Report, error) {
 			return Report{Observation: pending.Observation}, nil
 		}
 	}
-	var wg sync.WaitGroup
-	for i := range r.tasks {
-		wg.Go(func() { r.perform(ctx, &r.tasks[i]) })
-	}
-	wg.Wait()
+	r.performAll(ctx)
 	if outermost {
 		return r.report(shared.Finish(ctx, op.act != nil && !r.reverse()))
 	}

@@ -79,7 +79,7 @@ func checkPatches(v Values, objects []*unstructured.Unstructured) error {
 	targets := make([]patching.Name, len(objects))
 	for i, obj := range objects {
 		if targets[i] = (patching.Name{Kind: obj.GroupVersionKind(), Name: obj.GetName()}); patches.Selects(targets[i]) {
-			_, failure := patches.Apply(targets[i], obj)
+			_, failure := patches.Shared(targets[i], obj)
 			err = cmp.Or(err, failure)
 		}
 	}

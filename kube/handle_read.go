@@ -31,9 +31,9 @@ func (h *Handle) Get(ctx context.Context, obj client.Object) (Presence, error) {
 	case err != nil || live == nil:
 		return Absent, err
 	case h.attempt().Identity.Owns(live):
-		return Ours, object.Decode(live.Content(), obj)
+		return Ours, live.CopyInto(obj)
 	default:
-		return Foreign, object.Decode(live.Content(), obj)
+		return Foreign, live.CopyInto(obj)
 	}
 }
 

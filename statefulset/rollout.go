@@ -14,6 +14,8 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
+	"github.com/deploykit/deploykit/internal/engine/hooks"
+	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/statefulset/internal/members"
 )
@@ -27,8 +29,7 @@ func (c *StatefulSet) withPodRefresh(ctx context.Context, h *kube.Handle, rollou
 	if !isPending {
 		return rollout
 	}
-	set := c.blank()
-	if presence, err := h.Get(ctx, set); presence != kube.Ours || !mayHang(set) {
+	if set, err := c.hanging(ctx, h); set == nil {
 		return cmp.Or(err, rollout)
 	}
 	seen := pending.Observation
@@ -38,8 +39,8 @@ func (c *StatefulSet) withPodRefresh(ctx context.Context, h *kube.Handle, rollou
 
 // replaceBrokenPods deletes the pods that the controller would wait for for ever.
 func (c *StatefulSet) replaceBrokenPods(ctx context.Context, h *kube.Handle) error {
-	set := c.blank()
-	if presence, err := h.Get(ctx, set); presence != kube.Ours || !mayHang(set) {
+	set, err := c.hanging(ctx, h)
+	if set == nil {
 		return err
 	}
 	if _, isPending := component.AsPending(h.Ready(ctx)); !isPending { // The policy does not wait for the rollout.
@@ -62,6 +63,16 @@ func (c *StatefulSet) replaceBrokenPods(ctx context.Context, h *kube.Handle) err
 		}
 	}
 	return nil
+}
+
+// hanging returns the live set, which must not be modified, if it is the component's and its rollout may hang.
+func (c *StatefulSet) hanging(ctx context.Context, h *kube.Handle) (*appsv1.StatefulSet, error) {
+	a := (*scope.Handle)(h).Attempt()
+	set, live, err := hooks.View(ctx, a, c.blank())
+	if err != nil || live == nil || !a.Identity.Owns(live) || !mayHang(set) {
+		return nil, err
+	}
+	return set, nil
 }
 
 // mayHang holds for a rolling update that has both outdated and unready pods.

@@ -147,9 +147,9 @@ func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
 		if err := c.resize(ctx, h, live, presence); err != nil {
 			return err
 		}
-	}
-	if presence, err = h.Get(ctx, live); err != nil {
-		return err
+		if presence, err = h.Get(ctx, live); err != nil {
+			return err
+		}
 	}
 	if c.members == nil && presence == kube.Ours {
 		if err := c.forgetMembers(ctx, h, live); err != nil {

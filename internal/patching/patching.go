@@ -39,23 +39,31 @@ type Name struct {
 type Set []parsed
 
 type parsed struct {
+	parsedText
 	position int
+	given    patch.Patch
 	target   patch.Target
-	mayWiden bool
 	// home is the namespace of the patch's author, or "".
 	home string
-	// Either merge or operations is set.
+}
+
+// parsedText has either merge or operations. It is shared, and must not be modified.
+type parsedText struct {
 	merge      fields.Map
 	operations jsonpatch.Patch
+	// stated is the target that a merge patch names itself.
+	stated patch.Target
 }
 
 // Parse refuses a malformed patch.
 func Parse(patches []patch.Patch) (set Set, err error) {
+	set = slices.Grow(set, len(patches))
 	for i, given := range patches {
-		p := parsed{position: i, target: given.Target, mayWiden: given.Allow.WiderRights}
-		if err := p.read(given.Patch); err != nil {
+		p := parsed{position: i, given: given}
+		if p.parsedText, err = parseCached(given.Patch); err != nil {
 			return nil, p.refuse(err)
 		}
+		p.target = cmp.Or(given.Target, p.stated)
 		set = append(set, p)
 	}
 	return set, nil
@@ -70,10 +78,10 @@ func (s Set) From(namespace string) Set {
 	return s
 }
 
-func (p *parsed) read(text string) error {
+func parseText(text string) (p parsedText, _ error) {
 	content, err := manifest.Value("patch", []byte(text))
 	if err != nil {
-		return err
+		return p, err
 	}
 	switch content := content.(type) {
 	case []any:
@@ -81,15 +89,12 @@ func (p *parsed) read(text string) error {
 		if err == nil {
 			p.operations, err = jsonpatch.DecodePatch(data)
 		}
-		return err
+		return p, err
 	case fields.Map:
-		p.merge = content
-		if stated := (unstructured.Unstructured{Object: content}); p.target == (patch.Target{}) {
-			p.target = patch.Target{Group: stated.GroupVersionKind().Group, Kind: stated.GetKind(), Name: stated.GetName()}
-		}
-		return nil
+		stated := unstructured.Unstructured{Object: content}
+		return parsedText{merge: content, stated: patch.Target{Group: stated.GroupVersionKind().Group, Kind: stated.GetKind(), Name: stated.GetName()}}, nil
 	default:
-		return errors.New("a patch must be a map, for a merge patch, or a list, for a JSON patch")
+		return p, errors.New("a patch must be a map, for a merge patch, or a list, for a JSON patch")
 	}
 }
 
@@ -123,6 +128,11 @@ func (s Set) CheckTargets(objects ...Name) error {
 	return nil
 }
 
+// Shared is [Set.Apply] for a caller that does not modify the result. It patches the same object only once.
+func (s Set) Shared(n Name, obj runtime.Object) (*unstructured.Unstructured, error) {
+	return patchCached(s, n, obj, func() (*unstructured.Unstructured, error) { return s.Apply(n, obj) })
+}
+
 // Apply returns a patched copy of a typed or unstructured object.
 func (s Set) Apply(n Name, obj runtime.Object) (*unstructured.Unstructured, error) {
 	content, err := fields.Encode(obj)
@@ -141,7 +151,7 @@ func (s Set) Apply(n Name, obj runtime.Object) (*unstructured.Unstructured, erro
 		if err == nil {
 			err = cmp.Or(checkProtected(u.Object, next), checkSchema(n.Kind, u.Object, next))
 		}
-		if p.mayWiden {
+		if p.given.Allow.WiderRights {
 			granted = next
 		} else if err == nil {
 			err = checkRights(rights.Change{
@@ -183,12 +193,20 @@ func Workload[T any, P interface {
 	if err = cmp.Or(err, set.CheckTargets(n)); err != nil {
 		return obj, err
 	}
-	u, err := set.From(home).Apply(n, obj)
+	set = set.From(home)
+	shared, err := patchCached(set, n, obj, func() (P, error) {
+		u, err := set.Apply(n, obj)
+		if err != nil {
+			return nil, err
+		}
+		patched := P(new(T))
+		return patched, component.Terminal(runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, patched))
+	})
 	if err != nil {
 		return obj, err
 	}
-	patched := P(new(T))
-	return patched, component.Terminal(runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, patched))
+	patched, _ := shared.DeepCopyObject().(P)
+	return patched, nil
 }
 
 // PodTemplate patches the pod template of a workload of which nothing else may change. Home is the scope's namespace.
@@ -205,7 +223,7 @@ func PodTemplate(patches []patch.Patch, home, namespace string, workload Name, p
 		return err
 	}
 	metadata := fields.Map{"namespace": namespace, "name": workload.Name}
-	u, err := set.From(home).Apply(workload, &unstructured.Unstructured{Object: fields.Map{"metadata": metadata, "spec": fields.Map{"template": template}}})
+	u, err := set.From(home).Shared(workload, &unstructured.Unstructured{Object: fields.Map{"metadata": metadata, "spec": fields.Map{"template": template}}})
 	if err != nil {
 		return err
 	}

@@ -43,8 +43,22 @@ type Object struct {
 	RestartOnConfigChange bool
 
 	amendments []Amendment
+	// hashed is the Content that hash is of.
+	hashed client.Object
+	hash   uint64
 	// heldFields is set on the copy that leaves those fields as they are.
 	heldFields []string
+}
+
+// ContentHash identifies Content within this process.
+func (o *Object) ContentHash() (_ uint64, err error) {
+	if o.hashed != o.Content {
+		if o.hash, err = object.HashContent(o.Content); err != nil {
+			return 0, err
+		}
+		o.hashed = o.Content
+	}
+	return o.hash, nil
 }
 
 // fingerprint identifies all that goes into a write.
@@ -58,7 +72,7 @@ func (o *Object) fingerprint(id ownership.Identity) (object.Fingerprint, error) 
 		createOnlyFields string
 		amendments       string
 	}
-	hash, err := object.HashContent(o.Content)
+	hash, err := o.ContentHash()
 	in := inputs{content: hash, policy: o.Policy, previousManagers: strings.Join(o.PreviousManagers, "\x00")}
 	in.createOnly, in.createOnlyFields = o.CreateOnly, strings.Join(o.CreateOnlyFields, "\x00")
 	in.amendments = o.inputs()

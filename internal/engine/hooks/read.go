@@ -24,6 +24,16 @@ func Get(ctx context.Context, a *scope.Attempt, obj client.Object) (object.Ref, 
 	return ref, live, ref.Wrap(err)
 }
 
+// View is [Get] that also returns the object as blank's type, or blank if it is absent. That must not be modified.
+func View[T client.Object](ctx context.Context, a *scope.Attempt, blank T) (T, *object.Live, error) {
+	_, live, err := Get(ctx, a, blank)
+	if live == nil {
+		return blank, nil, err
+	}
+	typed, err := object.Typed(live, blank)
+	return typed, live, err
+}
+
 // Fetch reads an object with one request.
 func Fetch(ctx context.Context, a *scope.Attempt, obj client.Object) error {
 	ref, err := a.Scope.Reader().Resolve(obj)

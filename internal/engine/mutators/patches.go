@@ -37,7 +37,7 @@ func (p patches) CheckTargets(objects []object.Ref) error {
 func (p patches) Mutate(_ context.Context, _ apiclient.Reader, o *apply.Object) error {
 	set, err := p()
 	if err == nil && set.Selects(patchName(o.Ref)) {
-		o.Content, err = set.Apply(patchName(o.Ref), o.Content)
+		o.Content, err = set.Shared(patchName(o.Ref), o.Content)
 	}
 	return err
 }

@@ -123,33 +123,6 @@ func (l *Live) Verified(fingerprint Fingerprint) bool {
 	return slices.Contains(l.verified, fingerprint)
 }
 
-// Derive returns what compute makes of a version, and keeps it. A version holds one value of each type.
-func Derive[T any](l *Live, compute func() T) T {
-	l.mu.Lock()
-	value, known := derivedValue[T](l)
-	l.mu.Unlock()
-	if known {
-		return value
-	}
-	value = compute()
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if first, known := derivedValue[T](l); known {
-		return first
-	}
-	l.derived = append(l.derived, value)
-	return value
-}
-
-func derivedValue[T any](l *Live) (value T, known bool) {
-	for _, derived := range l.derived {
-		if value, known = derived.(T); known {
-			break
-		}
-	}
-	return value, known
-}
-
 // AwaitDeletion returns the pending status of an object that is terminating.
 func AwaitDeletion(ref Ref, live *Live) error {
 	message := ref.String() + " is being deleted"

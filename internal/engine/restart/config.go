@@ -25,14 +25,17 @@ type OnConfigChange struct{}
 func (OnConfigChange) BeforeDigest() bool { return false }
 
 // Mutate implements [apply.Mutator].
-func (OnConfigChange) Mutate(ctx context.Context, reader apiclient.Reader, o *apply.Object) (err error) {
+func (OnConfigChange) Mutate(ctx context.Context, reader apiclient.Reader, o *apply.Object) error {
 	if !object.MayRollPods(o.Ref.GroupKind()) {
 		return nil
 	}
 	var digests podconfig.Digests
 	if o.RestartOnConfigChange {
-		content, _ := fields.Encode(o.Content) // The apply reports the error.
-		if digests, err = readDigests(ctx, reader, o.Ref.Namespace, podconfig.SourcesOf(object.MapAt(content, "spec", "template", "spec"))); err != nil {
+		live, err := reader.Get(ctx, o.Ref, apiclient.Labelled)
+		if err != nil {
+			return err
+		}
+		if digests, err = readDigests(ctx, reader, o.Ref.Namespace, sourcesOf(o, live)); err != nil {
 			return err
 		}
 	}
@@ -45,6 +48,15 @@ func (OnConfigChange) Mutate(ctx context.Context, reader apiclient.Reader, o *ap
 	}
 	o.Amend(amendment)
 	return nil
+}
+
+// sourcesOf keeps its result with the live workload, since encoding the desired one is slow. The apply reports an error.
+func sourcesOf(o *apply.Object, live *object.Live) podconfig.Sources {
+	hash, _ := o.ContentHash()
+	return object.DeriveWith(live, hash, func() podconfig.Sources {
+		content, _ := fields.Encode(o.Content)
+		return podconfig.SourcesOf(object.MapAt(content, "spec", "template", "spec"))
+	})
 }
 
 // annotate changes the pod template if data has changed under the pods. Otherwise the template's annotation stays as it is.
