@@ -57,6 +57,9 @@ func (c *ownerController[T]) Reconcile(ctx context.Context, request reconcile.Re
 
 	var result Result
 	err := errs.Catch(ctx, func() (err error) {
+		if backlog := c.owners.TakeBacklog(owner); backlog != nil {
+			defer resume(c.scope(owner), backlog)()
+		}
 		result, err = c.serve(ctx, owner)
 		return err
 	})

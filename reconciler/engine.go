@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/deploykit/deploykit/internal/engine/cache"
 	"github.com/deploykit/deploykit/internal/engine/cluster"
 	"github.com/deploykit/deploykit/internal/engine/pool"
 	"github.com/deploykit/deploykit/internal/engine/scope"
@@ -20,6 +21,10 @@ func connectionOf(c *kube.Cluster) *cluster.Cluster { return (*scope.Factory)(c)
 
 func shardOf(c *kube.Cluster) kube.Shard {
 	return kube.Shard{Name: connectionOf(c).Shard, LeaseNamespace: connectionOf(c).LeaseNamespace}
+}
+
+func resume(s *kube.Scope, backlog *cache.Backlog) (done func()) {
+	return engineOf(s).Cluster().Cache.Resume(engineOf(s).Key().ScopeKey, backlog)
 }
 
 func withRecordFinalizer(s *scope.Settings) { s.RecordFinalizer = true }

@@ -29,15 +29,15 @@ func TestOwnersCostNoWatchNoGoroutineAndNoDial(t *testing.T) {
 	const owners = 100
 	for _, tc := range []struct {
 		shape
-		objectsRead int
-	}{{sixObjects, 0}, {secretAndSidecar, 2 * owners}} {
+		foreignKinds int
+	}{{sixObjects, 0}, {secretAndSidecar, 2}} {
 		r := measureOwners(t.Context(), shared(), tc.shape, owners, owners, 1, 2*time.Second)
 		assert.Equal(t, samples{0}, r.idle.requests)
 		assert.Equal(t, samples{0}, r.restart.writes)
 		assert.LessOrEqual(t, r.watches, 20)
 		few := measureOwners(t.Context(), shared(), tc.shape, owners/5, owners, 1, 0)
 		assert.Less(t, r.goroutines-few.goroutines, owners/2)
-		assert.LessOrEqual(t, int(r.restart.requests.median()), tc.objectsRead+30)
+		assert.LessOrEqual(t, int(r.restart.requests.median()), 30+40*tc.foreignKinds, "eight watches by name, 15 gets and a list for each kind")
 		assert.Less(t, r.dials, owners/2)
 	}
 }

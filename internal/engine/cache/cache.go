@@ -78,6 +78,8 @@ type Cache[K comparable] struct {
 	lifetime context.Context
 	// hasNamespacedWatches spares an operator with cluster-wide rights a lookup in each read.
 	hasNamespacedWatches atomic.Bool
+	// backlogs has the *Backlog of each reader that is being resumed.
+	backlogs sync.Map
 
 	mu        sync.Mutex
 	informers map[selection]*informer
@@ -163,7 +165,7 @@ func (c *Cache[K]) hasLabel(live *object.Live) bool {
 
 func (c *Cache[K]) getFrom(ctx context.Context, reader K, from selection, ref object.Ref) (*object.Live, error) {
 	for {
-		if live, err := c.await(ctx, c.register(reader, from, ref.NamespacedName), ref); !isOver(err) {
+		if live, err := c.await(ctx, reader, c.register(reader, from, ref.NamespacedName), ref); !isOver(err) {
 			return live, err
 		}
 	}
@@ -172,12 +174,18 @@ func (c *Cache[K]) getFrom(ctx context.Context, reader K, from selection, ref ob
 // isOver holds for the error of an informer that has ended for no fault, so that the read starts another.
 func isOver(err error) bool { return errors.Is(err, errUnused) || errors.Is(err, errDropped) }
 
-func (c *Cache[K]) await(ctx context.Context, i *informer, ref object.Ref) (*object.Live, error) {
+func (c *Cache[K]) await(ctx context.Context, reader K, i *informer, ref object.Ref) (*object.Live, error) {
 	if err := i.ready(ctx); err != nil {
 		return nil, err
 	}
 	if live, fresh := i.get(ref.NamespacedName); fresh {
 		return live, nil
+	}
+	if b := c.backlogOf(reader); b != nil {
+		i.preload(ctx, b, ref.NamespacedName)
+		if live, fresh := i.get(ref.NamespacedName); fresh {
+			return live, nil
+		}
 	}
 	return c.Fetch(ctx, ref)
 }

@@ -23,7 +23,7 @@ const (
 func (c *Cache[K]) getForeign(ctx context.Context, reader K, ref object.Ref) (*object.Live, error) {
 	for {
 		r, i := c.registerForeign(reader, ref)
-		live, err := c.await(ctx, i, ref)
+		live, err := c.await(ctx, reader, i, ref)
 		switch {
 		case isOver(err):
 		case r.from.wide && apierrors.IsForbidden(err) && i.alive.Err() != nil:

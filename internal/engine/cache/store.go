@@ -30,6 +30,8 @@ type store struct {
 	// tracked and unread are nil unless the watch is wide. For each name, tracked has lists as it was at first.
 	tracked map[types.NamespacedName]int
 	unread  map[types.NamespacedName]*firstRead
+	// preloads is nil most of the time.
+	preloads *preloads
 }
 
 func newStore(wide bool, changed func(types.NamespacedName)) *store {
@@ -61,6 +63,7 @@ func (s *store) invalidate(name types.NamespacedName) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.invalid[name] = true
+	s.outdate(name)
 }
 
 // forget is for a name that nobody reads. It keeps other people's objects, and their names, from piling up.
@@ -82,6 +85,7 @@ func (s *store) forget(name types.NamespacedName) {
 func (s *store) recordReply(name types.NamespacedName, reply *object.Live) *object.Live {
 	s.mu.Lock()
 	delete(s.invalid, name)
+	s.outdate(name)
 	var taken, matters bool
 	if !notAfter(reply.ResourceVersion(), s.watched) {
 		taken, matters = s.put(name, reply)
@@ -106,6 +110,7 @@ func (s *store) recordReply(name types.NamespacedName, reply *object.Live) *obje
 func (s *store) recordNotFound(name types.NamespacedName, before *object.Live) {
 	s.mu.Lock()
 	delete(s.invalid, name)
+	s.outdate(name)
 	stored := s.objects[name]
 	deleted := stored != nil && before != nil && stored.UID() == before.UID()
 	if deleted {
@@ -127,6 +132,7 @@ func (s *store) recordEvent(live *object.Live, deleted bool) {
 	name := live.Key()
 	s.mu.Lock()
 	s.watched = live.ResourceVersion()
+	s.outdate(name)
 	var matters bool
 	if deleted {
 		matters = s.remove(name, live)
@@ -184,7 +190,7 @@ func (s *store) replace(items []*object.Live, version string) {
 	var changed []types.NamespacedName
 	s.mu.Lock()
 	first := s.watched == ""
-	s.watched = version
+	s.watched, s.preloads = version, nil // The watch has skipped the events that would have outdated them.
 	maps.DeleteFunc(s.tombstones, func(name types.NamespacedName, dead *object.Live) bool {
 		stillListed := listed[name] != nil && listed[name].UID() == dead.UID()
 		return !s.sinceList[name] || !stillListed && notAfter(dead.ResourceVersion(), version)

@@ -7,7 +7,7 @@ import (
 )
 
 // This file has what the store of a wide watch adds. Such a store drops the events of objects that nobody
-// reads, so the first read of an object is a request.
+// reads, so the first read of an object is a request, unless a [preload] has it.
 
 // firstRead stands for the request that a newly tracked name is waiting for.
 type firstRead struct {

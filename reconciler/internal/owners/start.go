@@ -9,6 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/deploykit/deploykit/internal/engine/cache"
 )
 
 const pageSize = 2000
@@ -21,6 +23,40 @@ type start struct {
 	lists map[string]string
 	// versions has the resource version of each owner that the server has shown.
 	versions map[client.ObjectKey]string
+	// unserved has the owners in the lists that have had no reconcile yet.
+	unserved map[client.ObjectKey]listedOwner
+}
+
+type listedOwner struct {
+	resourceVersion string
+	backlog         *cache.Backlog
+}
+
+// TakeBacklog returns the backlog that the owner is in, if this is its first reconcile and it has not changed since the
+// controller began to work. Otherwise it returns nil. Call it after [Client.PredatesStart].
+func (c *Client) TakeBacklog(owner client.Object) *cache.Backlog {
+	c.start.mu.Lock()
+	defer c.start.mu.Unlock()
+	key := client.ObjectKeyFromObject(owner)
+	listed := c.start.unserved[key]
+	if delete(c.start.unserved, key); len(c.start.unserved) == 0 {
+		c.start.unserved = nil // A map keeps its memory.
+	}
+	if listed.resourceVersion != owner.GetResourceVersion() {
+		return nil
+	}
+	return listed.backlog
+}
+
+// addBacklog needs s.mu.
+func (s *start) addBacklog(owners []client.ObjectKey) {
+	if s.unserved == nil {
+		s.unserved = make(map[client.ObjectKey]listedOwner, len(owners))
+	}
+	backlog := cache.NewBacklog(len(owners))
+	for _, key := range owners {
+		s.unserved[key] = listedOwner{s.versions[key], backlog}
+	}
 }
 
 // PredatesStart reports whether the server had a newer version of the owner, or none, before the controller's first
@@ -69,6 +105,7 @@ func (c *Client) listOnce(ctx context.Context, namespace string) (string, error)
 	if err != nil {
 		return "", err
 	}
+	var listed []client.ObjectKey
 	for next := ""; ; {
 		page := &metav1.PartialObjectMetadataList{}
 		page.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
@@ -77,10 +114,12 @@ func (c *Client) listOnce(ctx context.Context, namespace string) (string, error)
 			return "", fmt.Errorf("list the owners, to see whether the manager's cache is up to date: %w", err)
 		}
 		for i := range page.Items {
-			s.versions[client.ObjectKeyFromObject(&page.Items[i])] = page.Items[i].ResourceVersion
+			key := client.ObjectKeyFromObject(&page.Items[i])
+			s.versions[key], listed = page.Items[i].ResourceVersion, append(listed, key)
 		}
 		if next = page.Continue; next == "" {
 			s.lists[namespace] = page.ResourceVersion
+			s.addBacklog(listed)
 			return page.ResourceVersion, nil
 		}
 	}
