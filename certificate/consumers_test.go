@@ -231,3 +231,44 @@ func TestAForgedRecordLeadsARotationToNobodyElsesObject(t *testing.T) {
 	s.Restart()
 	s.nextPhase()
 }
+
+func TestTheRotationsOfALargeNamespaceShareAListThatMissesNoConsumer(t *testing.T) {
+	s := newSite(t)
+	for i := range 40 {
+		s.Create(&corev1.Pod{ObjectMeta: fixture.Meta("", fmt.Sprint("bystander-", i)), Spec: fixture.Pod("app:1").Spec})
+	}
+	step := func(owner, key string) string {
+		g := component.NewGraph()
+		g.Add("ca", certificate.NewCA(s.Cluster.Scope(s.Namespace, owner), certificate.CAValues{Name: owner, RotationKey: key}))
+		report, err := g.Step(t.Context())
+		require.NoError(t, err)
+		return report.Nodes[0].Message
+	}
+	owners := []string{"first", "used", "unused", "last"}
+	for _, owner := range owners {
+		step(owner, "")
+		step(owner, "next")
+	}
+	step("first", "next")
+	// The first owner's list has not shown this consumer.
+	pod := podWithTLS()
+	pod.Spec.Volumes[0].Secret.SecretName = "used"
+	s.Create(&corev1.Pod{ObjectMeta: fixture.Meta("", "client"), Spec: pod.Spec})
+
+	// An owner lists for itself once it has waited long enough, so a slow run takes more lists.
+	messages := map[string]string{}
+	for _, owner := range owners[1:] {
+		messages[owner] = step(owner, "next")
+	}
+	for _, owner := range owners[1:] {
+		s.Eventually("a list has come", func() bool {
+			if strings.Contains(messages[owner], "the next list") {
+				messages[owner] = step(owner, "next")
+			}
+			return !strings.Contains(messages[owner], "the next list")
+		})
+	}
+	assert.Contains(t, messages["used"], "reload by themselves")
+	assert.Contains(t, messages["unused"], "get certificates from the new one")
+	assert.Contains(t, messages["last"], "get certificates from the new one")
+}

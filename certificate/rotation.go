@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/internal/consumers"
@@ -149,7 +150,7 @@ func (c *CA) awaitConsumers(ctx context.Context, h *kube.Handle, a *authority) (
 		}
 		p = c.progress(a, view, now)
 	}
-	if p.startsOverlap {
+	if p.startsOverlap && !view.AwaitsListing {
 		a.handedOut = now.Truncate(time.Second)
 	}
 	if p.overlapEnd.After(now) {
@@ -161,9 +162,11 @@ func (c *CA) awaitConsumers(ctx context.Context, h *kube.Handle, a *authority) (
 // finder looks for the consumers of the CA's Secret, and of the Secrets of its certificates.
 func (c *CA) finder(h *kube.Handle) *consumers.Finder {
 	issuer := c.issuerID()
+	// Of any issuer, so that all CAs of the namespace can share a list.
+	isCertificate, _ := labels.NewRequirement(stored.IssuerLabel, selection.Exists, nil) // The label is valid.
 	return &consumers.Finder{
 		Attempt: (*scope.Handle)(h).Attempt(), Secret: client.ObjectKey{Namespace: c.values.Namespace, Name: c.values.Name},
-		Reloading: labels.Everything(), Candidates: client.MatchingLabels{stored.IssuerLabel: issuer},
+		Reloading: labels.Everything(), Candidates: labels.NewSelector().Add(*isCertificate),
 		Relate: func(live *object.Live) consumers.Relation {
 			if live.Label(stored.IssuerLabel) == issuer {
 				return consumers.Derived

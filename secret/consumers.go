@@ -26,7 +26,7 @@ func (r *rotator) awaitConsumers(ctx context.Context, change *Change) (awaited s
 	a := attemptOf(r.h)
 	finder := consumers.Finder{
 		Attempt: a, Secret: client.ObjectKey{Namespace: r.namespace(), Name: r.values.Name}, Reloading: r.rotation.Reloading,
-		Candidates: client.MatchingLabels{stored.OperatorLabel: a.Identity.Operator}, Relate: change.relate,
+		Candidates: labels.SelectorFromValidatedSet(labels.Set{stored.OperatorLabel: a.Identity.Operator}), Relate: change.relate,
 	}
 	if finder.Reloading == nil {
 		finder.Reloading = labels.Nothing()
@@ -44,14 +44,24 @@ func (r *rotator) awaitConsumers(ctx context.Context, change *Change) (awaited s
 	return "", nil
 }
 
+type secretValues [][]byte
+
+// valuesOf decodes each version once, since all rotations of a namespace look at the same list.
+func valuesOf(live *object.Live) secretValues {
+	return object.Derive(live, func() secretValues {
+		var s corev1.Secret
+		if object.Decode(live.Content(), &s) != nil || s.Type == stored.RotationSecretType {
+			return nil
+		}
+		return slices.Collect(maps.Values(s.Data))
+	})
+}
+
 // relate recognises a Secret into which another component has put a value, such as one with a database's URL.
 func (c *Change) relate(live *object.Live) consumers.Relation {
-	var other corev1.Secret
-	if object.Decode(live.Content(), &other) != nil || other.Type == stored.RotationSecretType {
-		return consumers.Unrelated
-	}
+	values := valuesOf(live)
 	has := func(value []byte) bool {
-		return len(value) > 0 && slices.ContainsFunc(slices.Collect(maps.Values(other.Data)), func(text []byte) bool { return bytes.Contains(text, value) })
+		return len(value) > 0 && slices.ContainsFunc(values, func(text []byte) bool { return bytes.Contains(text, value) })
 	}
 	relation := consumers.Unrelated
 	for key, next := range c.New {

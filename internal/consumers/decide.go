@@ -25,6 +25,8 @@ type View struct {
 	Recreating []object.Ref
 	// Reloading selects the pods that are trusted to take new data in without a restart. Any other must have started with it.
 	Reloading labels.Selector
+	// AwaitsListing says that a search has yet to show whether there are further consumers.
+	AwaitsListing bool
 }
 
 // Secret is the present version of a Secret.
@@ -89,6 +91,9 @@ func (v *View) Decide() (verdict Verdict) {
 	for _, p := range v.Pods {
 		lag, reloads := v.judgePod(p)
 		add(p.Ref, lag, reloads)
+	}
+	if v.AwaitsListing {
+		verdict.Awaited = cmp.Or(verdict.Awaited, "the next list of the namespace's workloads and pods")
 	}
 	return verdict
 }

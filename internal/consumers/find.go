@@ -3,13 +3,13 @@ package consumers
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/component"
@@ -18,7 +18,8 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/permissions"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
-	"github.com/deploykit/deploykit/internal/stored"
+	"github.com/deploykit/deploykit/internal/podconfig"
+	"github.com/deploykit/deploykit/internal/runstate"
 )
 
 // pollInterval is how soon to look again at a consumer whose changes no watch reports.
@@ -51,14 +52,15 @@ type Finder struct {
 	Attempt *scope.Attempt
 	// Secret is the one that rotates.
 	Secret client.ObjectKey
-	// Candidates selects the Secrets that may be derived from it, and Relate says which are.
-	Candidates client.MatchingLabels
+	// Candidates selects the Secrets that may be derived from it, and Relate says which are. Rotations with the same
+	// selector share their lists.
+	Candidates labels.Selector
 	Relate     func(*object.Live) Relation
 	// Reloading is as in [View].
 	Reloading labels.Selector
 
 	// found has nil for an object that is absent.
-	found map[object.Ref]*object.Live
+	found objects
 }
 
 // Known returns the consumers that the scope declares or its owner watches, and lists nothing. That is enough to go on waiting.
@@ -83,7 +85,7 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 			}
 		}
 	}
-	f.found = map[object.Ref]*object.Live{}
+	f.found = objects{}
 	for ref, from := range sources {
 		if kind := ref.GroupKind(); ref.Namespace != f.Secret.Namespace || kind != object.Secret && kind != object.ConfigMap && !object.MayHavePods(kind) {
 			continue
@@ -98,52 +100,71 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 }
 
 // Search adds to [Finder.Known] what only a list can show, and watches that. It is for the moment at which a rotation would move on.
+// The view may await a listing that other rotations share; the owner is then enqueued when that has come.
 func (f *Finder) Search(ctx context.Context) (*View, error) {
-	// The records come first: a workload whose recreation they do not show is in the lists.
-	kinds, err := f.searchRecords(ctx)
-	if err != nil {
+	l, err := f.listing(ctx)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if err := f.list(ctx, object.Secret.WithVersion("v1"), f.Candidates); err != nil {
-		return nil, err
-	}
-	for _, kind := range [...]string{"DaemonSet", "Deployment", "StatefulSet"} {
-		if err := f.list(ctx, appsv1.SchemeGroupVersion.WithKind(kind)); err != nil {
-			return nil, err
-		}
-	}
-	if err := f.list(ctx, object.CronJob.WithVersion("v1")); err != nil && !isOutOfSight(err) {
-		return nil, err
-	}
-	// Unless all pods reload, only the pods themselves show which data they run with.
-	if err := f.list(ctx, object.Pod.WithVersion("v1")); err != nil && (!isOutOfSight(err) || !f.Reloading.Empty()) {
-		return nil, err
-	}
-	for _, kind := range kinds {
-		// Anyone may have written a record, so it leads only to the operator's own objects.
-		if err := f.list(ctx, kind, client.MatchingLabels{stored.OperatorLabel: f.Attempt.Identity.Operator}); err != nil && !isOutOfSight(err) {
-			return nil, err
-		}
+	case l == nil:
+	case l.podsErr != nil && !f.Reloading.Empty(): // Unless all pods reload, only the pods themselves show which data they run with.
+		return nil, l.podsErr
+	default:
+		f.take(l)
 	}
 	view, err := f.view(ctx)
 	if err != nil {
 		return nil, err
 	}
+	view.AwaitsListing = l == nil
 	return view, f.watch(ctx, view)
 }
 
-func (f *Finder) list(ctx context.Context, kind schema.GroupVersionKind, opts ...client.ListOption) error {
-	list, err := f.Attempt.Session.List(ctx, kind, append(opts, client.InNamespace(f.Secret.Namespace))...)
-	if err != nil {
-		return err
+// listing returns nil while the rotation waits in the namespace's queue.
+func (f *Finder) listing(ctx context.Context) (l *listing, err error) {
+	a, c := f.Attempt, f.Attempt.Scope.Cluster()
+	s := subject{operator: a.Identity.Operator, namespace: f.Secret.Namespace, candidates: f.Candidates.String()}
+	own := f.found[f.secretRef(f.Secret.Name)]
+	// Only a step is repeated when its owner is enqueued.
+	if own == nil || !c.Capabilities.Watch || !runstate.ModeOf(ctx).NonBlocking || a.IsDryRun() {
+		return list(ctx, c, s, f.Candidates)
 	}
-	for i := range list.Items {
-		// The server ignores the namespace for a kind that has none.
-		if live := object.NewLive(&list.Items[i]); live.Key().Namespace == f.Secret.Namespace {
-			f.found[object.Ref{GroupVersionKind: kind, NamespacedName: live.Key()}] = live
+	entry, _ := c.ConsumerQueues.LoadOrStore(s, newQueue(func() { c.ConsumerQueues.Delete(s) }))
+	q := entry.(*queue) // Nothing else is stored.
+	next := q.ask(rotation{a.Scope.Key().ScopeKey, f.Secret.Name}, own.ResourceVersion())
+	if next.wait > 0 {
+		scope.RetryAfter(a, next.wait)
+	}
+	if next.wait > 0 || next.listing != nil {
+		return next.listing, nil
+	}
+	defer func() {
+		for _, waiting := range q.deliver(next.sending, l) {
+			c.Cache.Enqueue(waiting)
+		}
+	}()
+	return list(ctx, c, s, f.Candidates)
+}
+
+// take adds the part of a listing that concerns the rotation.
+func (f *Finder) take(l *listing) {
+	for ref, live := range l.secrets {
+		if _, isKnown := f.found[ref]; isKnown || f.Relate(live) != Unrelated {
+			f.found[ref] = live
 		}
 	}
-	return nil
+	for _, ref := range slices.Collect(maps.Keys(f.found)) {
+		if ref.GroupKind() == object.Secret {
+			maps.Copy(f.found, l.users[podconfig.Source{Kind: ref.Kind, Name: ref.Name}])
+		}
+	}
+	// A tenant of another namespace must not be able to hold the rotation up.
+	trusted := []string{f.Secret.Namespace, f.Attempt.Scope.Cluster().RecordNamespace, f.Attempt.Scope.Settings().RecordNamespace}
+	for ref, live := range l.recreating {
+		if slices.Contains(trusted, ref.Namespace) {
+			f.found[ref] = live
+		}
+	}
 }
 
 // watch has the owner enqueued when a consumer moves on. Pods are many, so it watches only the first that is awaited.

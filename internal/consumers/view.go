@@ -46,7 +46,7 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 		if live == nil || !object.MayHavePods(ref.GroupKind()) {
 			continue
 		}
-		sources := object.Derive(live, func() podconfig.Sources { return podconfig.SourcesIn(object.MapAt(live.Content(), "spec")) })
+		sources := sourcesOf(live)
 		usesAbsent := slices.ContainsFunc(v.Absent, func(source podconfig.Source) bool { _, isUsed := sources[source]; return isUsed })
 		switch {
 		case len(v.usedBy(sources)) == 0 && !usesAbsent, runsNothing(ref, live) && !v.mayStartOutdated(ref, sources):
@@ -60,7 +60,9 @@ func (f *Finder) view(ctx context.Context) (_ *View, err error) {
 			v.Workloads = append(v.Workloads, w)
 		}
 	}
-	v.Recreating = slices.DeleteFunc(refs, func(ref object.Ref) bool { return !f.isRecreating(ref) })
+	v.Recreating = slices.DeleteFunc(refs, func(ref object.Ref) bool {
+		return ref.GroupKind() != object.ConfigMap || !isRecreating(f.found[ref], f.Secret.Namespace)
+	})
 	return v, nil
 }
 

@@ -36,6 +36,9 @@ type shape struct {
 	build   func(context.Context, *kube.Scope, *fixture.Owner) (*component.Graph, error)
 	// hasDefaultWorkers leaves their number to reconciler.
 	hasDefaultWorkers bool
+	// restarts gets the fleet's namespace.
+	restarts  reconciler.Restarts[*fixture.Owner]
+	afterStep func(context.Context, *fixture.Owner, reconciler.Result)
 }
 
 // fleet is an operator on reconciler.
@@ -44,6 +47,7 @@ type fleet struct {
 	srv       *server
 	namespace string
 	network   network
+	meter     meter
 	tap       *deploytest.Tap
 	stop      func()
 	wake      chan event.GenericEvent
@@ -61,7 +65,8 @@ func startFleet(ctx context.Context, srv *server, s shape) *fleet {
 func (f *fleet) start(ctx context.Context) {
 	config := rest.CopyConfig(f.srv.config)
 	config.Dial = f.network.dial
-	f.tap = deploytest.NewTap(config)
+	config.Wrap(f.meter.wrap)
+	f.tap, f.restarts.Namespace = deploytest.NewTap(config), f.namespace
 	mgr := need(manager.New(f.tap.Config(), manager.Options{
 		Scheme: f.srv.admin.Scheme(), Metrics: metricsserver.Options{BindAddress: "0"},
 		Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{f.namespace: {}}},
@@ -74,7 +79,11 @@ func (f *fleet) start(ctx context.Context) {
 		For:        &fixture.Owner{},
 		Conditions: func(o *fixture.Owner) *[]metav1.Condition { return &o.Status.Conditions },
 		Build:      f.build,
-		UpdateStatus: func(_ context.Context, o *fixture.Owner, result reconciler.Result) error {
+		Restarts:   f.restarts,
+		UpdateStatus: func(ctx context.Context, o *fixture.Owner, result reconciler.Result) error {
+			if f.afterStep != nil {
+				f.afterStep(ctx, o, result)
+			}
 			if result.Done {
 				if _, known := f.ready.Swap(o.UID, true); !known {
 					f.readyNow.Add(1)

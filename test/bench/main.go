@@ -28,7 +28,7 @@ func (s settings) longRounds() int { return min(s.rounds, 3) }
 func main() {
 	serve := flag.Bool("serve", false, "run only the control plane; the benchmark starts itself with this")
 	rounds := flag.Int("rounds", 7, "rounds of each measurement")
-	only := flag.String("only", "", "a pattern for the parts to run: deploy, latency, alone, shapes, wait, graph, nodes, insertion, rollouts, holders, foreign, targets, owners")
+	only := flag.String("only", "", "a pattern for the parts to run: deploy, latency, alone, shapes, wait, graph, nodes, insertion, rollouts, holders, foreign, targets, owners, rotation")
 	rows := flag.String("rows", "", "a pattern for the titles of the tables in deploy, latency and alone, in any case")
 	field := flag.String("contenders", "", "a pattern for the names of the contenders, in any case")
 	most := flag.Int("owners", 10_000, "the larger of two fleets; the other has a tenth of its owners")
@@ -60,6 +60,7 @@ func main() {
 		{"deploy", onNewServer(compareDeploys)}, {"latency", onNewServer(compareWithLatency)}, {"alone", onNewServer(compareAlone)}, {"shapes", onNewServer(compareShapes)},
 		{"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"insertion", onNewServer(insertInFront)},
 		{"rollouts", onNewServer(scaleRollouts)}, {"holders", onNewServer(scaleHolders)}, {"foreign", onNewServer(ignoreForeign)}, {"targets", onNewServer(scaleTargets)}, {"owners", scaleOwners},
+		{"rotation", scaleRotation},
 	} {
 		if chosen.MatchString(part.name) {
 			part.run(ctx, s)

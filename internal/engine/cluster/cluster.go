@@ -53,6 +53,8 @@ type Cluster struct {
 	Recreations sync.Map
 	// RefusedCompanions has, by namespace, the time at which the server has refused an anchor or a witness.
 	RefusedCompanions sync.Map
+	// ConsumerQueues has the rotations that wait to share a list of a namespace. Package consumers has the types.
+	ConsumerQueues sync.Map
 }
 
 // Watching returns a cluster whose watches run until ctx ends.
