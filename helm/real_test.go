@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -160,36 +159,4 @@ func TestObjectsAreThoseOfHelmTemplate(t *testing.T) {
 	}
 	t.Logf("%d charts have the same objects", compared)
 	assert.Positive(t, compared)
-}
-
-// BenchmarkChart installs the chart that helm create makes, and upgrades it without a change.
-func BenchmarkChart(b *testing.B) {
-	run, dir := realHelm(b), filepath.Join(b.TempDir(), "web")
-	out, err := run("create", dir)
-	require.NoError(b, err, out)
-	cluster, err := kube.FromConfig(b.Context(), cp.Config(), kube.Options{Name: "bench"})
-	require.NoError(b, err)
-	namespace := cp.Namespace(b)
-	for tool, deploy := range map[string]func(name string) error{
-		"helm": func(name string) error {
-			_, err := run("upgrade", "--install", name, dir, "--namespace", namespace)
-			return err
-		},
-		"deploykit": func(name string) error {
-			return helm.New(cluster.Scope(namespace, name), helm.Values{Name: name, Chart: os.DirFS(dir)}).Deploy(b.Context())
-		},
-	} {
-		installs := 0
-		b.Run("install/"+tool, func(b *testing.B) {
-			for b.Loop() {
-				installs++
-				require.NoError(b, deploy(tool+strconv.Itoa(installs)))
-			}
-		})
-		b.Run("unchanged/"+tool, func(b *testing.B) {
-			for b.Loop() {
-				require.NoError(b, deploy(tool+"1"))
-			}
-		})
-	}
 }

@@ -30,11 +30,24 @@ type contender struct {
 // deployFunc makes one owner's objects exist. The owner has the name of the first object.
 type deployFunc func(ctx context.Context, objects []client.Object) error
 
+// teardownFunc removes one owner's objects, knowing only the owner.
+type teardownFunc func(ctx context.Context, owner client.ObjectKey) error
+
+// verbs are what a contender does. A wait is optional, and is what a controller would leave to a later reconcile.
 type verbs struct {
-	deploy deployFunc
-	// wait, if set, is what the contender's users call after deploy to see a Job end.
-	wait     deployFunc
-	teardown func(ctx context.Context, owner client.ObjectKey) error
+	deploy, waitDeployed deployFunc
+	teardown, waitGone   teardownFunc
+}
+
+// withWaits fills in the missing waits with ones that do nothing.
+func (v verbs) withWaits() verbs {
+	if v.waitDeployed == nil {
+		v.waitDeployed = func(context.Context, []client.Object) error { return nil }
+	}
+	if v.waitGone == nil {
+		v.waitGone = func(context.Context, client.ObjectKey) error { return nil }
+	}
+	return v
 }
 
 func ownerOf(objects []client.Object) client.ObjectKey { return client.ObjectKeyFromObject(objects[0]) }

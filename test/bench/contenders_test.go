@@ -1,11 +1,13 @@
 package main
 
 import (
+	"encoding/xml"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestRequestCounts(t *testing.T) {
@@ -43,9 +45,49 @@ func TestRoundTripsInARow(t *testing.T) {
 	assert.LessOrEqual(t, slices.Max(ours[teardown].requests), 22.0)
 }
 
+func TestAnEditIsRepairedInOneRoundTrip(t *testing.T) {
+	srv := shared()
+	r := measureRepairs(t.Context(), deploykit, newSite(t.Context(), srv, srv.config), 3)
+	assert.LessOrEqual(t, slices.Max(r.requests), 2.0, "the write, and an event")
+	assert.Equal(t, 1.0, slices.Min(r.inARow))
+}
+
+func TestACrashLeaksNothingAndRepeatsNoJob(t *testing.T) {
+	for _, then := range []sequel{ownerDeleted, ttlExpires} {
+		d := crashAtEachWrite(t.Context(), shared(), deploykit, then)
+		assert.Greater(t, d.crashes, 10, "each version writes five objects, and the record")
+		assert.Equal(t, damage{crashes: d.crashes}, d, then)
+	}
+}
+
+func TestDamageIsSeen(t *testing.T) {
+	srv, lastObject := shared(), len(release("", 1))
+	crash := func(then sequel) damage {
+		return crashOnce(t.Context(), flux, newSite(t.Context(), srv, srv.config), 1, lastObject, then)
+	}
+	assert.Equal(t, damage{crashes: 1, leaked: lastObject}, crash(ownerDeleted), "Flux has no inventory yet")
+	assert.Equal(t, damage{crashes: 1, repeated: 1}, crash(ttlExpires))
+}
+
 func TestInARowCountsOverlappingRequestsOnce(t *testing.T) {
 	at := func(start, end int64) span { return span{time.Unix(start, 0), time.Unix(end, 0)} }
 	assert.Zero(t, inARow(nil))
 	assert.Equal(t, 1, inARow([]span{at(0, 3), at(1, 4), at(2, 5)}))
 	assert.Equal(t, 3, inARow([]span{at(5, 6), at(0, 9), at(1, 2), at(3, 4)}))
+}
+
+func TestTheChartIsWellFormed(t *testing.T) {
+	var chart barChart
+	chart.add("A & B", "ms", deploykit, 0)
+	chart.add("A & B", "ms", flux, 2)
+	chart.add("A & B", "ms", bareApply, 1)
+	var drawn struct {
+		Bars []struct {
+			Width float64 `xml:"width,attr"`
+		} `xml:"g>rect"`
+	}
+	require.NoError(t, xml.Unmarshal(chart.svg(), &drawn))
+	require.Len(t, drawn.Bars, 2, "a contender without an inventory is not drawn")
+	assert.Zero(t, drawn.Bars[0].Width)
+	assert.EqualValues(t, longestBar, drawn.Bars[1].Width)
 }

@@ -23,6 +23,11 @@ func (c course) String() string {
 	return owners + describeLatency(c.latency)
 }
 
+// isDrawn keeps the chart to a page.
+func (c course) isDrawn(in situation) bool {
+	return in == firstDeploy || c.owners > 1 && c.latency == 0 && (in == idle || in == pruning || in == teardown)
+}
+
 func describeLatency(latency time.Duration) string {
 	if latency == 0 {
 		return ""
@@ -90,6 +95,9 @@ func compare(ctx context.Context, srv *server, s settings, c course) {
 			first = cmp.Or(first, took)
 			row(r.name, figure(cost.requests.median()), figure(cost.writes.median()), figure(cost.inARow.median()), cost.milliseconds.String(),
 				figure(took/first), figure(cost.cpu.median()), figure(cost.allocations.median()))
+			if c.isDrawn(in) {
+				s.chart.add(title(in), "ms", r.contender, took)
+			}
 		}
 	}
 }

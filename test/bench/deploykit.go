@@ -39,16 +39,11 @@ func verbsOn(cluster *kube.Cluster) verbs {
 		deploy: func(ctx context.Context, objects []client.Object) error {
 			return build(ownerOf(objects), objects).Deploy(ctx)
 		},
-		wait: func(ctx context.Context, objects []client.Object) error {
+		waitDeployed: func(ctx context.Context, objects []client.Object) error {
 			return build(ownerOf(objects), objects).Wait(ctx)
 		},
-		teardown: func(ctx context.Context, owner client.ObjectKey) error {
-			c := build(owner, nil)
-			if err := c.Destroy(ctx); err != nil {
-				return err
-			}
-			return c.WaitCleanup(ctx)
-		},
+		teardown: func(ctx context.Context, owner client.ObjectKey) error { return build(owner, nil).Destroy(ctx) },
+		waitGone: func(ctx context.Context, owner client.ObjectKey) error { return build(owner, nil).WaitCleanup(ctx) },
 	}
 }
 

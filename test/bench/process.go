@@ -37,7 +37,7 @@ func newProcess(c contender, at site) *process {
 // run starts the process without a controller, for the benchmark to call its verbs.
 func (p *process) run(ctx context.Context) *process {
 	lifetime := p.startManager(ctx, nil) // A cache of one namespace would make each read dearer.
-	p.verbs = p.start(lifetime, p.manager)
+	p.verbs = p.start(lifetime, p.manager).withWaits()
 	return p
 }
 

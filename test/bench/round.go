@@ -94,6 +94,7 @@ func (r *runner) round(ctx context.Context, at site, owners int) {
 		r.measure(pruning, p, 1, func() {
 			inParallel(ctx, shrunk, func(i int) error { return p.deploy(ctx, desired[i]) })
 			gone()
+			inParallel(ctx, shrunk, func(i int) error { return p.waitDeployed(ctx, desired[i]) })
 		})
 	}
 	if r.keepsInventory {
@@ -103,6 +104,7 @@ func (r *runner) round(ctx context.Context, at site, owners int) {
 		removeAll := func() {
 			inParallel(ctx, owners, func(i int) error { return p.teardown(ctx, at.owner(i)) })
 			gone()
+			inParallel(ctx, owners, func(i int) error { return p.waitGone(ctx, at.owner(i)) })
 		}
 		if !r.measure(teardown, p, 1, removeAll) {
 			removeAll() // A finalizer would keep the namespace.
@@ -147,4 +149,5 @@ func (p *process) warmUp(ctx context.Context) {
 		}
 	}
 	gone()
+	must(p.waitGone(ctx, owner))
 }

@@ -53,3 +53,7 @@ func inARow(spans []span) (length int) {
 	}
 	return length
 }
+
+func sentBefore(end time.Time, spans []span) []span {
+	return slices.DeleteFunc(spans, func(s span) bool { return s.start.After(end) })
+}
