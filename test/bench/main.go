@@ -30,7 +30,7 @@ func main() {
 	serve := flag.Bool("serve", false, "run only the control plane; the benchmark starts itself with this")
 	restarts := flag.Bool("footprint", false, "run only one controller; the benchmark starts itself with this")
 	rounds := flag.Int("rounds", 7, "rounds of each measurement")
-	only := flag.String("only", "", "a pattern for the parts to run: deploy, latency, alone, repair, footprint, crash, charts, shapes, wait, graph, nodes, insertion, rollouts, holders, foreign, targets, owners, rotation")
+	only := flag.String("only", "", "a pattern for the parts to run: deploy, latency, alone, repair, footprint, crash, charts, shapes, wait, graph, nodes, records, insertion, rollouts, holders, foreign, targets, owners, rotation")
 	rows := flag.String("rows", "", "a pattern for the titles of the tables in deploy, latency, alone, repair and crash, in any case")
 	field := flag.String("contenders", "", "a pattern for the names of the contenders, in any case")
 	most := flag.Int("owners", 10_000, "the larger of two fleets; the other has a tenth of its owners")
@@ -67,7 +67,7 @@ func main() {
 		{"deploy", onNewServer(compareDeploys)}, {"latency", onNewServer(compareWithLatency)}, {"alone", onNewServer(compareAlone)},
 		{"repair", onNewServer(compareRepairs)}, {"footprint", compareFootprints}, {"crash", onNewServer(compareCrashes)}, {"charts", onNewServer(compareCharts)},
 		{"shapes", onNewServer(compareShapes)},
-		{"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"insertion", onNewServer(insertInFront)},
+		{"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"records", onNewServer(scaleRecords)}, {"insertion", onNewServer(insertInFront)},
 		{"rollouts", onNewServer(scaleRollouts)}, {"holders", onNewServer(scaleHolders)}, {"foreign", onNewServer(ignoreForeign)}, {"targets", onNewServer(scaleTargets)}, {"owners", scaleOwners},
 		{"rotation", scaleRotation},
 	} {
