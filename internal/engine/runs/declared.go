@@ -189,7 +189,7 @@ func (j *declaredJob) read(ctx context.Context, note *latestRuns) (live *object.
 	if j.spec, err = NewSpec(j.desired.Content); err != nil {
 		return nil, err
 	}
-	if latest := note.known[keyOf(a, j.Ref)]; latest.Run != "" && latest.Run != j.spec.ID && latest.Failure == "" {
+	if latest, _ := note.known(keyOf(a, j.Ref)); latest.Run != "" && latest.Run != j.spec.ID && latest.Failure == "" {
 		j.spec = j.spec.asRun(latest.Run)
 	}
 	if j.ID, j.IDOf = j.spec.ID, ByAnnotation(stored.JobSpecAnnotation); j.desired.Replace {

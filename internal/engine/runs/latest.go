@@ -1,12 +1,16 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/deploykit/deploykit/internal/engine/object"
+	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -43,10 +47,9 @@ func keyOf(a *scope.Attempt, ref object.Ref) string {
 // latestRuns holds the note in memory, so that any number of Jobs take one write.
 type latestRuns struct {
 	attempt *scope.Attempt
-	// known also has the runs of other components, since a Job may have moved, or its component been renamed.
-	known map[string]latestRun
-	// saved is the component's note, and next what it is to become.
-	saved map[string]latestRun
+	record  *record.Record
+	// loaded is the component's note in record, saved is that note now, and next what it is to become.
+	loaded, saved map[string]latestRun
 
 	mu   sync.Mutex
 	next map[string]latestRun
@@ -57,23 +60,35 @@ func loadLatest(ctx context.Context, a *scope.Attempt) (*latestRuns, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &latestRuns{attempt: a, known: map[string]latestRun{}, next: map[string]latestRun{}}
-	for _, e := range r.Components {
-		found, err := latestNote.Decode(e.Notes[stored.JobsNote])
-		if e.Name != a.Identity.Component {
-			maps.Copy(l.known, found) // That component reports the error.
-		} else if l.saved = found; err != nil {
-			return nil, err
+	saved, err := latestNote.Decode(cmp.Or(r.Entry(a.Identity.Component), &record.Entry{}).Notes[stored.JobsNote])
+	if err != nil {
+		return nil, err
+	}
+	return &latestRuns{attempt: a, record: r, loaded: saved, saved: saved, next: map[string]latestRun{}}, nil
+}
+
+// known returns the run that the record had when it was loaded. It looks at the other components too, since a Job may
+// have moved, or its component been renamed.
+func (l *latestRuns) known(key string) (latestRun, bool) {
+	if run, found := l.loaded[key]; found {
+		return run, true
+	}
+	quoted := strconv.Quote(key)
+	for _, e := range slices.Backward(l.record.Components) {
+		if text := e.Notes[stored.JobsNote]; strings.Contains(text, quoted) { // To decode them all would be slow.
+			all, _ := latestNote.Decode(text) // That component reports the error.
+			if run, found := all[key]; found {
+				return run, true
+			}
 		}
 	}
-	maps.Copy(l.known, l.saved)
-	return l, nil
+	return latestRun{}, false
 }
 
 // logOf returns the [Log] for one run of a Job. The Jobs that nobody asks for leave the note.
 func (l *latestRuns) logOf(ref object.Ref, id string) Log {
 	key := keyOf(l.attempt, ref)
-	if known, found := l.known[key]; found {
+	if known, found := l.known(key); found {
 		l.next[key] = known
 	}
 	return latestLog{l, key, id}
