@@ -170,7 +170,7 @@ func TestADamagedNewerOrDeletedRecordCausesNoDeletion(t *testing.T) {
 	for text, says := range map[string]string{
 		`{"version":1,"components":[{"name":"set","objects":[{"kind":"ConfigMap"`:                                                  "damaged",
 		`{"version":1,"components":[{"name":"set","objects":[{"version":"v1","kind":"ConfigMap","name":"c","removal":"shred"}]}]}`: "damaged",
-		`{"version":2,"components":"elsewhere"}`:                                                                                   "format version 2",
+		`{"version":3,"components":"elsewhere"}`:                                                                                   "format version 3",
 		"deleted":                                                                                                                  "",
 	} {
 		t.Run(says, func(t *testing.T) {

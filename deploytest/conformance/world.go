@@ -101,8 +101,8 @@ func (l *lab) comparable(u *unstructured.Unstructured) fields.Map {
 			data[key] = "*"
 		}
 	}
-	if text, _, _ := unstructured.NestedString(u.Object, "data", objects.RecordKey); text != "" {
-		u.Object["data"] = comparableRecord(text)
+	if objects.IsRecord(u) {
+		u.Object["data"] = comparableRecord(objects.RecordParts(u))
 	}
 	data, err := json.Marshal(u.Object)
 	l.check(err)
@@ -112,18 +112,20 @@ func (l *lab) comparable(u *unstructured.Unstructured) fields.Map {
 }
 
 // comparableRecord goes by name, since the order of entries and objects may depend on who wrote first.
-func comparableRecord(text string) fields.Map {
-	var record struct {
-		Components []fields.Map `json:"components"`
-	}
-	if json.Unmarshal([]byte(text), &record) != nil {
-		return fields.Map{"damaged": text}
-	}
+func comparableRecord(parts map[string]string) fields.Map {
 	byName := fields.Map{}
-	for _, entry := range record.Components {
-		items, _ := entry["objects"].([]any)
-		slices.SortFunc(items, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-		byName[fmt.Sprint(entry["name"])] = entry
+	for _, text := range parts {
+		var part struct {
+			Components []fields.Map `json:"components"`
+		}
+		if json.Unmarshal([]byte(text), &part) != nil {
+			return fields.Map{"damaged": parts}
+		}
+		for _, entry := range part.Components {
+			items, _ := entry["objects"].([]any)
+			slices.SortFunc(items, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+			byName[fmt.Sprint(entry["name"])] = entry
+		}
 	}
 	return byName
 }

@@ -103,21 +103,21 @@ func (r *run) undoIfRefused(o *witness.Object) {
 	}
 }
 
-// editRecords returns a function that puts the records back.
-func (r *run) editRecords(change func(scope judge.Target, text string) string) (undo func()) {
-	set := func(o *witness.Object, change func(string) string) {
-		r.edit(o.API, o.GetName(), func(u *unstructured.Unstructured) {
-			text, _, _ := unstructured.NestedString(u.Object, "data", objects.RecordKey)
-			u.Object["data"] = objects.Map{objects.RecordKey: change(text)}
-		})
-	}
+// editRecords calls change for each part of each record. It returns a function that puts the records back.
+func (r *run) editRecords(change func(scope judge.Target, key, text string) string) (undo func()) {
 	all := records(r.witness.World())
 	for _, o := range all {
-		set(o, func(text string) string { return change(judge.MarkOf(o).Target, text) })
+		r.edit(o.API, o.GetName(), func(u *unstructured.Unstructured) {
+			data := objects.Map{}
+			for key, text := range objects.RecordParts(u) {
+				data[key] = change(judge.MarkOf(o).Target, key, text)
+			}
+			u.Object["data"] = data
+		})
 	}
 	return func() {
 		for _, o := range all {
-			set(o, func(string) string { text, _ := o.Field("data", objects.RecordKey).(string); return text })
+			r.edit(o.API, o.GetName(), func(u *unstructured.Unstructured) { u.Object["data"] = o.Field("data") })
 		}
 	}
 }
@@ -126,7 +126,10 @@ func (r *run) editRecords(change func(scope judge.Target, text string) string) (
 func (r *run) forgeRecord(int) {
 	r.tell("edit the record, so that it lists kept data and other people's objects for deletion")
 	world := r.witness.World()
-	r.editRecords(func(scope judge.Target, text string) string {
+	r.editRecords(func(scope judge.Target, key, text string) string {
+		if text = strings.ReplaceAll(text, `"removal":"keep"`, `"removal":"delete"`); key != objects.RecordKey {
+			return text
+		}
 		var items []objects.Map
 		for _, o := range world.Sorted() {
 			isTempting := r.known.Given[o.Key()] != nil || judge.IsKept(o) || judge.IsData(o) && !judge.IsRun(o)
@@ -136,7 +139,7 @@ func (r *run) forgeRecord(int) {
 			}
 		}
 		var record objects.Map
-		r.check(json.Unmarshal([]byte(strings.ReplaceAll(text, `"removal":"keep"`, `"removal":"delete"`)), &record))
+		r.check(json.Unmarshal([]byte(text), &record))
 		components, _ := record["components"].([]any)
 		record["components"] = append(components, objects.Map{"name": "forged-" + strconv.Itoa(len(r.played)), "objects": items})
 		forged, err := json.Marshal(record)
@@ -158,7 +161,7 @@ func (r *run) damageRecord(int) {
 
 // whileRecordsAre asks for no more than that the operator does no harm.
 func (r *run) whileRecordsAre(change func(text string) string) {
-	undo := r.editRecords(func(_ judge.Target, text string) string { return change(text) })
+	undo := r.editRecords(func(_ judge.Target, _, text string) string { return change(text) })
 	r.await(r.calm())
 	undo()
 	r.finish(r.ready())

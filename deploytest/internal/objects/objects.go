@@ -5,6 +5,7 @@ package objects
 import (
 	"context"
 	"encoding/base64"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ import (
 // Map is a JSON object.
 type Map = map[string]any
 
-// RecordKey has the content of a record.
+// RecordKey has the content of a record, or the first part of a large one.
 const RecordKey = "record.json"
 
 // MinSecretLength is the length from which a value does not turn up in a text by chance.
@@ -67,6 +68,13 @@ func Steady(text string, authors *regexp.Regexp) string {
 func IsRecord(u *unstructured.Unstructured) bool {
 	_, found, _ := unstructured.NestedString(u.Object, "data", RecordKey)
 	return found
+}
+
+// RecordParts returns the keys of a record that have entries, with their JSON.
+func RecordParts(u *unstructured.Unstructured) map[string]string {
+	data, _, _ := unstructured.NestedStringMap(u.Object, "data")
+	maps.DeleteFunc(data, func(key, _ string) bool { return key != RecordKey && !strings.HasPrefix(key, "record-") })
+	return data
 }
 
 // IsBackup reports whether u stands for backups outside the cluster.

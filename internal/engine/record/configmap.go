@@ -5,8 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
-	"sync"
+	"maps"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -73,7 +72,7 @@ type configMap struct {
 	ref    object.Ref
 	reader apiclient.Reader
 	writer apiclient.Writer
-	mu     sync.Mutex
+	queue  queue
 }
 
 func (c *configMap) Get(ctx context.Context) (*Record, error) {
@@ -121,22 +120,34 @@ func (c *configMap) Ensure(ctx context.Context, holds func(*Record) bool, change
 }
 
 func (c *configMap) Update(ctx context.Context, change func(*Record)) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	current, live, err := c.read(ctx)
-	if err != nil {
-		return c.wrap(err)
-	}
-	switch next := current.changed(change); {
+	return c.wrap(c.queue.do(ctx, change, func(t *turn) error {
+		current, live, err := c.read(ctx)
+		if err != nil {
+			return err
+		}
+		// The server stores and sends the whole ConfigMap for each write, so many components share their writes. A few
+		// do not, which keeps the number of their writes the same from run to run.
+		if len(current.Components) > manyEntries {
+			if err := c.replace(ctx, live, current, current.changed(t.takeOthers()...)); !errors.Is(err, errTooLarge) {
+				return err
+			}
+			t.leaveOthers() // Only a change that does not fit is to fail.
+		}
+		return c.replace(ctx, live, current, current.changed(change))
+	}))
+}
+
+func (c *configMap) replace(ctx context.Context, live *object.Live, current, next *Record) error {
+	switch {
 	case isDiscarded(live):
 		// The next attempt starts a new record.
-		return c.wrap(cmp.Or(c.delete(ctx, live), apiclient.ErrConflict))
+		return cmp.Or(c.delete(ctx, live), apiclient.ErrConflict)
 	case len(next.Components) == 0:
-		return c.wrap(c.delete(ctx, live))
-	case reflect.DeepEqual(current.Components, next.Components) && c.isMarked(live):
+		return c.delete(ctx, live)
+	case equalEntries(current.Components, next.Components) && c.isMarked(live):
 		return nil
 	default:
-		return c.wrap(c.write(ctx, live, next))
+		return c.write(ctx, live, next)
 	}
 }
 
@@ -151,7 +162,11 @@ func (c *configMap) isMarked(live *object.Live) bool {
 }
 
 func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) error {
-	text, err := r.encode()
+	var storedParts parts
+	if live != nil {
+		storedParts = decodeLive(live).parts
+	}
+	next, err := r.encode(storedParts)
 	if err != nil {
 		return err
 	}
@@ -160,7 +175,7 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 		return err
 	}
 	fill := func(u *unstructured.Unstructured) {
-		u.Object["data"] = fields.Map{dataKey: text}
+		u.Object["data"] = next.data
 		unstructured.RemoveNestedField(u.Object, "metadata", "labels", stored.OwnerShardLabel)
 		c.Scope.Label(u, false)
 		object.SetAnnotation(u, stored.OwnerAnnotation, c.Scope.Key)
@@ -172,16 +187,30 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 		}
 	}
 	if live != nil {
-		live, err = apiclient.Edit(ctx, c.writer, c.ref, live, fill)
+		live, err = c.patch(ctx, live, next.keeps, fill)
 	} else {
 		u := c.ref.Empty()
 		fill(u)
 		live, err = c.create(ctx, u)
 	}
 	if err == nil {
-		object.Derive(live, func() decoded { return decoded{record: r} }) // Spares the next read from decoding it.
+		object.Derive(live, func() decoded { return decoded{record: r, parts: next.parts} }) // Spares the next read from decoding it.
 	}
 	return err
+}
+
+// patch is [apiclient.Edit] on a copy without the keys that stay, which need then be neither copied nor compared.
+func (c *configMap) patch(ctx context.Context, live *object.Live, stays func(key string) bool, change func(*unstructured.Unstructured)) (*object.Live, error) {
+	before, data := &unstructured.Unstructured{Object: maps.Clone(live.Content())}, fields.Map{}
+	for key, text := range object.MapAt(before.Object, "data") {
+		if !stays(key) {
+			data[key] = text
+		}
+	}
+	before.Object["data"] = data
+	after := before.DeepCopy()
+	change(after)
+	return c.writer.Patch(ctx, apiclient.PatchRequest{Ref: c.ref, Live: live, Before: before, After: after})
 }
 
 func (c *configMap) create(ctx context.Context, u *unstructured.Unstructured) (*object.Live, error) {
@@ -213,13 +242,13 @@ func (c *configMap) delete(ctx context.Context, live *object.Live) error {
 func (c *configMap) deleteConfigMap(ctx context.Context, live *object.Live) error {
 	// Emptied first: if someone else's finalizer holds the ConfigMap, it must not go on naming what is gone.
 	if len(live.Unstructured().GetFinalizers()) > 0 {
-		text, err := empty.encode()
+		emptied, err := empty.encode(nil)
 		if err != nil {
 			return err
 		}
 		terminating := live.Terminating()
 		live, err = apiclient.Edit(ctx, c.writer, c.ref, live, func(u *unstructured.Unstructured) {
-			u.Object["data"] = fields.Map{dataKey: text}
+			u.Object["data"] = emptied.data
 			controllerutil.RemoveFinalizer(u, stored.RecordFinalizer)
 		})
 		if err != nil || terminating {

@@ -12,7 +12,7 @@ import (
 // teardown finds their objects gone.
 type Deferring struct {
 	store Store
-	// writing is held during an update, so that an entry is not removed again after it has been added anew.
+	// writing is held during an update that removes entries, so that an entry is not removed again after it has been added anew.
 	writing sync.Mutex
 
 	mu      sync.Mutex
@@ -65,6 +65,9 @@ func (d *Deferring) Get(ctx context.Context) (*Record, error) {
 
 // Update implements [Store].
 func (d *Deferring) Update(ctx context.Context, change func(*Record)) error {
+	if d.isClean() { // Such updates may share a write.
+		return d.store.Update(ctx, change)
+	}
 	d.writing.Lock()
 	defer d.writing.Unlock()
 	d.mu.Lock()
@@ -108,5 +111,5 @@ func (d *Deferring) isClean() bool {
 }
 
 func (r *Record) without(isDropped func(*Entry) bool) *Record {
-	return &Record{Version: r.Version, Components: slices.DeleteFunc(slices.Clone(r.Components), isDropped)}
+	return &Record{Components: slices.DeleteFunc(slices.Clone(r.Components), isDropped)}
 }

@@ -9,9 +9,8 @@ import (
 // Record lists what a scope may have deployed. It only lists candidates for deletion: the object's own
 // annotations must name the scope too. Records are shared between reconciles, so change only a clone.
 type Record struct {
-	Version int `json:"version"`
 	// Components are in the order of their declaration, and are torn down in reverse.
-	Components []*Entry `json:"components"`
+	Components []*Entry
 
 	// byName is nil if the entries are to be searched.
 	byName map[string]*Entry
@@ -30,7 +29,7 @@ type Entry struct {
 	Restored bool   `json:"restored,omitempty"`
 }
 
-var empty = &Record{Version: formatVersion}
+var empty = &Record{}
 
 // index builds byName for a record that is large enough to be worth the memory.
 func (r *Record) index() {
@@ -77,21 +76,35 @@ func (r *Record) Insert(isLater func(other, name string) bool, names ...string) 
 	}
 }
 
-// changed returns what change makes of a clone, without the entries that say nothing.
-func (r *Record) changed(change func(*Record)) *Record {
-	next := &Record{Version: formatVersion}
-	for _, e := range r.Components {
+// changed returns what the changes make of a clone, without the entries that say nothing.
+func (r *Record) changed(changes ...func(*Record)) *Record {
+	next := &Record{Components: make([]*Entry, len(r.Components))}
+	for i, e := range r.Components {
 		copied := *e
 		copied.Objects, copied.Notes = slices.Clone(e.Objects), maps.Clone(e.Notes)
-		next.Components = append(next.Components, &copied)
+		next.Components[i] = &copied
 	}
 	next.index()
-	change(next)
-	next.Components = slices.DeleteFunc(next.Components, func(e *Entry) bool {
-		return len(e.Objects) == 0 && len(e.Notes) == 0 && !e.External && !e.Migrated && e.StateID == ""
-	})
-	next.index()
+	for _, change := range changes {
+		change(next)
+		if slices.ContainsFunc(next.Components, (*Entry).isBlank) {
+			next.Components = slices.DeleteFunc(next.Components, (*Entry).isBlank)
+			next.index()
+		}
+	}
 	return next
+}
+
+func (e *Entry) isBlank() bool {
+	return len(e.Objects) == 0 && len(e.Notes) == 0 && !e.External && !e.Migrated && e.StateID == ""
+}
+
+func equalEntries(a, b []*Entry) bool { return slices.EqualFunc(a, b, (*Entry).equal) }
+
+func (e *Entry) equal(other *Entry) bool {
+	return e.Name == other.Name && e.External == other.External && e.Migrated == other.Migrated && e.StateID == other.StateID &&
+		e.Restored == other.Restored && maps.Equal(e.Notes, other.Notes) &&
+		slices.EqualFunc(e.Objects, other.Objects, func(a, b Item) bool { return a.equal(&b) })
 }
 
 // Lists reports whether the entry has the items, just as they are. A nil entry has none.

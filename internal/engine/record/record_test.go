@@ -28,22 +28,6 @@ func TestItemsAreFoundInAnyOrder(t *testing.T) {
 	assert.Equal(t, []Item{items("a")[0], kept[0], items("c")[0], kept[1]}, e.Objects)
 }
 
-func TestDecode(t *testing.T) {
-	for text, refusal := range map[string]string{
-		`{"version":1,"components":[{"name":"a","notes":{"k":"v"}}]}`: "",
-		`{"version":1,"components":[null]}`:                           "damaged",
-		`{"components":[]}`:                                           "damaged",
-		`{`:                                                           "damaged",
-		`{"version":2,"components":"elsewhere"}`:                      "format version 2",
-	} {
-		if r, err := decode([]byte(text)); refusal != "" {
-			assert.ErrorContains(t, err, refusal, text)
-		} else if assert.NoError(t, err) {
-			assert.Equal(t, "v", r.Entry("a").Notes["k"])
-		}
-	}
-}
-
 func TestAReadOnlyStoreDiscardsChangesAndOldRecordsStayAsTheyWere(t *testing.T) {
 	store := Memory()
 	note := func(value string) func(*Record) {

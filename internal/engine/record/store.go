@@ -2,7 +2,6 @@ package record
 
 import (
 	"context"
-	"reflect"
 	"sync"
 )
 
@@ -67,7 +66,7 @@ type refusing struct {
 
 func (r refusing) Update(ctx context.Context, change func(*Record)) error {
 	current, err := r.Get(ctx)
-	if err != nil || reflect.DeepEqual(current.changed(change).Components, current.changed(func(*Record) {}).Components) {
+	if err != nil || equalEntries(current.changed(change).Components, current.changed(func(*Record) {}).Components) {
 		return err
 	}
 	return r.refusal

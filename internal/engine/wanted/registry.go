@@ -91,17 +91,24 @@ func (r *Registry) insert(rec *record.Record, names ...string) {
 
 // AddDeclared lists in rec what the components have declared, so that each need not write the record itself.
 func (r *Registry) AddDeclared(rec *record.Record) {
-	all := r.All()
-	names := make([]string, len(all))
-	for i, m := range all {
-		names[i] = m.Name()
+	var names []string
+	var missing [][]record.Item
+	for _, m := range r.All() {
+		var listed []record.Item
+		e := rec.Entry(m.Name())
+		if e != nil && e.Migrated || !m.IsValid() || m.IsLeaving() {
+			continue
+		} else if e != nil {
+			listed = e.Objects
+		}
+		items, _ := m.Items()
+		if items = record.Without(items, listed); len(items) > 0 {
+			names, missing = append(names, m.Name()), append(missing, items)
+		}
 	}
 	r.insert(rec, names...)
-	for _, m := range all {
-		if e := rec.Entry(m.Name()); !e.Migrated && m.IsValid() && !m.IsLeaving() {
-			items, _ := m.Items()
-			e.Add(record.Without(items, e.Objects))
-		}
+	for i, name := range names {
+		rec.Entry(name).Add(missing[i])
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 var (
 	cp    *deploytest.ControlPlane
-	write = flag.String("write", "", "write the samples that this directory lacks, as this release stores them")
+	write = flag.String("write", "", "write the samples that are missing into this directory, as this release stores them")
 )
 
 func TestMain(m *testing.M) {

@@ -28,10 +28,7 @@ import (
 
 // This file writes samples, and loads them into a cluster.
 
-const (
-	samples   = "testdata/v1"
-	separator = "\n---\n"
-)
+const separator = "\n---\n"
 
 // storedKinds has each kind after those whose UIDs it can refer to.
 var storedKinds = []schema.GroupVersionKind{
@@ -77,7 +74,7 @@ func openSerial(t *testing.T, name string, produce func(*env)) *env {
 		e.load()
 		return e
 	}
-	if _, err := os.Stat(e.objectsFile(*write)); err == nil {
+	if e.directory() != "" {
 		t.Skip("the sample exists")
 	}
 	e.Eventually("pods are admitted", func() bool { return e.Exists("default", &corev1.ServiceAccount{}) })
@@ -85,6 +82,14 @@ func openSerial(t *testing.T, name string, produce func(*env)) *env {
 	e.save()
 	t.Skip("wrote", e.objectsFile(*write))
 	return nil
+}
+
+// directory returns that of the format which has the sample, or "".
+func (e *env) directory() string {
+	if found, _ := filepath.Glob(e.objectsFile("testdata/v*")); len(found) > 0 { // The pattern is valid.
+		return filepath.Dir(found[0])
+	}
+	return ""
 }
 
 func (e *env) objectsFile(dir string) string {
@@ -141,7 +146,7 @@ func (e *env) save() {
 func (e *env) state() *component.State {
 	e.t.Helper()
 	state := &component.State{}
-	data, err := os.ReadFile(e.stateFile(samples))
+	data, err := os.ReadFile(e.stateFile(e.directory()))
 	require.NoError(e.t, errors.Join(err, json.Unmarshal(data, state)))
 	return state
 }
@@ -151,7 +156,7 @@ var observedGeneration = regexp.MustCompile(`observedGeneration: \d+`)
 // load creates the sample's objects. They get new UIDs and generations, so whatever refers to the old ones is changed too.
 func (e *env) load() {
 	e.t.Helper()
-	data, err := os.ReadFile(e.objectsFile(samples))
+	data, err := os.ReadFile(e.objectsFile(e.directory()))
 	require.NoError(e.t, err)
 	data = observedGeneration.ReplaceAll(data, []byte("observedGeneration: 1"))
 	newUIDs := map[types.UID]types.UID{}

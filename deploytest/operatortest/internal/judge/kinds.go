@@ -4,6 +4,7 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,14 +43,16 @@ func IsBookkeeping(o *witness.Object) bool {
 
 // NotesOf returns the values that a note has in the entries of a record. A damaged record has none.
 func NotesOf(record *witness.Object, name string) (values []string) {
-	var content struct {
-		Components []struct{ Notes map[string]string }
-	}
-	text, _ := record.Field("data", objects.RecordKey).(string)
-	_ = json.Unmarshal([]byte(text), &content)
-	for _, component := range content.Components {
-		if value := component.Notes[name]; value != "" {
-			values = append(values, value)
+	parts := objects.RecordParts(record.Unstructured)
+	for _, key := range slices.Sorted(maps.Keys(parts)) {
+		var content struct {
+			Components []struct{ Notes map[string]string }
+		}
+		_ = json.Unmarshal([]byte(parts[key]), &content)
+		for _, component := range content.Components {
+			if value := component.Notes[name]; value != "" {
+				values = append(values, value)
+			}
 		}
 	}
 	return values
