@@ -57,17 +57,18 @@ func (c *Chart) recordedObjects(ctx context.Context, a *scope.Attempt) ([]record
 	return nil, nil
 }
 
-// checkRevision comes before the first write, which a refusal by one of the later parts would not.
-func (c *Chart) checkRevision(now *current) error {
-	definitions, err := c.desiredDefinitions(now)
-	if err != nil {
+// checkRevision comes before the first write, which a refusal by one of the later parts would not. It sets now.desired.
+func (c *Chart) checkRevision(now *current) (err error) {
+	desired := &now.desired
+	if desired.definitions, err = c.desiredDefinitions(now); err != nil {
 		return err
 	}
-	if len(now.Objects)+len(now.Hooks)+len(definitions) == 0 && !c.values.AllowEmpty {
+	if len(now.Objects)+len(now.Hooks)+len(desired.definitions) == 0 && !c.values.AllowEmpty {
 		return errEmpty
 	}
-	_, objectsErr := c.regularObjects(now)
-	_, hooksErr := c.hookObjects(now)
+	var objectsErr, hooksErr error
+	desired.objects, objectsErr = c.regularObjects(now)
+	desired.hooks, hooksErr = c.hookObjects(now)
 	return errors.Join(objectsErr, hooksErr, checkPatches(c.values, now.Objects))
 }
 

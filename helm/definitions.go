@@ -91,14 +91,14 @@ func (c *Chart) desiredDefinitions(now *current) ([]kube.Desired, error) {
 
 // loadDefinitions leaves out what someone else has installed and the policy does not adopt, as Helm does.
 func (c *Chart) loadDefinitions(ctx context.Context) (desired []kube.Desired, err error) {
-	all, err := c.load(c.desiredDefinitions)(ctx)
-	if err != nil || len(all) == 0 {
+	all, err := c.load(ctx)
+	if err != nil || len(all.definitions) == 0 {
 		return nil, err
 	}
 	err = c.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
 		x := &renderer{Chart: c, attempt: attemptOf(h)}
 		desired = nil
-		for _, d := range all {
+		for _, d := range all.definitions {
 			obj := contentOf(d)
 			ref, canExist, err := c.locate(x.attempt, obj)
 			var live *object.Live

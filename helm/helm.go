@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/check"
@@ -71,6 +72,9 @@ type Chart struct {
 	// state has the Secret with the revision, and the note with the progress of its hooks.
 	state, definitions, hooks, objects *kube.Component
 
+	// lastProgress saves decoding the note for each of the components.
+	lastProgress atomic.Pointer[notedProgress]
+
 	mu sync.Mutex
 	// current is set once the revision of this reconcile is known.
 	current *current
@@ -102,10 +106,10 @@ func New(s *kube.Scope, v Values) *Chart {
 	events := lifecycle{c}
 	c.definitions = declare(runs.ChartCRDsSuffix, kube.Definition{LoadContext: c.loadDefinitions})
 	c.hooks = declare(runs.ChartHooksSuffix, kube.Definition{
-		LoadContext: c.load(c.hookObjects), Deploy: events.runPre, Ready: events.awaitPre, Destroy: events.runPostDelete, Migrated: events.passive,
+		LoadContext: c.loadHooks, Deploy: events.runPre, Ready: events.awaitPre, Destroy: events.runPostDelete, Migrated: events.passive,
 		CheckMigrate: events.checkMigrate, Prepare: c.startObjects,
 	})
-	c.objects = declare("", kube.Definition{LoadContext: c.load(c.regularObjects), Patches: v.Patches})
+	c.objects = declare("", kube.Definition{LoadContext: c.loadObjects, Patches: v.Patches})
 	last := declare(runs.ChartPostHooksSuffix, kube.Definition{Deploy: events.runPost, Ready: events.awaitPost, Destroy: events.runPreDelete, Migrated: events.passive})
 
 	g := component.NewGraph()

@@ -102,7 +102,7 @@ func (l lifecycle) with(
 ) error {
 	var r *runner
 	err := l.state.Do(ctx, func(ctx context.Context, state *kube.Handle) error {
-		p, err := readProgress(ctx, state)
+		p, err := l.readProgress(ctx, state)
 		if err != nil {
 			return err
 		}

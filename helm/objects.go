@@ -20,18 +20,25 @@ const keepAnnotation = "helm.sh/resource-policy"
 // helmManagers are the field managers of Helm and of Flux's controller for it.
 var helmManagers = []string{"helm", "helm-controller"}
 
-// load returns a LoadContext function.
-func (c *Chart) load(objects func(*current) ([]kube.Desired, error)) func(context.Context) ([]kube.Desired, error) {
-	return func(ctx context.Context) (desired []kube.Desired, err error) {
-		err = c.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
-			now, err := c.resolve(ctx, h, nil)
-			if err == nil {
-				desired, err = objects(now)
-			}
-			return err
-		})
-		return desired, err
-	}
+func (c *Chart) load(ctx context.Context) (desired desiredParts, err error) {
+	err = c.state.Do(ctx, func(ctx context.Context, h *kube.Handle) error {
+		now, err := c.resolve(ctx, h, nil)
+		if err == nil {
+			desired = now.desired
+		}
+		return err
+	})
+	return desired, err
+}
+
+func (c *Chart) loadHooks(ctx context.Context) ([]kube.Desired, error) {
+	desired, err := c.load(ctx)
+	return desired.hooks, err
+}
+
+func (c *Chart) loadObjects(ctx context.Context) ([]kube.Desired, error) {
+	desired, err := c.load(ctx)
+	return desired.objects, err
 }
 
 func (c *Chart) adopts() bool { return isAdopting(c.values.Policy) }
@@ -105,6 +112,7 @@ func (c *Chart) desireHook(obj *unstructured.Unstructured) (kube.Desired, error)
 }
 
 func (c *Chart) hookObjects(now *current) (desired []kube.Desired, _ error) {
+	desired = slices.Grow(desired, len(now.Hooks)+len(now.Leftovers))
 	for _, obj := range slices.Concat(now.AllObjects()[len(now.Objects):], now.Leftovers) {
 		d, err := c.desireHook(obj)
 		if err != nil {

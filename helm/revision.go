@@ -55,7 +55,8 @@ func (r *revision) isOf(other *revision) bool {
 // current is the revision of this reconcile.
 type current struct {
 	*revision
-	source source
+	source  source
+	desired desiredParts
 	// data is that of the Secret.
 	data map[string][]byte
 	// isPlanned says that it comes from a dry run, before which the nodes that the chart depends on have not been deployed.
@@ -63,6 +64,9 @@ type current struct {
 	// isRestored says that it comes from the state of a migration.
 	isRestored bool
 }
+
+// desiredParts has the objects of each of the chart's components.
+type desiredParts struct{ definitions, hooks, objects []kube.Desired }
 
 func attemptOf(h *kube.Handle) *scope.Attempt { return (*scope.Handle)(h).Attempt() }
 
@@ -78,7 +82,7 @@ func (c *Chart) resolve(ctx context.Context, h *kube.Handle, restored kube.Data)
 	if x.source, err = c.readSource(ctx, h); err != nil {
 		return nil, err
 	}
-	if x.progress, err = readProgress(ctx, h); err != nil {
+	if x.progress, err = c.readProgress(ctx, h); err != nil {
 		return nil, err
 	}
 	secret, err := c.storedSecret(ctx, a)

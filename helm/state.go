@@ -126,7 +126,7 @@ func (c *Chart) restore(ctx context.Context, h *kube.Handle, restored kube.Data)
 	if !h.Planning() {
 		c.keepMemo(attemptOf(h), secret, now)
 	}
-	p, err := readProgress(ctx, h)
+	p, err := c.readProgress(ctx, h)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (c *Chart) restore(ctx context.Context, h *kube.Handle, restored kube.Data)
 // export has nothing for a chart that has been destroyed, whose kept Secret would replace an export that has the progress too.
 // A chart that is switched off has no progress to lose.
 func (c *Chart) export(ctx context.Context, h *kube.Handle) (kube.Data, error) {
-	if p, err := readProgress(ctx, h); err != nil || p.Change == "" && !runstate.ModeOf(ctx).SwitchedOff {
+	if p, err := c.readProgress(ctx, h); err != nil || p.Change == "" && !runstate.ModeOf(ctx).SwitchedOff {
 		return nil, err
 	}
 	return c.storedData(ctx, h)
@@ -160,12 +160,27 @@ func (c *Chart) checkRestore(ctx context.Context, h *kube.Handle, restored kube.
 	return err
 }
 
-func readProgress(ctx context.Context, h *kube.Handle) (runs.ChartProgress, error) {
-	p, err := runs.ChartProgressNote.Get(ctx, h)
-	if p.Done == nil {
-		p.Done = map[string]int{}
+type notedProgress struct {
+	text     string
+	progress runs.ChartProgress
+}
+
+func (c *Chart) readProgress(ctx context.Context, h *kube.Handle) (p runs.ChartProgress, _ error) {
+	text, err := h.Note(ctx, string(runs.ChartProgressNote))
+	if last := c.lastProgress.Load(); err == nil && last != nil && last.text == text {
+		p = last.progress
+	} else if err == nil {
+		if p, err = runs.ChartProgressNote.Decode(text); err == nil {
+			c.lastProgress.Store(&notedProgress{text, p})
+		}
 	}
-	maps.DeleteFunc(p.Done, func(_ string, count int) bool { return count < runs.Finished }) // Anyone may have written the note.
+	done := make(map[string]int, len(p.Done))
+	for event, count := range p.Done {
+		if count >= runs.Finished { // Anyone may have written the note.
+			done[event] = count
+		}
+	}
+	p.Done, p.DeleteEvents = done, slices.Clone(p.DeleteEvents)
 	return p, err
 }
 

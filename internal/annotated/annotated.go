@@ -54,6 +54,9 @@ func Policy(given kube.Policy, obj client.Object) (kube.Policy, error) {
 			settings[setting] = value
 		}
 	}
+	if len(settings) == 0 {
+		return given, nil
+	}
 	p := given
 	for _, setting := range slices.Sorted(maps.Keys(settings)) {
 		changed, err := with(p, setting, settings[setting])

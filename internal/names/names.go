@@ -32,7 +32,9 @@ func Label(name string, limit int) string {
 
 // Unique returns a DNS label of at most limit characters: what fits of stem, and all of suffix.
 func Unique(stem, suffix string, limit int) string {
-	stem = invalidRun.ReplaceAllString(strings.ToLower(stem), "-")
+	if strings.Trim(stem, "-abcdefghijklmnopqrstuvwxyz0123456789") != "" { // The pattern is slow, and most stems are valid.
+		stem = invalidRun.ReplaceAllString(strings.ToLower(stem), "-")
+	}
 	if stem == "" || stem[0] < 'a' {
 		stem = "x" + stem
 	}

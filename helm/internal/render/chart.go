@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"path"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"helm.sh/helm/v4/pkg/ignore"
 
 	"github.com/deploykit/deploykit/internal/manifest"
+	"github.com/deploykit/deploykit/internal/sized"
 )
 
 // The limits of a chart's folder or archive. Helm limits what an archive unpacks to.
@@ -45,27 +47,40 @@ func FromArchive(packed []byte) (Source, error) {
 	if len(packed) > maxBytes {
 		return Source{}, errTooLarge
 	}
-	sum := sha256.Sum256(packed)
-	return Source{Digest: hex.EncodeToString(sum[:]), packed: packed}, nil
+	key := maphash.Bytes(archiveSeed, packed)
+	digest, found := archiveDigests.Get(key)
+	if !found {
+		sum := sha256.Sum256(packed)
+		digest = hex.EncodeToString(sum[:])
+		archiveDigests.Add(key, digest, len(digest))
+	}
+	return Source{Digest: digest, packed: packed}, nil
 }
+
+// archiveDigests goes by a hash that is ten times faster than the digest, and holds only within this process.
+var archiveDigests, archiveSeed = sized.New[uint64, string](64 << 10), maphash.MakeSeed()
 
 // FromFetched returns a chart that was packaged, so that .helmignore has done its work. It reads nothing yet.
 func FromFetched(files fs.FS, digest string) Source { return Source{Digest: digest, fetched: files} }
 
-// FromFS reads a chart's folder.
-func FromFS(fsys fs.FS) (s Source, err error) {
+// readFolder calls willRead before it reads a file or lists a folder.
+func readFolder(fsys fs.FS, willRead func(path string)) (s Source, err error) {
 	rules := ignore.Empty()
+	willRead(".")
+	if _, err := fs.Stat(fsys, ignore.HelmIgnore); err == nil {
+		willRead(ignore.HelmIgnore)
+	}
 	if text, err := fs.ReadFile(fsys, ignore.HelmIgnore); err == nil {
 		if rules, err = ignore.Parse(bytes.NewReader(text)); err != nil {
 			return s, fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
 		}
 	}
 	rules.AddDefaults()
-	return readFiles(fsys, rules)
+	return readFiles(fsys, rules, willRead)
 }
 
 // readFiles refuses a symbolic link, which could lead out of the chart.
-func readFiles(fsys fs.FS, rules *ignore.Rules) (s Source, err error) {
+func readFiles(fsys fs.FS, rules *ignore.Rules, willRead func(path string)) (s Source, err error) {
 	hash, total := sha256.New(), int64(0)
 	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
@@ -77,7 +92,11 @@ func readFiles(fsys fs.FS, rules *ignore.Rules) (s Source, err error) {
 			return err
 		case rules.Ignore(name, info) && entry.IsDir():
 			return fs.SkipDir
-		case rules.Ignore(name, info), entry.IsDir():
+		case rules.Ignore(name, info):
+			return nil
+		}
+		switch willRead(name); {
+		case entry.IsDir():
 			return nil
 		case !entry.Type().IsRegular():
 			return fmt.Errorf("%s is a symbolic link or a special file: put a copy in its place, or use the archive from helm package", name)
@@ -101,7 +120,7 @@ func readFiles(fsys fs.FS, rules *ignore.Rules) (s Source, err error) {
 // load returns the chart without the subcharts that values switch off.
 func (s Source) load(values map[string]any) (c *chart.Chart, err error) {
 	if s.fetched != nil {
-		if s, err = readFiles(s.fetched, ignore.Empty()); err != nil {
+		if s, err = readFiles(s.fetched, ignore.Empty(), func(string) {}); err != nil {
 			return nil, err
 		}
 	}

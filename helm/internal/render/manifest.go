@@ -69,6 +69,6 @@ type Hook struct {
 
 // IsSameObject goes by the names as a chart states them, for a release in that namespace.
 func IsSameObject(a, b *unstructured.Unstructured, namespace string) bool {
-	return a.GetName() == b.GetName() && a.GroupVersionKind().GroupKind() == b.GroupVersionKind().GroupKind() &&
+	return a.GetKind() == b.GetKind() && a.GetName() == b.GetName() && a.GroupVersionKind().GroupKind() == b.GroupVersionKind().GroupKind() &&
 		cmp.Or(a.GetNamespace(), namespace) == cmp.Or(b.GetNamespace(), namespace)
 }

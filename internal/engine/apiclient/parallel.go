@@ -11,7 +11,8 @@ import (
 	"github.com/deploykit/deploykit/internal/errs"
 )
 
-const maxParallelWrites = 8
+// maxParallelWrites lets a stage of a large chart take one round trip, and leaves room on a connection of 100 streams.
+const maxParallelWrites = 32
 
 // InParallel calls write for each element, a few at a time, and returns the [Worst] of the errors.
 func InParallel[T any](ctx context.Context, all []T, write func(T) error) error {

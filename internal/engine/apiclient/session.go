@@ -19,13 +19,7 @@ type Session struct {
 	Queue *Queue
 
 	mu   sync.Mutex
-	seen map[object.Ref]sighting
-}
-
-type sighting struct {
-	live *object.Live
-	// mayLackLabel says that only the watch by label has called the object absent.
-	mayLackLabel bool
+	seen sightings
 }
 
 // Get implements [Reader].
@@ -34,7 +28,7 @@ func (s *Session) Get(ctx context.Context, ref object.Ref, from Source) (*object
 		return s.Reader.Get(ctx, ref, from)
 	}
 	s.mu.Lock()
-	earlier, seen := s.seen[ref]
+	earlier, seen := s.seen.get(ref)
 	s.mu.Unlock()
 	if seen && (from == Labelled || !earlier.mayLackLabel) {
 		return earlier.live, nil
@@ -73,9 +67,6 @@ func (s *Session) keep(ref object.Ref, seen sighting, err error) (*object.Live, 
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.seen == nil {
-		s.seen = map[object.Ref]sighting{}
-	}
-	s.seen[ref] = seen
+	s.seen.set(ref, seen)
 	return seen.live, nil
 }

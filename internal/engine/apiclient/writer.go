@@ -25,13 +25,13 @@ const neverCurrent = "1"
 type Results interface {
 	Fetch(context.Context, object.Ref) (*object.Live, error)
 	RecordWrite(object.Ref, *object.Live) *object.Live
+	RecordDeletion(object.Ref, *object.Live)
 	Invalidate(object.Ref)
 	DropKind(schema.GroupVersionKind)
 }
 
 // ServerWriter is the [Writer] that sends requests. Each reply goes into the cache, so that no later read is older.
 type ServerWriter struct {
-	Client   func() client.Client
 	Objects  connection.Objects
 	Cache    Results
 	Resolver *object.Resolver
@@ -105,17 +105,21 @@ func (r PatchRequest) Diff() ([]byte, error) {
 // Delete implements [Writer].
 func (w *ServerWriter) Delete(ctx context.Context, request DeleteRequest) (*object.Live, error) {
 	ref, live := request.Ref, request.Live
-	conditions := client.Preconditions{UID: new(live.UID()), ResourceVersion: new(live.ResourceVersion())}
+	conditions := &metav1.Preconditions{UID: new(live.UID()), ResourceVersion: new(live.ResourceVersion())}
 	propagation := metav1.DeletePropagationBackground // A Job's default would orphan its pods.
 	if request.Orphan {
 		propagation = metav1.DeletePropagationOrphan
 	}
-	err := w.Client().Delete(ctx, ref.Empty(), conditions, client.PropagationPolicy(propagation))
+	isGone, err := w.Objects.Delete(ctx, ref, metav1.DeleteOptions{Preconditions: conditions, PropagationPolicy: &propagation})
 	if client.IgnoreNotFound(err) != nil || object.IsEndpointMissing(err) {
 		return nil, recordFailure(w.Cache, ref, err)
 	}
-	w.Cache.Invalidate(ref)
 	logWrite(ctx, "Deleted", ref)
+	if isGone {
+		w.Cache.RecordDeletion(ref, live)
+		return nil, nil
+	}
+	w.Cache.Invalidate(ref)
 	remaining, err := w.Cache.Fetch(ctx, ref)
 	if object.IsKindNotServed(err) || remaining != nil && remaining.UID() != live.UID() {
 		return nil, nil

@@ -252,6 +252,13 @@ func (c *Cache[K]) RecordWrite(ref object.Ref, reply *object.Live) *object.Live 
 	return result
 }
 
+// RecordDeletion takes in a reply which says that an object is gone.
+func (c *Cache[K]) RecordDeletion(ref object.Ref, deleted *object.Live) {
+	for _, i := range c.informersOf(ref) {
+		i.recordNotFound(ref.NamespacedName, deleted)
+	}
+}
+
 // Invalidate makes the next read of an object a request. It is for a write whose result is not known.
 func (c *Cache[K]) Invalidate(ref object.Ref) {
 	for _, i := range c.informersOf(ref) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -15,6 +16,8 @@ import (
 type reader[K comparable] struct {
 	key   K
 	reads map[read[K]]struct{}
+	// endedReads counts those that have been unregistered.
+	endedReads atomic.Uint64
 }
 
 // audience is who reads which object of a selection. It outlives an informer that has failed.
@@ -193,6 +196,7 @@ func (c *Cache[K]) unregisterLocked(who *reader[K], r read[K]) {
 	if _, known := who.reads[r]; !known {
 		return
 	}
+	who.endedReads.Add(1)
 	if delete(who.reads, r); len(who.reads) == 0 {
 		delete(c.readers, who.key)
 	}

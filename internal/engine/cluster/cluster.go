@@ -55,6 +55,8 @@ type Cluster struct {
 	RefusedCompanions sync.Map
 	// ConsumerQueues has the rotations that wait to share a list of a namespace. Package consumers has the types.
 	ConsumerQueues sync.Map
+
+	census census
 }
 
 // Watching returns a cluster whose watches run until ctx ends.
@@ -82,7 +84,7 @@ func start(conn *connection.Connection, opts Options) (*Cluster, cache.Config) {
 
 func (c *Cluster) withWriters() *Cluster {
 	conn := c.Connection
-	c.Writer = &apiclient.ServerWriter{Client: conn.Client, Objects: conn.Objects(), Cache: c.Cache, Resolver: c.Resolver, Manager: ownership.Manager(c.Name)}
+	c.Writer = &apiclient.ServerWriter{Objects: conn.Objects(), Cache: c.Cache, Resolver: c.Resolver, Manager: ownership.Manager(c.Name)}
 	c.DryRunner = &apiclient.ServerDryRunner{Client: conn.Client, Cache: c.Cache, Capabilities: c.Capabilities}
 	return c
 }

@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -19,6 +20,8 @@ type Objects interface {
 	Apply(ctx context.Context, ref object.Ref, body fields.Map, manager string, force bool) (*object.Live, error)
 	// Patch sends a merge patch to the object, or to its status.
 	Patch(ctx context.Context, ref object.Ref, patch []byte, manager string, status bool) (*object.Live, error)
+	// Delete reports whether the reply shows that the object is gone. If it does not, the object may be gone all the same.
+	Delete(context.Context, object.Ref, metav1.DeleteOptions) (isGone bool, _ error)
 }
 
 // viaClient is the [Objects] of a client that the user has made.
@@ -48,6 +51,10 @@ func (c viaClient) Patch(ctx context.Context, ref object.Ref, patch []byte, mana
 		return asLive(u, c.client.Status().Patch(ctx, u, merge, client.FieldOwner(manager)))
 	}
 	return asLive(u, c.client.Patch(ctx, u, merge, client.FieldOwner(manager)))
+}
+
+func (c viaClient) Delete(ctx context.Context, ref object.Ref, opts metav1.DeleteOptions) (bool, error) {
+	return false, c.client.Delete(ctx, ref.Empty(), &client.DeleteOptions{Preconditions: opts.Preconditions, PropagationPolicy: opts.PropagationPolicy})
 }
 
 func asLive(reply *unstructured.Unstructured, err error) (*object.Live, error) {

@@ -110,6 +110,22 @@ func (r *Raw) Patch(ctx context.Context, ref object.Ref, patch []byte, manager s
 	})
 }
 
+// Delete implements [Objects]. For an object that stays, the server replies with the object and its deletion timestamp.
+// An aggregated server need not keep to that, so only the reply for a built-in kind counts.
+func (r *Raw) Delete(ctx context.Context, ref object.Ref, opts metav1.DeleteOptions) (bool, error) {
+	request, err := r.request(http.MethodDelete, ref.GroupVersionKind, ref.Namespace)
+	if err != nil {
+		return false, err
+	}
+	body, _ := json.Marshal(opts) // It has only texts.
+	data, err := send(ctx, request.Name(ref.Name).SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body))
+	if err != nil || !object.IsBuiltIn(ref.Group) {
+		return false, err
+	}
+	reply, undecodable := object.ParseLive(ref.GroupVersionKind, data)
+	return undecodable == nil && !reply.Terminating(), nil
+}
+
 // List returns one page of a list.
 func (r *Raw) List(ctx context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) ([]json.RawMessage, metav1.ListMeta, error) {
 	var page struct {

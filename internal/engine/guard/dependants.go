@@ -39,7 +39,7 @@ func (g Data) checkDependants(ctx context.Context, w gate.Write) error {
 			return fmt.Errorf("cannot tell whether a %s would be deleted too: %w; grant that right, or set Policy.Keep to KeepNever", kind.Kind, err)
 		}
 		for _, data := range all {
-			if data.Terminating() || data.Annotation(stored.KeepAnnotation) == stored.KeepNever {
+			if !data.MayName("ownerReferences") || data.Terminating() || data.Annotation(stored.KeepAnnotation) == stored.KeepNever {
 				continue
 			}
 			if found, err := g.dependsOn(ctx, data, w, visited); err != nil {

@@ -143,16 +143,19 @@ func (g InUse) await(ctx context.Context, w gate.Write, user object.Ref, held *h
 }
 
 func (g InUse) uses(ctx context.Context, user *object.Live, ref object.Ref) bool {
-	return user != nil && (needsOf(user).include(ref) || g.needsOfCurrentRevision(ctx, user).include(ref))
+	return user != nil && (user.MayName(ref.Name) && needsOf(user).include(ref) || g.needsOfCurrentRevision(ctx, user).include(ref))
 }
 
 // needsOfCurrentRevision is for a StatefulSet in a rolling update, which starts the pods that it has yet to update
 // from its earlier template.
 func (g InUse) needsOfCurrentRevision(ctx context.Context, set *object.Live) needs {
-	ref, status := refOf(set), object.MapAt(set.Content(), "status")
+	ref := refOf(set)
+	if ref.GroupKind() != object.StatefulSet || set.Terminating() {
+		return needs{}
+	}
+	status := object.MapAt(set.Content(), "status")
 	current, _ := status["currentRevision"].(string)
-	if ref.GroupKind() != object.StatefulSet || set.Terminating() || current == "" || current == status["updateRevision"] ||
-		object.MapAt(set.Content(), "spec", "updateStrategy")["type"] == "OnDelete" {
+	if current == "" || current == status["updateRevision"] || object.MapAt(set.Content(), "spec", "updateStrategy")["type"] == "OnDelete" {
 		return needs{}
 	}
 	ref.Kind, ref.Name = "ControllerRevision", current

@@ -4,16 +4,15 @@ import (
 	"context"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/deploykit/deploykit/internal/engine/object"
 )
 
-// Server answers each call with a request.
+// Server answers each call with a request that it sends after the call.
 type Server interface {
-	List(ctx context.Context, kind schema.GroupVersionKind, namespace string, selector labels.Selector) ([]*object.Live, error)
+	ListAll(ctx context.Context, kind schema.GroupVersionKind, namespace string) ([]*object.Live, error)
 	Fetch(context.Context, object.Ref) (*object.Live, error)
 }
 
@@ -36,7 +35,7 @@ func (s *Survey) ask(question object.Ref, request func() ([]*object.Live, error)
 func (s *Survey) list(ctx context.Context, kind schema.GroupVersionKind, namespace string) ([]*object.Live, error) {
 	question := object.Ref{GroupVersionKind: kind}
 	question.Namespace = namespace
-	return s.ask(question, func() ([]*object.Live, error) { return s.Server.List(ctx, kind, namespace, labels.Everything()) })
+	return s.ask(question, func() ([]*object.Live, error) { return s.Server.ListAll(ctx, kind, namespace) })
 }
 
 func (s *Survey) get(ctx context.Context, ref object.Ref) (*object.Live, error) {
@@ -51,5 +50,5 @@ func (s *Survey) get(ctx context.Context, ref object.Ref) (*object.Live, error) 
 }
 
 func refOf(live *object.Live) object.Ref {
-	return object.Ref{GroupVersionKind: live.Unstructured().GroupVersionKind(), NamespacedName: live.Key()}
+	return object.Ref{GroupVersionKind: live.Kind(), NamespacedName: live.Key()}
 }

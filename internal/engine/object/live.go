@@ -96,6 +96,15 @@ func (l *Live) decode() *decoded {
 	return d
 }
 
+// Kind returns the object's kind.
+func (l *Live) Kind() schema.GroupVersionKind { return l.kind.Value() }
+
+// MayName is false only if no key and no text in the object is that name, which must need no escape in JSON. It
+// decodes nothing.
+func (l *Live) MayName(name string) bool {
+	return l.json == nil || bytes.Contains(l.json, []byte(`"`+name+`"`))
+}
+
 // Unstructured returns the object without its managedFields.
 func (l *Live) Unstructured() *unstructured.Unstructured { return &l.decode().object }
 

@@ -109,7 +109,7 @@ func (g guards) survey(ctx context.Context) *guard.Survey {
 		pass = run
 	}
 	if s.surveys.pass != pass {
-		s.surveys.pass, s.surveys.latest = pass, &guard.Survey{Server: s.Cluster().Cache}
+		s.surveys.pass, s.surveys.latest = pass, &guard.Survey{Server: s.Cluster()}
 	}
 	return s.surveys.latest
 }

@@ -43,7 +43,7 @@ func (r *Record) Store() *record.Deferring {
 	case s.settings.WithoutRecord:
 		r.store = record.Defer(record.Memory())
 	default:
-		r.store = record.Defer(record.ConfigMap(&s.reader, s.Cluster().Writer, r.Config()))
+		r.store = record.Defer(record.ConfigMap(s.reader.Repeating(), s.Cluster().Writer, r.Config()))
 	}
 	return r.store
 }
@@ -55,7 +55,7 @@ func (r *Record) Reset(config *record.Config) {
 	if s := r.scope; config == nil || s.settings.WithoutRecord {
 		r.store = record.Defer(record.Memory())
 	} else {
-		r.store = record.Defer(record.ConfigMap(&s.reader, s.Cluster().Writer, *config))
+		r.store = record.Defer(record.ConfigMap(s.reader.Repeating(), s.Cluster().Writer, *config))
 	}
 }
 
