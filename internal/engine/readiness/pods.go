@@ -27,12 +27,17 @@ type Diagnoser interface {
 // PodDiagnoser lists a workload's pods and events. Without the rights for that, it finds nothing.
 type PodDiagnoser struct {
 	Reader apiclient.Reader
-	// SkipEvents spares the server a costly list: it has no cache or index of events, and reads all in the namespace.
-	SkipEvents bool
+	// IsFirstLook leaves out the lists that are worth their cost only once a workload has stood still. For each list the
+	// server goes through all pods or events of the namespace, and it has no cache of events.
+	IsFirstLook bool
 }
 
 // Explain implements [Diagnoser].
 func (d PodDiagnoser) Explain(ctx context.Context, workload *object.Live) health.Status {
+	// No pod has this spec yet, and the controller's first status brings another look.
+	if d.IsFirstLook && health.Check(workload.Unstructured()).Reason == "NotObserved" {
+		return health.Status{}
+	}
 	pods, _ := OwnPods(ctx, d.Reader, workload, maxListed)
 	for _, states := range [][]health.State{{health.Degraded, health.Failed}, {health.Progressing}} {
 		for i := range pods {
@@ -43,7 +48,7 @@ func (d PodDiagnoser) Explain(ctx context.Context, workload *object.Live) health
 		}
 	}
 	// A Deployment has no such events: its status repeats those of its ReplicaSet.
-	if d.SkipEvents || workload.Unstructured().GetKind() == "Deployment" {
+	if d.IsFirstLook || workload.Unstructured().GetKind() == "Deployment" {
 		return health.Status{}
 	}
 	if event, _ := latestEvent(ctx, d.Reader, workload, "FailedCreate"); event != nil {

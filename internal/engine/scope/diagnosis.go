@@ -33,8 +33,7 @@ func (d recentDiagnoses) Explain(ctx context.Context, workload *object.Live) hea
 	known.mu.Lock()
 	defer known.mu.Unlock()
 	if age, isFirst := time.Since(known.at), !s.hasDiagnosed.Swap(true); age > maxDiagnosisAge || isFirst && age > minDiagnosisAge {
-		// Events are worth their cost only once a workload has stood still, which one that is starting does not.
-		diagnoser := readiness.PodDiagnoser{Reader: &s.reader, SkipEvents: known.at.IsZero()}
+		diagnoser := readiness.PodDiagnoser{Reader: &s.reader, IsFirstLook: known.at.IsZero()}
 		known.cause, known.at = diagnoser.Explain(ctx, workload), time.Now()
 		// Only the scope that has listed the pods knows which Secrets their messages may quote.
 		known.cause.Message = s.Redact(known.cause.Message)
