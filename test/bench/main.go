@@ -67,7 +67,7 @@ func main() {
 		{"deploy", onNewServer(compareDeploys)}, {"latency", onNewServer(compareWithLatency)}, {"alone", onNewServer(compareAlone)},
 		{"repair", onNewServer(compareRepairs)}, {"footprint", compareFootprints}, {"crash", onNewServer(compareCrashes)}, {"charts", onNewServer(compareCharts)},
 		{"shapes", onNewServer(compareShapes)},
-		{"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"records", onNewServer(scaleRecords)}, {"insertion", onNewServer(insertInFront)},
+		{"wait", onNewServer(compareWaits)}, {"graph", onNewServer(scaleGraph)}, {"nodes", onNewServer(scaleNodes)}, {"records", scaleRecords}, {"insertion", onNewServer(insertInFront)},
 		{"rollouts", onNewServer(scaleRollouts)}, {"holders", onNewServer(scaleHolders)}, {"foreign", onNewServer(ignoreForeign)}, {"targets", onNewServer(scaleTargets)}, {"owners", scaleOwners},
 		{"rotation", scaleRotation},
 	} {

@@ -154,19 +154,23 @@ func recordSize(ctx context.Context, srv *server, namespace string) (size int) {
 	return size
 }
 
-func scaleRecords(ctx context.Context, srv *server, _ settings) {
+func scaleRecords(ctx context.Context, s settings) {
 	table("Nodes that each change the record. All but the last two columns are for one node", "Nodes", "Phase",
 		"Requests", "KB sent", "KB of replies", "KB of events", "CPU in ms", "Time in ms", "Patches of the record", "KB of record")
 	for _, kind := range []recordingNode{lazyNodes, chainedLazyNodes, jobNodes, chartNodes} {
-		for _, nodes := range []int{100, 1000} {
-			f := measureRecord(ctx, srv, kind, nodes)
-			each := func(total float64) string { return figure(total / float64(nodes)) }
-			show := func(phase string, t transfer, stored int) {
-				row(kind.name+", "+strconv.Itoa(nodes), phase, each(t.requests.median()), each(t.sent/1000), each(t.replies/1000), each(t.events/1000),
-					each(t.cpu.median()), each(t.milliseconds.median()), figure(t.recordWrites), figure(float64(stored)/1000))
+		// Until it compacts, etcd keeps each version of the record.
+		onNewServer(func(ctx context.Context, srv *server, _ settings) {
+			for _, nodes := range []int{100, 1000} {
+				f := measureRecord(ctx, srv, kind, nodes)
+				f.deploy.print(kind, nodes, "until ready", f.stored)
+				f.teardown.print(kind, nodes, "teardown", 0)
 			}
-			show("until ready", f.deploy, f.stored)
-			show("teardown", f.teardown, 0)
-		}
+		})(ctx, s)
 	}
+}
+
+func (t transfer) print(kind recordingNode, nodes int, phase string, stored int) {
+	each := func(total float64) string { return figure(total / float64(nodes)) }
+	row(kind.name+", "+strconv.Itoa(nodes), phase, each(t.requests.median()), each(t.sent/1000), each(t.replies/1000), each(t.events/1000),
+		each(t.cpu.median()), each(t.milliseconds.median()), figure(t.recordWrites), figure(float64(stored)/1000))
 }

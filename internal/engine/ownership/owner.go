@@ -56,7 +56,7 @@ type controller types.UID
 // IsControlling reports whether the scope's owner, and not an earlier one of its name, controls an object.
 func (s *Scope) IsControlling(live *object.Live) bool {
 	found := object.Derive(live, func() controller {
-		return controller(ptr.Deref(metav1.GetControllerOfNoCopy(live.Unstructured()), metav1.OwnerReference{}).UID)
+		return controller(ptr.Deref(metav1.GetControllerOfNoCopy(live.Head()), metav1.OwnerReference{}).UID)
 	})
 	return s.Owner != nil && types.UID(found) == s.Owner.UID
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -187,7 +186,7 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 		}
 	}
 	if live != nil {
-		live, err = c.patch(ctx, live, next.keeps, fill)
+		live, err = c.patch(ctx, live, next, fill)
 	} else {
 		u := c.ref.Empty()
 		fill(u)
@@ -199,17 +198,21 @@ func (c *configMap) write(ctx context.Context, live *object.Live, r *Record) err
 	return err
 }
 
-// patch is [apiclient.Edit] on a copy without the keys that stay, which need then be neither copied nor compared.
-func (c *configMap) patch(ctx context.Context, live *object.Live, stays func(key string) bool, change func(*unstructured.Unstructured)) (*object.Live, error) {
-	before, data := &unstructured.Unstructured{Object: maps.Clone(live.Content())}, fields.Map{}
-	for key, text := range object.MapAt(before.Object, "data") {
-		if !stays(key) {
-			data[key] = text
+// patch changes the ConfigMap as fill says. Of a record in parts, it decodes and compares none that stay.
+func (c *configMap) patch(ctx context.Context, live *object.Live, next encoded, fill func(*unstructured.Unstructured)) (*object.Live, error) {
+	storedParts := decodeLive(live).parts
+	if storedParts == nil {
+		return apiclient.Edit(ctx, c.writer, c.ref, live, fill)
+	}
+	before, outdated := live.Head().DeepCopy(), fields.Map{}
+	for key := range storedParts {
+		if !next.keeps(key) {
+			outdated[key] = "" // The patch sets or removes the key, whatever its text was.
 		}
 	}
-	before.Object["data"] = data
+	before.Object["data"] = outdated
 	after := before.DeepCopy()
-	change(after)
+	fill(after)
 	return c.writer.Patch(ctx, apiclient.PatchRequest{Ref: c.ref, Live: live, Before: before, After: after})
 }
 

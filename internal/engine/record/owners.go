@@ -25,7 +25,7 @@ func Is(configMap *object.Live) bool {
 func HasFinalizer(configMap *object.Live) bool {
 	type hasFinalizer bool // An idle reconcile needs it without decoding the ConfigMap.
 	return bool(object.Derive(configMap, func() hasFinalizer {
-		return hasFinalizer(controllerutil.ContainsFinalizer(configMap.Unstructured(), stored.RecordFinalizer))
+		return hasFinalizer(controllerutil.ContainsFinalizer(configMap.Head(), stored.RecordFinalizer))
 	}))
 }
 
