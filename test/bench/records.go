@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -116,16 +118,26 @@ func measureRecord(ctx context.Context, srv *server, kind recordingNode, nodes i
 	// As a controller does, it builds the graph anew for each step, and steps again when there is news.
 	run := func(t *transfer, step func(*component.Graph, context.Context) (component.Report, error), await func(*component.Graph, context.Context) error) {
 		t.measure(tap, 1, func() {
-			for {
+			const maxStalls = 5
+			for stalls := 0; ; {
 				s, g := cluster.Scope(namespace, "large"), component.NewGraph()
 				var previous *component.Node
 				for i := range nodes {
 					previous = kind.add(g, s, nameOf(i), previous)
 				}
-				if need(step(g, ctx)).Done {
+				report, err := step(g, ctx)
+				if err == nil && report.Done {
 					return
+				} else if err == nil {
+					err = await(g, ctx)
 				}
-				must(await(g, ctx))
+				// On a busy machine, etcd can stall under so many large writes. A controller would step again.
+				if err != nil && stalls < maxStalls && strings.Contains(err.Error(), "etcdserver: request timed out") {
+					stalls++
+					fmt.Fprintln(os.Stderr, "etcd has timed out, so the next figures include a further step")
+					continue
+				}
+				must(err)
 			}
 		})
 		take := func(count *atomic.Int64) float64 { return float64(count.Swap(0)) }
