@@ -6,17 +6,17 @@ import (
 	"path/filepath"
 	goruntime "runtime"
 	"runtime/pprof"
+	"slices"
 	"strconv"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/deploykit/deploykit/certificate"
 	"github.com/deploykit/deploykit/component"
-	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/helm"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
@@ -42,6 +42,7 @@ var (
 		return graphOf(resources.New(s, resources.Values{Name: "stack", Objects: stack(s.Namespace(), name, "a")}))
 	}}
 	databaseShapes = []idleShape{
+		{"Four plain objects, each a node", 4, fourNodes},
 		{"A database", 4, databaseWith(nil, nil)},
 		{"A database with patches", 4, databaseWith(
 			[]patch.Patch{{Patch: `{metadata: {labels: {team: shop}}}`}},
@@ -52,6 +53,19 @@ var (
 		)},
 	}
 )
+
+// fourNodes has the graph of a database, and shows what its nodes cost whatever they do.
+func fourNodes(s *kube.Scope, name string) *component.Graph {
+	g := component.NewGraph()
+	add := func(obj client.Object, after ...component.Dependency) *component.Node {
+		return g.Add(obj.GetName(), resources.New(s, resources.Values{Name: obj.GetName(), Objects: []client.Object{obj}}), after...)
+	}
+	plain := func(suffix string) client.Object {
+		return &corev1.Secret{ObjectMeta: fixture.Meta("", name+suffix), Data: map[string][]byte{"key": []byte(name)}}
+	}
+	add(setMounting(name, name+"-tls", name+"-password"), add(plain("-tls"), add(plain("-ca"))), add(plain("-password")))
+	return g
+}
 
 // databaseWith builds a CA, a certificate, a password, and a StatefulSet that mounts the last two.
 func databaseWith(forSecrets, forSet []patch.Patch) func(*kube.Scope, string) *component.Graph {
@@ -69,11 +83,9 @@ func databaseWith(forSecrets, forSet []patch.Patch) func(*kube.Scope, string) *c
 }
 
 func setMounting(name string, secrets ...string) *appsv1.StatefulSet {
-	like, claim := fixture.Deployment("", name), fixture.Claim("data")
-	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}
+	like, claim := fixture.Deployment("", name), fixture.Claim("store")
 	pod := &like.Spec.Template.Spec
 	pod.Containers[0].VolumeMounts = append(pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: "store", MountPath: "/store"})
-	claim.Name = "store"
 	for _, secret := range secrets {
 		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: secret, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret}}})
 		pod.Containers[0].VolumeMounts = append(pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: secret, MountPath: "/etc/" + secret})
@@ -91,6 +103,7 @@ func ingressShapes(ctx context.Context) []idleShape {
 	packed := need(os.ReadFile(need(chartutil.Save(need(loader.Load(folder)), scratch))))
 	from := func(v helm.Values) func(*kube.Scope, string) *component.Graph {
 		return func(s *kube.Scope, name string) *component.Graph {
+			v, name := v, s.Namespace()+"-"+name // Some objects have no namespace.
 			v.Name, v.ClusterWide = name, true
 			v.Values = map[string]any{"controller": map[string]any{
 				"service": map[string]any{"type": "ClusterIP"}, "ingressClassResource": map[string]any{"name": name},
@@ -104,53 +117,50 @@ func ingressShapes(ctx context.Context) []idleShape {
 	}
 }
 
-// idleOwner is an owner whose graph is ready.
-type idleOwner struct {
+// idleCost is that of one idle reconcile.
+type idleCost struct {
 	idleShape
-	tap       *deploytest.Tap
-	step      func() component.Report
-	cost      cost
-	kilobytes samples
+	requests, microseconds, cpu, allocations, kilobytes samples
 }
 
-func deployShape(ctx context.Context, srv *server, shape idleShape) *idleOwner {
-	namespace := srv.namespace(ctx)
-	o, owner := &idleOwner{idleShape: shape, tap: deploytest.NewTap(srv.config)}, &fixture.Owner{ObjectMeta: fixture.Meta(namespace, namespace)}
-	must(srv.admin.Create(ctx, owner))
-	cluster := srv.cluster(ctx, o.tap, namespace)
-	o.step = func() component.Report { return need(shape.build(cluster.ScopeFor(owner), owner.Name).Step(ctx)) }
-	until(ctx, func() bool {
-		o.tap.Reset()
-		return o.step().Done && len(o.tap.Requests()) == 0
-	})
-	return o
-}
+// perObject returns the median CPU time for each object.
+func (c *idleCost) perObject() float64 { return c.cpu.median() / float64(c.objects) }
 
-// measureShapes lets the shapes take turns. Each step builds its graph anew, as a reconcile does.
-func measureShapes(ctx context.Context, srv *server, shapes []idleShape, rounds, steps int) (owners []*idleOwner) {
-	for _, shape := range shapes {
-		owners = append(owners, deployShape(ctx, srv, shape))
+// measureShapes runs each shape on reconciler, and lets them take turns.
+func measureShapes(ctx context.Context, srv *server, shapes []idleShape, owners, passes, rounds int) []*idleCost {
+	costs, fleets := make([]*idleCost, len(shapes)), make([]*fleet, len(shapes))
+	for i, one := range shapes {
+		pprof.Do(ctx, pprof.Labels("shape", one.name), func(ctx context.Context) {
+			fleets[i] = startFleet(ctx, srv, shape{build: func(_ context.Context, s *kube.Scope, o *fixture.Owner) (*component.Graph, error) {
+				return one.build(s, o.Name), nil
+			}})
+		})
+		defer fleets[i].stop()
+		costs[i] = &idleCost{idleShape: one}
+		fleets[i].grow(ctx, owners)
 	}
+	fleets[len(fleets)-1].calm()
 	for range rounds {
-		for _, o := range owners {
+		for i, f := range fleets {
+			var pass cost
 			var before, after goruntime.MemStats
 			goruntime.ReadMemStats(&before)
-			pprof.Do(ctx, pprof.Labels("shape", o.name), func(context.Context) { o.cost.measure(o.tap, steps, func() { mustBeDone(o.step(), nil) }) })
+			pass.measure(f.tap, passes, func() { f.idlePass(owners) })
 			goruntime.ReadMemStats(&after)
-			o.kilobytes = append(o.kilobytes, float64(after.TotalAlloc-before.TotalAlloc)/1000/float64(steps))
+			c, each := costs[i], 1/float64(owners)
+			c.requests, c.allocations = append(c.requests, pass.requests...), append(c.allocations, pass.allocations.times(each)...)
+			c.microseconds, c.cpu = append(c.microseconds, pass.milliseconds.times(1000*each)...), append(c.cpu, pass.cpu.times(1000*each)...)
+			c.kilobytes = append(c.kilobytes, each*float64(after.TotalAlloc-before.TotalAlloc)/1000/float64(passes))
 		}
 	}
-	return owners
+	return costs
 }
 
 func compareShapes(ctx context.Context, srv *server, s settings) {
-	shapes := append(append([]idleShape{plainShape}, databaseShapes...), ingressShapes(ctx)...)
-	owners := measureShapes(ctx, srv, shapes, s.rounds, 1000)
-	table("An idle step", "", "Objects", "Requests", "µs", "CPU in µs", "Allocations", "KB allocated", "Time for each object ÷ plain", "CPU for each object ÷ plain")
-	for _, o := range owners {
-		plain, scale := owners[0].cost, float64(plainShape.objects)/float64(o.objects)
-		row(o.name, strconv.Itoa(o.objects), figure(o.cost.requests.median()), o.cost.milliseconds.times(1000).String(), figure(1000*o.cost.cpu.median()),
-			figure(o.cost.allocations.median()), figure(o.kilobytes.median()),
-			figure(scale*o.cost.milliseconds.median()/plain.milliseconds.median()), figure(scale*o.cost.cpu.median()/plain.cpu.median()))
+	costs := measureShapes(ctx, srv, slices.Concat([]idleShape{plainShape}, databaseShapes, ingressShapes(ctx)), s.scopes, 50, s.rounds)
+	table("An idle reconcile", "", "Objects", "Requests", "Time in µs", "CPU in µs", "Allocations", "KB allocated", "CPU for each object ÷ plain")
+	for _, c := range costs {
+		row(c.name, strconv.Itoa(c.objects), figure(c.requests.median()), figure(c.microseconds.median()), c.cpu.String(),
+			figure(c.allocations.median()), figure(c.kilobytes.median()), figure(c.perObject()/costs[0].perObject()))
 	}
 }
