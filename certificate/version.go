@@ -24,14 +24,7 @@ type version struct {
 func readVersion(ctx context.Context, h *kube.Handle, blank *corev1.Secret) (version, error) {
 	a := (*scope.Handle)(h).Attempt()
 	secret, live, err := hooks.View(ctx, a, blank)
-	switch {
-	case live == nil:
-		return version{Secret: secret}, err
-	case a.Identity.Owns(live):
-		return version{secret, live, kube.Ours}, err
-	default:
-		return version{secret, live, kube.Foreign}, err
-	}
+	return version{secret, live, kube.Presence(hooks.PresenceOf(a, live))}, err
 }
 
 func (v version) pair() (*keyPair, error) {

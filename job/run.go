@@ -116,6 +116,7 @@ func (j *Job) held(ctx context.Context, a *scope.Attempt) (*batchv1.Job, error) 
 	if desired, err = patching.Workload(j.values.Patches, j.scope.Namespace(), desired); err != nil {
 		return nil, err
 	}
+	desired = desired.DeepCopy()
 	ttl := desired.Spec.TTLSecondsAfterFinished
 	if desired, err = hooks.Mutate(ctx, a, desired); err != nil {
 		return nil, err

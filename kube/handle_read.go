@@ -16,9 +16,9 @@ type Presence int
 
 // The results of [Handle.Get]: the object does not exist, belongs to the scope, or belongs to someone else.
 const (
-	Absent Presence = iota
-	Ours
-	Foreign
+	Absent  = Presence(hooks.Absent)
+	Ours    = Presence(hooks.Ours)
+	Foreign = Presence(hooks.Foreign)
 )
 
 // Get reads the object that obj names into obj, which it leaves alone if there is none. It is for objects
@@ -30,10 +30,8 @@ func (h *Handle) Get(ctx context.Context, obj client.Object) (Presence, error) {
 		return Absent, nil
 	case err != nil || live == nil:
 		return Absent, err
-	case h.attempt().Identity.Owns(live):
-		return Ours, live.CopyInto(obj)
 	default:
-		return Foreign, live.CopyInto(obj)
+		return Presence(hooks.PresenceOf(h.attempt(), live)), live.CopyInto(obj)
 	}
 }
 

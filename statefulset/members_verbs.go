@@ -175,5 +175,6 @@ func (c *StatefulSet) forgetMembers(ctx context.Context, h *kube.Handle, live *a
 	if err := h.SetNote(ctx, string(stored.MembersNote), ""); err != nil {
 		return err
 	}
-	return h.Patch(ctx, live, func() { members.Forget(live) })
+	own := live.DeepCopy()
+	return h.Patch(ctx, own, func() { members.Forget(own) })
 }

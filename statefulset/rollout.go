@@ -14,8 +14,6 @@ import (
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/health"
-	"github.com/deploykit/deploykit/internal/engine/hooks"
-	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/statefulset/internal/members"
 )
@@ -29,7 +27,7 @@ func (c *StatefulSet) withPodRefresh(ctx context.Context, h *kube.Handle, rollou
 	if !isPending {
 		return rollout
 	}
-	if set, err := c.hanging(ctx, h); set == nil {
+	if set, presence, err := c.view(ctx, h); err != nil || presence != kube.Ours || !mayHang(set) {
 		return cmp.Or(err, rollout)
 	}
 	seen := pending.Observation
@@ -39,8 +37,8 @@ func (c *StatefulSet) withPodRefresh(ctx context.Context, h *kube.Handle, rollou
 
 // replaceBrokenPods deletes the pods that the controller would wait for for ever.
 func (c *StatefulSet) replaceBrokenPods(ctx context.Context, h *kube.Handle) error {
-	set, err := c.hanging(ctx, h)
-	if set == nil {
+	set, presence, err := c.view(ctx, h)
+	if err != nil || presence != kube.Ours || !mayHang(set) {
 		return err
 	}
 	if _, isPending := component.AsPending(h.Ready(ctx)); !isPending { // The policy does not wait for the rollout.
@@ -63,16 +61,6 @@ func (c *StatefulSet) replaceBrokenPods(ctx context.Context, h *kube.Handle) err
 		}
 	}
 	return nil
-}
-
-// hanging returns the live set, which must not be modified, if it is the component's and its rollout may hang.
-func (c *StatefulSet) hanging(ctx context.Context, h *kube.Handle) (*appsv1.StatefulSet, error) {
-	a := (*scope.Handle)(h).Attempt()
-	set, live, err := hooks.View(ctx, a, c.blank())
-	if err != nil || live == nil || !a.Identity.Owns(live) || !mayHang(set) {
-		return nil, err
-	}
-	return set, nil
 }
 
 // mayHang holds for a rolling update that has both outdated and unready pods.

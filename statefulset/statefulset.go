@@ -61,6 +61,9 @@ func New(s *kube.Scope, v Values) *StatefulSet {
 		return &StatefulSet{Component: s.Declare(kube.Definition{Name: "statefulset", Err: component.Invalid("StatefulSet", "must not be nil")})}
 	}
 	patched, err := patching.Workload(v.Patches, s.Namespace(), v.StatefulSet)
+	if len(v.FromBackup) > 0 { // They add to the pod.
+		patched = patched.DeepCopy()
+	}
 	c := &StatefulSet{desired: new(*patched), policy: v.Policy, members: v.Members, lastPass: &atomic.Pointer[component.Observation]{}}
 	namespace := cmp.Or(v.StatefulSet.Namespace, s.Namespace())
 	c.desired.Name, c.desired.Namespace = v.StatefulSet.Name, namespace
@@ -136,9 +139,15 @@ func (c *StatefulSet) metadata(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: c.desired.Namespace, Name: name}
 }
 
+// view returns the live set, or a blank one. That must not be modified.
+func (c *StatefulSet) view(ctx context.Context, h *kube.Handle) (*appsv1.StatefulSet, kube.Presence, error) {
+	a := (*scope.Handle)(h).Attempt()
+	set, live, err := hooks.View(ctx, a, c.blank())
+	return set, kube.Presence(hooks.PresenceOf(a, live)), err
+}
+
 func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
-	live := c.blank()
-	presence, err := h.Get(ctx, live)
+	live, presence, err := c.view(ctx, h)
 	if err != nil {
 		return err
 	}
@@ -147,7 +156,7 @@ func (c *StatefulSet) deploy(ctx context.Context, h *kube.Handle) error {
 		if err := c.resize(ctx, h, live, presence); err != nil {
 			return err
 		}
-		if presence, err = h.Get(ctx, live); err != nil {
+		if live, presence, err = c.view(ctx, h); err != nil {
 			return err
 		}
 	}

@@ -166,7 +166,7 @@ func (s Set) Apply(n Name, obj runtime.Object) (*unstructured.Unstructured, erro
 	return u, nil
 }
 
-// Typed returns a patched copy of a component's only object, whose kind is built in.
+// Typed returns a component's only object with its patches. The kind is built in, and the result must not be modified.
 func Typed[T any, P interface {
 	*T
 	runtime.Object
@@ -205,8 +205,7 @@ func Workload[T any, P interface {
 	if err != nil {
 		return obj, err
 	}
-	patched, _ := shared.DeepCopyObject().(P)
-	return patched, nil
+	return shared, nil
 }
 
 // PodTemplate patches the pod template of a workload of which nothing else may change. Home is the scope's namespace.

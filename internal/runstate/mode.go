@@ -33,21 +33,16 @@ type Mode struct {
 	StateNamespace string
 }
 
-type modeKey struct{}
-
 // ModeOf returns the mode of a call.
 func ModeOf(ctx context.Context) Mode {
-	if m, found := ctx.Value(modeKey{}).(*Mode); found {
-		return *m
-	}
-	return Mode{}
+	return valuesOf(ctx).mode
 }
 
 // WithMode returns a context with what change makes of the mode.
 func WithMode(ctx context.Context, change func(*Mode)) context.Context {
-	m := ModeOf(ctx)
-	change(&m)
-	return context.WithValue(ctx, modeKey{}, &m)
+	next := derive(ctx)
+	change(&next.mode)
+	return next
 }
 
 // MayWrite is false in a dry run, and for a call that only looks.

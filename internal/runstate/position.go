@@ -36,19 +36,14 @@ type Hold struct {
 // held restart in its own graph even if it has been deployed before.
 type RestartFollower interface{ FollowsRestart() }
 
-type positionKey struct{}
-
 // PositionOf returns the position of a call.
 func PositionOf(ctx context.Context) Position {
-	if p, found := ctx.Value(positionKey{}).(*Position); found {
-		return *p
-	}
-	return Position{}
+	return valuesOf(ctx).position
 }
 
 // WithPosition returns a context with what change makes of the position.
 func WithPosition(ctx context.Context, change func(*Position)) context.Context {
-	p := PositionOf(ctx)
-	change(&p)
-	return context.WithValue(ctx, positionKey{}, &p)
+	next := derive(ctx)
+	change(&next.position)
+	return next
 }

@@ -134,6 +134,9 @@ func (b Batch) Split(namespace string) (creation, rest Batch) {
 
 // Run writes stage by stage, and stops after a stage in which a write has failed.
 func (a *Applier) Run(ctx context.Context, batch Batch) error {
+	if len(batch) == 0 {
+		return nil
+	}
 	var mu sync.Mutex
 	var delayed []error
 	for _, stage := range object.Stages(batch, func(w *Write) object.Stage { return object.StageOfContent(w.Ref.GroupKind(), w.Body.Object) }) {

@@ -70,10 +70,10 @@ func (c *Cache[K]) registerLocked(key K, from selection, name types.NamespacedNa
 
 // ensureStarted needs c.mu.
 func (c *Cache[K]) ensureStarted(s selection) *informer {
-	i := c.runningLocked(s)
-	if i != nil {
+	if i := c.runningLocked(s); i != nil {
 		return i
 	}
+	var i *informer
 	i = newInformer(c.lifetime, &c.config, s, c.countWatch(s, 1).redials,
 		func(name types.NamespacedName) { c.objectChanged(i, name) },
 		func() { c.watchChanged(i) })

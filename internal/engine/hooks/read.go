@@ -24,6 +24,28 @@ func Get(ctx context.Context, a *scope.Attempt, obj client.Object) (object.Ref, 
 	return ref, live, ref.Wrap(err)
 }
 
+// Presence has the values of the type of that name in package kube.
+type Presence int
+
+// The object does not exist, belongs to the scope, or belongs to someone else.
+const (
+	Absent Presence = iota
+	Ours
+	Foreign
+)
+
+// PresenceOf takes nil for an absent object.
+func PresenceOf(a *scope.Attempt, live *object.Live) Presence {
+	switch {
+	case live == nil:
+		return Absent
+	case a.Identity.Owns(live):
+		return Ours
+	default:
+		return Foreign
+	}
+}
+
 // View is [Get] that also returns the object as blank's type, or blank if it is absent. That must not be modified.
 func View[T client.Object](ctx context.Context, a *scope.Attempt, blank T) (T, *object.Live, error) {
 	_, live, err := Get(ctx, a, blank)

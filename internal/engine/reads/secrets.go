@@ -27,10 +27,10 @@ type Secrets struct {
 	reader *Reader
 	// areLearnt says that the redactor has been shown the Secrets of earlier reconciles.
 	areLearnt atomic.Bool
-	// versions has the latest *object.Live that the redactor has been shown of each Secret.
-	versions sync.Map
 
 	mu sync.Mutex
+	// shown has the versions of Secrets that the redactor has been shown.
+	shown map[*object.Live]bool
 	// workloads has the latest read version of the objects that name images.
 	workloads map[object.Ref]*object.Live
 	// fetched are the Secrets that were read only to hide their values.
@@ -95,9 +95,7 @@ func (s *Secrets) isOfAnotherTenant(kind schema.GroupKind, live *object.Live) bo
 func (s *Secrets) see(ctx context.Context, ref object.Ref, live *object.Live) {
 	kind := ref.GroupKind()
 	if kind == object.Secret {
-		if last, _ := s.versions.Swap(ref, live); last != live {
-			s.AddLater(func() []string { return redact.ValuesOf(live.Unstructured()) })
-		}
+		s.show(live)
 	}
 	if kind != object.Pod && !object.RunsPods(kind) {
 		return
@@ -113,6 +111,22 @@ func (s *Secrets) see(ctx context.Context, ref object.Ref, live *object.Live) {
 			s.fetch(ctx, types.NamespacedName{Namespace: ref.Namespace, Name: name})
 		}
 	}
+}
+
+func (s *Secrets) show(secret *object.Live) {
+	s.mu.Lock()
+	isShown := s.shown[secret]
+	s.mu.Unlock()
+	if isShown {
+		return
+	}
+	s.AddLater(func() []string { return redact.ValuesOf(secret.Unstructured()) }) // Not under mu, which the redactor takes for its names.
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shown == nil {
+		s.shown = map[*object.Live]bool{}
+	}
+	s.shown[secret] = true
 }
 
 // fetch is best effort: what the operator may not read, it cannot hide.

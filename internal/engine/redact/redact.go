@@ -105,9 +105,12 @@ func valuesOf(secret runtime.Object) (values []value) {
 func appendField(values []value, field any, encoded bool) []value {
 	entries, isMap := field.(fields.Map)
 	if !isMap && field != nil {
+		var converted fields.Map
 		data, _ := json.Marshal(field)
-		_ = json.Unmarshal(data, &entries) // What is no map is refused elsewhere, without being quoted.
+		_ = json.Unmarshal(data, &converted) // What is no map is refused elsewhere, without being quoted.
+		entries = converted
 	}
+	values = slices.Grow(values, len(entries))
 	for _, entry := range entries {
 		switch entry := entry.(type) {
 		case string:

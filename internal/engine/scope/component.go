@@ -91,7 +91,7 @@ func (c *Component) Identity() string {
 	if c.definition.Awaited != nil {
 		return fmt.Sprintf("%p", c) // Waiting undoes nothing.
 	}
-	return fmt.Sprintf("%p %s %s", c.scope.factory.cluster, c.scope.key.Key, c.definition.Name)
+	return c.scope.factory.address + " " + c.scope.key.Key + " " + c.definition.Name
 }
 
 // Call returns a call on the component's behalf.

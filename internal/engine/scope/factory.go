@@ -3,6 +3,7 @@ package scope
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -79,10 +80,14 @@ type Settings struct {
 type Factory struct {
 	cluster *cluster.Cluster
 	plugins Plugins
+	// address tells the cluster from the others of the process.
+	address string
 }
 
 // NewFactory returns a factory.
-func NewFactory(c *cluster.Cluster, plugins Plugins) *Factory { return &Factory{c, plugins} }
+func NewFactory(c *cluster.Cluster, plugins Plugins) *Factory {
+	return &Factory{c, plugins, fmt.Sprintf("%p", c)}
+}
 
 // Targets returns the plugin of that name.
 func (f *Factory) Targets() Targets { return f.plugins.Targets }
