@@ -16,7 +16,6 @@ import (
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
-	"github.com/deploykit/deploykit/job"
 	"github.com/deploykit/deploykit/kube"
 )
 
@@ -151,7 +150,9 @@ func TestACrashAtAnyWriteOfALargeRecordLeaksNothingAndRepeatsNoJob(t *testing.T)
 		ballast(s, mostInOneKey)
 		lazy := g.AddLazy("lazy", func(context.Context) (component.Deployer, error) { return set(s, fixture.ConfigMap("c")), nil })
 		g.AddLazy("job", func(context.Context) (component.Deployer, error) {
-			return job.New(s, job.Values{Name: "once", RunKey: "first", Pod: fixture.Pod("task:1")}), nil
+			once := &batchv1.Job{ObjectMeta: fixture.Meta("", "once"), Spec: batchv1.JobSpec{Template: fixture.Pod("task:1")}}
+			once.Spec.Template.Spec.RestartPolicy = corev1.RestartPolicyNever
+			return named(s, "once", kube.Policy{}, once), nil
 		}, lazy)
 		if from == 0 && (g.Deploy(ctx) != nil || g.Wait(ctx) != nil) {
 			return 0
@@ -185,7 +186,7 @@ func TestACrashAtAnyWriteOfALargeRecordLeaksNothingAndRepeatsNoJob(t *testing.T)
 			reached := life(ctx, e, 0)
 			if cancel(); !tap.Crashed() {
 				require.Equal(t, 2, reached)
-				require.Greater(t, n, 9)
+				require.Greater(t, n, 7)
 				break
 			}
 			at := fmt.Sprint("a crash ", when, " write ", n)
