@@ -131,7 +131,7 @@ func (f *Finder) listing(ctx context.Context) (l *listing, err error) {
 	}
 	entry, _ := c.ConsumerQueues.LoadOrStore(s, newQueue(func() { c.ConsumerQueues.Delete(s) }))
 	q := entry.(*queue) // Nothing else is stored.
-	next := q.ask(rotation{a.Scope.Key().ScopeKey, f.Secret.Name}, own.ResourceVersion())
+	next := q.ask(rotation{a.Scope.Key().ScopeKey, f.Secret.Name}, own.ResourceVersion(), c.Clock.Now())
 	if next.wait > 0 {
 		scope.RetryAfter(a, next.wait)
 	}

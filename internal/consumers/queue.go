@@ -57,7 +57,13 @@ type ticket struct {
 type sending struct {
 	number int
 	at     time.Time
-	by     ownership.ScopeKey
+	// byClock is by the cluster's clock, which a test may have stopped or may move ahead.
+	byClock time.Time
+	by      ownership.ScopeKey
+}
+
+func (s sending) age(byClock time.Time) time.Duration {
+	return max(time.Since(s.at), byClock.Sub(s.byClock))
 }
 
 // answer has a listing, or how long to wait for one. With neither, the caller sends one, and passes it to [queue.deliver].
@@ -69,7 +75,7 @@ type answer struct {
 
 func newQueue(forget func()) *queue { return &queue{tickets: map[rotation]ticket{}, forget: forget} }
 
-func (q *queue) ask(r rotation, secretVersion string) answer {
+func (q *queue) ask(r rotation, secretVersion string, now time.Time) answer {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.expiry == nil {
@@ -78,7 +84,7 @@ func (q *queue) ask(r rotation, secretVersion string) answer {
 	q.expiry.Reset(maxSilence)
 	t, hasTicket := q.tickets[r]
 	switch isValid := hasTicket && t.secretVersion == secretVersion; {
-	case isValid && t.after < q.served.number && q.newest != nil && time.Since(q.served.at) < maxListingAge:
+	case isValid && t.after < q.served.number && q.newest != nil && q.served.age(now) < maxListingAge:
 		l := q.newest
 		q.removeTicket(r)
 		return answer{listing: l}
@@ -88,13 +94,13 @@ func (q *queue) ask(r rotation, secretVersion string) answer {
 		q.uncovered++
 	}
 	q.tickets[r] = ticket{secretVersion, q.last.number, time.Now()}
-	wait := min(time.Duration(q.size)*waitPerObject, maxWait) - time.Since(q.last.at)
+	wait := min(time.Duration(q.size)*waitPerObject, maxWait) - q.last.age(now)
 	isAlone := q.uncovered == 1 && q.last.by == r.scope
 	if wait > 0 && q.uncovered*objectsPerRotation < q.size && !isAlone {
 		return answer{wait: wait}
 	}
 	q.removeTicket(r)
-	q.last, q.uncovered = sending{q.last.number + 1, time.Now(), r.scope}, 0
+	q.last, q.uncovered = sending{q.last.number + 1, time.Now(), now, r.scope}, 0
 	q.underWay++
 	return answer{sending: q.last}
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/ownership"
 )
 
+// stopped is the time of a cluster whose clock stands still.
+var stopped time.Time
+
 func rotationOf(owner int) rotation {
 	return rotation{ownership.ScopeKey{NamespacedName: types.NamespacedName{Name: strconv.Itoa(owner)}}, "ca"}
 }
@@ -20,14 +23,14 @@ func rotationOf(owner int) rotation {
 // send requires that it is an owner's turn to list.
 func send(t *testing.T, q *queue, owner int) sending {
 	t.Helper()
-	next := q.ask(rotationOf(owner), "1")
+	next := q.ask(rotationOf(owner), "1", stopped)
 	require.Positive(t, next.sending.number)
 	return next.sending
 }
 
 func requireWait(t *testing.T, q *queue, owner int, version string) time.Duration {
 	t.Helper()
-	next := q.ask(rotationOf(owner), version)
+	next := q.ask(rotationOf(owner), version, stopped)
 	require.Equal(t, answer{wait: next.wait}, next)
 	require.Positive(t, next.wait)
 	return next.wait
@@ -53,11 +56,11 @@ func TestEachRotationPaysForAFixedNumberOfObjects(t *testing.T) {
 			size := 4 * owners
 			q, listed, served := listedQueue(t, size), 0, 0
 			for owner := 1; owner <= owners; owner++ {
-				if next := q.ask(rotationOf(owner), "1"); next.wait == 0 {
+				if next := q.ask(rotationOf(owner), "1", stopped); next.wait == 0 {
 					l := &listing{size: size}
 					listed, served = listed+size, served+1
 					for _, scope := range q.deliver(next.sending, l) {
-						require.Same(t, l, q.ask(rotation{scope, "ca"}, "1").listing)
+						require.Same(t, l, q.ask(rotation{scope, "ca"}, "1", stopped).listing)
 						served++
 					}
 				}
@@ -80,6 +83,13 @@ func TestAFewRotationsWaitInProportionToTheNamespace(t *testing.T) {
 			send(t, q, 1)
 		})
 	}
+}
+
+func TestTheClustersClockEndsAWaitToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := listedQueue(t, 1000)
+		assert.Positive(t, q.ask(rotationOf(1), "1", stopped.Add(requireWait(t, q, 1, "1"))).sending.number)
+	})
 }
 
 func TestAListingIsEvidenceOnlyIfItWasSentAfterTheQuestion(t *testing.T) {
@@ -114,12 +124,12 @@ func TestAListingIsEvidenceOnlyIfItWasSentAfterTheQuestion(t *testing.T) {
 				q.deliver(s, l)
 				time.Sleep(tc.later)
 				if tc.asksTwice {
-					require.NotNil(t, q.ask(rotationOf(1), "1").listing)
+					require.NotNil(t, q.ask(rotationOf(1), "1", stopped).listing)
 				}
-				next := q.ask(rotationOf(1), tc.version)
+				next := q.ask(rotationOf(1), tc.version, stopped)
 				if assert.Equal(t, tc.isServed, next.listing != nil); next.wait > 0 {
 					time.Sleep(next.wait)
-					assert.Positive(t, q.ask(rotationOf(1), tc.version).sending.number, "the wait has an end")
+					assert.Positive(t, q.ask(rotationOf(1), tc.version, stopped).sending.number, "the wait has an end")
 				}
 			})
 		})
