@@ -138,7 +138,7 @@ func (g *Gate) holds(ctx context.Context, r restart.Restart) (cause string, retr
 	}
 	cause, err = g.Turns.take(ctx, g.Owner, now)
 	g.awaitsTurn = cause != ""
-	return cause, turnRefresh, err
+	return cause, g.Turns.refresh(), err
 }
 
 func (g *Gate) approved() []string {

@@ -27,6 +27,8 @@ const (
 	turnsKey = "turns.json"
 	// turnRefresh is how often owners that wait look again, and how long the ConfigMap is trusted while they do.
 	turnRefresh = time.Minute
+	// waitersPerRefresh is how many owners look again in that time. In a longer line each looks less often, but for the first.
+	waitersPerRefresh = 20
 )
 
 // turn is stored, by the owner's namespace and name.
@@ -56,7 +58,9 @@ type Turns struct {
 	known map[string]turn
 	// waiting has the owner first that has waited longest.
 	waiting []client.ObjectKey
-	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
+	// isHalted is what the owners that wait have been told last.
+	isHalted bool
+	queue    workqueue.TypedRateLimitingInterface[reconcile.Request]
 }
 
 // Start makes Turns an event source, which enqueues the next owner when a turn is free.
@@ -154,7 +158,31 @@ func (t *Turns) afterStep(ctx context.Context, owner client.ObjectKey, settled, 
 	if t.refusal(t.taken, "", now) == "" {
 		t.enqueueNext()
 	}
+	t.followLine(now)
 	return nil
+}
+
+// refresh returns how soon an owner that waits looks again by itself.
+func (t *Turns) refresh() time.Duration {
+	if t == nil {
+		return turnRefresh
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return time.Duration(1+len(t.waiting)/waitersPerRefresh) * turnRefresh
+}
+
+// followLine has the first owner look again for all, and enqueues the others when the rollout halts or goes on.
+func (t *Turns) followLine(now time.Time) {
+	wasHalted := t.isHalted
+	t.isHalted = slices.ContainsFunc(slices.Collect(maps.Values(t.taken)), func(taken turn) bool { return now.Sub(taken.Since.Time) > t.Timeout })
+	if t.queue == nil || len(t.waiting) == 0 {
+		return
+	}
+	t.queue.AddAfter(reconcile.Request{NamespacedName: t.waiting[0]}, turnRefresh)
+	for i := 0; t.isHalted != wasHalted && i < len(t.waiting); i++ {
+		t.queue.Add(reconcile.Request{NamespacedName: t.waiting[i]})
+	}
 }
 
 func (t *Turns) enqueueNext() {
@@ -177,8 +205,10 @@ func (t *Turns) StopWaiting(owner client.ObjectKey) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	wasFirst := len(t.waiting) > 0 && t.waiting[0] == owner
 	t.waiting = slices.DeleteFunc(t.waiting, func(other client.ObjectKey) bool { return other == owner })
-	if _, has := t.taken[nameOf(owner)]; has {
+	// The owner may have been the one that looks again for all.
+	if _, has := t.taken[nameOf(owner)]; has || wasFirst {
 		t.enqueueNext()
 	}
 }
