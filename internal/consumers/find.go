@@ -69,6 +69,9 @@ func (f *Finder) Known(ctx context.Context) (*View, error) {
 	if !s.Cluster().Capabilities.Watch {
 		scope.RetryAfter(a, pollInterval)
 	}
+	if q := f.queue(ctx); q != nil {
+		q.expect(f.rotation())
+	}
 	sources := map[object.Ref]apiclient.Source{}
 	for _, w := range s.Cluster().Cache.WatchedBy(s.Key().ScopeKey, f.Secret.Namespace) {
 		if w.IsStored || w.Ref.GroupKind() == object.Secret {
@@ -120,18 +123,30 @@ func (f *Finder) Search(ctx context.Context) (*View, error) {
 	return view, f.watch(ctx, view)
 }
 
+func (f *Finder) subject() subject {
+	return subject{operator: f.Attempt.Identity.Operator, namespace: f.Secret.Namespace, candidates: f.Candidates.String()}
+}
+
+func (f *Finder) rotation() rotation { return rotation{f.Attempt.Scope.Key().ScopeKey, f.Secret.Name} }
+
+// queue returns nil unless this is a step, since nothing else is repeated when its owner is enqueued.
+func (f *Finder) queue(ctx context.Context) *queue {
+	c, s := f.Attempt.Scope.Cluster(), f.subject()
+	if !c.Capabilities.Watch || !runstate.ModeOf(ctx).NonBlocking || f.Attempt.IsDryRun() {
+		return nil
+	}
+	q, _ := c.ConsumerQueues.LoadOrStore(s, newQueue(func() { c.ConsumerQueues.Delete(s) }))
+	return q.(*queue) // Nothing else is stored.
+}
+
 // listing returns nil while the rotation waits in the namespace's queue.
 func (f *Finder) listing(ctx context.Context) (l *listing, err error) {
-	a, c := f.Attempt, f.Attempt.Scope.Cluster()
-	s := subject{operator: a.Identity.Operator, namespace: f.Secret.Namespace, candidates: f.Candidates.String()}
-	own := f.found[f.secretRef(f.Secret.Name)]
-	// Only a step is repeated when its owner is enqueued.
-	if own == nil || !c.Capabilities.Watch || !runstate.ModeOf(ctx).NonBlocking || a.IsDryRun() {
+	a, c, s := f.Attempt, f.Attempt.Scope.Cluster(), f.subject()
+	own, q := f.found[f.secretRef(f.Secret.Name)], f.queue(ctx)
+	if own == nil || q == nil {
 		return list(ctx, c, s, f.Candidates)
 	}
-	entry, _ := c.ConsumerQueues.LoadOrStore(s, newQueue(func() { c.ConsumerQueues.Delete(s) }))
-	q := entry.(*queue) // Nothing else is stored.
-	next := q.ask(rotation{a.Scope.Key().ScopeKey, f.Secret.Name}, own.ResourceVersion(), c.Clock.Now())
+	next := q.ask(f.rotation(), own.ResourceVersion(), c.Clock.Now())
 	if next.wait > 0 {
 		scope.RetryAfter(a, next.wait)
 	}

@@ -11,9 +11,11 @@ import (
 const (
 	// objectsPerRotation is how much of a listing each waiting rotation is worth. A larger namespace waits for more of them.
 	objectsPerRotation = 16
-	// waitPerObject and maxWait say how long after one listing the next is sent, however few rotations wait.
-	waitPerObject = 10 * time.Millisecond
-	maxWait       = 5 * time.Minute
+	// These say how long after one listing the next is sent, however few rotations wait. It is worth waiting longer while
+	// further ones are expected.
+	waitPerObject          = 10 * time.Millisecond
+	waitPerObjectForOthers = 250 * time.Millisecond
+	maxWait                = 5 * time.Minute
 	// maxListingAge is how long a rotation has to come back for its listing.
 	maxListingAge = time.Minute
 	// maxSilence is how long a rotation, or a whole namespace, is remembered after it has last asked.
@@ -27,6 +29,8 @@ const (
 type queue struct {
 	mu      sync.Mutex
 	tickets map[rotation]ticket
+	// expected has the rotations that wait for a known consumer, and when each has last looked.
+	expected map[rotation]time.Time
 	// uncovered counts the tickets that were taken since the last listing was sent.
 	uncovered int
 	last      sending
@@ -73,15 +77,32 @@ type answer struct {
 	sending sending
 }
 
-func newQueue(forget func()) *queue { return &queue{tickets: map[rotation]ticket{}, forget: forget} }
+func newQueue(forget func()) *queue {
+	return &queue{tickets: map[rotation]ticket{}, expected: map[rotation]time.Time{}, forget: forget}
+}
 
-func (q *queue) ask(r rotation, secretVersion string, now time.Time) answer {
+// expect notes that a rotation will ask sooner or later.
+func (q *queue) expect(r rotation) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.keepAlive()
+	if _, hasAsked := q.tickets[r]; !hasAsked {
+		q.expected[r] = time.Now()
+	}
+}
+
+func (q *queue) keepAlive() {
 	if q.expiry == nil {
 		q.expiry = time.AfterFunc(maxSilence, q.forget)
 	}
 	q.expiry.Reset(maxSilence)
+}
+
+func (q *queue) ask(r rotation, secretVersion string, now time.Time) answer {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.keepAlive()
+	delete(q.expected, r)
 	t, hasTicket := q.tickets[r]
 	switch isValid := hasTicket && t.secretVersion == secretVersion; {
 	case isValid && t.after < q.served.number && q.newest != nil && q.served.age(now) < maxListingAge:
@@ -94,8 +115,11 @@ func (q *queue) ask(r rotation, secretVersion string, now time.Time) answer {
 		q.uncovered++
 	}
 	q.tickets[r] = ticket{secretVersion, q.last.number, time.Now()}
-	wait := min(time.Duration(q.size)*waitPerObject, maxWait) - q.last.age(now)
-	isAlone := q.uncovered == 1 && q.last.by == r.scope
+	perObject, isAlone := waitPerObject, q.uncovered == 1 && q.last.by == r.scope
+	if len(q.expected) > 0 {
+		perObject = waitPerObjectForOthers
+	}
+	wait := min(time.Duration(q.size)*perObject, maxWait) - q.last.age(now)
 	if wait > 0 && q.uncovered*objectsPerRotation < q.size && !isAlone {
 		return answer{wait: wait}
 	}
@@ -119,6 +143,7 @@ func (q *queue) deliver(s sending, l *listing) (waiting []ownership.ScopeKey) {
 		return nil
 	}
 	maps.DeleteFunc(q.tickets, func(_ rotation, t ticket) bool { return time.Since(t.at) > maxSilence })
+	maps.DeleteFunc(q.expected, func(_ rotation, at time.Time) bool { return time.Since(at) > maxSilence })
 	for r, t := range q.tickets {
 		if t.after >= q.served.number && t.after < s.number {
 			waiting = append(waiting, r.scope)

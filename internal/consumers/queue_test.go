@@ -85,6 +85,19 @@ func TestAFewRotationsWaitInProportionToTheNamespace(t *testing.T) {
 	}
 }
 
+func TestARotationWaitsLongerWhileOthersAreExpected(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const size = 1000
+		q := listedQueue(t, size)
+		q.expect(rotationOf(1))
+		q.expect(rotationOf(2))
+		assert.Equal(t, size*waitPerObjectForOthers, requireWait(t, q, 1, "1"))
+		time.Sleep(requireWait(t, q, 2, "1"))
+		assert.Equal(t, []ownership.ScopeKey{rotationOf(1).scope}, q.deliver(send(t, q, 2), &listing{size: size}))
+		assert.Equal(t, size*waitPerObject, requireWait(t, q, 3, "1"))
+	})
+}
+
 func TestTheClustersClockEndsAWaitToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		q := listedQueue(t, 1000)
