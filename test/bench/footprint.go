@@ -16,7 +16,7 @@ import (
 // footprint is what a controller takes to start on owners that are in place, and what it then holds.
 type footprint struct {
 	Requests, Writes, Watches, Goroutines int
-	Kilobytes, Seconds, CPUSeconds        float64
+	Kilobytes, Seconds                    float64
 }
 
 // restart is what the process that measures a footprint reads from its input.
@@ -34,18 +34,17 @@ func populate(ctx context.Context, c contender, at site, owners int) {
 }
 
 func measureFootprint(ctx context.Context, c contender, at site, owners int) (f footprint) {
-	const quiet = time.Second
 	kilobytes, goroutines := heap(), goruntime.NumGoroutine()
 	before, _ := countReconciles()
-	start, cpu := time.Now(), cpuTime()
+	start := time.Now()
 	p := newProcess(c, at).runController(ctx)
 	defer p.stop()
 	until(ctx, func() bool {
 		ended, _ := countReconciles()
 		return ended >= before+owners
 	})
-	f.Seconds, f.CPUSeconds = time.Since(start).Seconds(), (cpuTime() - cpu).Seconds()
-	settle(ctx, quiet)
+	f.Seconds = time.Since(start).Seconds()
+	settle(ctx, time.Second)
 	f.Requests, f.Writes = len(p.tap.Requests()), len(p.tap.Writes())
 	for _, r := range p.tap.Requests() {
 		if r.Watch {
@@ -83,7 +82,7 @@ func compareFootprints(ctx context.Context, s settings) {
 	owners := s.owners[0]
 	fleet := strconv.Itoa(owners) + " owners"
 	table("A controller restarts with "+fleet, "", "Repairs an edit at once", "KB of heap and stacks", "Watches", "Goroutines", "Requests", "Writes",
-		"Seconds until each is reconciled", "Own CPU seconds")
+		"Seconds until each is reconciled")
 	for _, c := range choose(s.contenders, contenders()) {
 		if c.control == nil {
 			continue
@@ -93,7 +92,7 @@ func compareFootprints(ctx context.Context, s settings) {
 			populate(ctx, c, at, owners)
 			f := footprintInNewProcess(ctx, c, at, owners)
 			row(c.name, map[bool]string{true: "yes", false: "no"}[c.watchesEdits], figure(f.Kilobytes), strconv.Itoa(f.Watches), strconv.Itoa(f.Goroutines),
-				strconv.Itoa(f.Requests), strconv.Itoa(f.Writes), figure(f.Seconds), figure(f.CPUSeconds))
+				strconv.Itoa(f.Requests), strconv.Itoa(f.Writes), figure(f.Seconds))
 			s.chart.add("A restart with "+fleet, "requests", c, float64(f.Requests))
 			s.chart.add("Heap with "+fleet, "MB", c, f.Kilobytes/1000)
 		})(ctx, s)

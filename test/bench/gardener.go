@@ -45,11 +45,19 @@ var gardener = contender{
 // it looks as soon as all is gone.
 const deletionPoll = 100 * time.Millisecond
 
+// inBackground deletes as the other contenders do. Gardener deletes workloads in the foreground, and would be timed
+// with the control plane's garbage collector.
+type inBackground struct{ client.Client }
+
+func (c inBackground) Delete(ctx context.Context, obj client.Object, opts ...client.DeleteOption) error {
+	return c.Client.Delete(ctx, obj, append(opts, client.PropagationPolicy(metav1.DeletePropagationBackground))...)
+}
+
 func newResourceManager(mgr manager.Manager) *managedresource.Reconciler {
 	config := gardenerconfig.ManagedResourceControllerConfig{ConcurrentSyncs: new(int32(workers)), SyncPeriod: &metav1.Duration{Duration: time.Hour}}
 	gardenerconfig.SetDefaults_ManagedResourceControllerConfig(&config)
 	return &managedresource.Reconciler{
-		SourceClient: mgr.GetClient(), TargetClient: mgr.GetClient(), TargetScheme: mgr.GetScheme(), TargetRESTMapper: mgr.GetRESTMapper(),
+		SourceClient: mgr.GetClient(), TargetClient: inBackground{mgr.GetClient()}, TargetScheme: mgr.GetScheme(), TargetRESTMapper: mgr.GetRESTMapper(),
 		Config: config, Clock: clock.RealClock{}, ClassFilter: gardenerpredicate.NewClassFilter(gardenerconfig.DefaultResourceClass),
 		RequeueAfterOnDeletionPending: new(deletionPoll),
 	}

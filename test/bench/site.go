@@ -49,7 +49,7 @@ func (s site) watch(ctx context.Context, after client.ObjectList) watch.Interfac
 
 // awaitEvent reads events until one is the last, and stops the watch.
 func awaitEvent(ctx context.Context, events watch.Interface, isLast func(watch.EventType, client.Object) bool) {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Minute)
 	defer cancel()
 	need(watchtools.UntilWithoutRetry(ctx, events, func(e watch.Event) (bool, error) {
 		obj, isObject := e.Object.(client.Object)
