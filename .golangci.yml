@@ -179,6 +179,7 @@ linters:
           files:
             - $all
             - "!${config-path}/helm/**"
+            - "!${config-path}/test/bench/**"
           deny:
             - { pkg: helm.sh/, desc: only helm may import it }
             - { pkg: github.com/Masterminds/sprig, desc: only helm may import it }

@@ -21,6 +21,7 @@ func TestRequestCounts(t *testing.T) {
 	assert.Equal(t, samples{0}, ours[restarted].writes)
 	assert.Equal(t, samples{1}, ours[oneField].requests)
 	assert.Equal(t, samples{4 + 1}, ours[pruning].writes)
+	assert.LessOrEqual(t, ours[pruning].requests.median(), 4+1+8.0, "the writes, and the guards' lists")
 	assert.Equal(t, samples{(owners-1)*(6+1) + 2 + 1}, ours[teardown].writes)
 	assert.Equal(t, samples{0}, runners[1].costs[idle].writes, "Flux must not write an inventory that is unchanged")
 	assert.Equal(t, samples{0}, runners[2].costs[restarted].writes, "the careful peer must really be careful")
@@ -41,8 +42,8 @@ func TestRoundTripsInARow(t *testing.T) {
 	ours := race(t.Context(), distant(t), alone, 2, []contender{deploykit})[0].costs
 	assert.LessOrEqual(t, slices.Min(ours[firstDeploy].inARow), 1+3.0, "the record, and three stages")
 	assert.Equal(t, samples{1, 1}, ours[oneField].inARow)
-	assert.LessOrEqual(t, slices.Min(ours[teardown].inARow), 10.0)
-	assert.LessOrEqual(t, slices.Max(ours[teardown].requests), 22.0)
+	assert.LessOrEqual(t, slices.Min(ours[teardown].inARow), 6.0)
+	assert.LessOrEqual(t, slices.Max(ours[teardown].requests), 15.0)
 }
 
 func TestAnEditIsRepairedInOneRoundTrip(t *testing.T) {
@@ -50,6 +51,17 @@ func TestAnEditIsRepairedInOneRoundTrip(t *testing.T) {
 	r := measureRepairs(t.Context(), deploykit, newSite(t.Context(), srv, srv.config), 3)
 	assert.LessOrEqual(t, slices.Max(r.requests), 2.0, "the write, and an event")
 	assert.Equal(t, 1.0, slices.Min(r.inARow))
+}
+
+func TestARestartWatchesEachKindOnceAndWritesNothing(t *testing.T) {
+	const owners = 20
+	srv := shared()
+	at := newSite(t.Context(), srv, srv.config)
+	populate(t.Context(), deploykit, at, owners)
+	f := measureFootprint(t.Context(), deploykit, at, owners)
+	assert.Equal(t, 6+1, f.Watches)
+	assert.Less(t, f.Requests, owners)
+	assert.Zero(t, f.Writes)
 }
 
 func TestACrashLeaksNothingAndRepeatsNoJob(t *testing.T) {

@@ -43,7 +43,7 @@ const (
 	ownerDeleted   sequel = "the owner is deleted"
 	// ttlExpires deletes the finished Jobs that have a TTL on the server, as an outage of that length would.
 	ttlExpires  sequel = "the Jobs' TTL runs out"
-	jobsDeleted sequel = "someone deletes the finished Jobs"
+	jobsDeleted sequel = "someone deletes finished Jobs"
 )
 
 var sequels = []sequel{nothingHappens, ownerDeleted, ttlExpires, jobsDeleted}
@@ -206,9 +206,9 @@ func compareCrashes(ctx context.Context, srv *server, s settings) {
 			row(c.name, strconv.Itoa(d.crashes), strconv.Itoa(d.leaked), strconv.Itoa(d.repeated), strconv.Itoa(d.skipped), strconv.Itoa(d.stuck))
 			switch then {
 			case ownerDeleted:
-				s.chart.add("A crash, and then "+string(then), "objects leaked for each crash", c, float64(d.leaked)/float64(d.crashes))
-			case ttlExpires:
-				s.chart.add("A crash, and then "+string(then), "Jobs repeated for each crash", c, float64(d.repeated)/float64(d.crashes))
+				s.chart.add("A crash, then "+string(then), "objects leaked for each crash", c, float64(d.leaked)/float64(d.crashes))
+			case ttlExpires, jobsDeleted:
+				s.chart.add("A crash, then "+string(then), "Jobs repeated for each crash", c, float64(d.repeated)/float64(d.crashes))
 			default:
 			}
 		}

@@ -36,7 +36,7 @@ import (
 var helmAction = contender{name: "Helm's `action`", keepsInventory: true, start: startHelm(false), control: controllerOf(startHelm(false), watchNothing)}
 
 // helmWithHooks has each Job as a hook that is deleted when it has succeeded, as most charts have a migration.
-var helmWithHooks = contender{name: "Helm's `action`, the Job as a hook", keepsInventory: true, start: startHelm(true)}
+var helmWithHooks = contender{name: "Helm's `action`, with a hook", keepsInventory: true, start: startHelm(true)}
 
 func startHelm(jobsAreHooks bool) func(context.Context, manager.Manager) verbs {
 	return func(_ context.Context, mgr manager.Manager) verbs {
