@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
@@ -90,6 +91,44 @@ func TestAJobThatIsDeletedBeforeItsEndWasSeenDoesNotRunAgain(t *testing.T) {
 	assert.True(t, component.IsTerminal(setup("").Deploy(t.Context())), "an image is required")
 	e.Deploy(setup("v2"))
 	assert.Equal(t, 2, cp.Runs(e.Namespace, "setup"), "going back from a typo is no new run")
+}
+
+func TestAJobRunsOnceWhateverTheCrashEvenIfItIsThenDeleted(t *testing.T) {
+	// The writes are the record, the Job, its note and its release.
+	for writes, wantErr := range map[int]string{1: "", 2: "", 3: "before its end was seen", 4: "before its end was seen"} {
+		t.Run(fmt.Sprint(writes), func(t *testing.T) {
+			e := fixture.New(t, cp)
+			setup := func() *resources.Resources {
+				return fromYAML(e.Scope(), kube.Policy{}, jobYAML("name: setup", "", "v1"))
+			}
+			e.Tap.CrashAfter(writes)
+			_ = setup().Deploy(t.Context())
+			require.True(t, e.Tap.Crashed())
+			if job := (&batchv1.Job{}); e.Exists("setup", job) {
+				require.True(t, writes == 4 || *job.Spec.Suspend)
+				require.NoError(t, cp.Client().Delete(t.Context(), job, client.PropagationPolicy("Background")))
+			}
+			e.Restart()
+			require.NoError(t, setup().Deploy(t.Context()))
+			if err := setup().Wait(t.Context()); wantErr != "" {
+				assert.ErrorContains(t, err, wantErr)
+				assert.False(t, e.Exists("setup", &batchv1.Job{}))
+			} else {
+				assert.NoError(t, err)
+				assert.Equal(t, 1, cp.Runs(e.Namespace, "setup"))
+			}
+		})
+	}
+}
+
+func TestAnAdoptedJobIsNotSuspended(t *testing.T) {
+	e := fixture.New(t, cp)
+	cp.Script(e.Namespace, "setup", deploytest.Behavior{Running: true})
+	job := &batchv1.Job{}
+	require.NoError(t, yaml.Unmarshal([]byte(jobYAML("name: setup", "", "v1")), job))
+	e.Create(job)
+	require.NoError(t, fromYAML(e.Scope(), kube.Policy{Adopt: kube.AdoptUnowned}, jobYAML("name: setup", "", "v1")).Deploy(t.Context()))
+	assert.Equal(t, job.Generation, fixture.Get(e, "setup", &batchv1.Job{}).Generation)
 }
 
 func TestAJobWithGenerateNameGetsANameForEachSpec(t *testing.T) {

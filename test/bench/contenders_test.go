@@ -65,8 +65,11 @@ func TestARestartWatchesEachKindOnceAndWritesNothing(t *testing.T) {
 }
 
 func TestACrashLeaksNothingAndRepeatsNoJob(t *testing.T) {
-	for _, then := range []sequel{ownerDeleted, ttlExpires} {
+	for _, then := range []sequel{ownerDeleted, ttlExpires, jobsDeleted} {
 		d := crashAtEachWrite(t.Context(), shared(), deploykit, then)
+		if then == jobsDeleted { // A Job that is deleted before its end was seen has an unknown outcome, which is an error.
+			d.stuck = 0
+		}
 		assert.Greater(t, d.crashes, 10, "each version writes five objects, and the record")
 		assert.Equal(t, damage{crashes: d.crashes}, d, then)
 	}

@@ -32,6 +32,8 @@ type declaredJob struct {
 	desired  declared.Desired
 	// isUnmarked says that the live Job has this spec, but was created without the annotation for that.
 	isUnmarked bool
+	// isForeign says that someone else has a Job of this name, which the policy may adopt.
+	isForeign bool
 }
 
 // toApply returns the Job as it should be now. The TTL waits for the outcome: see [Run.TTL].
@@ -41,6 +43,27 @@ func (j *declaredJob) toApply() []declared.Desired {
 		d.Content = j.spec.body(j.isSettled())
 	}
 	return []declared.Desired{d}
+}
+
+// toStart is toApply, but leaves a Job suspended that the record does not know yet: see [Hold]. A policy that freezes
+// fields might keep the Job so.
+func (j *declaredJob) toStart() []declared.Desired {
+	isNoted := j.State == Current && (j.Outcome.HasStarted() || !isHeld(j.Live))
+	if isNoted || j.isForeign || j.Log == nil || j.Attempt.IsDryRun() || j.spec.isSuspended() || len(j.desired.CreateOnlyFields) > 0 {
+		return j.toApply()
+	}
+	d := j.desired
+	d.Content = j.spec.heldBody()
+	return []declared.Desired{d}
+}
+
+// commit logs that the Job exists, and reports whether it waits to be released.
+func (j *declaredJob) commit(ctx context.Context) (waits bool, _ error) {
+	live, err := j.Attempt.Session.Get(ctx, j.Ref, apiclient.Labelled)
+	if err == nil && live != nil && j.Log != nil && j.Attempt.Identity.Owns(live) && isHeld(live) && j.IDOf(live) == j.ID && !live.Terminating() {
+		return true, j.Log.Set(ctx, j.ID, Outcome{Phase: Running})
+	}
+	return false, j.Commit(ctx)
 }
 
 func (j *declaredJob) isSettled() bool { return j.State != Superseded && j.Outcome.IsFinal() }
@@ -62,7 +85,7 @@ func (Declared) Deploy(ctx context.Context, a *scope.Attempt, d *declared.Declar
 	now := slices.Clone(d.Objects)
 	var superseded []*declaredJob
 	for _, j := range slices.Backward(jobs) {
-		if now[j.position] = j.toApply()[0]; j.State == Over || j.State == Superseded {
+		if now[j.position] = j.toStart()[0]; j.State == Over || j.State == Superseded {
 			now = slices.Delete(now, j.position, j.position+1)
 		}
 		if j.State == Superseded && !slices.ContainsFunc(superseded, func(other *declaredJob) bool { return other.Ref == j.Ref }) {
@@ -75,13 +98,27 @@ func (Declared) Deploy(ctx context.Context, a *scope.Attempt, d *declared.Declar
 	if errors.Is(err, apiclient.ErrConflict) {
 		return err
 	}
-	results := []error{err}
+	return apiclient.Worst(err, commitAll(ctx, a, jobs, note))
+}
+
+// commitAll notes all Jobs with one write, and only then lets them start.
+func commitAll(ctx context.Context, a *scope.Attempt, jobs []*declaredJob, note *latestRuns) error {
+	var results []error
+	var released []declared.Desired
 	for _, j := range jobs {
-		if j.State != Over && !j.isSettled() {
-			results = append(results, j.Commit(ctx))
+		if j.State == Over || j.isSettled() {
+			continue
+		}
+		waits, err := j.commit(ctx)
+		if results = append(results, err); waits {
+			released = append(released, j.toApply()...)
 		}
 	}
-	return apiclient.Worst(append(results, note.save(ctx))...)
+	err := note.save(ctx)
+	if err == nil && len(released) > 0 {
+		err = scope.Apply(ctx, a, released)
+	}
+	return apiclient.Worst(append(results, err)...)
 }
 
 // runAgain replaces the Job of an earlier run, once the server has said that it would accept the new one.
@@ -89,7 +126,7 @@ func (j *declaredJob) runAgain(ctx context.Context) error {
 	if err := j.AwaitEarlier(ctx, j.Standing); err != nil {
 		return err
 	}
-	next := j.toApply()
+	next := j.toStart()
 	resolved := next[0].At(j.Ref)
 	body, err := resolved.Body()
 	if err == nil {
@@ -98,7 +135,10 @@ func (j *declaredJob) runAgain(ctx context.Context) error {
 	if err != nil {
 		return j.Ref.Wrap(err)
 	}
-	return j.Start(ctx, j.Standing, func() error { return scope.Apply(ctx, j.Attempt, next) })
+	if err := j.makeRoom(ctx, j.Standing); err != nil {
+		return err
+	}
+	return scope.Apply(ctx, j.Attempt, next)
 }
 
 // Ready implements [scope.Runner]. It answers for the Jobs whose outcome is known, and for earlier runs.
@@ -201,6 +241,7 @@ func (j *declaredJob) read(ctx context.Context, note *latestRuns) (live *object.
 		return nil, err
 	}
 	live, err = a.Session.Get(ctx, j.Ref, apiclient.Labelled)
+	j.isForeign = live != nil && !a.Identity.Owns(live)
 	if j.isUnmarked = live != nil && a.Identity.Owns(live) && j.IDOf(live) == "" && live.Annotation(stored.DigestAnnotation) == digest; j.isUnmarked {
 		j.IDOf = func(*object.Live) string { return j.ID }
 	}

@@ -206,19 +206,25 @@ func (r *Run) AwaitEarlier(ctx context.Context, s Standing) error {
 
 // Start deletes what the scope has under the run's name, calls create, and logs that the run has started.
 func (r *Run) Start(ctx context.Context, s Standing, create func() error) error {
-	if s.Live != nil {
-		if err := r.remove(ctx, r.ID, s.Live); err != nil {
-			return err
-		}
-		// Drops a retry's mark now, since the fake client would give the next Job the same UID.
-		if _, err := r.isGivenUp(ctx, nil); err != nil {
-			return err
-		}
+	if err := r.makeRoom(ctx, s); err != nil {
+		return err
 	}
 	if err := create(); err != nil {
 		return err
 	}
 	return r.Commit(ctx)
+}
+
+func (r *Run) makeRoom(ctx context.Context, s Standing) error {
+	if s.Live == nil {
+		return nil
+	}
+	if err := r.remove(ctx, r.ID, s.Live); err != nil {
+		return err
+	}
+	// Drops a retry's mark now, since the fake client would give the next Job the same UID.
+	_, err := r.isGivenUp(ctx, nil)
+	return err
 }
 
 // Withdraw deletes a Job for which [CannotStart] holds, as if its run had never been asked for.
