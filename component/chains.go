@@ -2,6 +2,7 @@ package component
 
 import (
 	"context"
+	"slices"
 	"sync"
 )
 
@@ -31,14 +32,15 @@ func (r *run) chain() (heads []*task) {
 	return heads
 }
 
+// appendToChain looks only at the first edge that can block. Behind any other, the task would be late to say that it
+// is blocked, and those with an initial dependency on it wait for that.
 func (r *run) appendToChain(t *task) bool {
-	for _, e := range t.after {
-		if before := &r.tasks[e.node.index]; !e.weak && !e.passed && before.next == nil {
-			before.next = t
-			return true
-		}
+	i := slices.IndexFunc(t.after, func(e edge) bool { return !e.passed })
+	if i < 0 || t.after[i].weak || r.tasks[t.after[i].node.index].next != nil {
+		return false
 	}
-	return false
+	r.tasks[t.after[i].node.index].next = t
+	return true
 }
 
 func (r *run) performChain(ctx context.Context, t *task, wg *sync.WaitGroup) {

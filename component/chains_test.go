@@ -22,6 +22,21 @@ func TestTheDependantsOfOneNodeRunSideBySide(t *testing.T) {
 	})
 }
 
+func TestANodeIsBlockedAtOnceAlthoughAnotherDependencyIsSlow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		isBlocked := make(chan struct{})
+		g := component.NewGraph(component.WithProgress(func(status component.NodeStatus) {
+			if status.Name == "migrate" {
+				close(isBlocked)
+			}
+		}))
+		database := g.Add("database", component.Funcs{DeployFunc: func(context.Context) error { return errBroken }})
+		g.Add("other", nil, database)
+		g.Add("migrate", nil, database, g.Add("slow", component.Funcs{DeployFunc: func(context.Context) error { <-isBlocked; return nil }}))
+		assert.ErrorIs(t, g.Deploy(t.Context()), errBroken)
+	})
+}
+
 func TestANodeThatEndsItsGoroutineLeavesNoOtherWaiting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := component.NewGraph()

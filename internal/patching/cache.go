@@ -51,9 +51,18 @@ func (s Set) hash() (sum uint64) {
 	return sum
 }
 
+// hashOf goes by the JSON, which is what a patch sees. The faster hash of a typed object takes an empty list for none.
+func hashOf(obj runtime.Object) (uint64, error) {
+	if _, isUnstructured := obj.(runtime.Unstructured); isUnstructured {
+		return object.HashContent(obj)
+	}
+	encoded, err := json.Marshal(obj)
+	return object.Hash(string(encoded)), err
+}
+
 // patchCached returns what compute makes of obj with these patches. The result must not be modified.
 func patchCached[T runtime.Object](s Set, n Name, obj runtime.Object, compute func() (T, error)) (T, error) {
-	content, err := object.HashContent(obj)
+	content, err := hashOf(obj)
 	if err != nil {
 		return compute() // It names the fault.
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deploykit/deploykit/internal/patching"
@@ -24,6 +25,14 @@ func TestAnEarlierResultGrantsNothing(t *testing.T) {
 	_, err = patching.Workload(mount, "shop", pod)
 	require.NoError(t, err)
 	_, err = patching.Workload(mount, "tenant", pod)
+	assert.Error(t, err)
+}
+
+func TestAnEmptyListIsNotTakenForNone(t *testing.T) {
+	appendRule := []patch.Patch{{Patch: `[{op: add, path: /rules/-, value: {apiGroups: [""], resources: [pods], verbs: [get]}}]`}}
+	_, err := patching.Typed(patch.AllowWiderRights(appendRule...), &rbacv1.Role{Rules: []rbacv1.PolicyRule{}})
+	require.NoError(t, err)
+	_, err = patching.Typed(patch.AllowWiderRights(appendRule...), &rbacv1.Role{})
 	assert.Error(t, err)
 }
 

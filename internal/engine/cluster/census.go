@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"sync"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -35,6 +36,9 @@ func (c *Cluster) ListAll(ctx context.Context, kind schema.GroupVersionKind, nam
 		return found, nil
 	})
 }
+
+// maxWaitForEarlierList keeps a request that hangs from holding up those who have asked later.
+const maxWaitForEarlierList = time.Second
 
 type collection struct {
 	kind      schema.GroupVersionKind
@@ -77,9 +81,9 @@ func (c *census) share(ctx context.Context, of collection, list func() ([]*objec
 
 	defer c.finish(of, own)
 	if before != nil {
-		if err := before.await(ctx); err != nil {
-			return nil, err
-		}
+		patience, cancel := context.WithTimeout(ctx, maxWaitForEarlierList)
+		defer cancel()
+		_ = before.await(patience) // If ctx has ended, the list says so.
 		c.mu.Lock()
 		own.isSent = true
 		c.mu.Unlock()

@@ -6,8 +6,10 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/internal/engine/object"
@@ -62,6 +64,18 @@ func TestCallersShareOnlyAListThatIsSentAfterTheyHaveAsked(t *testing.T) {
 	})
 }
 
+func TestAListThatHangsHoldsUpNoLaterOneForLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &slowServer{}
+		s.ask(t.Context(), "a")
+		s.ask(t.Context(), "a")
+		require.EqualValues(t, 1, s.sent.Load())
+		time.Sleep(maxWaitForEarlierList)
+		synctest.Wait()
+		assert.EqualValues(t, 2, s.sent.Load())
+	})
+}
+
 func TestAListWaitsForNoOtherNamespace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &slowServer{}
@@ -88,7 +102,7 @@ func TestOneCallersEndFailsNoOther(t *testing.T) {
 					s.reply()
 				}
 				assert.Equal(t, context.Canceled.Error(), *sender)
-				assert.Equal(t, strconv.Itoa(2+repliesBefore), *other)
+				assert.Equal(t, "3", *other)
 			})
 		})
 	}

@@ -96,7 +96,7 @@ func decode(data fields.Map) decoded {
 		return decoded{err: component.Terminal(err)}
 	case err != nil:
 		return decoded{err: err}
-	case first.Version < wholeFormat:
+	case first.Version < wholeFormat, first.Version == wholeFormat && first.Next != "":
 		return decoded{err: damaged(firstKey, "damaged")}
 	}
 	result := decoded{record: &Record{Components: first.Components}}

@@ -37,6 +37,7 @@ func TestDecode(t *testing.T) {
 		"no version":                 {data: fields.Map{firstKey: `{"components":[]}`}, refusal: "record.json is damaged"},
 		"cut short":                  {data: fields.Map{firstKey: `{`}, refusal: "record.json is damaged"},
 		"newer":                      {data: fields.Map{firstKey: `{"components":"elsewhere","version":3}`}, refusal: "format version 3"},
+		"parts that claim version 1": {data: fields.Map{firstKey: `{"version":1,` + a + `,"next":"` + second + `"}`, second: `{` + b + `}`}, refusal: "record.json is damaged"},
 		"a missing part":             {data: fields.Map{firstKey: head}, refusal: second + " is missing"},
 		"a part that is cut short":   {data: fields.Map{firstKey: head, second: `{"comp`}, refusal: second + " is damaged"},
 		"an emptied part":            {data: fields.Map{firstKey: head, second: `{}`}, refusal: second + " is damaged"},
