@@ -264,9 +264,14 @@ func TestWhatABacklogHasNotReadIsDropped(t *testing.T) {
 		f := newForeigners(t, 200, 1, inOneNamespace)
 		f.resume(NewBacklog(100), 0, 100)
 		wide := f.running(byKind(settings).widened())
-		require.NotNil(t, wide.preloads)
+		hasPreloads := func() bool {
+			wide.store.mu.RLock()
+			defer wide.store.mu.RUnlock()
+			return wide.preloads != nil
+		}
+		require.True(t, hasPreloads())
 		pass(preloadRetention)
-		assert.Nil(t, wide.preloads)
+		assert.False(t, hasPreloads())
 		assert.Len(t, wide.all(), 100-maxNamedWatches)
 	})
 }
