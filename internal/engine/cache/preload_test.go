@@ -265,8 +265,8 @@ func TestWhatABacklogHasNotReadIsDropped(t *testing.T) {
 		f.resume(NewBacklog(100), 0, 100)
 		wide := f.running(byKind(settings).widened())
 		hasPreloads := func() bool {
-			wide.store.mu.RLock()
-			defer wide.store.mu.RUnlock()
+			wide.mu.RLock()
+			defer wide.mu.RUnlock()
 			return wide.preloads != nil
 		}
 		require.True(t, hasPreloads())
