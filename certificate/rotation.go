@@ -207,10 +207,10 @@ func (c *CA) progress(a *authority, view *consumers.View, now time.Time) progres
 
 // hasHandedOut reports whether a certificate's Secret is in the present phase.
 func (a *authority) hasHandedOut(live *object.Live) bool {
-	var s corev1.Secret
-	if object.Decode(live.Content(), &s) != nil {
+	secret, err := object.Typed(live, &corev1.Secret{})
+	if err != nil {
 		return false
 	}
-	pair, err := parseKeyPair(s.Data[corev1.TLSCertKey], s.Data[corev1.TLSPrivateKeyKey])
-	return err == nil && a.hasIssued(pair) && bytes.Equal(s.Data[bundleKey], a.bundle)
+	pair, err := version{Secret: secret, live: live}.pair()
+	return err == nil && a.hasIssued(pair) && bytes.Equal(secret.Data[bundleKey], a.bundle)
 }

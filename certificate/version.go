@@ -48,9 +48,6 @@ type parsed[T any] struct {
 }
 
 func parseOnce[T any](v version, parse func() (T, error)) (T, error) {
-	if v.live == nil {
-		return parse()
-	}
 	result := object.Derive(v.live, func() (p parsed[T]) {
 		p.value, p.err = parse()
 		return p

@@ -165,14 +165,22 @@ type notedProgress struct {
 	progress runs.ChartProgress
 }
 
+// decodeProgress keeps the last result, since each verb of a step reads the note. It must not be modified.
+func (c *Chart) decodeProgress(text string) (runs.ChartProgress, error) {
+	if last := c.lastProgress.Load(); last != nil && last.text == text {
+		return last.progress, nil
+	}
+	p, err := runs.ChartProgressNote.Decode(text)
+	if err == nil {
+		c.lastProgress.Store(&notedProgress{text, p})
+	}
+	return p, err
+}
+
 func (c *Chart) readProgress(ctx context.Context, h *kube.Handle) (p runs.ChartProgress, _ error) {
 	text, err := h.Note(ctx, string(runs.ChartProgressNote))
-	if last := c.lastProgress.Load(); err == nil && last != nil && last.text == text {
-		p = last.progress
-	} else if err == nil {
-		if p, err = runs.ChartProgressNote.Decode(text); err == nil {
-			c.lastProgress.Store(&notedProgress{text, p})
-		}
+	if err == nil {
+		p, err = c.decodeProgress(text)
 	}
 	done := make(map[string]int, len(p.Done))
 	for event, count := range p.Done {

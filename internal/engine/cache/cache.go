@@ -6,7 +6,6 @@ package cache
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
@@ -50,16 +49,16 @@ type Kinds interface {
 	Probe(schema.GroupVersionKind) bool
 }
 
-// Watcher is the server, as informers use it. Objects are JSON, and in an event a [runtime.Unknown].
+// Watcher is the server, as informers use it. The object of an event is a [runtime.Unknown] with its JSON.
 type Watcher interface {
-	List(ctx context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) ([]json.RawMessage, metav1.ListMeta, error)
+	ListPage(ctx context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) ([]*object.Live, metav1.ListMeta, error)
 	Watch(ctx context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) (watch.Interface, error)
 }
 
 // Config describes a cache.
 type Config struct {
-	Client func() client.Client
-	Get    func(context.Context, object.Ref) (*object.Live, error)
+	Get  func(context.Context, object.Ref) (*object.Live, error)
+	List func(ctx context.Context, kind schema.GroupVersionKind, namespace string, selector labels.Selector) ([]*object.Live, error)
 	// Server is not needed by a [Direct] cache.
 	Server Watcher
 	Kinds  Kinds
@@ -205,13 +204,8 @@ func (c *Cache[K]) All(ctx context.Context, kind schema.GroupVersionKind) ([]*ob
 }
 
 // List asks the server for objects of a kind in a namespace, or for "" in the whole cluster.
-func (c *Cache[K]) List(ctx context.Context, kind schema.GroupVersionKind, namespace string, selector labels.Selector) (found []*object.Live, err error) {
-	list := object.EmptyList(kind)
-	err = c.config.Client().List(ctx, list, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: selector})
-	for i := range list.Items {
-		found = append(found, object.NewLive(&list.Items[i]))
-	}
-	return found, err
+func (c *Cache[K]) List(ctx context.Context, kind schema.GroupVersionKind, namespace string, selector labels.Selector) ([]*object.Live, error) {
+	return c.config.List(ctx, kind, namespace, selector)
 }
 
 // Fetch asks the server for an object, and returns nil if it is absent.

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -63,7 +62,7 @@ func (s *server) admit(ctx context.Context, namespace string) error {
 	return refuse(ctx, namespace)
 }
 
-func (s *server) List(ctx context.Context, _ schema.GroupVersionKind, namespace string, _ metav1.ListOptions) ([]json.RawMessage, metav1.ListMeta, error) {
+func (s *server) ListPage(ctx context.Context, _ schema.GroupVersionKind, namespace string, _ metav1.ListOptions) ([]*object.Live, metav1.ListMeta, error) {
 	if err := s.admit(ctx, namespace); err != nil {
 		return nil, metav1.ListMeta{}, err
 	}
@@ -72,8 +71,7 @@ func (s *server) List(ctx context.Context, _ schema.GroupVersionKind, namespace 
 	u := settings.Empty()
 	u.SetLabels(ours)
 	u.SetResourceVersion(s.version)
-	data, err := u.MarshalJSON()
-	return []json.RawMessage{data}, metav1.ListMeta{ResourceVersion: s.version}, err
+	return []*object.Live{object.NewLive(u)}, metav1.ListMeta{ResourceVersion: s.version}, nil
 }
 
 func (s *server) Watch(ctx context.Context, _ schema.GroupVersionKind, namespace string, _ metav1.ListOptions) (watch.Interface, error) {

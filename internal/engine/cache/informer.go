@@ -125,7 +125,7 @@ func (i *informer) start() (version string, err error) {
 	if !i.selection.wide {
 		return i.list()
 	}
-	_, page, err := i.config.Server.List(i.alive, i.selection.kind, i.selection.namespace, metav1.ListOptions{Limit: 1})
+	_, page, err := i.config.Server.ListPage(i.alive, i.selection.kind, i.selection.namespace, metav1.ListOptions{Limit: 1})
 	i.startAt(page.ResourceVersion)
 	return page.ResourceVersion, err
 }
@@ -174,15 +174,11 @@ func (i *informer) list() (version string, err error) {
 	i.beginList()
 	var items []*object.Live
 	for opts, more := i.selection.options(i.config, metav1.ListOptions{Limit: pageSize}), true; more; more = opts.Continue != "" {
-		encoded, page, err := i.config.Server.List(i.alive, i.selection.kind, i.selection.namespace, opts)
+		found, page, err := i.config.Server.ListPage(i.alive, i.selection.kind, i.selection.namespace, opts)
 		if err != nil {
 			return "", err
 		}
-		for _, data := range encoded {
-			live, err := object.ParseLive(i.selection.kind, data)
-			if err != nil {
-				return "", err
-			}
+		for _, live := range found {
 			if i.wants(live.Key()) {
 				items = append(items, live)
 			}

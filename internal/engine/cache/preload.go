@@ -84,16 +84,12 @@ func (i *informer) listAll(p *preload) (map[types.NamespacedName]*object.Live, e
 	defer cancel()
 	listed, size := map[types.NamespacedName]*object.Live{}, 0
 	for opts := (metav1.ListOptions{Limit: firstPageSize}); ; opts.Limit = min(4*opts.Limit, pageSize) {
-		encoded, page, err := i.config.Server.List(ctx, i.selection.kind, p.namespace, opts)
+		found, page, err := i.config.Server.ListPage(ctx, i.selection.kind, p.namespace, opts)
 		if err != nil {
 			return nil, err
 		}
-		for _, data := range encoded {
-			live, err := object.ParseLive(i.selection.kind, data)
-			if err != nil {
-				return nil, err
-			}
-			listed[live.Key()], size = live, size+len(data)
+		for _, live := range found {
+			listed[live.Key()], size = live, size+live.Size()
 		}
 		if opts.Continue = page.Continue; opts.Continue == "" {
 			return listed, nil

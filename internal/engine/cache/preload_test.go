@@ -105,12 +105,13 @@ func (f *foreigners) resume(b *Backlog, from, to int) {
 
 type foreignServer foreigners
 
-func (f *foreignServer) List(_ context.Context, _ schema.GroupVersionKind, namespace string, opts metav1.ListOptions) (items []json.RawMessage, page metav1.ListMeta, err error) {
+func (f *foreignServer) ListPage(_ context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) (items []*object.Live, page metav1.ListMeta, err error) {
 	f.mu.Lock()
 	page.ResourceVersion = strconv.Itoa(f.version)
 	for _, name := range slices.SortedFunc(maps.Keys(f.objects), func(a, b types.NamespacedName) int { return strings.Compare(a.String(), b.String()) }) {
 		if (namespace == "" || name.Namespace == namespace) && (opts.FieldSelector == "" || opts.FieldSelector == "metadata.name="+name.Name) {
-			items = append(items, f.objects[name])
+			live, _ := object.ParseLive(kind, f.objects[name]) // The test has encoded it.
+			items = append(items, live)
 		}
 	}
 	first, _ := strconv.Atoi(opts.Continue)

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -20,20 +19,8 @@ func (c *Cluster) Fetch(ctx context.Context, ref object.Ref) (*object.Live, erro
 // ListAll asks the server for all objects of a kind in a namespace. Callers that ask at the same time share a request,
 // and so must not modify the result.
 func (c *Cluster) ListAll(ctx context.Context, kind schema.GroupVersionKind, namespace string) ([]*object.Live, error) {
-	raw := c.Connection.Raw()
-	if raw == nil {
-		return c.Cache.List(ctx, kind, namespace, labels.Everything())
-	}
 	return c.census.share(ctx, collection{kind, namespace}, func() ([]*object.Live, error) {
-		items, _, err := raw.List(ctx, kind, namespace, metav1.ListOptions{})
-		found := make([]*object.Live, len(items))
-		for i := 0; i < len(items) && err == nil; i++ {
-			found[i], err = object.ParseLive(kind, items[i])
-		}
-		if err != nil {
-			return nil, err
-		}
-		return found, nil
+		return c.Cache.List(ctx, kind, namespace, labels.Everything())
 	})
 }
 

@@ -79,7 +79,7 @@ func Direct(conn *connection.Connection, opts Options) *Cluster {
 
 func start(conn *connection.Connection, opts Options) (*Cluster, cache.Config) {
 	c := &Cluster{Options: opts, Connection: conn, Resolver: object.NewResolver(opts.Scheme, conn), Reverts: revert.Tracker{Clock: opts.Clock}}
-	return c, cache.Config{Client: conn.Client, Get: conn.Objects().Get, Server: conn.Raw(), Kinds: c.Resolver, Selector: c.Selector(), Operator: opts.Name}
+	return c, cache.Config{Get: conn.Objects().Get, List: conn.Objects().List, Server: conn.Raw(), Kinds: c.Resolver, Selector: c.Selector(), Operator: opts.Name}
 }
 
 func (c *Cluster) withWriters() *Cluster {

@@ -71,7 +71,7 @@ func (c *Connection) HTTP() (*rest.Config, *http.Client) { return c.config, c.ht
 // Raw returns nil for a connection from [FromClient].
 func (c *Connection) Raw() *Raw { return c.raw }
 
-// Objects returns the cheapest way to send a request about one object.
+// Objects returns the cheapest way to send a request about objects.
 func (c *Connection) Objects() Objects {
 	if c.raw == nil {
 		return viaClient{c.Client()}

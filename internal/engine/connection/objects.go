@@ -5,7 +5,9 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -13,9 +15,11 @@ import (
 	"github.com/deploykit/deploykit/internal/fields"
 )
 
-// Objects sends the requests whose reply is an object. It modifies no body.
+// Objects sends the requests whose reply is an object, or a list of them. It modifies no body.
 type Objects interface {
 	Get(context.Context, object.Ref) (*object.Live, error)
+	// List takes "" for the whole cluster.
+	List(ctx context.Context, kind schema.GroupVersionKind, namespace string, selector labels.Selector) ([]*object.Live, error)
 	Create(ctx context.Context, ref object.Ref, body fields.Map, manager string) (*object.Live, error)
 	Apply(ctx context.Context, ref object.Ref, body fields.Map, manager string, force bool) (*object.Live, error)
 	// Patch sends a merge patch to the object, or to its status.
@@ -30,6 +34,15 @@ type viaClient struct{ client client.Client }
 func (c viaClient) Get(ctx context.Context, ref object.Ref) (*object.Live, error) {
 	u := ref.Empty()
 	return asLive(u, c.client.Get(ctx, ref.NamespacedName, u))
+}
+
+func (c viaClient) List(ctx context.Context, kind schema.GroupVersionKind, namespace string, selector labels.Selector) (found []*object.Live, err error) {
+	list := object.EmptyList(kind)
+	err = c.client.List(ctx, list, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: selector})
+	for i := range list.Items {
+		found = append(found, object.NewLive(&list.Items[i]))
+	}
+	return found, err
 }
 
 func (c viaClient) Create(ctx context.Context, _ object.Ref, body fields.Map, manager string) (*object.Live, error) {

@@ -10,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -126,21 +127,36 @@ func (r *Raw) Delete(ctx context.Context, ref object.Ref, opts metav1.DeleteOpti
 	return undecodable == nil && !reply.Terminating(), nil
 }
 
-// List returns one page of a list.
-func (r *Raw) List(ctx context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) ([]json.RawMessage, metav1.ListMeta, error) {
+// List implements [Objects].
+func (r *Raw) List(ctx context.Context, kind schema.GroupVersionKind, namespace string, selector labels.Selector) ([]*object.Live, error) {
+	found, _, err := r.ListPage(ctx, kind, namespace, metav1.ListOptions{LabelSelector: selector.String()})
+	return found, err
+}
+
+// ListPage returns one page of a list.
+func (r *Raw) ListPage(ctx context.Context, kind schema.GroupVersionKind, namespace string, opts metav1.ListOptions) ([]*object.Live, metav1.ListMeta, error) {
+	request, err := r.request(http.MethodGet, kind, namespace)
+	if err != nil {
+		return nil, metav1.ListMeta{}, err
+	}
+	data, err := send(ctx, withOptions(request, &opts))
+	if err != nil {
+		return nil, metav1.ListMeta{}, err
+	}
 	var page struct {
 		Metadata metav1.ListMeta   `json:"metadata"`
 		Items    []json.RawMessage `json:"items"`
 	}
-	request, err := r.request(http.MethodGet, kind, namespace)
-	if err != nil {
-		return nil, page.Metadata, err
+	if err := json.Unmarshal(data, &page); err != nil {
+		return nil, metav1.ListMeta{}, err
 	}
-	data, err := send(ctx, withOptions(request, &opts))
-	if err == nil {
-		err = json.Unmarshal(data, &page)
+	found := make([]*object.Live, len(page.Items))
+	for i, item := range page.Items {
+		if found[i], err = object.ParseLive(kind, item); err != nil {
+			return nil, metav1.ListMeta{}, err
+		}
 	}
-	return page.Items, page.Metadata, err
+	return found, page.Metadata, nil
 }
 
 // Watch opens a watch. The object of an event is a [runtime.Unknown], or the [metav1.Status] of an error.

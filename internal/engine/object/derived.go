@@ -9,8 +9,12 @@ import (
 	"github.com/deploykit/deploykit/internal/fields"
 )
 
-// Derive returns what compute makes of a version, and keeps it. A version holds one value of each type.
+// Derive returns what compute makes of a version, and keeps it. A version holds one value of each type, and an absent
+// object none.
 func Derive[T any](l *Live, compute func() T) T {
+	if l == nil {
+		return compute()
+	}
 	l.mu.Lock()
 	value, known := derivedValue[T](l)
 	l.mu.Unlock()
@@ -36,12 +40,8 @@ func derivedValue[T any](l *Live) (value T, known bool) {
 	return value, known
 }
 
-// DeriveWith is [Derive] for a value that also rests on input. Only the value for the latest input is kept, and none
-// for an absent object.
+// DeriveWith is [Derive] for a value that also rests on input. Only the value for the latest input is kept.
 func DeriveWith[K comparable, T any](l *Live, input K, compute func() T) T {
-	if l == nil {
-		return compute()
-	}
 	latest := Derive(l, func() *atomic.Pointer[computed[K, T]] { return new(atomic.Pointer[computed[K, T]]) })
 	known := latest.Load()
 	if known == nil || known.input != input {

@@ -99,6 +99,9 @@ func (l *Live) decode() *decoded {
 // Kind returns the object's kind.
 func (l *Live) Kind() schema.GroupVersionKind { return l.kind.Value() }
 
+// Size returns the length of the JSON that [ParseLive] was given.
+func (l *Live) Size() int { return len(l.json) }
+
 // MayName is false only if no key and no text in the object is that name, which must need no escape in JSON. It
 // decodes nothing.
 func (l *Live) MayName(name string) bool {

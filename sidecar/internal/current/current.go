@@ -14,11 +14,18 @@ type key struct{}
 
 // WithTemplate returns the context for an ensurer.
 func WithTemplate(ctx context.Context, template *corev1.PodTemplateSpec) context.Context {
-	return context.WithValue(ctx, key{}, template)
+	return WithLazyTemplate(ctx, func() *corev1.PodTemplateSpec { return template })
+}
+
+// WithLazyTemplate is [WithTemplate] for a template that has yet to be decoded, since few ensurers ask for it.
+func WithLazyTemplate(ctx context.Context, decode func() *corev1.PodTemplateSpec) context.Context {
+	return context.WithValue(ctx, key{}, decode)
 }
 
 // Template returns nil for a new workload, and for an ensurer that is called in memory. The result must not be changed.
 func Template(ctx context.Context) *corev1.PodTemplateSpec {
-	template, _ := ctx.Value(key{}).(*corev1.PodTemplateSpec)
-	return template
+	if decode, isKnown := ctx.Value(key{}).(func() *corev1.PodTemplateSpec); isKnown {
+		return decode()
+	}
+	return nil
 }
