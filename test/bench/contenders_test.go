@@ -17,6 +17,7 @@ func TestRequestCounts(t *testing.T) {
 	ours := runners[0].costs
 	assert.Equal(t, samples{owners * (6 + 1)}, ours[firstDeploy].requests)
 	assert.Equal(t, samples{0}, ours[idle].requests)
+	assert.Less(t, ours[idle].allocations.median(), 110.0*owners)
 	assert.Equal(t, samples{0}, ours[statusOnly].requests)
 	assert.Equal(t, samples{0}, ours[restarted].writes)
 	assert.Equal(t, samples{1}, ours[oneField].requests)

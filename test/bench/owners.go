@@ -83,7 +83,8 @@ func scaleOwners(ctx context.Context, s settings) {
 	table("Owners under `reconciler`", "Each has", "Owners", "ms per owner until ready", "Of that, own CPU", "µs per idle reconcile", "Its requests",
 		"KB per owner", "Watches", "Goroutines", "Requests at a restart", "Its writes", "Its ms", "Dials in an outage of 10 s")
 	for _, shape := range []shape{sixObjects, secretAndSidecar} {
-		for _, owners := range s.owners {
+		// The small fleet runs twice, which shows how far the machine's speed has drifted meanwhile.
+		for _, owners := range []int{s.owners[0], s.owners[1], s.owners[0]} {
 			srv, stop := startServer() // So that no size pays for what another has left.
 			r, n := measureOwners(ctx, srv, shape, owners, idleSteps, s.rounds, 10*time.Second), float64(owners)
 			stop()

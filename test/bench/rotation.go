@@ -15,14 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/deploykit/deploykit/certificate"
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/deploytest"
 	"github.com/deploykit/deploykit/internal/tests/fixture"
 	"github.com/deploykit/deploykit/kube"
 	"github.com/deploykit/deploykit/reconciler"
-	"github.com/deploykit/deploykit/secret"
-	"github.com/deploykit/deploykit/statefulset"
 )
 
 var mostDatabases = flag.Int("databases", 1000, "the larger of two fleets that rotate their CAs; the other has a tenth of its owners")
@@ -31,18 +28,7 @@ var mostDatabases = flag.Int("databases", 1000, "the larger of two fleets that r
 const restartsInRotation = 3
 
 func buildRotatingDatabase(_ context.Context, s *kube.Scope, o *fixture.Owner) (*component.Graph, error) {
-	deployment := fixture.Deployment("", o.Name)
-	set := &appsv1.StatefulSet{ObjectMeta: deployment.ObjectMeta, Spec: appsv1.StatefulSetSpec{Selector: deployment.Spec.Selector, Template: deployment.Spec.Template}}
-	for _, name := range []string{"tls", "login"} {
-		pod := &set.Spec.Template.Spec
-		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: s.Name(name)}}})
-		pod.Containers[0].VolumeMounts = append(pod.Containers[0].VolumeMounts, corev1.VolumeMount{Name: name, MountPath: "/" + name})
-	}
-	g, ca := component.NewGraph(), certificate.NewCA(s, certificate.CAValues{Name: s.Name("ca"), RotationKey: o.Spec["rotation"]})
-	tls := g.Add("tls", certificate.New(s, certificate.Values{Name: s.Name("tls"), CA: ca, DNSNames: []string{o.Name}}), g.Add("ca", ca))
-	login := g.Add("login", secret.New(s, secret.Values{Name: s.Name("login"), Generate: []secret.Generator{secret.Password{}}}))
-	g.Add("members", statefulset.New(s, statefulset.Values{StatefulSet: set, Policy: kube.Policy{RestartOnConfigChange: true}}), tls, login)
-	return g, nil
+	return database{rotationKey: o.Spec["rotation"]}.build(s, o.Name), nil
 }
 
 // approver stands for the person who approves each held restart, and sees the rotations end.

@@ -43,14 +43,14 @@ var (
 	}}
 	databaseShapes = []idleShape{
 		{"Four plain objects, each a node", 4, fourNodes},
-		{"A database", 4, databaseWith(nil, nil)},
-		{"A database with patches", 4, databaseWith(
-			[]patch.Patch{{Patch: `{metadata: {labels: {team: shop}}}`}},
-			[]patch.Patch{
+		{"A database", 4, database{}.build},
+		{"A database with patches", 4, database{
+			forSecrets: []patch.Patch{{Patch: `{metadata: {labels: {team: shop}}}`}},
+			forSet: []patch.Patch{
 				{Patch: `{spec: {template: {spec: {containers: [{name: app, resources: {limits: {memory: 1Gi}}}]}}}}`},
 				{Patch: `[{op: add, path: /spec/template/spec/nodeSelector, value: {disk: ssd}}]`},
 			},
-		)},
+		}.build},
 	}
 )
 
@@ -67,19 +67,22 @@ func fourNodes(s *kube.Scope, name string) *component.Graph {
 	return g
 }
 
-// databaseWith builds a CA, a certificate, a password, and a StatefulSet that mounts the last two.
-func databaseWith(forSecrets, forSet []patch.Patch) func(*kube.Scope, string) *component.Graph {
-	return func(s *kube.Scope, name string) *component.Graph {
-		g, ca := component.NewGraph(), certificate.NewCA(s, certificate.CAValues{Name: name + "-ca", Patches: forSecrets})
-		tls := g.Add("tls", certificate.New(s, certificate.Values{Name: name + "-tls", CA: ca, DNSNames: []string{name}, Patches: forSecrets}), g.Add("ca", ca))
-		password := g.Add("password", secret.New(s, secret.Values{
-			Name: name + "-password", Generate: []secret.Generator{secret.Password{Key: "password"}}, Patches: forSecrets,
-		}))
-		g.Add("set", statefulset.New(s, statefulset.Values{
-			StatefulSet: setMounting(name, name+"-tls", name+"-password"), Patches: forSet, Policy: kube.Policy{RestartOnConfigChange: true},
-		}), tls, password)
-		return g
-	}
+// database is a CA, a certificate, a password, and a StatefulSet that mounts the last two.
+type database struct {
+	forSecrets, forSet []patch.Patch
+	rotationKey        string
+}
+
+func (d database) build(s *kube.Scope, name string) *component.Graph {
+	g, ca := component.NewGraph(), certificate.NewCA(s, certificate.CAValues{Name: name + "-ca", RotationKey: d.rotationKey, Patches: d.forSecrets})
+	tls := g.Add("tls", certificate.New(s, certificate.Values{Name: name + "-tls", CA: ca, DNSNames: []string{name}, Patches: d.forSecrets}), g.Add("ca", ca))
+	password := g.Add("password", secret.New(s, secret.Values{
+		Name: name + "-password", Generate: []secret.Generator{secret.Password{Key: "password"}}, Patches: d.forSecrets,
+	}))
+	g.Add("set", statefulset.New(s, statefulset.Values{
+		StatefulSet: setMounting(name, name+"-tls", name+"-password"), Patches: d.forSet, Policy: kube.Policy{RestartOnConfigChange: true},
+	}), tls, password)
+	return g
 }
 
 func setMounting(name string, secrets ...string) *appsv1.StatefulSet {

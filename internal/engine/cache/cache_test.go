@@ -146,7 +146,7 @@ func TestAWatchThatIsDownForLongFailsReadsUntilItIsUpAgain(t *testing.T) {
 				_, err := read()
 				require.NoError(t, err)
 				var enqueued atomic.Int32
-				c.Subscribe("reader", func() { enqueued.Add(1) })
+				c.SubscribeAll(func(string) { enqueued.Add(1) })
 
 				fixed := make(chan struct{})
 				s.change(func() { breakIt(s, fixed) })

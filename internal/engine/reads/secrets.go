@@ -2,6 +2,7 @@ package reads
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -34,7 +35,7 @@ type Secrets struct {
 	// workloads has the latest read version of the objects that name images.
 	workloads map[object.Ref]*object.Live
 	// fetched are the Secrets that were read only to hide their values.
-	fetched map[object.Ref]bool
+	fetched []object.Ref
 }
 
 // AddIfSecret shows an object to the redactor, if it is a Secret.
@@ -102,7 +103,7 @@ func (s *Secrets) see(ctx context.Context, ref object.Ref, live *object.Live) {
 	}
 	s.mu.Lock()
 	if s.workloads == nil {
-		s.workloads, s.fetched = map[object.Ref]*object.Live{}, map[object.Ref]bool{}
+		s.workloads = map[object.Ref]*object.Live{}
 	}
 	s.workloads[ref] = live
 	s.mu.Unlock()
@@ -133,13 +134,13 @@ func (s *Secrets) show(secret *object.Live) {
 func (s *Secrets) fetch(ctx context.Context, key types.NamespacedName) {
 	ref := object.Ref{GroupVersionKind: object.Secret.WithVersion("v1"), NamespacedName: key}
 	s.mu.Lock()
-	fetched := s.fetched[ref]
+	fetched := slices.Contains(s.fetched, ref)
 	s.mu.Unlock()
 	if !fetched {
 		_, _ = s.reader.Get(ctx, ref, apiclient.Server)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.fetched[ref] = true
+		s.fetched = append(s.fetched, ref)
 	}
 }
 

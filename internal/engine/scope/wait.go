@@ -83,13 +83,9 @@ func waitFor(ctx context.Context, call Call, observe Hook) error {
 
 // whilePending calls try until it is no longer pending, each time that something changes that the scope has read.
 func whilePending(ctx context.Context, c *Component, try func(context.Context) error) error {
-	changed := make(chan struct{}, 1)
-	defer c.scope.factory.cluster.Cache.Subscribe(c.scope.key.ScopeKey, func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	})()
+	changed, cache, reader := make(chan struct{}, 1), c.scope.factory.cluster.Cache, c.scope.key.ScopeKey
+	cache.Subscribe(reader, changed)
+	defer cache.Unsubscribe(reader, changed)
 	ctx, cancel := withTimeout(ctx, c)
 	defer cancel()
 	for {
