@@ -36,6 +36,20 @@ func start(t *testing.T, e *fixture.Env, v job.Values) *job.Job {
 
 func finish(e *fixture.Env) { cp.Script(e.Namespace, "once", deploytest.Behavior{}) }
 
+func TestAJobWaitsForTheQueueThatHasSuspendedIt(t *testing.T) {
+	e := fixture.New(t, cp)
+	e.QueueJobs()
+	j := job.New(e.Scope(), once("x:1"))
+	require.NoError(t, j.Deploy(t.Context()))
+	e.Until(j, component.Ready, "suspended")
+	require.NoError(t, j.Deploy(t.Context()))
+	require.True(t, *live(e).Spec.Suspend)
+
+	fixture.Edit(e, "once", &batchv1.Job{}, func(j *batchv1.Job) { j.Spec.Suspend = new(false) })
+	e.Deploy(j)
+	assert.Equal(t, 1, cp.Runs(e.Namespace, "once"))
+}
+
 func TestARunningJobFinishesUnlessReplacementIsAskedFor(t *testing.T) {
 	e := fixture.New(t, cp)
 	start(t, e, once("x:1"))

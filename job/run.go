@@ -14,6 +14,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/runs"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/names"
 	"github.com/deploykit/deploykit/internal/patching"
 	"github.com/deploykit/deploykit/internal/pods"
@@ -28,7 +29,7 @@ func (j *Job) sync(ctx context.Context, h *kube.Handle) (*runs.Run, runs.Standin
 	if err != nil {
 		return nil, runs.Standing{}, err
 	}
-	run := &runs.Run{Attempt: a, Ref: ref, ID: j.key, IDOf: runs.ByAnnotation(stored.RunAnnotation), Judge: runs.ByExit, CountsSuspended: true}
+	run := &runs.Run{Attempt: a, Ref: ref, ID: j.key, IDOf: runs.ByAnnotation(stored.RunAnnotation), Judge: runs.ByExit, IsMeantToRun: true}
 	if h.Recording() {
 		run.Log = runs.History{Notes: h}
 	}
@@ -79,7 +80,7 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 	if err := run.AwaitEarlier(ctx, s); err != nil {
 		return err
 	}
-	desired, err := j.held(ctx, run.Attempt)
+	desired, err := j.desired(ctx, run.Attempt)
 	if err != nil {
 		return err
 	}
@@ -92,7 +93,7 @@ func (j *Job) deploy(ctx context.Context, h *kube.Handle) error {
 			return err
 		}
 	}
-	return run.Start(ctx, s, func() error { return j.create(ctx, h, desired) })
+	return run.Start(ctx, s, func() error { return j.create(ctx, h, run, desired) })
 }
 
 // isOutdated reports whether the Job is another run, or has another pod than the values now give.
@@ -100,13 +101,13 @@ func (j *Job) isOutdated(ctx context.Context, a *scope.Attempt, s runs.Standing)
 	if s.State == runs.Superseded {
 		return true
 	}
-	desired, err := j.held(ctx, a) // A run that has started needs its references no longer.
+	desired, err := j.desired(ctx, a) // A run that has started needs its references no longer.
 	spec := s.Live.Annotation(stored.RunSpecAnnotation)
 	return err == nil && spec != "" && spec != desired.Annotations[stored.RunSpecAnnotation]
 }
 
-// held returns the Job to create.
-func (j *Job) held(ctx context.Context, a *scope.Attempt) (*batchv1.Job, error) {
+// desired returns the Job to create.
+func (j *Job) desired(ctx context.Context, a *scope.Attempt) (*batchv1.Job, error) {
 	spec, err := j.spec(ctx)
 	if err != nil {
 		return nil, err
@@ -128,21 +129,25 @@ func (j *Job) held(ctx context.Context, a *scope.Attempt) (*batchv1.Job, error) 
 		return nil, err
 	}
 	desired.Annotations[stored.RunSpecAnnotation] = names.Digest(string(encoded))
-	runs.Hold(desired)
 	return desired, nil
 }
 
-func (j *Job) create(ctx context.Context, h *kube.Handle, desired *batchv1.Job) error {
+func (j *Job) create(ctx context.Context, h *kube.Handle, run *runs.Run, desired *batchv1.Job) error {
 	presence, err := h.Get(ctx, j.blank())
 	if err != nil {
 		return err
 	}
-	run := kube.Desired{Object: desired, Policy: j.values.Policy}
 	if presence == kube.Foreign {
 		// It is this run, if the policy adopts it.
-		run.Object, run.Partial = j.marked(), true
+		return h.Apply(ctx, kube.Desired{Object: j.marked(), Policy: j.values.Policy, Partial: true})
 	}
-	return h.Apply(ctx, run)
+	switch isQueued, err := run.IsQueued(ctx, desired); {
+	case errs.IsOutage(err): // The apply explains a refusal.
+		return err
+	case !isQueued:
+		runs.Hold(desired)
+	}
+	return h.Apply(ctx, kube.Desired{Object: desired, Policy: j.values.Policy})
 }
 
 // Deployed reports whether the run with the component's key has started. To a graph, each run is a first deployment.

@@ -15,6 +15,7 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/record"
 	"github.com/deploykit/deploykit/internal/engine/scope"
+	"github.com/deploykit/deploykit/internal/errs"
 	"github.com/deploykit/deploykit/internal/stored"
 )
 
@@ -34,6 +35,9 @@ type declaredJob struct {
 	isUnmarked bool
 	// isForeign says that someone else has a Job of this name, which the policy may adopt.
 	isForeign bool
+	isQueued  bool
+	// comesLater says that the server has refused the Job for now. Its namespace may be among the other objects.
+	comesLater bool
 }
 
 // toApply returns the Job as it should be now. The TTL waits for the outcome: see [Run.TTL].
@@ -45,11 +49,23 @@ func (j *declaredJob) toApply() []declared.Desired {
 	return []declared.Desired{d}
 }
 
-// toStart is toApply, but leaves a Job suspended that the record does not know yet: see [Hold]. A policy that freezes
-// fields might keep the Job so.
-func (j *declaredJob) toStart() []declared.Desired {
+// needsHold reports whether the Job could start before the record knows of it: see [Hold].
+func (j *declaredJob) needsHold() bool {
 	isNoted := j.State == Current && (j.Outcome.HasStarted() || !isHeld(j.Live))
-	if isNoted || j.isForeign || j.Log == nil || j.Attempt.IsDryRun() || j.spec.isSuspended() || len(j.desired.CreateOnlyFields) > 0 {
+	return !isNoted && !j.isForeign && !j.isQueued && j.Log != nil && !j.Attempt.IsDryRun() && !j.spec.isSuspended()
+}
+
+// askAboutQueue needs the Job's name to be free.
+func (j *declaredJob) askAboutQueue(ctx context.Context) (err error) {
+	if j.needsHold() {
+		j.isQueued, err = j.IsQueued(ctx, j.spec.body(false))
+	}
+	return err
+}
+
+// toStart is toApply, but leaves a Job suspended that needs that.
+func (j *declaredJob) toStart() []declared.Desired {
+	if !j.needsHold() {
 		return j.toApply()
 	}
 	d := j.desired
@@ -57,13 +73,13 @@ func (j *declaredJob) toStart() []declared.Desired {
 	return []declared.Desired{d}
 }
 
-// commit logs that the Job exists, and reports whether it waits to be released.
-func (j *declaredJob) commit(ctx context.Context) (waits bool, _ error) {
+// commit logs that the Job exists, and returns it if it waits to be released.
+func (j *declaredJob) commit(ctx context.Context) (held *object.Live, _ error) {
 	live, err := j.Attempt.Session.Get(ctx, j.Ref, apiclient.Labelled)
 	if err == nil && live != nil && j.Log != nil && j.Attempt.Identity.Owns(live) && isHeld(live) && j.IDOf(live) == j.ID && !live.Terminating() {
-		return true, j.Log.Set(ctx, j.ID, Outcome{Phase: Running})
+		return live, j.Log.Set(ctx, j.ID, Outcome{Phase: Running})
 	}
-	return false, j.Commit(ctx)
+	return nil, j.Commit(ctx)
 }
 
 func (j *declaredJob) isSettled() bool { return j.State != Superseded && j.Outcome.IsFinal() }
@@ -82,18 +98,23 @@ func (Declared) Deploy(ctx context.Context, a *scope.Attempt, d *declared.Declar
 	if err != nil {
 		return err
 	}
+	_ = apiclient.InParallel(ctx, jobs, func(j *declaredJob) error {
+		j.comesLater = j.State == Due && j.askAboutQueue(ctx) != nil
+		return nil
+	})
 	now := slices.Clone(d.Objects)
-	var superseded []*declaredJob
+	var later []*declaredJob
 	for _, j := range slices.Backward(jobs) {
-		if now[j.position] = j.toStart()[0]; j.State == Over || j.State == Superseded {
+		isLater := j.State == Superseded || j.comesLater
+		if now[j.position] = j.toStart()[0]; j.State == Over || isLater {
 			now = slices.Delete(now, j.position, j.position+1)
 		}
-		if j.State == Superseded && !slices.ContainsFunc(superseded, func(other *declaredJob) bool { return other.Ref == j.Ref }) {
-			superseded = append(superseded, j)
+		if isLater && !slices.ContainsFunc(later, func(other *declaredJob) bool { return other.Ref == j.Ref }) {
+			later = append(later, j)
 		}
 	}
 	if err = scope.Apply(ctx, a, now); err == nil {
-		err = apiclient.InParallel(ctx, superseded, func(j *declaredJob) error { return j.runAgain(ctx) })
+		err = apiclient.InParallel(ctx, later, func(j *declaredJob) error { return j.startAlone(ctx) })
 	}
 	if errors.Is(err, apiclient.ErrConflict) {
 		return err
@@ -105,29 +126,36 @@ func (Declared) Deploy(ctx context.Context, a *scope.Attempt, d *declared.Declar
 func commitAll(ctx context.Context, a *scope.Attempt, jobs []*declaredJob, note *latestRuns) error {
 	var results []error
 	var released []declared.Desired
+	frozen := map[*declaredJob]*object.Live{} // An apply might leave these suspended.
 	for _, j := range jobs {
 		if j.State == Over || j.isSettled() {
 			continue
 		}
-		waits, err := j.commit(ctx)
-		if results = append(results, err); waits {
-			released = append(released, j.toApply()...)
+		held, err := j.commit(ctx)
+		if results = append(results, err); held != nil {
+			if released = append(released, j.toApply()...); len(j.desired.CreateOnlyFields) > 0 {
+				frozen[j] = held
+			}
 		}
 	}
 	err := note.save(ctx)
+	for j, held := range frozen {
+		if err == nil {
+			_, err = j.edit(ctx, held, release)
+		}
+	}
 	if err == nil && len(released) > 0 {
 		err = scope.Apply(ctx, a, released)
 	}
 	return apiclient.Worst(append(results, err)...)
 }
 
-// runAgain replaces the Job of an earlier run, once the server has said that it would accept the new one.
-func (j *declaredJob) runAgain(ctx context.Context) error {
+// startAlone replaces the Job of any earlier run, once the server has said that it would accept the new one.
+func (j *declaredJob) startAlone(ctx context.Context) error {
 	if err := j.AwaitEarlier(ctx, j.Standing); err != nil {
 		return err
 	}
-	next := j.toStart()
-	resolved := next[0].At(j.Ref)
+	resolved := j.toStart()[0].At(j.Ref)
 	body, err := resolved.Body()
 	if err == nil {
 		err = j.Attempt.Scope.Cluster().DryRunner.DryRunCreate(ctx, body)
@@ -138,7 +166,10 @@ func (j *declaredJob) runAgain(ctx context.Context) error {
 	if err := j.makeRoom(ctx, j.Standing); err != nil {
 		return err
 	}
-	return scope.Apply(ctx, j.Attempt, next)
+	if err := j.askAboutQueue(ctx); errs.IsOutage(err) { // The apply explains a refusal.
+		return err
+	}
+	return scope.Apply(ctx, j.Attempt, j.toStart())
 }
 
 // Ready implements [scope.Runner]. It answers for the Jobs whose outcome is known, and for earlier runs.
@@ -206,6 +237,7 @@ func syncDeclared(ctx context.Context, a *scope.Attempt, d *declared.Declaration
 				j.Log = log
 			}
 		}
+		j.IsMeantToRun = !j.spec.isSuspended() && !isMigrating
 		if j.Standing, err = j.Sync(ctx, live); err != nil {
 			return nil, nil, err
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/deploykit/deploykit/internal/engine/readiness"
 	"github.com/deploykit/deploykit/internal/engine/scope"
 	"github.com/deploykit/deploykit/internal/fields"
-	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // condition returns nil unless a Job's condition is true.
@@ -44,9 +43,6 @@ func isFailing(live *object.Live) bool {
 func isSuspended(live *object.Live) bool {
 	return object.MapAt(live.Content(), "spec")["suspend"] == true
 }
-
-// isHeld reports whether a Job is suspended only until the record knows of it.
-func isHeld(live *object.Live) bool { return live.Annotation(stored.HeldAnnotation) != "" }
 
 // IsRunning reports whether a Job or a pod has started and not ended. Live may be nil.
 func IsRunning(live *object.Live) bool { return live != nil && !isHeld(live) && !hasEnded(live) }

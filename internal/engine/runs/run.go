@@ -7,15 +7,12 @@ import (
 	"errors"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deploykit/deploykit/component"
 	"github.com/deploykit/deploykit/internal/engine/apiclient"
 	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/engine/scope"
-	"github.com/deploykit/deploykit/internal/stored"
 )
 
 // earlierRunRetry is how soon to look again at the pods of an earlier run, which are not watched.
@@ -55,8 +52,8 @@ type Run struct {
 	Log      Log
 	Judge    Judge
 	Patience Patience
-	// CountsSuspended logs a Job as running although someone has suspended it.
-	CountsSuspended bool
+	// IsMeantToRun releases a held Job, and logs one as running that someone has suspended, since they may resume it unseen.
+	IsMeantToRun bool
 	// TTL is given to the Job only once its outcome is in the log. Otherwise it could be gone before anyone has seen that.
 	TTL *int64
 }
@@ -141,13 +138,13 @@ func (r *Run) follow(ctx context.Context, live *object.Live) (*object.Live, Outc
 		return live, Outcome{}, nil
 	case err != nil, live.Terminating() && !logged.HasStarted(): // The run is being replaced.
 		return live, logged, err
-	case isHeld(live) && logged.Phase == Running:
+	case isHeld(live) && logged.Phase == Running && r.IsMeantToRun:
 		live, err = r.edit(ctx, live, release)
 		return live, logged, err
 	case isHeld(live), logged.IsFinal():
 	case hasEnded(live):
 		outcome = r.Judge(ctx, r.Attempt, r.Ref, live)
-	case !isSuspended(live) || r.CountsSuspended:
+	case !isSuspended(live) || r.IsMeantToRun:
 		outcome.Phase = Running
 	}
 	if outcome != logged {
@@ -161,18 +158,6 @@ func (r *Run) follow(ctx context.Context, live *object.Live) (*object.Live, Outc
 
 // errNotKept is a log's answer about an earlier run, if it has room only for the wanted one.
 var errNotKept = errors.New("the log does not keep this run")
-
-// Hold marks a Job to be created suspended. The run then takes three writes: the Job is created, the log says
-// "running", the Job is released. So whatever the crash, a Job that the log does not know has never run.
-func Hold(job *batchv1.Job) {
-	metav1.SetMetaDataAnnotation(&job.ObjectMeta, stored.HeldAnnotation, "true")
-	job.Spec.Suspend = new(true)
-}
-
-func release(job *unstructured.Unstructured) {
-	object.MapAt(job.Object, "spec")["suspend"] = false
-	object.RemoveAnnotation(job, stored.HeldAnnotation)
-}
 
 // GiveTTL sets the run's TTL on a Job that has ended.
 func (r *Run) GiveTTL(ctx context.Context, live *object.Live) (*object.Live, error) {

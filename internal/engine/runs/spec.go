@@ -96,11 +96,3 @@ func (s Spec) body(withTTL bool) *unstructured.Unstructured {
 }
 
 func (s Spec) isSuspended() bool { return object.MapAt(s.content, "spec")["suspend"] == true }
-
-// heldBody is [Hold] for a declared Job.
-func (s Spec) heldBody() *unstructured.Unstructured {
-	u := s.body(false)
-	object.SetAnnotation(u, stored.HeldAnnotation, "true")
-	_ = unstructured.SetNestedField(u.Object, true, "spec", "suspend") // A spec that is no map is the server's to refuse.
-	return u
-}
