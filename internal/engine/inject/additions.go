@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/deploykit/deploykit/component"
+	"github.com/deploykit/deploykit/internal/engine/object"
 	"github.com/deploykit/deploykit/internal/fields"
 	"github.com/deploykit/deploykit/internal/stored"
 )
@@ -132,6 +133,18 @@ func (s Spec) check(before, after fields.Map) error {
 		return err
 	}
 	return s.Check(was, is)
+}
+
+// CurrentTemplate returns a workload's pod template with all additions, which must not be modified. It is empty for an
+// absent workload.
+func CurrentTemplate(workload *object.Live) *corev1.PodTemplateSpec {
+	if workload == nil {
+		return &corev1.PodTemplateSpec{}
+	}
+	return object.Derive(workload, func() *corev1.PodTemplateSpec {
+		template, _ := typedTemplate(templateOf(workload)) // The server has checked it.
+		return template
+	})
 }
 
 func typedTemplate(content fields.Map) (*corev1.PodTemplateSpec, error) {

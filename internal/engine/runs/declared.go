@@ -73,13 +73,13 @@ func (j *declaredJob) toStart() []declared.Desired {
 	return []declared.Desired{d}
 }
 
-// commit logs that the Job exists, and returns it if it waits to be released.
-func (j *declaredJob) commit(ctx context.Context) (held *object.Live, _ error) {
+// commit logs that the Job exists, and reports whether it waits to be released.
+func (j *declaredJob) commit(ctx context.Context) (waits bool, _ error) {
 	live, err := j.Attempt.Session.Get(ctx, j.Ref, apiclient.Labelled)
 	if err == nil && live != nil && j.Log != nil && j.Attempt.Identity.Owns(live) && isHeld(live) && j.IDOf(live) == j.ID && !live.Terminating() {
-		return live, j.Log.Set(ctx, j.ID, Outcome{Phase: Running})
+		return true, j.Log.Set(ctx, j.ID, Outcome{Phase: Running})
 	}
-	return nil, j.Commit(ctx)
+	return false, j.Commit(ctx)
 }
 
 func (j *declaredJob) isSettled() bool { return j.State != Superseded && j.Outcome.IsFinal() }
@@ -98,8 +98,9 @@ func (Declared) Deploy(ctx context.Context, a *scope.Attempt, d *declared.Declar
 	if err != nil {
 		return err
 	}
-	_ = apiclient.InParallel(ctx, jobs, func(j *declaredJob) error {
-		j.comesLater = j.State == Due && j.askAboutQueue(ctx) != nil
+	due := slices.DeleteFunc(slices.Clone(jobs), func(j *declaredJob) bool { return j.State != Due })
+	_ = apiclient.InParallel(ctx, due, func(j *declaredJob) error {
+		j.comesLater = j.askAboutQueue(ctx) != nil
 		return nil
 	})
 	now := slices.Clone(d.Objects)
@@ -125,24 +126,23 @@ func (Declared) Deploy(ctx context.Context, a *scope.Attempt, d *declared.Declar
 // commitAll notes all Jobs with one write, and only then lets them start.
 func commitAll(ctx context.Context, a *scope.Attempt, jobs []*declaredJob, note *latestRuns) error {
 	var results []error
-	var released []declared.Desired
-	frozen := map[*declaredJob]*object.Live{} // An apply might leave these suspended.
+	var waiting []*declaredJob
 	for _, j := range jobs {
 		if j.State == Over || j.isSettled() {
 			continue
 		}
-		held, err := j.commit(ctx)
-		if results = append(results, err); held != nil {
-			if released = append(released, j.toApply()...); len(j.desired.CreateOnlyFields) > 0 {
-				frozen[j] = held
-			}
+		waits, err := j.commit(ctx)
+		if results = append(results, err); waits {
+			waiting = append(waiting, j)
 		}
 	}
 	err := note.save(ctx)
-	for j, held := range frozen {
-		if err == nil {
-			_, err = j.edit(ctx, held, release)
+	var released []declared.Desired
+	for _, j := range waiting {
+		if err == nil && len(j.desired.CreateOnlyFields) > 0 {
+			err = j.Commit(ctx) // The apply might leave it suspended.
 		}
+		released = append(released, j.toApply()...)
 	}
 	if err == nil && len(released) > 0 {
 		err = scope.Apply(ctx, a, released)
